@@ -1,0 +1,88 @@
+"""The contract between an answer kind and everything that marks, prints or stores its values."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from random import Random
+from typing import Any, ClassVar, Generic, TypeVar
+
+V = TypeVar("V")
+
+
+class Unreadable(Exception):
+    """The text has no single meaning. The message says why, in a student's words."""
+
+
+@dataclass(frozen=True)
+class Kind(ABC, Generic[V]):
+    """How one sort of answer is asked for, read and compared. Its values are immutable and hashable.
+
+    A kind holds no key, so it is safe to show to students. Its fields are plain data.
+    """
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def value(self, result: Any) -> V:
+        """What a step returned, or what `dump` gave, as a value. ValueError if it is none, or not finite."""
+
+    @abstractmethod
+    def dump(self, value: V) -> Any:
+        """The value as JSON data, at full precision."""
+
+    @abstractmethod
+    def read(self, text: str) -> V:
+        """The value that a text which is not blank stands for. Raises nothing but `Unreadable`."""
+
+    @abstractmethod
+    def write(self, value: V, *, rounded: bool = True) -> str:
+        """The value as a student would type it, rounded as asked or in full."""
+
+    @abstractmethod
+    def show(self, value: V, *, rounded: bool = True) -> str:
+        """The value as inline Markdown with maths, rounded as asked or as it was read."""
+
+    @abstractmethod
+    def matches(self, value: V, key: V) -> bool:
+        """Whether the value is within tolerance of the key."""
+
+    @abstractmethod
+    def neighbours(self, key: V, random: Random) -> Iterator[V]:
+        """Plausible, admissible wrong values, for distractors and simulated slips. A finite stream."""
+
+    @property
+    @abstractmethod
+    def hint(self) -> str:
+        """What the sheet says beside the box, as inline Markdown: '3 decimals'."""
+
+    def admits(self, value: V) -> bool:
+        """Whether later steps can work with the value: a variance below 0 cannot be carried on."""
+        return True
+
+    def credit(self, value: V, key: V) -> Fraction:
+        """The share of the points for a value that does not match."""
+        return Fraction(0)
+
+    def slip(self, value: V, key: V) -> str | None:
+        """Feedback for a slip that needs no author to name it, such as a flipped sign."""
+        return None
+
+    # Marking recomputes steps on ranges, so it sees a value as a shape with numbers in it.
+    # A discrete value has none.
+
+    def numbers(self, value: V) -> tuple[float, ...]:
+        """The numbers in the value that are subject to rounding."""
+        return ()
+
+    def tolerances(self, value: V) -> tuple[float, ...]:
+        """How far each of those numbers may be off."""
+        return ()
+
+    def with_numbers(self, value: V, numbers: Sequence[float]) -> V:
+        """The value of the same shape with other numbers."""
+        return value
+
+    def align(self, value: V, key: V) -> V | None:
+        """The same value in the key's shape, so that their numbers pair up. None if it has another shape."""
+        return value if value == key else None

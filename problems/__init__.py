@@ -1,0 +1,1 @@
+"""The bank: one file a problem, one folder a topic."""
