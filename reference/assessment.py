@@ -1,0 +1,143 @@
+"""How well a rule predicts. Class 1 is positive, and is predicted at or above the threshold."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from .descriptive import binary, by_class, mean, proportion, sum_of_squares
+from .errors import common_length, in_unit_interval, non_negative, positive
+from .linear import Floats, Vector, subtract
+from .logistic import classify
+
+
+def error_rate(tn: float, fp: float, fn: float, tp: float) -> float:
+    """(FP + FN) / n."""
+    return _share(fp + fn, tn + tp, "the confusion matrix")
+
+
+def accuracy(tn: float, fp: float, fn: float, tp: float) -> float:
+    """(TN + TP) / n."""
+    return _share(tn + tp, fp + fn, "the confusion matrix")
+
+
+def sensitivity(tp: float, fn: float) -> float:
+    """TP / (TP + FN): the true positive rate, or recall."""
+    return _share(tp, fn, "the positive class")
+
+
+def specificity(tn: float, fp: float) -> float:
+    """TN / (TN + FP)."""
+    return _share(tn, fp, "the negative class")
+
+
+def false_positive_rate(fp: float, tn: float) -> float:
+    """FP / (FP + TN), which is 1 − specificity."""
+    return _share(fp, tn, "the negative class")
+
+
+def precision(tp: float, fp: float) -> float:
+    """TP / (TP + FP)."""
+    return _share(tp, fp, "the set of predicted positives")
+
+
+def _share(part: float, rest: float, group: str) -> float:
+    return proportion(part, part + non_negative(rest, "a count"), group)
+
+
+class Confusion(NamedTuple):
+    """The four counts of a confusion matrix."""
+
+    tn: int
+    fp: int
+    fn: int
+    tp: int
+
+
+def confusion(y: Sequence[int], predicted: Sequence[int]) -> Confusion:
+    """Count each pair of true and predicted class."""
+    common_length(y, predicted)
+    counts = Counter(zip(binary(y), binary(predicted), strict=True))
+    return Confusion(counts[0, 0], counts[0, 1], counts[1, 0], counts[1, 1])
+
+
+def confusion_at(y: Sequence[int], scores: Vector, threshold: float) -> Confusion:
+    """The confusion matrix of predicting class 1 where the score is at least the threshold."""
+    return confusion(y, [classify(score, threshold) for score in scores])
+
+
+def empirical_error(y: Sequence[Hashable], predicted: Sequence[Hashable]) -> float:
+    """The share of observations that are misclassified, with any number of classes."""
+    common_length(y, predicted)
+    return mean([float(truth != guess) for truth, guess in zip(y, predicted, strict=True)])
+
+
+def mean_squared_error(y: Vector, predicted: Vector) -> float:
+    """Σ(yᵢ − ŷᵢ)² / n."""
+    return mean([error * error for error in subtract(y, predicted)])
+
+
+class RocPoint(NamedTuple):
+    """One threshold's place on the ROC curve."""
+
+    false_positive_rate: float
+    true_positive_rate: float
+
+
+def roc_curve(y: Sequence[int], scores: Vector) -> tuple[RocPoint, ...]:
+    """(0, 0), then a point for each distinct score, from the highest down. Refuses an empty class."""
+    negatives, positives = map(Counter, by_class(scores, binary(y)))
+    negative_total, positive_total = negatives.total(), positives.total()
+    points, fp, tp = [RocPoint(0.0, 0.0)], 0, 0
+    for score in sorted(set(scores), reverse=True):
+        fp, tp = fp + negatives[score], tp + positives[score]
+        points.append(
+            RocPoint(false_positive_rate(fp, negative_total - fp), sensitivity(tp, positive_total - tp))
+        )
+    return tuple(points)
+
+
+def area_under(points: Sequence[Vector]) -> float:
+    """The area under straight lines through the (x, y) points, taken in the order given."""
+    return math.fsum([(x1 - x0) * (y0 + y1) / 2 for (x0, y0), (x1, y1) in pairwise(points)])
+
+
+def auc(y: Sequence[int], scores: Vector) -> float:
+    """The share of positive–negative pairs ranked correctly; a tied pair counts a half."""
+    return area_under(roc_curve(y, scores))
+
+
+def cost_threshold(false_positive_cost: float, false_negative_cost: float) -> float:
+    """c_FP / (c_FP + c_FN): predicting 1 costs less on average once P(Y = 1 | x) is above it."""
+    cost = positive(false_positive_cost, "a cost")
+    return cost / (cost + positive(false_negative_cost, "a cost"))
+
+
+def expected_losses(probability: float, false_positive_cost: float, false_negative_cost: float) -> Floats:
+    """The expected loss of predicting 0 and of predicting 1, given P(Y = 1 | x)."""
+    p = in_unit_interval(probability, "a probability")
+    return p * float(false_negative_cost), (1 - p) * float(false_positive_cost)
+
+
+def expected_test_error(bias: float, variance: float, noise_variance: float) -> float:
+    """Bias² + variance + σ²."""
+    return float(
+        bias * bias + non_negative(variance, "a variance") + non_negative(noise_variance, "a variance")
+    )
+
+
+class Decomposition(NamedTuple):
+    """The parts of the expected squared error at one point."""
+
+    mean_prediction: float
+    bias: float
+    variance: float
+    expected_error: float
+
+
+def bias_variance(predictions: Vector, truth: float, noise_variance: float) -> Decomposition:
+    """Decompose the error of equally likely predictions, so the variance divides by their number."""
+    centre = mean(predictions)
+    bias, variance = float(centre - truth), sum_of_squares(predictions, centre) / len(predictions)
+    return Decomposition(centre, bias, variance, expected_test_error(bias, variance, noise_variance))

@@ -1,0 +1,75 @@
+"""Bayes' theorem and the Bayes classifier. Priors need not sum to exactly 1."""
+
+import math
+from collections.abc import Sequence, Sized
+
+from .descriptive import argmax, proportions
+from .distributions import normal_cdf, normal_tail
+from .errors import EmptyClass, TooFew, Undefined, common_length, non_negative
+from .linear import Floats, Matrix, Vector, dot, transpose
+
+
+def class_priors(samples: Sequence[Sized]) -> Floats:
+    """π̂ₖ = nₖ / n. Refuses an empty class, and fewer than two classes."""
+    if len(samples) < 2:
+        raise TooFew("at least two classes are needed")
+    sizes = [len(sample) for sample in samples]
+    if 0 in sizes:
+        raise EmptyClass(f"class {sizes.index(0)} has no observations")
+    return proportions(sizes)
+
+
+def joint(priors: Vector, likelihoods: Vector) -> Floats:
+    """Each πₖfₖ(x)."""
+    common_length(priors, likelihoods)
+    pairs = zip(priors, likelihoods, strict=True)
+    return tuple([non_negative(prior, "a prior") * non_negative(f, "a likelihood") for prior, f in pairs])
+
+
+def evidence(priors: Vector, likelihoods: Vector) -> float:
+    """Σπₖfₖ(x), the marginal probability or density of x."""
+    return math.fsum(joint(priors, likelihoods))
+
+
+def posterior(priors: Vector, likelihoods: Vector) -> Floats:
+    """Each πₖfₖ(x) / Σπᵣfᵣ(x). Refuses an x that no class can produce."""
+    return posterior_from_scores([log_or_minus_infinity(weight) for weight in joint(priors, likelihoods)])
+
+
+def posterior_from_scores(scores: Vector) -> Floats:
+    """Each exp(δₖ) / Σexp(δᵣ), for scores equal to log πₖfₖ(x) up to a shared constant."""
+    top = max(scores, default=-math.inf)
+    if not math.isfinite(top):
+        raise Undefined("the observation is impossible in every class")
+    return proportions([math.exp(score - top) for score in scores])
+
+
+def log_or_minus_infinity(probability: float) -> float:
+    """The log of a probability, with log 0 = −∞."""
+    return math.log(probability) if non_negative(probability, "a probability") else -math.inf
+
+
+def classify(priors: Vector, likelihoods: Vector) -> int:
+    """The class with the largest πₖfₖ(x). Refuses a tie."""
+    return argmax(joint(priors, likelihoods))
+
+
+def discrete_risk(priors: Vector, likelihoods: Matrix) -> float:
+    """The Bayes classifier's error rate, where likelihoods[k][j] = P(X = j | Y = k)."""
+    cells = [sorted(joint(priors, column)) for column in transpose(likelihoods)]
+    return math.fsum([weight for cell in cells for weight in cell[:-1]])
+
+
+def normal_cutoff_errors(cutoff: float, means: Vector, sds: Vector) -> tuple[float, float]:
+    """For two normal classes, each one's chance of falling on the other's side of the cutoff.
+
+    The class with the smaller mean is predicted below the cutoff; class 0, if the means are equal.
+    """
+    common_length((0, 1), means, sds)
+    first, second = (normal_tail, normal_cdf) if means[0] <= means[1] else (normal_cdf, normal_tail)
+    return first(cutoff, means[0], sds[0]), second(cutoff, means[1], sds[1])
+
+
+def risk(priors: Vector, class_errors: Vector) -> float:
+    """L(h) = ΣπₖP(h(X) ≠ k | Y = k)."""
+    return dot(priors, class_errors)

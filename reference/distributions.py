@@ -1,0 +1,78 @@
+"""Densities, tail areas and quantiles. Tails are computed directly, never as 1 − cdf."""
+
+import math
+from statistics import NormalDist
+
+from .descriptive import z_score
+from .errors import Singular, in_open_unit_interval, in_unit_interval, non_negative, positive
+from .linear import Matrix, Vector, dot, log_determinant, solve, subtract
+
+LOG_TWO_PI = math.log(2 * math.pi)
+
+
+def normal_log_density(x: float, mean: float, variance: float) -> float:
+    """The log of the N(mean, variance) density at x."""
+    variance = positive(variance, "a variance", Singular)
+    return -float(LOG_TWO_PI + math.log(variance) + (x - mean) * (x - mean) / variance) / 2
+
+
+def normal_density(x: float, mean: float, variance: float) -> float:
+    """The N(mean, variance) density at x."""
+    return math.exp(normal_log_density(x, mean, variance))
+
+
+def normal_cdf(x: float, mean: float = 0.0, sd: float = 1.0) -> float:
+    """P(X ≤ x)."""
+    return math.erfc(-z_score(x, mean, sd) / math.sqrt(2)) / 2
+
+
+def normal_tail(x: float, mean: float = 0.0, sd: float = 1.0) -> float:
+    """P(X > x)."""
+    return normal_cdf(-x, -mean, sd)
+
+
+def normal_quantile(probability: float) -> float:
+    """The z with P(Z ≤ z) = probability."""
+    return NormalDist().inv_cdf(in_open_unit_interval(probability, "a probability"))
+
+
+def t_tail(t: float, df: float) -> float:
+    """P(T > t) for Student's t."""
+    from scipy.special import stdtr
+
+    return float(stdtr(positive(df, "the degrees of freedom"), -t))
+
+
+def t_quantile(probability: float, df: float) -> float:
+    """The t with P(T ≤ t) = probability."""
+    from scipy.special import stdtrit
+
+    probability = in_open_unit_interval(probability, "a probability")
+    return float(stdtrit(positive(df, "the degrees of freedom"), probability))
+
+
+def f_tail(f: float, numerator_df: float, denominator_df: float) -> float:
+    """P(F > f)."""
+    from scipy.special import fdtrc
+
+    dfs = [positive(df, "the degrees of freedom") for df in (numerator_df, denominator_df)]
+    return float(fdtrc(*dfs, non_negative(f, "an F statistic")))
+
+
+def binomial_tail(successes: int, trials: int, probability: float) -> float:
+    """P(X ≥ successes) for a binomial count."""
+    from scipy.special import bdtrc
+
+    probability = in_unit_interval(probability, "a probability")
+    return 0.0 if successes > trials else float(bdtrc(successes - 1, trials, probability))
+
+
+def squared_mahalanobis(x: Vector, mean: Vector, covariance: Matrix) -> float:
+    """(x − μ)ᵀΣ⁻¹(x − μ). Refuses a singular Σ."""
+    offset = subtract(x, mean)
+    return dot(offset, solve(covariance, offset))
+
+
+def multivariate_normal_log_density(x: Vector, mean: Vector, covariance: Matrix) -> float:
+    """The log of the N(μ, Σ) density at x. Refuses a singular Σ."""
+    return -(len(x) * LOG_TWO_PI + log_determinant(covariance) + squared_mahalanobis(x, mean, covariance)) / 2

@@ -1,0 +1,229 @@
+"""Directed acyclic graphs and Markov random fields.
+
+Nodes are strings, an edge is a pair (parent, child), and sets of nodes come back as sorted tuples.
+A node that no edge names is isolated. Questions about a DAG refuse a cycle.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations, product
+
+from .errors import Cycle, OutOfRange, Undefined, in_unit_interval
+
+Edges = Collection[Sequence[str]]
+Nodes = tuple[str, ...]
+Assignment = Mapping[str, int]
+# For each 0/1 node, P(node = 1) keyed by the values of its sorted parents; a root's key is ().
+Tables = Mapping[str, Mapping[tuple[int, ...], float]]
+
+
+def parents(edges: Edges, node: str) -> Nodes:
+    """The nodes with an edge into this one."""
+    return tuple(sorted({parent for parent, child in edges if child == node}))
+
+
+def children(edges: Edges, node: str) -> Nodes:
+    """The nodes with an edge from this one."""
+    return tuple(sorted({child for parent, child in edges if parent == node}))
+
+
+def descendants(edges: Edges, node: str) -> Nodes:
+    """The other nodes that a directed path from this one reaches."""
+    return tuple(sorted(_reach(edges, [node]) - {node}))
+
+
+def ancestors(edges: Edges, node: str) -> Nodes:
+    """The other nodes from which a directed path reaches this one."""
+    return descendants(_reverse(edges), node)
+
+
+def topological_order(nodes: Sequence[str], edges: Edges) -> Nodes:
+    """The nodes, each after its parents. Refuses a cycle, a repeated node and an unlisted one."""
+    if len(set(nodes)) != len(nodes):
+        raise OutOfRange("a node is listed twice")
+    for edge in edges:
+        if len(edge) != 2 or not set(edge).issubset(nodes):
+            raise OutOfRange(f"the edge {list(edge)} must join two of the listed nodes")
+    sorter = TopologicalSorter[str](dict.fromkeys(nodes, ()))
+    for parent, child in edges:
+        sorter.add(child, parent)
+    try:
+        return tuple(sorter.static_order())
+    except CycleError as error:
+        raise Cycle(f"the graph has a cycle: {' → '.join(error.args[1])}") from None
+
+
+def factorization(nodes: Sequence[str], edges: Edges) -> dict[str, Nodes]:
+    """Each node's sorted parents, so that f = Πf(node | parents)."""
+    topological_order(nodes, edges)
+    return {node: parents(edges, node) for node in nodes}
+
+
+def edges_of(factors: Mapping[str, Collection[str]]) -> tuple[tuple[str, str], ...]:
+    """The sorted edges of the DAG with this factorization."""
+    edges = tuple(sorted({(parent, node) for node, given in factors.items() for parent in given}))
+    topological_order(list(factors), edges)
+    return edges
+
+
+def free_parameters(factors: Mapping[str, Collection[str]]) -> int:
+    """How many probabilities fix the joint distribution of 0/1 nodes: Σ2^(number of parents)."""
+    return sum(1 << len(given) for given in factors.values())
+
+
+def separated(edges: Edges, x: str, y: str, given: Collection[str] = ()) -> bool:
+    """In an undirected graph, whether every path from x to y passes through a given node."""
+    _require_distinct(x, y, given)
+    open_edges = [(a, b) for a, b in edges if a not in given and b not in given]
+    return y not in _reach(open_edges + _reverse(open_edges), [x])
+
+
+def neighbours(edges: Edges, node: str) -> Nodes:
+    """The nodes joined to this one; in a Markov random field, its Markov blanket."""
+    return tuple(sorted({*parents(edges, node), *children(edges, node)}))
+
+
+def maximal_cliques(nodes: Sequence[str], edges: Edges) -> tuple[Nodes, ...]:
+    """The fully joined sets that no larger one contains: the factors of a Markov random field."""
+    import networkx
+
+    graph = networkx.Graph([(a, b) for a, b in edges])
+    graph.add_nodes_from(nodes)
+    return tuple(sorted(tuple(sorted(clique)) for clique in networkx.find_cliques(graph)))
+
+
+def moralize(edges: Edges) -> tuple[tuple[str, str], ...]:
+    """The undirected graph that keeps every edge and joins each two parents of a child."""
+    families = [(child, *parents(edges, child)) for child in {child for _, child in edges}]
+    return tuple(sorted({pair for family in families for pair in combinations(sorted(family), 2)}))
+
+
+def d_separated(edges: Edges, x: str, y: str, given: Collection[str] = ()) -> bool:
+    """Whether the given nodes block every path between x and y. Refuses x or y among them."""
+    _require_acyclic(edges)
+    ancestral = _reach(_reverse(edges), [x, y, *given])
+    return separated(moralize([edge for edge in edges if edge[1] in ancestral]), x, y, given)
+
+
+def paths(edges: Edges, x: str, y: str) -> tuple[Nodes, ...]:
+    """Every path from x to y that repeats no node, along or against the arrows, shortest first."""
+
+    def extend(path: Nodes) -> Iterator[Nodes]:
+        if path[-1] == y:
+            yield path
+            return
+        for node in neighbours(edges, path[-1]):
+            if node not in path:
+                yield from extend((*path, node))
+
+    return tuple(sorted(extend((x,)), key=len))
+
+
+def colliders(edges: Edges, path: Sequence[str]) -> Nodes:
+    """The nodes at which two of the path's arrows meet head to head, in the path's order."""
+    triples = zip(path, path[1:], path[2:], strict=False)
+    return tuple([node for before, node, after in triples if {before, after} <= set(parents(edges, node))])
+
+
+def blockers(edges: Edges, path: Sequence[str], given: Collection[str] = ()) -> Nodes:
+    """The nodes that block a path, which is open if there are none.
+
+    They are its given non-colliders, and its colliders that neither are given nor have a given descendant.
+    """
+    meeting, opened = colliders(edges, path), _reach(_reverse(edges), given)
+    return tuple([node for node in path[1:-1] if (node not in opened if node in meeting else node in given)])
+
+
+def backdoor_paths(edges: Edges, treatment: str, outcome: str) -> tuple[Nodes, ...]:
+    """The paths to the outcome that start with an arrow into the treatment."""
+    _require_distinct(treatment, outcome, ())
+    return tuple([path for path in paths(edges, treatment, outcome) if path[1] in parents(edges, treatment)])
+
+
+def satisfies_backdoor(edges: Edges, treatment: str, outcome: str, adjusted: Collection[str]) -> bool:
+    """Whether the set blocks every back-door path and holds no descendant of the treatment."""
+    return is_adjustment_set(edges, treatment, outcome, adjusted) and _reach(edges, [treatment]).isdisjoint(
+        adjusted
+    )
+
+
+def is_adjustment_set(edges: Edges, treatment: str, outcome: str, adjusted: Collection[str]) -> bool:
+    """Whether adjusting for the set gives the causal effect, in every distribution on the DAG.
+
+    The set must block every non-causal path, and hold nothing on, or descended from, a causal path
+    beyond the treatment. Unlike `satisfies_backdoor`, this admits the treatment's harmless descendants.
+    """
+    _require_acyclic(edges)
+    causal = (_reach(edges, [treatment]) & _reach(_reverse(edges), [outcome])) - {treatment}
+    if not (_reach(edges, causal) | {treatment, outcome}).isdisjoint(adjusted):
+        return False
+    non_causal = [(a, b) for a, b in edges if not (a == treatment and b in causal)]
+    return d_separated(non_causal, treatment, outcome, adjusted)
+
+
+def adjustment_sets(
+    edges: Edges, treatment: str, outcome: str, observed: Collection[str]
+) -> tuple[Nodes, ...]:
+    """Every valid adjustment set among the observed nodes, smallest first."""
+    candidates = sorted(set(observed) - {treatment, outcome})
+    subsets = (subset for size in range(len(candidates) + 1) for subset in combinations(candidates, size))
+    return tuple([subset for subset in subsets if is_adjustment_set(edges, treatment, outcome, subset)])
+
+
+def probability(
+    edges: Edges,
+    tables: Tables,
+    event: Assignment,
+    given: Assignment | None = None,
+    do: Assignment | None = None,
+) -> float:
+    """P(event | given, do(…)) in a DAG of 0/1 nodes, by summing over every assignment.
+
+    Refuses a condition of probability zero.
+    """
+    given, do = given or {}, do or {}
+    factors = factorization(list(tables), edges)
+    for node, value in [*event.items(), *given.items(), *do.items()]:
+        if node not in factors or value not in (0, 1):
+            raise OutOfRange(f"{node} = {value} is not a value of a 0/1 node of the graph")
+
+    def factor(node: str, world: Assignment) -> float:
+        if node in do:
+            return float(world[node] == do[node])
+        key = tuple([world[parent] for parent in factors[node]])
+        if key not in tables[node]:
+            raise OutOfRange(f"the table of {node} has no entry for {factors[node]} = {key}")
+        p = in_unit_interval(tables[node][key], "a probability")
+        return p if world[node] else 1 - p
+
+    matching, possible = [], []
+    for values in product(*[(given[node],) if node in given else (0, 1) for node in factors]):
+        world = dict(zip(factors, values, strict=True))
+        possible.append(math.prod([factor(node, world) for node in factors]))
+        if event.items() <= world.items():
+            matching.append(possible[-1])
+    if not any(possible):
+        raise Undefined("the condition has probability zero")
+    return math.fsum(matching) / math.fsum(possible)
+
+
+def _reverse(edges: Edges) -> list[tuple[str, str]]:
+    return [(child, parent) for parent, child in edges]
+
+
+def _reach(edges: Edges, start: Iterable[str]) -> set[str]:
+    """The starting nodes, and all that directed paths from them reach."""
+    reached = set(start)
+    while new := {child for parent, child in edges if parent in reached} - reached:
+        reached |= new
+    return reached
+
+
+def _require_acyclic(edges: Edges) -> None:
+    topological_order(sorted({node for edge in edges for node in edge}), edges)
+
+
+def _require_distinct(x: str, y: str, given: Collection[str]) -> None:
+    if x == y or x in given or y in given:
+        raise OutOfRange(f"{x} and {y} must differ, and neither may be among the given nodes")

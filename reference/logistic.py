@@ -1,0 +1,170 @@
+"""Logistic regression. Labels are 0 and 1, and every probability is that of class 1."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from .descriptive import at_most, binary, by_class
+from .errors import Separable, Undefined, common_length, in_open_unit_interval, in_unit_interval, non_negative
+from .linear import Floats, Line, Matrix, Plane, Vector
+from .orthogonal import orthogonalize
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Array = NDArray[np.float64]
+
+_MAX_STEPS = 200
+# Log-odds beyond this may be on their way to infinity, so separation is then tested exactly.
+_SUSPECT_LOG_ODDS = 20
+
+
+def log_odds(intercept: float, slope: float, x: float) -> float:
+    """β₀ + β₁x. With several predictors, call a `linear.Plane`."""
+    return Line(intercept, slope)(x)
+
+
+def additive_log_odds(intercept: float, terms: Sequence[Callable[[float], float]], x: Vector) -> float:
+    """β₀ + Σfⱼ(xⱼ), the log-odds of a smooth additive model."""
+    common_length(terms, x)
+    return math.fsum([intercept, *[term(value) for term, value in zip(terms, x, strict=True)]])
+
+
+def sigmoid(z: float) -> float:
+    """σ(z) = 1 / (1 + e⁻ᶻ), the probability whose log-odds are z."""
+    small = math.exp(-abs(z))
+    return (1 if z >= 0 else small) / (1 + small)
+
+
+def log_sigmoid(z: float) -> float:
+    """log σ(z), accurate in both tails."""
+    return float(min(z, 0)) - math.log1p(math.exp(-abs(z)))
+
+
+def odds(probability: float) -> float:
+    """p / (1 − p). Refuses p = 1."""
+    if in_unit_interval(probability, "a probability") == 1:
+        raise Undefined("a certain event has no finite odds")
+    return float(probability / (1 - probability))
+
+
+def probability_from_odds(odds: float) -> float:
+    """odds / (1 + odds)."""
+    odds = non_negative(odds, "the odds")
+    return odds / (1 + odds)
+
+
+def logit(probability: float) -> float:
+    """log(p / (1 − p)). Refuses 0 and 1."""
+    return math.log(odds(in_open_unit_interval(probability, "a probability")))
+
+
+def odds_ratio(slope: float, change: float = 1.0) -> float:
+    """exp(β·change): the factor on the odds when the predictor rises by `change`."""
+    return math.exp(slope * change)
+
+
+def classify(probability: float, threshold: float = 0.5) -> int:
+    """Class 1 if the probability is at least the threshold, else class 0."""
+    return int(at_most(threshold, probability))
+
+
+def boundary(intercept: float, slope: float, threshold: float = 0.5) -> float:
+    """The x at which the probability equals the threshold. Refuses a zero slope."""
+    return Line(intercept, slope).reaches(logit(threshold))
+
+
+def boundary_line(intercept: float, slopes: Vector, threshold: float = 0.5) -> Line:
+    """With two predictors, the boundary as x₂ against x₁. Refuses a vertical one."""
+    return Plane(intercept, tuple(slopes)).contour(logit(threshold))
+
+
+def likelihood(probabilities: Vector, y: Sequence[int]) -> float:
+    """Πpᵢ over class 1 times Π(1 − pᵢ) over class 0."""
+    common_length(probabilities, y)
+    checked = [in_unit_interval(p, "a probability") for p in probabilities]
+    return math.prod([p if label else 1 - p for p, label in zip(checked, binary(y), strict=True)], start=1.0)
+
+
+def log_likelihood(log_odds: Vector, y: Sequence[int]) -> float:
+    """The log of `likelihood`, from each observation's log-odds."""
+    common_length(log_odds, y)
+    return math.fsum([log_sigmoid(z if label else -z) for z, label in zip(log_odds, binary(y), strict=True)])
+
+
+class LogisticFit(NamedTuple):
+    """A maximum-likelihood fit, with the intercept first among the coefficients."""
+
+    coefficients: Floats
+    standard_errors: Floats
+    probabilities: Floats
+    log_likelihood: float
+
+
+def fit_simple(x: Vector, y: Sequence[int]) -> LogisticFit:
+    """`fit_multiple` with one predictor."""
+    return fit_multiple([(value,) for value in x], y)
+
+
+def fit_multiple(rows: Matrix, y: Sequence[int]) -> LogisticFit:
+    """Maximize the likelihood by Newton's method.
+
+    Refuses an empty class, collinear predictors, and separable classes, even if they touch at the boundary.
+    """
+    import numpy as np
+
+    groups = by_class(rows, binary(y))
+    basis = orthogonalize(rows)
+    if len(basis.columns) == 1:
+        zeros, ones = ([row[0] for row in group] for group in groups)
+        if max(zeros) <= min(ones) or max(ones) <= min(zeros):
+            raise Separable("the classes do not overlap, so the likelihood has no maximum")
+    design = np.array([[1.0] * len(y), *basis.columns]).T
+    signed = design * (2.0 * np.array(y) - 1)[:, None]
+    estimate, information = _newton(signed)
+    scores = (design @ estimate).tolist()
+    suspect = information is None or max(map(abs, scores)) > _SUSPECT_LOG_ODDS
+    if suspect and len(basis.columns) > 1 and _separable(signed):
+        raise Separable("a hyperplane separates the classes, so the likelihood has no maximum")
+    if information is None:
+        raise Separable("the classes overlap too little for the maximum to be found")
+    level, *coordinates = estimate.tolist()
+    plane = basis.plane(level, coordinates)
+    errors = tuple(map(math.sqrt, basis.variances(np.linalg.inv(information).tolist())))
+    return LogisticFit(
+        (plane.intercept, *plane.weights), errors, tuple(map(sigmoid, scores)), log_likelihood(scores, y)
+    )
+
+
+def _newton(signed: "Array") -> "tuple[Array, Array | None]":
+    """The last estimate and, if it converged, its information matrix. Rows of class 0 come negated."""
+    import numpy as np
+
+    def loss(coefficients: "Array") -> float:
+        return float(np.logaddexp(0, -signed @ coefficients).sum())
+
+    estimate = np.zeros(signed.shape[1])
+    for _ in range(_MAX_STEPS):
+        misfit = np.exp(-np.logaddexp(0, signed @ estimate))
+        information = (signed.T * (misfit * (1 - misfit))) @ signed
+        try:
+            step = np.linalg.solve(information, signed.T @ misfit)
+        except np.linalg.LinAlgError:
+            break
+        if np.abs(step).max() <= 1e-9 * (1 + np.abs(estimate).max()):
+            return estimate + step, information
+        # The allowance keeps rounding error from rejecting the last, tiny steps.
+        allowed = loss(estimate) * (1 + 1e-10)
+        while loss(estimate + step) > allowed:
+            step /= 2
+        estimate = estimate + step
+    return estimate, None
+
+
+def _separable(signed: "Array") -> bool:
+    """Whether some direction has no row on its wrong side, and a row on its right side."""
+    from scipy.optimize import linprog
+
+    best = linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=[0.0] * len(signed), bounds=(-1, 1))
+    return bool(-best.fun > 1e-6)

@@ -1,0 +1,194 @@
+"""Least squares with an intercept. RSS is the plain sum of squares; `predictors` leaves out the intercept."""
+
+from typing import NamedTuple
+
+from .descriptive import (
+    degrees_of_freedom,
+    deviations,
+    mean,
+    sum_of_products,
+    sum_of_squares,
+    weighted_mean,
+)
+from .errors import Collinear, Singular, TooFew, common_length, positive
+from .linear import Floats, Line, Matrix, Rows, Vector, apply, diagonal, dot, subtract, transpose
+from .orthogonal import orthogonalize
+
+
+def centred_sum(sum_xy: float, sum_x: float, sum_y: float, n: int) -> float:
+    """Sxy = Σxy − ΣxΣy / n, from summary sums; with x in place of y, Sxx."""
+    return float(sum_xy - sum_x * sum_y / positive(n, "n", TooFew))
+
+
+def slope(sxy: float, sxx: float) -> float:
+    """β̂₁ = Sxy / Sxx. Refuses a constant x."""
+    if not sxx > 0:
+        raise Collinear("x does not vary, so the slope is undefined")
+    return float(sxy / sxx)
+
+
+def intercept(mean_x: float, mean_y: float, slope: float) -> float:
+    """β̂₀ = ȳ − β̂₁x̄."""
+    return float(mean_y - slope * mean_x)
+
+
+def predict(intercept: float, slope: float, x: float) -> float:
+    """ŷ = β̂₀ + β̂₁x."""
+    return Line(intercept, slope)(x)
+
+
+def residuals(x: Vector, y: Vector, intercept: float, slope: float) -> Floats:
+    """Each yᵢ − β̂₀ − β̂₁xᵢ."""
+    return subtract(y, tuple(map(Line(intercept, slope), x)))
+
+
+def rss(residuals: Vector) -> float:
+    """RSS = Σeᵢ²."""
+    return dot(residuals, residuals)
+
+
+def rss_from_sums(syy: float, sxy: float, slope: float) -> float:
+    """RSS = Syy − β̂₁Sxy."""
+    return float(syy - slope * sxy)
+
+
+def r_squared(rss: float, tss: float) -> float:
+    """R² = 1 − RSS / TSS. Refuses a constant y."""
+    if not tss > 0:
+        raise Singular("y does not vary, so R² is undefined")
+    return float(1 - rss / tss)
+
+
+def residual_df(n: int, predictors: int) -> int:
+    """n − p − 1. Refuses to leave none."""
+    return degrees_of_freedom(n, predictors + 1)
+
+
+def adjusted_r_squared(r_squared: float, n: int, predictors: int) -> float:
+    """1 − (1 − R²)(n − 1) / (n − p − 1)."""
+    return float(1 - (1 - r_squared) * (n - 1) / residual_df(n, predictors))
+
+
+def residual_variance(rss: float, n: int, predictors: int) -> float:
+    """σ̂² = RSS / (n − p − 1)."""
+    return float(rss / residual_df(n, predictors))
+
+
+def leverage(x: float, mean_x: float, sxx: float, n: int) -> float:
+    """h = 1/n + (x − x̄)² / Sxx, with one predictor."""
+    return float(1 / positive(n, "n", TooFew) + (x - mean_x) ** 2 / positive(sxx, "Sxx", Collinear))
+
+
+class SimpleFit(NamedTuple):
+    """A regression on one predictor. `syy` is the TSS."""
+
+    n: int
+    mean_x: float
+    mean_y: float
+    sxx: float
+    sxy: float
+    syy: float
+    slope: float
+    intercept: float
+    residuals: Floats
+    rss: float
+
+    @property
+    def r_squared(self) -> float:
+        return r_squared(self.rss, self.syy)
+
+    def predict(self, x: float) -> float:
+        return predict(self.mean_y, self.slope, x - self.mean_x)
+
+
+def fit_simple(x: Vector, y: Vector) -> SimpleFit:
+    """The least-squares line. Refuses a constant x."""
+    n = common_length(x, y)
+    mean_x, mean_y = mean(x), mean(y)
+    sxx, syy = sum_of_squares(x, mean_x), sum_of_squares(y, mean_y)
+    sxy = sum_of_products(x, y, mean_x, mean_y)
+    b = slope(sxy, sxx)
+    # Centred data keep their digits when the offset is huge.
+    errors = residuals(deviations(x, mean_x), deviations(y, mean_y), 0, b)
+    return SimpleFit(n, mean_x, mean_y, sxx, sxy, syy, b, intercept(mean_x, mean_y, b), errors, rss(errors))
+
+
+def design_matrix(rows: Matrix) -> Rows:
+    """X: the rows of predictors, each behind a 1. Then `linear.gram` gives XᵀX."""
+    return tuple([(1.0, *map(float, row)) for row in rows])
+
+
+def cross_products(design: Matrix, y: Vector) -> Floats:
+    """Xᵀy. Then `linear.apply` of (XᵀX)⁻¹ to it gives β̂."""
+    return apply(transpose(design), y)
+
+
+def predict_multiple(coefficients: Vector, x: Vector) -> float:
+    """ŷ = β̂₀ + Σβ̂ⱼxⱼ, with the intercept first among the coefficients."""
+    return dot(coefficients, (1.0, *x))
+
+
+def residuals_multiple(rows: Matrix, y: Vector, coefficients: Vector) -> Floats:
+    """Each yᵢ − ŷᵢ."""
+    return subtract(y, [predict_multiple(coefficients, row) for row in rows])
+
+
+def simple_slope_from_multiple(direct: float, other: float, other_on_x: float) -> float:
+    """X₁'s slope with X₂ left out: β̂₁ + β̂₂γ̂, where γ̂ is the slope of X₂ on X₁."""
+    return float(direct + other * other_on_x)
+
+
+class MultipleFit(NamedTuple):
+    """A regression on any number of predictors, with the intercept first among the coefficients."""
+
+    n: int
+    coefficients: Floats
+    residuals: Floats
+    rss: float
+    tss: float
+    leverages: Floats
+    variance_factors: Floats  # The diagonal of (XᵀX)⁻¹.
+
+    @property
+    def predictors(self) -> int:
+        return len(self.coefficients) - 1
+
+    @property
+    def r_squared(self) -> float:
+        return r_squared(self.rss, self.tss)
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        return adjusted_r_squared(self.r_squared, self.n, self.predictors)
+
+    @property
+    def residual_variance(self) -> float:
+        return residual_variance(self.rss, self.n, self.predictors)
+
+    def predict(self, x: Vector) -> float:
+        return predict_multiple(self.coefficients, x)
+
+
+def fit_multiple(rows: Matrix, y: Vector) -> MultipleFit:
+    """Least squares on rows of predictors, without a column of ones. Refuses collinear predictors."""
+    n = common_length(rows, y)
+    basis, mean_y = orthogonalize(rows), mean(y)
+    centred = deviations(y, mean_y)
+    coordinates = apply(basis.columns, centred)
+    points = [row[1:] for row in zip(y, *basis.columns, strict=True)]
+    errors = subtract(centred, apply(points, coordinates))
+    plane = basis.plane(mean_y, coordinates)
+    return MultipleFit(
+        n,
+        (plane.intercept, *plane.weights),
+        errors,
+        rss(errors),
+        sum_of_squares(y, mean_y),
+        leverages=tuple([1 / n + dot(point, point) for point in points]),
+        variance_factors=basis.variances(diagonal([1 / n, *[1.0] * len(coordinates)])),
+    )
+
+
+def conditional_means(y_values: Vector, joint: Matrix) -> Floats:
+    """E[Y | X = x] for each row x of a joint table of probabilities or counts. Refuses an empty row."""
+    return tuple([weighted_mean(y_values, row) for row in joint])
