@@ -1,0 +1,108 @@
+"""XLSX, XLS and ODS workbooks, with every cell as text."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from datetime import date, time
+from functools import reduce
+
+from autograder.errors import AutograderError
+from autograder.tables.table import MAX_UNPACKED_BYTES, Row, build_rows, check_size
+
+_ZIP = b"PK\x03\x04"
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+SIGNATURES = (_ZIP, _COMPOUND_FILE)
+
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})([0-9]+)["'][^<>]{0,200}(?<!/)>""")
+# A formula that nothing has calculated, or whose result is an error. An empty text result is neither.
+_FORMULA_WITHOUT_RESULT = re.compile(
+    rb'<c (?![^<>]*t="str")(r="\w+")[^<>]*><f(?: [^<>]*)?>([^<]+)</f>(?:<v ?/>|<v>(?:#[^<]*)?</v>)?</c>'
+)
+
+
+def read_workbook(name: str, data: bytes) -> dict[str, list[Row]]:
+    """The rows of each worksheet, by its name."""
+    try:
+        return dict(_sheets(name, _prepare_archive(name, data) if data.startswith(_ZIP) else data))
+    except (AutograderError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in the library's Rust code is not an Exception.
+        raise AutograderError(
+            f"{name} is damaged, has a password or is not a workbook. "
+            'Open it in a spreadsheet and save it as XLSX or "CSV UTF-8", without a password.'
+        ) from error
+
+
+def _sheets(name: str, data: bytes) -> Iterator[tuple[str, list[Row]]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum
+
+    rows = cells = 0
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+        for about in workbook.sheets_metadata:
+            if about.typ != SheetTypeEnum.WorkSheet:
+                continue
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+            last_row, last_column = sheet.end or (0, 0)
+            rows += last_row + 1
+            cells += (last_row + 1) * (last_column + 1)
+            check_size(name, rows, cells)
+            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            yield about.name, build_rows(name, enumerate((list(map(_text, row)) for row in values), 1))
+
+
+def _text(value: object) -> str:
+    match value:
+        case str():
+            return value
+        case bool():
+            return str(value).upper()
+        case float():
+            return f"{value:.15g}"
+        case date() | time():
+            return value.isoformat()
+        case _:
+            return str(getattr(value, "value", value))  # An error cell's value is its text, such as #N/A.
+
+
+def _prepare_archive(name: str, data: bytes) -> bytes:
+    """The workbook, checked for size, with formulas that have no result turned into their text.
+
+    Calamine would read those as empty, and Moodle stores a name that starts with "=" as one.
+    """
+    prepared = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(prepared, "w") as copy:
+        parts = {part.filename: part for part in archive.infolist()}
+        if not {"xl/workbook.xml", "content.xml"} & set(parts):
+            raise AutograderError(
+                f"{name} is a zip archive or a document, not a workbook. Give the table as XLSX, ODS or CSV."
+            )
+        if sum(part.file_size for part in parts.values()) > MAX_UNPACKED_BYTES:
+            raise AutograderError(
+                f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit. "
+                "Split it, or save the table as CSV."
+            )
+        for path, part in parts.items():
+            with archive.open(part) as file:
+                content = file.read(part.file_size)
+            if b"sheetData" in content:
+                _check_extent(name, content)
+                content = _FORMULA_WITHOUT_RESULT.sub(
+                    rb'<c \1 t="inlineStr"><is><t>=\2</t></is></c>', content
+                )
+            copy.writestr(path, content)
+    return prepared.getvalue()
+
+
+def _check_extent(name: str, worksheet: bytes) -> None:
+    """Calamine allocates the whole rectangle, so one far-off cell would end the process."""
+    height = 0
+    columns = set()
+    for cell in _FILLED_CELL.finditer(worksheet):
+        columns.add(cell[1].upper())
+        height = max(height, int(cell[2]))
+    check_size(name, height, height * max(map(_column_number, columns), default=0))
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
