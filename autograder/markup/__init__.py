@@ -1,0 +1,16 @@
+"""Markdown with LaTeX maths, written once, as HTML and as Typst markup."""
+
+from autograder.markup.errors import MarkupError
+from autograder.markup.fragments import to_html, to_html_inline, to_typst, to_typst_inline
+from autograder.markup.syntax import MATH, escape, typst_string
+
+__all__ = [
+    "MATH",
+    "MarkupError",
+    "escape",
+    "to_html",
+    "to_html_inline",
+    "to_typst",
+    "to_typst_inline",
+    "typst_string",
+]

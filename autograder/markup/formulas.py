@@ -1,0 +1,69 @@
+"""Converts one formula. Formulas that differ only in their numbers are converted once."""
+
+import re
+from functools import lru_cache
+
+from autograder.markup.errors import Unrenderable
+from autograder.markup.syntax import typst_string
+
+MAX_LENGTH = 20_000
+
+# Not a bare script such as x^23, whose digits are separate, nor a length such as 2em.
+_NUMBER = re.compile(r"([0-9](?<![0-9.^_][0-9])[0-9]{0,5}+(?:\.[0-9]{1,4}+)?+)(?![0-9.]| ?[a-z]{2})")
+_FIRST_STAND_IN = 7301
+
+
+@lru_cache(maxsize=4096)
+def to_html(latex: str, display: bool) -> str:
+    return _fill(latex, display, 0)
+
+
+@lru_cache(maxsize=4096)
+def to_typst(latex: str, display: bool) -> str:
+    # A tagged PDF needs alternative text for each equation.
+    return _fill(latex, display, 1) + f"alt:{typst_string(' '.join(latex.split()))});"
+
+
+def _fill(latex: str, display: bool, output: int) -> str:
+    pieces = _NUMBER.split(latex)
+    if templates := _templates(tuple(pieces[::2]), display):
+        return templates[output].format(*pieces[1::2])
+    try:
+        return _convert(latex, display)[output]
+    except Unrenderable as reason:
+        raise reason.naming("formula", latex) from None
+
+
+@lru_cache(maxsize=4096)
+def _templates(between_numbers: tuple[str, ...], display: bool) -> list[str] | None:
+    """Both outputs as format strings, or None unless stand-ins for the numbers come through untouched."""
+    stand_ins = [str(_FIRST_STAND_IN + index) for index in range(len(between_numbers) - 1)]
+    latex = "".join(text + number for text, number in zip(between_numbers, [*stand_ins, ""], strict=True))
+    try:
+        outputs = _convert(latex, display)
+    except Unrenderable:
+        return None
+    if not all(f"<mn>{n}</mn>" in outputs[0] or f"{n}" in _texts(outputs[0]) for n in stand_ins):
+        return None
+    if any(text.count(number) != 1 for text in (latex, *outputs) for number in stand_ins):
+        return None
+    fields = {number: f"{{{index}}}" for index, number in enumerate(stand_ins)} | {"{": "{{", "}": "}}"}
+    field = re.compile(r"[{}]|[0-9]+")
+    if any(fields.keys() - field.findall(text + "{}") for text in outputs):
+        return None
+    return [field.sub(lambda match: fields.get(match[0], match[0]), text) for text in outputs]
+
+
+def _texts(mathml: str) -> str:
+    return " ".join(re.findall("<mtext>(.*?)</mtext>", mathml))
+
+
+def _convert(latex: str, display: bool) -> tuple[str, str]:
+    """MathML, and a Typst call that lacks its last argument. Making both, each refuses what the other does."""
+    from autograder.markup import mathml, typst_math
+
+    if len(latex) > MAX_LENGTH:
+        raise Unrenderable(f"it is longer than {MAX_LENGTH:,} characters. Split it up.")
+    tree = mathml.parse(latex, display)
+    typst = typst_math.write(tree, display)
+    return mathml.write(tree), typst

@@ -1,0 +1,98 @@
+"""Converts a fragment by cutting out its formulas and numbers and filling a cached skeleton."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from autograder.markup import formulas
+from autograder.markup.errors import Unrenderable
+from autograder.markup.markdown import DISPLAY, INLINE, NUMBER, render
+from autograder.markup.syntax import MATH
+
+MAX_LENGTH = 200_000
+
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
+_CODE = r"""
+    (?P<fence>```+(?=[^`\n]*\n)|~~~+(?=.*\n)) [\s\S]*? (?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)
+  | (?<![`\\]) (?P<ticks>`++) (?:[^\n]|\n(?![ \t]*\n))+? (?<!`)(?P=ticks)(?!`)
+"""
+_MATH_OR_CODE = re.compile(f"{MATH.pattern} | {_CODE}", re.VERBOSE | re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"^(?:[ \t]*>)+", re.MULTILINE)
+# The first group is where Markdown reads digits: list markers, entities, links, fences and inches.
+_NUMBER = re.compile(
+    r"""( ^[-+*> \t0-9.)]*[0-9][.)](?!\S) | &\#?\w+; | <[^\s<>]+> | \]\([\s\S]* | (?:```|~~~).* | [0-9]+" )
+        | [0-9]+(?:\.[0-9]+)?""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+Output = Literal["html", "typst"]
+
+
+def to_html(markdown: str) -> str:
+    """Blocks of HTML, with MathML."""
+    return _convert(markdown, "html", False)
+
+
+def to_html_inline(markdown: str) -> str:
+    """A run of HTML with no paragraph around it."""
+    return _convert(markdown, "html", True)
+
+
+def to_typst(markdown: str) -> str:
+    """Typst markup that is safe between [ and ]. It needs the definitions in templates/markup.typ."""
+    return _convert(markdown, "typst", False)
+
+
+def to_typst_inline(markdown: str) -> str:
+    """A run of Typst markup, with no lists, tables or paragraphs."""
+    return _convert(markdown, "typst", True)
+
+
+@lru_cache(maxsize=2048)
+def _convert(markdown: str, output: Output, inline: bool) -> str:
+    write = formulas.to_html if output == "html" else formulas.to_typst
+    maths: list[str] = []
+    numbers: list[str] = []
+
+    def cut_formula(match: re.Match[str]) -> str:
+        if match.lastgroup not in ("display", "inline"):
+            return match[0]
+        span, display = match[0], match.lastgroup == "display"
+        latex = span[2:-2] if display or span[0] == "\\" else span[1:-1]
+        if "\n" in latex and _QUOTE_MARKS.match(text, text.rfind("\n", 0, match.start()) + 1):
+            latex = _QUOTE_MARKS.sub("", latex)
+        maths.append(write(latex, display))
+        return DISPLAY if display else INLINE
+
+    def cut_number(match: re.Match[str]) -> str:
+        if match[1]:
+            return match[1]
+        numbers.append(match[0])
+        return NUMBER
+
+    text = markdown.replace("\r\n", "\n")
+    try:
+        if len(text) > MAX_LENGTH:
+            raise Unrenderable(f"it is longer than {MAX_LENGTH:,} characters. Split it up.")
+        if found := _UNPRINTABLE.search(text):
+            raise Unrenderable(f"it holds the unprintable character U+{ord(found[0]):04X}. {_RAW_STRING}")
+        skeleton = _NUMBER.sub(cut_number, _MATH_OR_CODE.sub(cut_formula, text))
+        return _template(skeleton, output, inline).format(*maths, *numbers)
+    except Unrenderable as reason:
+        raise reason.naming("text", markdown) from None
+
+
+_RAW_STRING = 'In Python, write LaTeX in a raw string: r"\\beta".'
+
+
+@lru_cache(maxsize=4096)
+def _template(skeleton: str, output: Output, inline: bool) -> str:
+    """The rendered skeleton as a format string, whose fields are the formulas and then the numbers."""
+    rendered = render(skeleton, output, inline).replace("{", "{{").replace("}", "}}")
+    slot = re.compile(f"[{INLINE}{DISPLAY}{NUMBER}]")
+    slots = slot.findall(skeleton)
+    if slot.findall(rendered) != slots:
+        raise Unrenderable("a formula stands where none can be shown, such as in a link's address.")
+    formula_count = len(slots) - slots.count(NUMBER)
+    formula_fields, number_fields = iter(range(formula_count)), iter(range(formula_count, len(slots)))
+    return slot.sub(lambda m: f"{{{next(number_fields if m[0] == NUMBER else formula_fields)}}}", rendered)

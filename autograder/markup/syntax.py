@@ -1,0 +1,39 @@
+"""Where maths is, and how plain text is quoted."""
+
+import re
+
+# One step through a formula. \text{…} is one step, because it may hold dollars of its own.
+_STEP = r"(?:[^$\\\n]|\n(?![ \t]*\n)|\\(?:text[a-z]*|mbox)\{(?:[^{}\\]|\\.|\{[^{}]*\})*+\}|\\[\s\S])"
+_UP_TO_BRACKET = r"(?:[^\\]|\\[^{0}])*+"
+
+# `display` or `inline` is the span with its delimiters.
+MATH = re.compile(
+    rf"""(?=[$\\]) (?: (?<!\\) | (?<=(?<!\\)\\\\) ) (?:
+        (?P<display> \$\$ (?:{_STEP}|\n)++ \$\$ | \\\[ {_UP_TO_BRACKET.format(r"][")} \\\] )
+      | (?P<inline>
+            \$ (?!\s) {_STEP}++ (?<!\s) \$ (?!\d)  # Pandoc's rule, which leaves prices alone.
+          | \\\( {_UP_TO_BRACKET.format("()")} \\\)
+            # A space before the closing dollar is forgiven in what is plainly a formula.
+          | \$ (?![\d$]) (?=[^$\n]*[\\^_=]|[ ][A-Za-z][ ]\$) {_STEP}++ (?<=[ ]) \$ (?![\w\\{{(|$-])
+        )
+    )""",
+    re.VERBOSE,
+)
+
+# Brackets become entities, since a backslash before them would delimit maths.
+_MARKDOWN_ESCAPES = str.maketrans(
+    {char: "\\" + char for char in "\\`*_<>#+-=.!|~$&\"':"}
+    | {char: f"&#{ord(char)};" for char in "[])"}
+    | dict.fromkeys("\n\r", " ")
+)
+
+
+def escape(text: str) -> str:
+    """Plain text as Markdown that shows it literally, on one line."""
+    return text.translate(_MARKDOWN_ESCAPES)
+
+
+def typst_string(text: str) -> str:
+    """A Typst string literal."""
+    quoted = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r")
+    return f'"{quoted}"'

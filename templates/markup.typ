@@ -1,0 +1,49 @@
+// What the Typst written by autograder.markup needs.
+
+#set math.equation(supplement: none)
+#set list(indent: 0.8em)
+#set enum(indent: 0.8em)
+#show raw.where(block: true): set block(inset: (left: 1em))
+
+#let booktabs(alignments, header, ..cells) = align(center, table(
+  columns: alignments.len(),
+  align: alignments.map(side => side + horizon),
+  stroke: none,
+  inset: (x: 0.6em, y: 0.4em),
+  table.hline(stroke: 0.08em),
+  ..if header.len() > 0 { (table.header(..header), table.hline(stroke: 0.05em)) },
+  ..cells,
+  table.hline(stroke: 0.08em),
+))
+
+// A display that may be wider than its column. A little too wide, it shrinks; much too wide, it
+// breaks into lines as inline maths does, unless it has lines of its own or nowhere to break.
+#let fitted(body, alt: none) = layout(column => {
+  let whole = math.equation(block: true, alt: alt, body)
+  let width = measure(whole).width
+  if width <= column.width { return block(width: 100%, whole) }
+  let parts = body.at("children", default: (body,))
+  let breaks = width > 1.15 * column.width and linebreak() not in parts and parts.all(part => (
+    measure(math.equation(block: true, part)).width < 0.7 * column.width
+  )) and parts.any(part => part.at("text", default: "") in ("=", "+", "−", "≈", "≤", "≥", "<", ">", "⋅", "×"))
+  block(width: 100%, if breaks {
+    set par(justify: false, leading: 0.9em)
+    set text(top-edge: "bounds", bottom-edge: "bounds")
+    align(center, math.equation(alt: alt, math.display(body)))
+  } else {
+    scale(column.width / width * 100%, reflow: true, box(width: width, whole))
+  })
+})
+
+#let tinted(body, colour) = text(fill: rgb(colour), body)
+#let textbf(body) = text(font: "New Computer Modern", weight: "bold", body)
+#let textit(body) = text(font: "New Computer Modern", style: "italic", body)
+#let stacked(above, below) = math.vec(delim: none, above, below)
+#let boxed(body) = box(stroke: 0.4pt, inset: 0.3em, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  math.equation(alt: "boxed", body)
+})
+#let unseen(body, ..extent) = box(..extent, {
+  set text(top-edge: "bounds", bottom-edge: "bounds")
+  hide(math.equation(alt: "space", body))
+})
