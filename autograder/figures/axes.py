@@ -1,0 +1,88 @@
+"""An axis's range and ticks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import ceil, floor, isfinite, log10
+
+from autograder.errors import AutograderError
+from autograder.figures import labels
+
+Range = tuple[float, float]
+Ticks = Iterable[float] | Mapping[float, str]
+
+_MARGIN = 0.07
+
+
+@dataclass
+class Axis:
+    label: str
+    fixed_range: Range | None
+    fixed_ticks: dict[float, str] | None
+    values: list[float] = field(default_factory=list)
+    """What the range should hold."""
+    stops: set[float] = field(default_factory=set)
+    """Values that need no margin beyond them: the foot of a bar, the ends of a curve."""
+
+    @staticmethod
+    def of(name: str, label: str, limits: Range | None, ticks: Ticks | None) -> "Axis":
+        if limits is not None:
+            if len(limits) != 2 or not (limits[0] < limits[1] and isfinite(limits[1] - limits[0])):
+                raise AutograderError(f"A plot's {name}_range is (low, high), with low < high, not {limits}.")
+            limits = float(limits[0]), float(limits[1])
+        if isinstance(ticks, Mapping):
+            return Axis(label, limits, {float(value): str(text) for value, text in ticks.items()})
+        if ticks is not None:
+            return Axis(label, limits, {float(value): labels.number(value) for value in ticks})
+        return Axis(label, limits, None)
+
+    def range(self) -> Range:
+        if self.fixed_range:
+            return self.fixed_range
+        values = [*self.values, *(self.fixed_ticks or ())] or [0.0, 1.0]
+        low, high = min(values), max(values)
+        if high - low <= 1e-12 * abs(high):
+            margin = max(1, abs(high) / 100)
+            return low if low in self.stops else low - margin, high + margin
+        margin = _MARGIN * (high - low)
+        return low if low in self.stops else low - margin, high if high in self.stops else high + margin
+
+    def ticks(self, limits: Range, length: float, horizontal: bool) -> Sequence[tuple[float, str]]:
+        if self.fixed_ticks is None:
+            whole = len(set(self.values)) > 2 and all(map(float.is_integer, self.values))
+            return nice_ticks(*limits, length, horizontal, whole and limits[1] - limits[0] >= 2)
+        slack = 1e-9 * (limits[1] - limits[0])
+        return [
+            tick for tick in self.fixed_ticks.items() if limits[0] - slack <= tick[0] <= limits[1] + slack
+        ]
+
+
+@lru_cache(maxsize=1024)
+def nice_ticks(
+    low: float, high: float, length: float, horizontal: bool, whole: bool
+) -> tuple[tuple[float, str], ...]:
+    """Multiples of 1, 2 or 5 times a power of ten, as close together as their labels allow."""
+    scale = length / (high - low)
+    least_gap = 17 if horizontal else 14
+    power = floor(log10(least_gap / scale))
+    if whole:
+        power = max(power, 0)
+    while True:
+        for factor in (1, 2, 5):
+            step = factor * 10.0**power
+            if step * scale < least_gap:
+                continue
+            values = [i * step for i in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
+            texts = [_tick_text(value, power) for value in values]
+            if not horizontal or len(values) < 3 or step * scale >= max(map(labels.width, texts)) + 9:
+                return tuple(zip(values, texts, strict=True))
+        power += 1
+
+
+def _tick_text(value: float, power: int) -> str:
+    if -6 < power < 6:
+        return f"{value:.{max(0, -power)}f}".replace("-", "−")
+    if not value:
+        return "0"
+    mantissa, exponent = f"{value:.13e}".split("e")
+    return f"{float(mantissa):.14g}×10^{int(exponent)}".replace("-", "−")

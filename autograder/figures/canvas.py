@@ -1,0 +1,104 @@
+"""Shapes and text on their way to the SVG template."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from jinja2 import Environment
+
+from autograder.figures import labels
+from autograder.figures.figure import Figure, Size
+from autograder.figures.geometry import Box
+from autograder.figures.labels import FONT_SIZE
+
+BLACK, WHITE = "#000", "#fff"
+DASHES = {"solid": "", "dashed": "4 2.5", "dotted": "1 1.6", "dashdot": "5 1.8 1 1.8"}
+LINE_HEIGHT = 1.2
+
+
+class Layer(IntEnum):
+    AREAS = 0
+    GRID = 1
+    BARS = 2
+    LINES = 3
+    MARKERS = 4
+
+
+class Pen(NamedTuple):
+    layer: Layer = Layer.LINES
+    stroke: str = BLACK
+    width: float = 0.6
+    dash: str = ""
+    fill: str = "none"
+
+
+INK = Pen(stroke="none", fill=BLACK)
+
+
+class Span(NamedTuple):
+    """A run as SVG wants it: `dy` moves from the previous run's baseline."""
+
+    text: str
+    italic: bool
+    size: float
+    dy: float
+
+
+def grey_tone(darkness: float) -> str:
+    return "#" + f"{round(255 * (1 - min(max(darkness, 0), 1))):02x}" * 3
+
+
+class Canvas:
+    """Merges all that one pen draws into one path, which keeps the SVG cheap to typeset."""
+
+    def __init__(self) -> None:
+        self.paths: dict[Pen, str] = {}
+        self.texts: list[tuple[float, float, str, float, bool, tuple[Span, ...]]] = []
+
+    def draw(self, pen: Pen, path: str) -> None:
+        if path:
+            self.paths[pen] = self.paths.get(pen, "") + path
+
+    def write(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        anchor: str = "middle",
+        size: float = FONT_SIZE,
+        upward: bool = False,
+    ) -> None:
+        """Write text whose lines are centred on y, or on x if it runs upward."""
+        if upward:
+            x, y = -y, x
+        lines = text.split("\n")
+        y += size * (0.32 - LINE_HEIGHT * (len(lines) - 1) / 2)
+        for line in lines:
+            if spans := _spans(line, size):
+                self.texts.append((x, y, anchor, size, upward, spans))
+            y += size * LINE_HEIGHT
+
+    def svg(self, environment: Environment, figure: Figure, view: Box) -> str:
+        left, top, right, bottom = view
+        return environment.get_template("figures/drawing.svg").render(
+            figure=figure,
+            alt=labels.clean(figure.alt),
+            view_box=f"{left:.2f} {top:.2f} {right - left:.2f} {bottom - top:.2f}",
+            font_size=FONT_SIZE,
+            paths=sorted(self.paths.items(), key=lambda item: item[0].layer),
+            texts=[(f"{x:.2f}", f"{y:.2f}", *rest) for x, y, *rest in self.texts],
+        )
+
+
+def text_size(text: str, size: float = FONT_SIZE) -> Size:
+    return labels.width(text, size), size * (1 + LINE_HEIGHT * text.count("\n"))
+
+
+@lru_cache(maxsize=4096)
+def _spans(line: str, size: float) -> tuple[Span, ...]:
+    spans, baseline = [], 0.0
+    for text, italic, shift in labels.parse(line).runs:
+        script_size = size * labels.SCRIPT_SCALE if shift else 0
+        spans.append(Span(text, italic, script_size, round(size * (shift - baseline), 2)))
+        baseline = shift
+    return tuple(spans)
