@@ -43,6 +43,14 @@
   set text(top-edge: "bounds", bottom-edge: "bounds")
   math.equation(alt: "boxed", body)
 })
+#let ruled(across, down, sides, ..cells) = grid(
+  columns: sides.len(),
+  align: sides.map(side => side + horizon),
+  inset: (x: 0.5em, y: 0.4em),
+  ..across.map(y => grid.hline(y: y, stroke: 0.4pt)),
+  ..down.map(x => grid.vline(x: x, stroke: 0.4pt)),
+  ..cells.pos().map(cell => math.equation(alt: "cell", cell)),
+)
 #let unseen(body, ..extent) = box(..extent, {
   set text(top-edge: "bounds", bottom-edge: "bounds")
   hide(math.equation(alt: "space", body))

@@ -13,6 +13,8 @@ MACROS = {
     **dict.fromkeys(["dotsb", "dotsm", "dotsi"], r"\cdots"),
     # These only let a formula overlap its neighbours.
     **dict.fromkeys(["smash", "mathclap", "ensuremath"], "{#1}"),
+    "mathllap": "{#1}",
+    "mathrlap": "{#1}",
     "pmb": r"\boldsymbol{#1}",
     "mathds": r"\mathbb{#1}",
     "mathbbm": r"\mathbb{#1}",
@@ -38,6 +40,7 @@ _SPELLINGS = [
         (r"(\\begin\{align(?:ed)?at\*?\})\s*\{\d+\}", r"\1"),
         (r"(\\begin\{(?:aligned|gathered|array)\})\[[tcb]\]", r"\1"),
         (r"\\\\\*?\[\s*-?[\d.]+\s*[a-z]{2}\s*\]", r"\\\\"),
+        (r"\\(?:boldsymbol|bm|pmb)\s*(\d|\{[-\d.,{}]*\})", r"\\mathbf\1"),
         (r"\\tag\*\s*\{", r"\\qquad\\text{"),
         (r"\\tag\s*\{((?:[^{}]|\{[^{}]*\})*)\}", r"\\qquad\\text{(\1)}"),
         (r"\\(?:nonumber|notag|allowbreak)(?![a-zA-Z])|\\label\{[^{}]*\}", " "),

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from autograder.markup.errors import Unrenderable
-from autograder.markup.mathml import LINE, styles
+from autograder.markup.mathml import LINE, RULE, SIGNS, styles
 from autograder.markup.syntax import typst_string
 
 DISPLAY, TEXT, SCRIPT, SCRIPTSCRIPT = range(4)
@@ -88,20 +88,12 @@ def write(tree: Element, display: bool) -> str:
     if not display:
         return f"#math.equation(${_row(tree, TEXT) or '#none'}$.body,"
     only = tree[0] if len(tree) == 1 else tree
-    if (
-        only.tag == "mtable"
-        and only.get("displaystyle") == "true"
-        and "border" not in "".join(_all_styles(only))
-    ):
+    if only.tag == "mtable" and only.get("displaystyle") == "true" and not _rules(only):
         body = " \\ ".join(_line(row) for row in only)
     else:
         body = _row(tree, DISPLAY)
     call = "fitted(" if _width(tree) > SURELY_FITS else "math.equation(block:true,"
-    return f"#{call}${body.strip() or '#none'} $.body,".replace(" $.body", "$.body")
-
-
-def _all_styles(table: Element) -> Iterable[str]:
-    return (name for node in (table, *(cell for row in table for cell in row)) for name in styles(node))
+    return f"#{call}${body or '#none'}$.body,"
 
 
 def _line(row: Element) -> str:
@@ -130,11 +122,11 @@ def _width(node: Element) -> float:
 
 
 def _join(parts: Iterable[str]) -> str:
-    """Typst prints a space next to text or a bar, so one goes only where two names would run together."""
+    """Typst prints a space next to text or a bar, so an empty comment keeps names apart instead."""
     joined = ""
     for part in filter(None, parts):
         apart = joined and joined[-1] not in '");' and joined[-2:-1] != "\\" and part[0] not in '"\\#'
-        joined += " " + part if apart else part
+        joined += "/**/" + part if apart else part
     return joined
 
 
@@ -235,6 +227,8 @@ def _operator(node: Element, size: int) -> str:
         return symbol
     if node.get("stretchy") == "true":
         return f'class("normal",stretch({symbol}))'
+    if node.get("form") == "infix" and text in SIGNS:
+        return f'class("binary",{symbol})'
     if size < SCRIPT and right == "0" and (left == "0" or text == ",") and text != "/":
         return f'class("normal",{symbol})'
     return f'class("relation",{symbol})' if len(text) > 1 else symbol
@@ -323,35 +317,46 @@ def _table(table: Element) -> str:
     columns = max(map(len, table), default=0)
     if not columns:
         return ""
-    borders = {
-        name: style for node in table.iter() for name, style in styles(node).items() if "border" in name
-    }
-    if any("solid" not in style for style in borders.values()):
-        raise Unrenderable("only single solid rules are supported in an array.")
-    across = {index for index, row in enumerate(table) if any("border-top" in styles(cell) for cell in row)}
-    down = {index for row in table for index, cell in enumerate(row, 1) if "border-right" in styles(cell)}
-    across |= {at for side, at in (("top", 0), ("bottom", len(table))) if f"border-{side}" in styles(table)}
-    down |= {0} if "border-left" in styles(table) else set()
-
-    rows = []
-    for row in table:
-        cells = [_cell(cell, size) for cell in row] + ['""'] * (columns - len(row))
-        if any(styles(cell).get("padding-left") == "0" for other in table for cell in other):
-            # An alignment is one column, so that relations are spaced across its halves.
-            cells = [f"{SIZES[size]}({_line(row)})"]
-        elif borders:
-            cells = [f"#h(0.5em);{cell}#h(0.5em);" for cell in cells]
-        rows.append(",".join(cells))
-    gaps = {DISPLAY: (1, 0.5), TEXT: (1, 0.3)}.get(size, (0.3, 0.05)) if not borders else (0, 0.45)
-    options = f"delim:#none,column-gap:#{gaps[0]}em,row-gap:#{gaps[1]}em,"
-    if borders:
-        lines = ("".join(f"{at}," for at in sorted(places)) for places in (across, down))
-        options += "augment:#(hline:({}),vline:({}),stroke:0.4pt),".format(*lines)
-    # Cells are set one size below their matrix.
-    return f"{SIZES[max(size - 1, DISPLAY)]}(mat({options}{';'.join(row + ' ' for row in rows)}))"
+    if _rules(table):
+        return _ruled(table, columns, size)
+    if any(styles(cell).get("padding-left") == "0" for row in table for cell in row):
+        # An alignment is one column, so that relations are spaced across its halves.
+        rows = [f"{SIZES[size]}({_line(row)})" for row in table]
+    else:
+        rows = [
+            ",".join([_cell(cell, size) for cell in row] + ['""'] * (columns - len(row))) for row in table
+        ]
+    across, down = {DISPLAY: (1, 0.5), TEXT: (1, 0.3)}.get(size, (0.5, 0.05))
+    matrix = f"mat(delim:#none,column-gap:#{across}em,row-gap:#{down}em,{' ;'.join(rows)})"
+    return f"{SIZES[max(size - 1, DISPLAY)]}({matrix})"  # Cells are set one size below their matrix.
 
 
 def _cell(cell: Element, size: int) -> str:
     written = _row(cell, size) or '""'
     written = f"display({written})" if size == DISPLAY else written
     return {"left": f"&{written}", "right": f"{written}&"}.get(styles(cell).get("text-align", ""), written)
+
+
+def _rules(table: Element) -> set[str]:
+    """The kinds of line drawn in or around a table."""
+    nodes = (table, *(cell for row in table for cell in row))
+    return {style for node in nodes for name, style in styles(node).items() if name.startswith("border")}
+
+
+def _ruled(table: Element, columns: int, size: int) -> str:
+    if _rules(table) != {RULE}:
+        raise Unrenderable("only single solid rules are supported in an array.")
+    across = {index for index, row in enumerate(table) if any("border-top" in styles(cell) for cell in row)}
+    across |= {at for side, at in (("top", 0), ("bottom", len(table))) if f"border-{side}" in styles(table)}
+    down = {index for row in table for index, cell in enumerate(row, 1) if "border-right" in styles(cell)}
+    down |= {0} if "border-left" in styles(table) else set()
+    sides = [styles(cell).get("text-align", "center") for cell in max(table, key=len)]
+    arrays = (
+        f"#({''.join(f'{item},' for item in items)})" for items in (sorted(across), sorted(down), sides)
+    )
+    cells = (
+        f"{SIZES[size]}({index < len(row) and _row(row[index], size) or '#none'})"
+        for row in table
+        for index in range(columns)
+    )
+    return f"ruled({','.join([*arrays, *cells])})"
