@@ -71,7 +71,7 @@ def _records(name: str, text: str, separator: str) -> Iterator[tuple[int, list[s
         ) from None
 
 
-def _fit(sample: str, separator: str) -> tuple[int, bool, float]:
+def _fit(sample: str, separator: str) -> tuple[int, bool, int, int]:
     """How well a separator splits the text into a table; larger is better.
 
     Answers such as P(A|B,C) can split as evenly as the real columns do, so the header counts first:
@@ -87,10 +87,10 @@ def _fit(sample: str, separator: str) -> tuple[int, bool, float]:
         (len(set(filter(None, map(recognise, cells)))) for cells in records[:HEADER_SEARCH_ROWS]), default=0
     )
     if not whole:
-        return known, False, 0
-    score, width = max((count * (1 - 1 / width), width) for width, count in Counter(map(len, whole)).items())
+        return known, False, 0, 0
+    count, width = max((count, width) for width, count in Counter(map(len, whole)).items())
     header = next(cells for cells in whole if len(cells) >= width)
-    return known, not any(map(_NUMBER.fullmatch, header)), score
+    return known, not any(map(_NUMBER.fullmatch, header)), count, width
 
 
 def _is_fragment(cell: str) -> bool:

@@ -22,6 +22,7 @@ _SUFFIXES = terms(vocabulary.NAME_SUFFIXES)
 _NO_IDENTIFIER = vocabulary.NO_IDENTIFIER.split(", ")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _FORMATTED_NUMBER = re.compile(r"([0-9]+|[0-9]{1,3}(?:,[0-9]{3})+)(?:\.00?)?")
+_ADDRESS = re.compile(r"[^\s@]+@[^\s@]+")
 _WRAPPED_ADDRESS = re.compile(r"(?:mailto:|[^<>]*<)([^\s<>]+?)>?")
 
 
@@ -90,11 +91,18 @@ def identity_columns(header: Sequence[str]) -> IdentityColumns | None:
 
 
 def find_header(table: Table) -> tuple[Row, IdentityColumns] | None:
-    """The header, which may stand below titles: the first row with the most identifying headings."""
-    found = [
-        (row, columns) for row in table.rows[:HEADER_SEARCH_ROWS] if (columns := identity_columns(row.cells))
-    ]
-    return max(found, key=lambda pair: len(pair[1].used), default=None)
+    """The header, which may stand below titles, and its identifying columns; None if there are none."""
+    header = max(table.rows[:HEADER_SEARCH_ROWS], key=header_score)
+    columns = identity_columns(header.cells)
+    return (header, columns) if columns else None
+
+
+def header_score(row: Row) -> tuple[int, int]:
+    """How much a row is like a header: by its identifying headings, then by its number of cells."""
+    columns = IdentityColumns(settle_roles(candidates(row.cells, find_layout(row.cells))))
+    # A title such as "Name:, Dr Teague, Email:, mt@example.edu" has known headings too.
+    has_address = any(_ADDRESS.fullmatch(cell.strip()) for cell in row.cells)
+    return 0 if has_address else len(columns.used) + bool(columns.kinds), sum(map(bool, row.cells))
 
 
 def settle_roles(claims: Mapping[str, Sequence[int]]) -> dict[str, int]:

@@ -16,6 +16,7 @@ from autograder.tables.table import Row, Table
 
 MAX_ROSTER_ROWS = 50_000
 _FAULTS_SHOWN = 10
+_SEPARATOR = re.compile(r"[,;\t|]")
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+E\+?|E\+)\d+", re.IGNORECASE)
 
 
@@ -87,38 +88,43 @@ def _read_rows(table: Table, header: Row, named: Mapping[str, str]) -> Iterator[
     # A note beside a worksheet's table moves no cells, unlike a surplus separator in a line of text.
     shifted = {row.number for row in table.overlong(header) if row.written > header.written}
     for row in table.rows:
-        # Sorting a sheet can move its header down among the students.
-        if row.number < header.number and sorter.resembles_student(columns.read(row)):
-            yield f"{table.name}, row {row.number}: a student stands above the header in row {header.number}. Move the header to the top."
-    for row, who in zip(body, sorter.identities, strict=True):
-        reason = sorter.reason_to_skip(row, who)
+        place = f"{table.name}, row {row.number}"
+        if row.number <= header.number:
+            # Sorting a sheet can move its header down among the students.
+            if sorter.resembles_student(row):
+                yield f"{place}: a student stands above the header in row {header.number}. Swap them."
+            continue
+        who, reason = sorter.read(row), sorter.reason_to_skip(row)
         if row.number in shifted and (not reason or any("@" in cell for cell in row.cells)):
             yield (
-                f"{table.name}, row {row.number}: there are more cells than headings. "
+                f"{place}: there are more cells than headings. "
                 'Put quotes around a cell that holds the separator, as in "Kim, Alex".'
             )
+        elif _runs_on(row, columns):
+            yield f"{place}: a cell runs on into the lines below and may hide students. Close its quote."
         elif reason:
-            start = ", ".join(" ".join(cell.split()) for cell in row.cells if cell.strip())
-            yield Skipped(row.number, f"{reason}: {start[:50]}{'…' * (len(start) > 50)}")
-        elif fault := _fault(row, who, columns, sorter):
-            yield f"{table.name}, row {row.number}: {fault}"
+            text = ", ".join(" ".join(cell.split()) for cell in row.cells if cell.strip())
+            yield Skipped(row.number, f"{reason}: {text[:50]}{'…' * (len(text) > 50)}")
+        elif fault := _identifier_fault(who):
+            yield f"{place}: {fault}"
         else:
             yield who
 
 
-def _fault(row: Row, who: Identity, columns: IdentityColumns, sorter: RowSorter) -> str | None:
-    for index in columns.used:
-        if re.search(r"[\r\n].*[,;\t|]", row.cells[index].strip()[:1000]):
-            return "a cell runs on into the lines below, and may hide students. Close or remove its quote."
-    if not sorter.is_identified(who):
-        return (
-            f"{who.name!r} has no id, login or email. Fill one in, or delete the row if it is not a student."
-        )
+def _runs_on(row: Row, columns: IdentityColumns) -> bool:
+    """Whether two stray quotes have joined rows, leaving separators on two lines of a name or an id."""
+    cells = (row.cells[index] for role, index in columns.indexes.items() if role != "section")
+    return any(sum(bool(_SEPARATOR.search(line)) for line in cell.splitlines()) > 1 for cell in cells)
+
+
+def _identifier_fault(who: Identity) -> str | None:
+    if not who.identifiers:
+        return f"{who.name!r} has no id, login or email. Fill one in, or delete the row if it is no student."
     for value in who.identifiers.values():
         if _ROUNDED_NUMBER.fullmatch(value):
             return (
-                f"a spreadsheet has rounded the id to {value}, and its last digits are lost. "
-                "Download the file again and import it unopened, or retype the ids in a column formatted as text."
+                f"a spreadsheet has rounded the id to {value}, and its last digits are lost. Download the "
+                "file again and import it unopened, or retype the ids in a column formatted as text."
             )
     return None
 
@@ -129,15 +135,12 @@ def _duplicates(students: list[tuple[Table, Identity]]) -> Iterator[str]:
         clashes = []
         for kind, value in (*who.identifiers.items(), ("label", who.label)):
             first_table, first = seen.setdefault((kind, value.casefold()), (table, who))
-            if first is not who:
-                place = (
-                    f"rows {first.row} and"
-                    if first_table is table
-                    else f"row {first.row} and {table.name}, row"
-                )
-                shared = value if kind == "label" else f"the {kind} {value}"
-                clashes.append(
-                    f"{first_table.name}, {place} {who.row}: duplicate student, as {first.name or first.label!r} and "
-                    f"{who.name or who.label!r} share {shared}. Delete one row, or correct it if they are two people."
-                )
+            if first is who:
+                continue
+            other = f"row {who.row}" if first_table is table else f"{table.name}, row {who.row}"
+            clashes.append(
+                f"{first_table.name}, row {first.row} and {other}: duplicate student. "
+                f"{first.name or first.label!r} and {who.name or who.label!r} share the {kind} {value}. "
+                "Delete one row, or correct it if they are two people."
+            )
         yield from clashes[:1]

@@ -4,22 +4,20 @@ from collections.abc import Mapping
 
 from autograder.errors import AutograderError, suggest
 from autograder.tables.headings import candidates, find_layout, fold, recognise
-from autograder.tables.identity import NAME_ROLES, IdentityColumns, settle_roles
+from autograder.tables.identity import NAME_ROLES, IdentityColumns, header_score, settle_roles
 from autograder.tables.table import HEADER_SEARCH_ROWS, Row, Table
 
 ROLES = ("id", "lms_id", "login", "email", "name", "first_name", "last_name", "section")
 
 
-def likeliest_header(table: Table, named: Mapping[str, str]) -> tuple[tuple[int, int, int], Row]:
+def likeliest_header(table: Table, named: Mapping[str, str]) -> tuple[tuple[int, ...], Row]:
     """The row most like a roster's header, after a score by which worksheets can be compared."""
 
-    def score(row: Row) -> tuple[int, int, int]:
-        has_named = sum(_column(row, heading) is not None for heading in named.values())
-        columns = IdentityColumns(settle_roles(candidates(row.cells, find_layout(row.cells))))
-        return has_named, len(columns.used) + bool(columns.kinds), sum(map(bool, row.cells))
+    def score(row: Row) -> tuple[int, ...]:
+        return sum(_column(row, heading) is not None for heading in named.values()), *header_score(row)
 
-    scored = [(score(row), row) for row in table.rows[:HEADER_SEARCH_ROWS]]
-    return max(scored, key=lambda pair: pair[0])
+    header = max(table.rows[:HEADER_SEARCH_ROWS], key=score)
+    return score(header), header
 
 
 def roster_columns(table: Table, header: Row, named: Mapping[str, str]) -> IdentityColumns:

@@ -72,7 +72,7 @@ HEADINGS = {
     "any": ("student, Studierende, étudiant, estudiante, alumno, studente, aluno, estudante",),
     "section": (
         "section, sections, section name, class section, course section, sección, sezione, turma",
-        "group, groups, Gruppe, Gruppen, groupe, groupes, grupo, grupos, gruppo, gruppi, groep, groepen, grupa",
+        "group, groups, Gruppe, Gruppen, groupe, groupes, grupo, grupos, gruppo, gruppi, groep, groepen",
     ),
     "role": ("role, roles, course role, Rolle, Rollen, rol, ruolo, ruoli, papel, rola",),
     "status": (
@@ -99,11 +99,12 @@ NO_IDENTIFIER = "-, –, —, ?, n/a, #n/a, n.a., none, null, nan, tbd, tba, pen
 NAME_SUFFIXES = "Jr, Sr, II, III, IV, PhD"
 
 # A row that names nobody in other words than these is a row of points, a total or a footer.
-NOTE_WORDS = """points, possible, date, total, totals, grand, count, sum, class, average, mean, median, max,
-    maximum, number, of, students, student, enrolled, enrollment, enrolment, records, rows, page, end, report,
-    list, roster, printed, generated, exported, on, confidential, Punkte, mögliche, Datum, Summe, gesamt,
-    Anzahl, Studierende, Teilnehmer, Seite, von, Stand, Durchschnitt, Mittelwert, possibles, moyenne, effectif,
-    étudiants, puntos, posibles, fecha, promedio, alumnos, estudiantes, de, punti, data, totale, studenti,
+NOTE_WORDS = """points, possible, date, total, totals, grand, count, sum, class, average, mean, median,
+    maximum, number, of, students, enrolled, enrollment, enrolment, records, rows, page, end, report,
+    list, roster, printed, generated, exported, on, confidential,
+    Punkte, mögliche, Datum, Summe, gesamt, Anzahl, Studierende, Teilnehmer, Seite, von, Stand,
+    Durchschnitt, Mittelwert, possibles, moyenne, effectif, étudiants,
+    puntos, posibles, fecha, promedio, alumnos, estudiantes, de, punti, data, totale, studenti,
     pontos, alunos, punten, totaal, aantal, studenten, razem"""
 
 

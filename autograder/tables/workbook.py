@@ -5,16 +5,15 @@ import re
 import zipfile
 from collections.abc import Iterator
 from datetime import date, time
-from functools import reduce
 
 from autograder.errors import AutograderError
+from autograder.tables.extent import ods_extent, xlsx_extent
 from autograder.tables.table import MAX_UNPACKED_BYTES, Row, build_rows, check_size
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 SIGNATURES = (_ZIP, _COMPOUND_FILE)
 
-_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})([0-9]+)["'][^<>]{0,200}(?<!/)>""")
 # A formula that nothing has calculated, or whose result is an error. An empty text result is neither.
 _FORMULA_WITHOUT_RESULT = re.compile(
     rb'<c (?![^<>]*t="str")(r="\w+")[^<>]*><f(?: [^<>]*)?>([^<]+)</f>(?:<v ?/>|<v>(?:#[^<]*)?</v>)?</c>'
@@ -86,23 +85,11 @@ def _prepare_archive(name: str, data: bytes) -> bytes:
             with archive.open(part) as file:
                 content = file.read(part.file_size)
             if b"sheetData" in content:
-                _check_extent(name, content)
+                check_size(name, *xlsx_extent(content))
                 content = _FORMULA_WITHOUT_RESULT.sub(
                     rb'<c \1 t="inlineStr"><is><t>=\2</t></is></c>', content
                 )
+            if path == "content.xml":
+                check_size(name, *ods_extent(content))
             copy.writestr(path, content)
     return prepared.getvalue()
-
-
-def _check_extent(name: str, worksheet: bytes) -> None:
-    """Calamine allocates the whole rectangle, so one far-off cell would end the process."""
-    height = 0
-    columns = set()
-    for cell in _FILLED_CELL.finditer(worksheet):
-        columns.add(cell[1].upper())
-        height = max(height, int(cell[2]))
-    check_size(name, height, height * max(map(_column_number, columns), default=0))
-
-
-def _column_number(letters: bytes) -> int:
-    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
