@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Sequence, Sized
+from typing import Literal
 
 from .descriptive import argmax, proportions
 from .distributions import normal_cdf, normal_tail
-from .errors import EmptyClass, TooFew, Undefined, common_length, non_negative
+from .errors import EmptyClass, OutOfRange, TooFew, Undefined, common_length, non_negative
 from .linear import Floats, Matrix, Vector, dot, transpose
+
+Model = Literal["logistic", "lda", "qda", "naive-bayes"]
 
 
 def class_priors(samples: Sequence[Sized]) -> Floats:
@@ -44,6 +47,12 @@ def posterior_from_scores(scores: Vector) -> Floats:
     return proportions([math.exp(score - top) for score in scores])
 
 
+def log_sum_exp(logs: Vector) -> float:
+    """log Σexp(lᵢ), without overflow or underflow."""
+    top = float(max(logs, default=-math.inf))
+    return top + math.log(math.fsum([math.exp(log - top) for log in logs])) if math.isfinite(top) else top
+
+
 def log_or_minus_infinity(probability: float) -> float:
     """The log of a probability, with log 0 = −∞."""
     return math.log(probability) if non_negative(probability, "a probability") else -math.inf
@@ -73,3 +82,23 @@ def normal_cutoff_errors(cutoff: float, means: Vector, sds: Vector) -> tuple[flo
 def risk(priors: Vector, class_errors: Vector) -> float:
     """L(h) = ΣπₖP(h(X) ≠ k | Y = k)."""
     return dot(priors, class_errors)
+
+
+def parameter_count(model: Model, dimension: int, classes: int = 2) -> int:
+    """How many free parameters the classifier estimates, counting K − 1 priors for a generative one.
+
+    Naive Bayes is Gaussian, with a mean and a variance for each class and predictor.
+    """
+    if dimension < 1 or classes < 2:
+        raise OutOfRange("a classifier needs at least one predictor and two classes")
+    priors_and_means = classes - 1 + classes * dimension
+    symmetric_matrix = math.comb(dimension + 1, 2)
+    counts = {
+        "logistic": (classes - 1) * (dimension + 1),
+        "lda": priors_and_means + symmetric_matrix,
+        "qda": priors_and_means + classes * symmetric_matrix,
+        "naive-bayes": priors_and_means + classes * dimension,
+    }
+    if model not in counts:
+        raise OutOfRange(f"the model must be one of {list(counts)}, not {model!r}")
+    return int(counts[model])

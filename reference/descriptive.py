@@ -157,3 +157,10 @@ def binary(labels: Sequence[int]) -> tuple[int, ...]:
     if not set(labels) <= {0, 1}:
         raise OutOfRange("each label must be 0 or 1")
     return tuple(map(int, labels))
+
+
+def signs(labels: Sequence[int]) -> tuple[int, ...]:
+    """The labels as ints, if each is −1 or +1."""
+    if not set(labels) <= {-1, 1}:
+        raise OutOfRange("each label must be −1 or +1")
+    return tuple(map(int, labels))

@@ -24,6 +24,10 @@ class MismatchedLengths(Undefined):
     """Sequences that go together differ in length."""
 
 
+class NotSeparable(Undefined):
+    """No hyperplane separates the classes, so there is no maximal margin."""
+
+
 class OutOfRange(Undefined):
     """An input is not one of the values that the definition allows."""
 

@@ -1,5 +1,6 @@
 """Least squares with an intercept. RSS is the plain sum of squares; `predictors` leaves out the intercept."""
 
+import math
 from typing import NamedTuple
 
 from .descriptive import (
@@ -39,7 +40,8 @@ def predict(intercept: float, slope: float, x: float) -> float:
 
 def residuals(x: Vector, y: Vector, intercept: float, slope: float) -> Floats:
     """Each yᵢ − β̂₀ − β̂₁xᵢ."""
-    return subtract(y, tuple(map(Line(intercept, slope), x)))
+    line = Line(intercept, slope)
+    return subtract(y, [line(value) for value in x])
 
 
 def rss(residuals: Vector) -> float:
@@ -164,6 +166,10 @@ class MultipleFit(NamedTuple):
     @property
     def residual_variance(self) -> float:
         return residual_variance(self.rss, self.n, self.predictors)
+
+    @property
+    def standard_errors(self) -> Floats:
+        return tuple([math.sqrt(self.residual_variance * factor) for factor in self.variance_factors])
 
     def predict(self, x: Vector) -> float:
         return predict_multiple(self.coefficients, x)

@@ -1,0 +1,126 @@
+"""Association and causal effect. Each difference is treated minus control.
+
+C₀ and C₁ are a unit's potential outcomes, and X = 1 means treated.
+"""
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, TypeVar
+
+from .descriptive import binary, by_class, mean, proportion, proportions
+from .errors import common_length, in_unit_interval
+from .linear import Floats, Line, Vector, dot, subtract
+from .regression import simple_slope_from_multiple
+
+Level = TypeVar("Level", bound=Hashable)
+
+
+def rate(successes: float, total: float) -> float:
+    """successes / total. Refuses an empty group, and more successes than members."""
+    return in_unit_interval(proportion(successes, total), "a success rate")
+
+
+def stratum_rates(successes: Vector, totals: Vector) -> Floats:
+    """One arm's rate in each stratum."""
+    common_length(successes, totals)
+    return tuple(map(rate, successes, totals))
+
+
+def pooled_rate(successes: Vector, totals: Vector) -> float:
+    """One arm's rate, ignoring the strata."""
+    common_length(successes, totals)
+    return rate(math.fsum(successes), math.fsum(totals))
+
+
+def stratum_weights(treated_totals: Vector, control_totals: Vector) -> Floats:
+    """P(Z = z): each stratum's share of both arms together."""
+    common_length(treated_totals, control_totals)
+    return proportions([a + b for a, b in zip(treated_totals, control_totals, strict=True)])
+
+
+def adjust(stratum_values: Vector, weights: Vector) -> float:
+    """Σ_z value(z)·P(Z = z), for weights that sum to 1 up to rounding; they are not rescaled.
+
+    Adjusting the stratum effects θ(z) gives θ, if Z is the only confounder.
+    """
+    return dot(stratum_values, weights)
+
+
+def is_reversal(association: float, stratum_effects: Vector) -> bool:
+    """Simpson's paradox: whether every stratum's effect has the opposite sign to the association."""
+    return all(association * effect < 0 for effect in stratum_effects)
+
+
+class Stratified(NamedTuple):
+    """A comparison of two arms, pooled and within strata."""
+
+    treated_rate: float
+    control_rate: float
+    association: float
+    treated_rates: Floats
+    control_rates: Floats
+    effects: Floats
+    weights: Floats
+    adjusted_effect: float
+
+
+def stratify(
+    treated_successes: Vector, treated_totals: Vector, control_successes: Vector, control_totals: Vector
+) -> Stratified:
+    """Compare two arms over any number of strata. Refuses a stratum in which an arm is empty."""
+    arms = (treated_successes, treated_totals), (control_successes, control_totals)
+    treated, control = (pooled_rate(*arm) for arm in arms)
+    treated_rates, control_rates = (stratum_rates(*arm) for arm in arms)
+    effects, weights = subtract(treated_rates, control_rates), stratum_weights(treated_totals, control_totals)
+    return Stratified(
+        treated,
+        control,
+        treated - control,
+        treated_rates,
+        control_rates,
+        effects,
+        weights,
+        adjust(effects, weights),
+    )
+
+
+def observed_outcomes(x: Sequence[int], c0: Vector, c1: Vector) -> Floats:
+    """Y = C_X for each unit."""
+    common_length(x, c0, c1)
+    return tuple([float(outcomes[arm]) for arm, *outcomes in zip(binary(x), c0, c1, strict=True)])
+
+
+def association(x: Sequence[int], y: Vector) -> float:
+    """α = E(Y | X = 1) − E(Y | X = 0). Refuses an empty arm."""
+    control, treated = by_class(y, binary(x))
+    return mean(treated) - mean(control)
+
+
+def causal_effect(c0: Vector, c1: Vector) -> float:
+    """θ = E(C₁) − E(C₀), over all the units."""
+    return mean(subtract(c1, c0))
+
+
+def conditional_effects(z: Sequence[Level], c0: Vector, c1: Vector) -> dict[Level, float]:
+    """θ(z) = E(C₁ | Z = z) − E(C₀ | Z = z) at each level. With X as Z, θ(1) is the effect on the treated."""
+    return means_by_level(z, subtract(c1, c0))
+
+
+def means_by_level(levels: Sequence[Level], y: Vector) -> dict[Level, float]:
+    """The mean of y at each level, in order of appearance. By exposure, this is r(x) = E(Y | X = x)."""
+    common_length(levels, y)
+    groups: dict[Level, list[float]] = {}
+    for level, value in zip(levels, y, strict=True):
+        groups.setdefault(level, []).append(value)
+    return {level: mean(values) for level, values in groups.items()}
+
+
+def causal_line(intercept: float, effect: float, confounder_effect: float, mean_z: float) -> Line:
+    """θ(x) = E{C(x)}, where C(x) = intercept + effect·x + confounder_effect·Z + noise."""
+    return Line(float(intercept + confounder_effect * mean_z), float(effect))
+
+
+def association_line(intercept: float, effect: float, confounder_effect: float, z_given_x: Line) -> Line:
+    """r(x) = E(Y | X = x) in the model of `causal_line`, where E(Z | X = x) is the given line."""
+    level = causal_line(intercept, effect, confounder_effect, z_given_x.intercept).intercept
+    return Line(level, simple_slope_from_multiple(effect, confounder_effect, z_given_x.slope))

@@ -1,0 +1,114 @@
+"""Tests and intervals for regression coefficients. They are two-sided unless told otherwise."""
+
+import math
+from collections.abc import Callable
+from typing import Literal, NamedTuple, get_args
+
+from .descriptive import at_most, z_score
+from .distributions import f_tail, normal_quantile, normal_tail, t_quantile, t_tail
+from .errors import Collinear, OutOfRange, Singular, in_open_unit_interval, non_negative, positive
+from .regression import MultipleFit, residual_df
+
+Alternative = Literal["two-sided", "greater", "less"]
+
+
+def known_alternative(alternative: Alternative) -> Alternative:
+    """The alternative, if it is one of the three."""
+    if alternative not in get_args(Alternative):
+        raise OutOfRange(f"the alternative must be one of {get_args(Alternative)}, not {alternative!r}")
+    return alternative
+
+
+def slope_standard_error(residual_variance: float, sxx: float) -> float:
+    """SE(β̂₁) = √(σ̂² / Sxx), with one predictor."""
+    return math.sqrt(non_negative(residual_variance, "a variance") / positive(sxx, "Sxx", Collinear))
+
+
+def t_statistic(estimate: float, se: float, null: float = 0.0) -> float:
+    """(estimate − null) / SE. Refuses a zero SE."""
+    return z_score(estimate, null, se)
+
+
+def z_p_value(z: float, alternative: Alternative = "two-sided") -> float:
+    """The p-value of a standard normal statistic."""
+    return _p_value(normal_tail, z, alternative)
+
+
+def t_p_value(t: float, df: float, alternative: Alternative = "two-sided") -> float:
+    """The p-value of a t statistic."""
+    return _p_value(lambda value: t_tail(value, df), t, alternative)
+
+
+def _p_value(tail: Callable[[float], float], statistic: float, alternative: Alternative) -> float:
+    if known_alternative(alternative) == "two-sided":
+        return 2 * tail(abs(statistic))
+    return tail(statistic if alternative == "greater" else -statistic)
+
+
+def z_critical(alpha: float) -> float:
+    """The z with α/2 above it."""
+    return -normal_quantile(in_open_unit_interval(alpha, "alpha") / 2)
+
+
+def t_critical(alpha: float, df: float) -> float:
+    """The t with α/2 above it."""
+    return -t_quantile(in_open_unit_interval(alpha, "alpha") / 2, df)
+
+
+def confidence_interval(estimate: float, se: float, critical: float) -> tuple[float, float]:
+    """estimate ± critical·SE."""
+    margin = non_negative(critical, "a critical value") * non_negative(se, "a standard error")
+    return float(estimate - margin), float(estimate + margin)
+
+
+def rejects(p_value: float, alpha: float) -> bool:
+    """Whether p ≤ α."""
+    return at_most(p_value, alpha)
+
+
+def f_statistic(rss_reduced: float, rss_full: float, extra_predictors: int, df: int) -> float:
+    """((RSS₀ − RSS) / q) / (RSS / df), for nested models. Refuses a perfect fit."""
+    gain = float(rss_reduced - rss_full) / positive(extra_predictors, "the number of extra predictors")
+    return gain / (positive(rss_full, "the RSS", Singular) / positive(df, "the degrees of freedom"))
+
+
+def f_from_r_squared(r_squared: float, n: int, predictors: int) -> float:
+    """The F statistic for all slopes being zero, (R² / p) / ((1 − R²) / (n − p − 1))."""
+    return f_statistic(1, 1 - r_squared, predictors, residual_df(n, predictors))
+
+
+class CoefficientTest(NamedTuple):
+    """A t test of a zero coefficient, with its 1 − α confidence interval."""
+
+    estimate: float
+    se: float
+    t: float
+    p_value: float
+    critical: float
+    interval: tuple[float, float]
+
+
+def coefficient_test(estimate: float, se: float, df: float, alpha: float = 0.05) -> CoefficientTest:
+    """Test H₀: β = 0."""
+    t, critical = t_statistic(estimate, se), t_critical(alpha, df)
+    interval = confidence_interval(estimate, se, critical)
+    return CoefficientTest(float(estimate), float(se), t, t_p_value(t, df), critical, interval)
+
+
+class Summary(NamedTuple):
+    """What software prints for a regression, the intercept's row first."""
+
+    rows: tuple[CoefficientTest, ...]
+    df: int
+    residual_standard_error: float
+    f: float
+    f_p_value: float
+
+
+def summarize(fit: MultipleFit, alpha: float = 0.05) -> Summary:
+    """Test each coefficient, and all the slopes together. Refuses a zero RSS."""
+    df = residual_df(fit.n, fit.predictors)
+    f = f_statistic(fit.tss, fit.rss, fit.predictors, df)
+    pairs = zip(fit.coefficients, fit.standard_errors, strict=True)
+    rows = tuple([coefficient_test(estimate, se, df, alpha) for estimate, se in pairs])
+    return Summary(rows, df, math.sqrt(fit.residual_variance), f, f_tail(max(f, 0), fit.predictors, df))

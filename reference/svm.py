@@ -1,0 +1,104 @@
+"""Support vector machines. Labels are −1 and +1, and f(x) = b + wᵀx is a `linear.Plane`."""
+
+import math
+from collections.abc import Sequence
+
+from .descriptive import by_class, mean_vector, signs
+from .errors import NotSeparable, Tie, common_length, non_negative, positive
+from .linear import Floats, Matrix, Plane, Vector, apply, dot, subtract, transpose
+
+_TOLERANCE = 1e-7
+
+
+def classify(decision_value: float) -> int:
+    """The sign of f(x). Refuses a point on the boundary."""
+    if decision_value == 0:
+        raise Tie("the point lies on the boundary")
+    return 1 if decision_value > 0 else -1
+
+
+def functional_margins(plane: Plane, rows: Matrix, y: Sequence[int]) -> Floats:
+    """Each yᵢf(xᵢ)."""
+    common_length(rows, y)
+    return tuple([label * plane(row) for row, label in zip(rows, signs(y), strict=True)])
+
+
+def signed_distance(decision_value: float, weights: Vector) -> float:
+    """f(x) / ‖w‖. Refuses w = 0."""
+    return float(decision_value) / positive(math.hypot(*weights), "the length of w")
+
+
+def margin(weights: Vector) -> float:
+    """1 / ‖w‖, the distance from the boundary to f = ±1; the band is twice as wide."""
+    return signed_distance(1, weights)
+
+
+def hinge_loss(functional_margin: float) -> float:
+    """max(0, 1 − y·f(x)), which is also the point's slack."""
+    return max(0.0, float(1 - functional_margin))
+
+
+def objective(weights: Vector, total_hinge_loss: float, cost: float) -> float:
+    """½‖w‖² + C·Σhinge."""
+    return dot(weights, weights) / 2 + non_negative(cost, "C") * float(total_hinge_loss)
+
+
+def support_vectors(functional_margins: Vector) -> tuple[int, ...]:
+    """The rows, from 0, on the margin or on its wrong side."""
+    return tuple([i for i, value in enumerate(functional_margins) if value <= 1 + _TOLERANCE])
+
+
+def maximal_margin(rows: Matrix, y: Sequence[int]) -> Plane:
+    """The separating hyperplane of widest margin, scaled so that the nearest points have yf(x) = 1.
+
+    Refuses an empty class, and classes that no hyperplane separates.
+    """
+    import numpy as np
+    from scipy.optimize import nnls
+
+    negatives, positives = by_class(rows, [(label + 1) // 2 for label in signs(y)])
+    centre = mean_vector(rows)
+    unit = max(math.dist(row, centre) for row in rows) or 1.0
+    # The widest margin bisects the shortest segment between the classes' convex hulls, which is the
+    # point nearest the origin among mixtures of differences. Only pairs that matter are brought in.
+    low, high = ((np.array(group) - centre) / unit for group in (negatives, positives))
+    pairs = [(0, 0)]
+    while True:
+        differences = np.array([high[i] - low[j] for i, j in pairs]).T
+        mixture, _ = nnls(np.vstack([differences, np.ones(len(pairs))]), [0.0] * len(centre) + [1.0])
+        gap = differences @ mixture / mixture.sum()
+        if math.hypot(*gap) < _TOLERANCE:
+            raise NotSeparable("no hyperplane separates the classes")
+        worst = int((high @ gap).argmin()), int((low @ gap).argmax())
+        if worst in pairs:
+            break
+        pairs.append(worst)
+    top, bottom = float(high[worst[0]] @ gap), float(low[worst[1]] @ gap)
+    weights = tuple((2 * gap / ((top - bottom) * unit)).tolist())
+    return Plane((top + bottom) / (bottom - top) - dot(weights, centre), weights)
+
+
+def polynomial_kernel(u: Vector, v: Vector, degree: int, constant: float = 1.0) -> float:
+    """(c + uᵀv)ᵈ. The linear kernel is `linear.dot`."""
+    return math.pow(constant + dot(u, v), degree)
+
+
+def radial_kernel(u: Vector, v: Vector, gamma: float) -> float:
+    """exp(−γ‖u − v‖²)."""
+    offset = subtract(u, v)
+    return math.exp(-positive(gamma, "gamma") * dot(offset, offset))
+
+
+def decision_value(intercept: float, alphas: Vector, y: Sequence[int], kernel_values: Vector) -> float:
+    """f(x) = b + ΣαᵢyᵢK(xᵢ, x), over the support vectors."""
+    return Plane(intercept, _signed(alphas, y))(kernel_values)
+
+
+def primal_weights(alphas: Vector, y: Sequence[int], rows: Matrix) -> Floats:
+    """w = Σαᵢyᵢxᵢ, for the linear kernel."""
+    return apply(transpose(rows), _signed(alphas, y))
+
+
+def _signed(alphas: Vector, y: Sequence[int]) -> Floats:
+    common_length(alphas, y)
+    return tuple([non_negative(alpha, "an α") * label for alpha, label in zip(alphas, signs(y), strict=True)])
