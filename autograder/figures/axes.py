@@ -23,6 +23,8 @@ class Axis:
     """What the range should hold."""
     stops: set[float] = field(default_factory=set)
     """Values that need no margin beyond them: the foot of a bar, the ends of a curve."""
+    dot_rows: dict[float, list[float]] = field(default_factory=dict)
+    """The dots of a dot plot, by the height of their row."""
 
     @staticmethod
     def of(name: str, label: str, limits: Range | None, ticks: Ticks | None) -> "Axis":
@@ -41,7 +43,10 @@ class Axis:
             return self.fixed_range
         values = [*self.values, *(self.fixed_ticks or ())] or [0.0, 1.0]
         low, high = min(values), max(values)
-        if high - low <= 1e-12 * abs(high):
+        if self.dot_rows and self.dot_rows.keys() >= set(self.values):
+            # Rows of dots alone need room above them for their stacks.
+            low, high = low - 0.25, high + 0.75
+        if high - low <= 1e-12 * abs(high) + 1e-300:
             margin = max(1, abs(high) / 100)
             return low if low in self.stops else low - margin, high + margin
         margin = _MARGIN * (high - low)

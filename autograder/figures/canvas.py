@@ -96,9 +96,13 @@ def text_size(text: str, size: float = FONT_SIZE) -> Size:
 
 @lru_cache(maxsize=4096)
 def _spans(line: str, size: float) -> tuple[Span, ...]:
-    spans, baseline = [], 0.0
+    spans: list[Span] = []
+    baseline = 0.0
     for text, italic, shift in labels.parse(line).runs:
         script_size = size * labels.SCRIPT_SCALE if shift else 0
+        if spans and spans[-1].text.endswith("f"):
+            # Typst would join f and its subscript in a ligature.
+            text = "\N{ZERO WIDTH NON-JOINER}" + text
         spans.append(Span(text, italic, script_size, round(size * (shift - baseline), 2)))
         baseline = shift
     return tuple(spans)

@@ -65,7 +65,7 @@ class Chart:
     def _fit(
         self, top: float, x_range: Range, y_range: Range, shrink: bool = False
     ) -> tuple[Box, TickList, TickList]:
-        """The largest frame that leaves room for the ticks and titles, and those ticks. `shrink` evens the scales."""
+        """The largest frame with room for ticks and titles, and those ticks. `shrink` evens the scales."""
         width, height = self.size
         bottom = height - 3 - _ROW * (self.x.fixed_ticks != {}) - _title_depth(self.x.label, width)
         self._need_room(bottom - top)
@@ -93,7 +93,7 @@ class Chart:
     def _need_room(self, length: float) -> None:
         if length < _LEAST_SIDE:
             raise AutograderError(
-                f"A plot of size {self.size} has no room left between its labels. Shorten them or raise size=."
+                f"A plot of size {self.size} has no room between its labels. Shorten them or raise size=."
             )
 
     def _widen(self, box: Box, x_range: Range, y_range: Range) -> tuple[Range, Range]:

@@ -49,11 +49,12 @@ class Graph(Diagram):
             max([16, *(round(label[1 - axis]) + 4 for label in label_sizes)]),
             max([17, *(round(label[axis]) + 20 for label in label_sizes)]),
         )
+        ranks = tuple(tuple(map(structure.node, level)) for level in levels)
         placed, lines = lay_out(
             node_shapes(texts),
             structure.edges,
-            tuple(tuple(map(structure.node, level)) for level in levels),
-            direction,
+            ranks,
+            direction if directed or ranks else None,
             gaps,
             tuple(checked_size(size or DEFAULT_SIZE)),
         )

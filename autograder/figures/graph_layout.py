@@ -1,16 +1,18 @@
-"""Where a graph's nodes and edges go, as Graphviz's dot decides."""
+"""Where a graph's nodes and edges go, as Graphviz decides."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import dist
+from itertools import combinations
+from math import dist, inf, prod
 from threading import Lock
 
 from autograder.figures.diagram import Node, Shape, connect
 from autograder.figures.figure import Size
-from autograder.figures.geometry import Point, between
+from autograder.figures.geometry import Box, Point, between
 
 _POINTS_PER_INCH = 72
 _CLEARANCE = 4
+_TRIES = 4
 _MOST_STRETCH = 1.45
 _BEZIER_WEIGHTS = [
     ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3) for t in (i / 10 for i in range(1, 11))
@@ -19,19 +21,27 @@ _BEZIER_WEIGHTS = [
 _GRAPHVIZ = Lock()
 
 Edges = tuple[tuple[int, int], ...]
+Levels = tuple[tuple[int, ...], ...]
+Layout = tuple[list[Point], dict[tuple[int, int], list[Point]]]
 
 
 @lru_cache(maxsize=2048)
 def lay_out(
     shapes: tuple[Shape, ...],
     edges: Edges,
-    levels: tuple[tuple[int, ...], ...],
-    direction: str,
+    levels: Levels,
+    direction: str | None,
     gaps: Size,
     size: Size,
 ) -> tuple[list[Node], list[list[Point]]]:
-    """The nodes, and each edge's line between outlines, spread out a little if `size` has room."""
-    centres, splines = _run_dot(shapes, edges, levels, direction, gaps)
+    """The nodes, and each edge's line between outlines, spread out a little if `size` has room.
+
+    Nodes stand in ranks along `direction`; without one, they settle as if the edges were springs.
+    """
+    if direction:
+        centres, splines = _in_ranks(shapes, edges, levels, direction, gaps)
+    else:
+        centres, splines = _with_springs(shapes, edges, max(gaps))
     everything = centres + [point for spline in splines.values() for point in spline]
     x_scale, y_scale = (
         _stretch([point[axis] for point in everything], size[axis] - 4 - 2 * max(s[axis] for s in shapes))
@@ -49,14 +59,45 @@ def lay_out(
     return nodes, lines
 
 
-def _run_dot(
-    shapes: Sequence[Shape], edges: Edges, levels: Sequence[Sequence[int]], direction: str, gaps: Size
-) -> tuple[list[Point], dict[tuple[int, int], list[Point]]]:
+def _in_ranks(shapes: Sequence[Shape], edges: Edges, levels: Levels, direction: str, gaps: Size) -> Layout:
+    across, along = (gap / _POINTS_PER_INCH for gap in gaps)
+    settings = f"rankdir={direction}; nodesep={across}; ranksep={along}"
+    return _run_graphviz("dot", settings, shapes, edges, levels)
+
+
+def _with_springs(shapes: Sequence[Shape], edges: Edges, gap: float) -> Layout:
+    """The least tangled of a few tries, laid on its side if it is tall and its nodes are round."""
+    settings = f'overlap=scalexy; sep="+7"; splines=true; pack=6; edge [len={(gap + 23) / _POINTS_PER_INCH}]'
+    fewest = inf
+    for seed in range(1, _TRIES + 1):
+        layout = _run_graphviz("neato", f"start={seed}; {settings}", shapes, edges, ())
+        if (crossings := _crossings(layout[0], edges)) < fewest:
+            fewest, (centres, splines) = crossings, layout
+        if not crossings:
+            break
+    left, top, right, bottom = Box.bounding(centres)
+    if bottom - top > right - left and all(shape.half_width == shape.half_height for shape in shapes):
+        centres = [(y, x) for x, y in centres]
+        splines = {edge: [(y, x) for x, y in spline] for edge, spline in splines.items()}
+    return centres, splines
+
+
+def _crossings(centres: Sequence[Point], edges: Edges) -> int:
+    def separates(edge: tuple[int, int], nodes: tuple[int, int]) -> bool:
+        (x0, y0), (x1, y1), *others = (centres[i] for i in edge + nodes)
+        return prod((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) for x, y in others) < 0
+
+    return sum(len({*a, *b}) == 4 and separates(a, b) and separates(b, a) for a, b in combinations(edges, 2))
+
+
+def _run_graphviz(
+    program: str, settings: str, shapes: Sequence[Shape], edges: Edges, levels: Levels
+) -> Layout:
     import pygraphviz
 
     # Graphviz sees numbered, empty boxes: no text of the author's, and no font of the machine's.
     statements = [
-        f"rankdir={direction}; nodesep={gaps[0] / _POINTS_PER_INCH}; ranksep={gaps[1] / _POINTS_PER_INCH}",
+        settings,
         'node [label="" fixedsize=true shape=box]; edge [dir=none headclip=false tailclip=false]',
         *(
             f"{i} [width={2 * width / _POINTS_PER_INCH} height={2 * height / _POINTS_PER_INCH}]"
@@ -67,7 +108,7 @@ def _run_dot(
     ]
     with _GRAPHVIZ:
         graph = pygraphviz.AGraph(string=f"digraph {{{'; '.join(statements)}}}")
-        plain = graph.draw(format="plain", prog="dot").decode()
+        plain = graph.draw(format="plain", prog=program).decode()
         graph.close()
     centres, splines = {}, {}
     for kind, *fields in map(str.split, plain.splitlines()):

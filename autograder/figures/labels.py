@@ -44,6 +44,15 @@ _MATHS_SCRIPT = re.compile(r"([_^])(\{[^{}]*\}|[-−]?\d+|\S)")
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 _ACCENTED = re.compile(r"\\(hat|bar|tilde) *(?:\{(\\?\w+)\}|(\\[A-Za-z]+|\w))")
 _WORD = re.compile(r"((?:[A-Za-zα-ω][\u0300-\u036f]?)+)")
+_OPERATOR = re.compile("(?!−)[\u2190-\u22ff]")
+_MATHS_ITALIC = {
+    **{
+        ord(first) + i: ord(italic) + i
+        for first, italic, count in (("A", "𝐴", 26), ("a", "𝑎", 26), ("α", "𝛼", 25))
+        for i in range(count)
+    },
+    ord("h"): ord("ℎ"),
+}
 _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 # Advances of Computer Modern in ems; the serif faces that browsers fall back on are narrower.
@@ -85,6 +94,7 @@ def number(value: float) -> str:
     return f"{value + 0.0:.10g}".replace("-", "−")
 
 
+@lru_cache(maxsize=4096)
 def width(text: str, size: float = FONT_SIZE) -> float:
     """An estimate, in points, of the widest line."""
     return max(parse(line).ems for line in text.split("\n")) * size
@@ -100,6 +110,9 @@ def parse(text: str) -> Label:
             elif run.text:
                 runs.append(run)
     ems = sum(sum(map(_advance, run.text)) * (SCRIPT_SCALE if run.shift else 1) for run in runs)
+    if _OPERATOR.search("".join(run.text for run in runs)):
+        # Typst sets such a line in its maths font, which has italic letters but no italic style.
+        runs = [Run(t.translate(_MATHS_ITALIC) if italic else t, False, shift) for t, italic, shift in runs]
     return Label(tuple(runs), ems)
 
 

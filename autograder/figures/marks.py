@@ -42,6 +42,11 @@ class Frame:
         self.crowd.lines += pieces
         self.canvas.draw(pen, "".join(map(path, pieces)))
 
+    def stamp(self, pen: Pen, shape: str, places: Sequence[Point]) -> None:
+        shown = self.window.holding(places)
+        self.canvas.draw(pen, "".join([f"M{x:.2f} {y:.2f}{shape}" for x, y in shown]))
+        self.crowd.boxes += [Box.around(x, y, MARKER_RADIUS, MARKER_RADIUS) for x, y in shown]
+
 
 class Mark(Protocol):
     def draw(self, frame: Frame) -> None: ...
@@ -52,29 +57,38 @@ class Markers:
     points: list[Point]
     pen: Pen
     shape: str
-    names: Sequence[str] = ()
-    stacked: bool = False
+    names: Sequence[str]
 
     def draw(self, frame: Frame) -> None:
         places = frame.locate(self.points)
-        if self.stacked:
-            places = _stacked(places, frame.crowd)
-        shown = frame.window.holding(places)
-        frame.canvas.draw(self.pen, "".join([f"M{x:.2f} {y:.2f}{self.shape}" for x, y in shown]))
-        frame.crowd.boxes += [Box.around(x, y, MARKER_RADIUS, MARKER_RADIUS) for x, y in shown]
-        frame.names += [
-            pair for pair in zip(places, self.names, strict=False) if pair[1] and pair[0] in shown
-        ]
+        frame.stamp(self.pen, self.shape, places)
+        for place, name in zip(places, self.names, strict=False):
+            if name and frame.window.holding([place]):
+                frame.names.append((place, name))
 
 
-def _stacked(places: list[Point], crowd: Crowd) -> list[Point]:
-    """Lift each dot until it hides no earlier marker."""
-    taken = [box.centre for box in crowd.boxes]
-    for x, y in places:
-        while any(abs(x - other[0]) < 4 and abs(y - other[1]) < 4 for other in taken):
-            y -= 2 * MARKER_RADIUS
-        taken.append((x, y))
-    return taken[len(crowd.boxes) :]
+@dataclass
+class Dots:
+    """One series of a dot plot: a part of the row at height y, which all series there share."""
+
+    rows: dict[float, list[float]]
+    y: float
+    part: slice
+    pen: Pen
+    shape: str
+
+    def draw(self, frame: Frame) -> None:
+        places = frame.locate([(x, self.y) for x in self.rows[self.y]])
+        levels: list[int] = []
+        for x, _ in places:
+            taken = {level for (other, _), level in zip(places, levels, strict=False) if abs(x - other) < 4}
+            levels.append(min(set(range(len(taken) + 1)) - taken))
+        above = min([y for y in self.rows if y > self.y] + [frame.y_range[1]])
+        (_, floor), (_, ceiling) = frame.locate([(0, self.y), (0, above)])
+        # A tall stack is squeezed, so that no dot is lost beyond the frame or in the next row.
+        step = min(2 * MARKER_RADIUS, max(0, floor - ceiling - MARKER_RADIUS) / max([1, *levels]))
+        lifted = [(x, y - level * step) for (x, y), level in zip(places, levels, strict=True)]
+        frame.stamp(self.pen, self.shape, lifted[self.part])
 
 
 @dataclass

@@ -76,11 +76,13 @@ class Plot(Figure):
         self, xs: Values, y: float = 0, marker: str = "circle", filled: bool = True, label: str = ""
     ) -> Self:
         """A dot plot's row at height `y`. Dots that would hide each other are stacked."""
-        xs = list(xs)
-        self._hold([], [y - 0.3, y + 0.7], paired=False)
+        xs, [y] = _finite(xs), _finite([y])
+        self._hold(xs, [y], paired=False)
+        row = self._y.dot_rows.setdefault(y, [])
+        part = slice(len(row), len(row) + len(xs))
+        row += xs
         pen, shape = _marker(marker, filled, 1)
-        mark = marks.Markers(self._hold(xs, [y] * len(xs)), pen, shape, stacked=True)
-        return self._add(mark, label, pen, shape)
+        return self._add(marks.Dots(self._y.dot_rows, y, part, pen, shape), label, pen, shape)
 
     def line(self, xs: Values, ys: Values, dash: str = "solid", label: str = "", grey: float = 1) -> Self:
         return self._lines([self._hold(xs, ys)], _line_pen(dash, grey), label)
@@ -181,7 +183,7 @@ class Plot(Figure):
     def histogram(
         self, values: Values, bins: int | Values | None = None, density: bool = False, label: str = ""
     ) -> Self:
-        """Counts in `bins` equal bins, or between the edges given. A bin holds its left edge, the last both."""
+        """Counts in `bins` equal bins, or between the edges given. A bin holds its left edge."""
         data = _finite(values)
         edges = _bin_edges(data, bins)
         counts = [0] * (len(edges) - 1)
@@ -233,7 +235,8 @@ class Plot(Figure):
         return self.polygon(xs, ys, dash, label, grey)
 
     def arrow(self, start: Values, end: Values) -> Self:
-        return self._add(marks.Arrow(*self._hold(*zip(_point(start), _point(end), strict=True))))
+        (x, y), (x_end, y_end) = _point(start), _point(end)
+        return self._add(marks.Arrow(*self._hold([x, x_end], [y, y_end])))
 
     def text(self, x: float, y: float, text: str, side: str = "centre") -> Self:
         """Text centred on a point, or "above", "below", "left" or "right" of it."""
