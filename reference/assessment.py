@@ -14,36 +14,36 @@ from .logistic import classify
 
 def error_rate(tn: float, fp: float, fn: float, tp: float) -> float:
     """(FP + FN) / n."""
-    return _share(fp + fn, tn + tp, "the confusion matrix")
+    return _share([fp, fn], [tn, tp], "the confusion matrix")
 
 
 def accuracy(tn: float, fp: float, fn: float, tp: float) -> float:
     """(TN + TP) / n."""
-    return _share(tn + tp, fp + fn, "the confusion matrix")
+    return _share([tn, tp], [fp, fn], "the confusion matrix")
 
 
 def sensitivity(tp: float, fn: float) -> float:
     """TP / (TP + FN): the true positive rate, or recall."""
-    return _share(tp, fn, "the positive class")
+    return _share([tp], [fn], "the positive class")
 
 
 def specificity(tn: float, fp: float) -> float:
     """TN / (TN + FP)."""
-    return _share(tn, fp, "the negative class")
+    return _share([tn], [fp], "the negative class")
 
 
 def false_positive_rate(fp: float, tn: float) -> float:
     """FP / (FP + TN), which is 1 − specificity."""
-    return _share(fp, tn, "the negative class")
+    return _share([fp], [tn], "the negative class")
 
 
 def precision(tp: float, fp: float) -> float:
     """TP / (TP + FP)."""
-    return _share(tp, fp, "the set of predicted positives")
+    return _share([tp], [fp], "the set of predicted positives")
 
 
-def _share(part: float, rest: float, group: str) -> float:
-    return proportion(part, part + non_negative(rest, "a count"), group)
+def _share(part: Vector, rest: Vector, group: str) -> float:
+    return proportion(sum(part), sum([non_negative(count, "a count") for count in (*part, *rest)]), group)
 
 
 class Confusion(NamedTuple):

@@ -134,6 +134,8 @@ def argmax(values: Vector) -> int:
     """The position of the largest value. Refuses a tie."""
     if len(values) == 0:
         raise TooFew("there is nothing to choose from")
+    if any(map(math.isnan, values)):
+        raise OutOfRange("a value is missing")
     largest = max(values)
     winners = [i for i, value in enumerate(values) if tied(value, largest)]
     if len(winners) != 1:

@@ -6,7 +6,6 @@ A node that no edge names is isolated. Questions about a DAG refuse a cycle.
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, product
 
 from .errors import Cycle, OutOfRange, Undefined, in_unit_interval
@@ -40,18 +39,21 @@ def ancestors(edges: Edges, node: str) -> Nodes:
 
 def topological_order(nodes: Sequence[str], edges: Edges) -> Nodes:
     """The nodes, each after its parents. Refuses a cycle, a repeated node and an unlisted one."""
-    if len(set(nodes)) != len(nodes):
+    waiting = set(nodes)
+    if len(waiting) != len(nodes):
         raise OutOfRange("a node is listed twice")
     for edge in edges:
-        if len(edge) != 2 or not set(edge).issubset(nodes):
+        if len(edge) != 2 or not waiting.issuperset(edge):
             raise OutOfRange(f"the edge {list(edge)} must join two of the listed nodes")
-    sorter = TopologicalSorter[str](dict.fromkeys(nodes, ()))
-    for parent, child in edges:
-        sorter.add(child, parent)
-    try:
-        return tuple(sorter.static_order())
-    except CycleError as error:
-        raise Cycle(f"the graph has a cycle: {' → '.join(error.args[1])}") from None
+    order: list[str] = []
+    while waiting:
+        blocked = {child for parent, child in edges if parent in waiting}
+        if blocked == waiting:
+            looped = [node for node in nodes if node in _reach(edges, children(edges, node))]
+            raise Cycle(f"the graph has a cycle through {', '.join(looped)}")
+        order += sorted(waiting - blocked)
+        waiting = blocked
+    return tuple(order)
 
 
 def factorization(nodes: Sequence[str], edges: Edges) -> dict[str, Nodes]:

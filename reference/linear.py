@@ -137,7 +137,10 @@ def _cholesky(matrix: Matrix) -> list[list[float]]:
             entry = float(given[j] + matrix[j][i]) / 2
             row.append((entry - math.fsum(map(mul, row, above))) / above[j])
         pivot = given[i] - math.fsum(map(mul, row, row))
-        if not pivot > _SMALLEST_PIVOT * abs(given[i]):
+        # Rounding error grows with the terms that cancel when the earlier variables predict this one.
+        weights = _back_substitute(lower, row)
+        cancelled = abs(given[i]) + sum([w * w * matrix[j][j] for j, w in enumerate(weights)])
+        if not pivot > _SMALLEST_PIVOT * cancelled:
             raise Singular(f"the matrix is not positive definite: variable {i + 1} has no variance left")
         lower.append([*row, math.sqrt(pivot)])
     return lower
@@ -149,6 +152,12 @@ def _substitute(lower: list[list[float]], v: Vector) -> Floats:
     x: list[float] = []
     for row, entry in zip(lower, v, strict=True):
         x.append((float(entry) - math.fsum(map(mul, row, x))) / row[-1])
+    return _back_substitute(lower, x)
+
+
+def _back_substitute(lower: list[list[float]], v: Vector) -> Floats:
+    """The x with Lᵀx = v."""
+    x = list(v)
     for i in reversed(range(len(x))):
         x[i] /= lower[i][i]
         for j in range(i):

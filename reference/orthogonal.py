@@ -40,9 +40,11 @@ def orthogonalize(rows: Matrix) -> Orthogonal:
     means = tuple(map(mean, predictors))
     centred = np.array(predictors).reshape(len(means), len(rows)).T - means
     q, r = np.linalg.qr(centred)
-    for j, (pivot, length) in enumerate(zip(r.diagonal(), np.linalg.norm(centred, axis=0), strict=True)):
-        # The second term is the noise of storing values that lie far from zero.
-        if abs(pivot) <= _SMALLEST_PIVOT * length + 4 * math.ulp(means[j]) * math.sqrt(len(rows)):
+    # Values far from zero are stored coarsely, and that noise must not pass for variation.
+    noise = 4 * np.spacing(np.abs(means)) * math.sqrt(len(rows))
+    for j, length in enumerate(np.linalg.norm(centred, axis=0)):
+        on_earlier = np.linalg.solve(r[:j, :j], r[:j, j])
+        if abs(r[j, j]) <= _SMALLEST_PIVOT * length + noise[j] + np.abs(on_earlier) @ noise[:j]:
             raise Collinear(f"predictor {j + 1} is constant, or a linear combination of earlier ones")
     columns, recipes = q.T.tolist(), np.linalg.inv(r).T.tolist()
     return Orthogonal(means, tuple(map(tuple, columns)), tuple(map(tuple, recipes)))

@@ -1,0 +1,48 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import special, stats
+
+from autograder.reference import bayes, discriminant
+from autograder.reference.errors import Tie, Undefined
+
+
+def test_posterior_accepts_rounded_priors():
+    assert bayes.posterior([0.33, 0.33, 0.33], [0.1, 0, 0.3]) == pytest.approx((0.25, 0, 0.75))
+    assert bayes.evidence([0.2, 0.8], [0.5, 0.25]) == pytest.approx(0.3)
+    assert bayes.classify([0.2, 0.8], [0.5, 0.25]) == 1
+
+
+def test_scores_far_from_zero(rng):
+    scores = rng.normal(-5000, 100, 4)
+    assert_allclose(bayes.posterior_from_scores(scores), special.softmax(scores))
+    assert_allclose(bayes.log_sum_exp(scores), special.logsumexp(scores))
+
+
+def test_discrete_risk_is_the_least_of_any_rule(rng):
+    priors, likelihoods = rng.dirichlet([1] * 3), rng.dirichlet([1] * 4, 3)
+    joint = priors[:, None] * likelihoods
+    risks = [1 - joint[rule, range(4)].sum() for rule in product(range(3), repeat=4)]
+    assert_allclose(bayes.discrete_risk(priors, likelihoods), min(risks))
+
+
+def test_normal_risk_is_the_integral_of_the_lesser_density(rng):
+    means, priors = rng.normal(0, 2, 2), rng.dirichlet([5, 5])
+    errors = bayes.normal_cutoff_errors(discriminant.lda_boundary(means, 4, priors), means, [2, 2])
+    grid = np.linspace(-25, 25, 20001)
+    lesser = (priors * stats.norm.pdf(grid[:, None], means, 2)).min(axis=1)
+    assert_allclose(bayes.risk(priors, errors), np.trapezoid(lesser, grid), rtol=1e-5)
+
+
+def test_parameter_counts():
+    counts = [bayes.parameter_count(model, 4, 3) for model in ("logistic", "lda", "qda", "naive-bayes")]
+    assert counts == [10, 24, 44, 26]
+
+
+def test_refusals():
+    with pytest.raises(Undefined, match="impossible"):
+        bayes.posterior([1, 0], [0, 1])
+    with pytest.raises(Tie):
+        bayes.classify([0.25, 0.75], [0.3, 0.1])
