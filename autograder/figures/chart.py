@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import count, pairwise
+from math import inf
 from textwrap import fill
 
 from autograder.errors import AutograderError
@@ -76,7 +77,7 @@ class Chart:
         x_ticks = self.x.ticks(x_range, right - left, horizontal=True)
         scale = (right - left) / (x_range[1] - x_range[0])
         if self.x.fixed_ticks:
-            x_ticks = _wrap_ticks(x_ticks, scale)
+            x_ticks = _part_ticks(x_ticks, scale)
             bottom -= _tick_depth(x_ticks) - _ROW if x_ticks else 0
         if x_ticks:
             (low, first), (high, last) = min(x_ticks), max(x_ticks)
@@ -180,9 +181,21 @@ def _wrap(text: str, room: float) -> str:
     return fill(text, max(1, int(len(text) * room / width)), break_long_words=False)
 
 
-def _wrap_ticks(ticks: TickList, scale: float) -> TickList:
-    gaps = [(high - low) * scale for (low, _), (high, _) in pairwise(sorted(ticks))]
-    return [(value, _wrap(text, min(gaps) - 3)) for value, text in ticks] if gaps else ticks
+def _part_ticks(ticks: TickList, scale: float) -> TickList:
+    """Keep the author's tick labels apart: by wrapping them, or else by dropping some to lower rows."""
+    ticks = sorted(ticks)
+    room = min([(high - low) * scale for (low, _), (high, _) in pairwise(ticks)], default=inf) - 3
+    wrapped = [(value, _wrap(text, max(room, 0))) for value, text in ticks]
+    if all(labels.width(text) <= room for _, text in wrapped):
+        return wrapped
+    row_ends: dict[int, float] = {}
+    staggered = []
+    for value, text in ticks:
+        half = labels.width(text) / 2 + 1.5
+        row = next(row for row in count() if row_ends.get(row, -inf) <= value * scale - half)
+        row_ends[row] = value * scale + half
+        staggered.append((value, "\n" * row + text))
+    return staggered
 
 
 def _title_depth(title: str, room: float) -> float:

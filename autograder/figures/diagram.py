@@ -9,7 +9,7 @@ from jinja2 import Environment
 
 from autograder.figures.canvas import DASHES, INK, WHITE, Canvas, Layer, Pen, grey_tone, text_size
 from autograder.figures.figure import Figure, Size, checked_size
-from autograder.figures.geometry import Box, Point, arrow, between, cut, outline, path
+from autograder.figures.geometry import Box, Point, arrow, cut, outline, path
 from autograder.figures.placement import SMALL_FONT, Crowd
 
 NODE_RADIUS = 10.0
@@ -95,7 +95,7 @@ class Sketch:
         self.canvas.write(*self.crowd.place(candidates).centre, text, size=SMALL_FONT)
 
     def label_edge(self, text: str, line: Sequence[Point], shares: Sequence[float]) -> None:
-        """Write in a gap in the edge, so that there is no doubt which edge is meant."""
+        """Write in a gap in the edge, or just above a level one, so that it is plain which is meant."""
         box = self.crowd.place(_along(line, text_size(text, SMALL_FONT), shares), on=line)
         self.canvas.draw(Pen(Layer.MARKERS, "none", fill=WHITE), outline(box.corners))
         self.canvas.write(*box.centre, text, size=SMALL_FONT)
@@ -103,9 +103,14 @@ class Sketch:
 
 def _along(line: Sequence[Point], size: Size, shares: Sequence[float]) -> Iterator[Box]:
     length = sum(dist(*segment) for segment in pairwise(line))
+    half_width, half_height = size[0] / 2 + 1.5, size[1] / 2 + 0.3
     for share in shares:
-        point = cut(line, share * length)[0] if len(line) > 2 else between(line[0], line[-1], share)
-        yield Box.around(*point, size[0] / 2 + 1.2, size[1] / 2 + 0.3)
+        (x, y), (x_next, y_next), *_ = cut(line, share * length)
+        rise, run = abs(y_next - y), abs(x_next - x)
+        if rise < 0.2 * run:
+            # In a level edge, a minus sign would pass for a piece of the line.
+            y -= half_height + 0.6 + half_width * rise / run
+        yield Box.around(x, y, half_width, half_height)
 
 
 class Diagram(Figure):

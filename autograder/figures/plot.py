@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
-from math import ceil, cos, inf, isfinite, log2, sin, sqrt, tau
+from math import ceil, copysign, cos, inf, isfinite, log2, sin, sqrt, tau
 from numbers import Integral
 from typing import Self
 
@@ -174,10 +174,11 @@ class Plot(Figure):
             tops = self._hold([x - 0.35 + (i + 0.5) * width for x in range(len(names))], column)
             grey = 0.3 if len(series) == 1 else 0.65 * (1 - i / (len(series) - 1))
             self._bars([Box(x - width / 2, y, x + width / 2, 0) for x, y in tops], str(label), grey)
+            tallest = max([abs(y) for _, y in tops], default=0)
             for x, y in tops if values else ():
-                self._hold([], [1.08 * y], paired=False)
+                self._hold([], [y + copysign(0.08 * tallest, y)], paired=False)
                 side = _SIDES["below" if y < 0 else "above"]
-                self._add(marks.Text((x, y), labels.number(y), side, SMALL_FONT))
+                self._add(marks.Text((x, y), labels.number(round(y, 3)), side, SMALL_FONT))
         return self
 
     def histogram(

@@ -72,6 +72,12 @@ def test_styles_and_labels(look):
         assert len(picture.shapes(**style)) == 1
 
 
+def test_a_minus_sign_stays_clear_of_a_level_edge(look):
+    picture = look(Graph("A", "XY", ["XY"], direction="LR", edge_labels={("X", "Y"): "−2"}))
+    [[(_, y), _]] = picture.shapes(**EDGES)
+    assert y - 4 < picture.place("−2")[1] < y - 1
+
+
 def test_a_graph_grows_unless_a_size_limits_it():
     chain = list(pairwise(range(9)))
     assert Graph("A", range(9), chain).height > 300 > Graph("A", range(3), chain[:2]).height
@@ -100,15 +106,17 @@ def test_yes_goes_left(look):
 
 
 @pytest.mark.parametrize(("inputs", "units"), [(2, 2), (2, 3), (3, 2), (3, 3)])
-def test_each_weight_lies_on_its_own_edge_alone(look, inputs, units):
+def test_each_weight_is_plainly_nearest_its_own_edge(look, inputs, units):
     weights = -0.5 - np.arange(units * inputs).reshape(units, inputs)
     picture = look(Network("A", ["abc"[:inputs], "uvw"[:units]], [weights], [range(units)]))
     centres = {name: centre(picture, name) for name in "abc"[:inputs] + "uvw"[:units]}
     lines = {(nearest(centres, s[0]), nearest(centres, s[-1])): along(s) for s in picture.shapes(**EDGES)}
     for j, i in product(range(units), range(inputs)):
         place = centre(picture, labels.number(weights[j, i]), 8)
-        touched = [edge for edge, line in lines.items() if (abs(line - place) < (8, 3.5)).all(axis=1).any()]
-        assert touched == [("abc"[i], "uvw"[j])]
+        gaps = {edge: np.linalg.norm(line - place, axis=1).min() for edge, line in lines.items()}
+        own = gaps.pop(("abc"[i], "uvw"[j]))
+        assert own < 9
+        assert own + 3 < min(gaps.values())
 
 
 @pytest.mark.parametrize(

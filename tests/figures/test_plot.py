@@ -92,6 +92,15 @@ def test_grouped_bars_have_categories_values_and_a_legend(look):
     assert picture.place("93")[0] < picture.place("Mild")[0] < picture.place("87")[0]
 
 
+def test_long_categories_do_not_collide(look):
+    names = ["Temperature", "Humidity", "Precipitation", "Windspeed", "Elevation"]
+    picture = look(Plot("Importance").bars(names, [1, 2, 3, 4, 1 / 3], values=True))
+    assert "0.333" in picture.words
+    for a, b in combinations(names, 2):
+        dx, dy = np.abs(np.subtract(picture.place(a), picture.place(b)))
+        assert dy > 9 or dx > (labels.width(a) + labels.width(b)) / 2
+
+
 def test_ellipse_is_a_mahalanobis_contour(look):
     covariance = np.array([[2, -1], [-1, 3]])
     picture = look(Plot("Contour").ellipse(np.array([1, 2]), covariance, 2))
