@@ -9,6 +9,7 @@ from autograder.tables.guards import unguard
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_ROWS = 500_000
+MAX_COLUMNS = 16_384
 MAX_CELLS = 5_000_000
 HEADER_SEARCH_ROWS = 50
 
@@ -59,6 +60,11 @@ def build_rows(name: str, records: Iterable[tuple[int, Sequence[str]]]) -> list[
     kept = []
     width = 0
     for count, (number, cells) in enumerate(records, 1):
+        if len(cells) > MAX_COLUMNS:
+            raise AutograderError(
+                f"{name}, row {number} has more than {MAX_COLUMNS:,} columns, which is the limit. "
+                "Put each row on a line of its own."
+            )
         if "".join(cells).strip():
             kept.append((number, cells))
             width = max(width, len(cells))

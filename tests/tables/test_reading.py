@@ -105,6 +105,7 @@ def test_an_unclosed_quote_names_its_line(rest):
         (b"<html><table><tr><td>id", "web page"),
         (b"PK\x03\x04broken", "is damaged"),
         (b"\xd0\xcf\x11\xe0broken", "is damaged"),
+        (b"a," * 20_000, "16,384 columns"),
         (b"a\n" * 500_001, "500,000 rows"),
         (b"a" + b"," * 10_000 + b"\nb" * 1000, "5,000,000 cells"),
     ],
