@@ -1,0 +1,43 @@
+"""Answer kinds: how what a student types is read, shown back and compared with a key."""
+
+from autograder.answers.formulas.expression import Expression
+from autograder.answers.intervals import Intervals
+from autograder.answers.judging import Judgement, judge, plain
+from autograder.answers.kind import Kind, Unreadable
+from autograder.answers.kinds.arrays import Matrix, Vector
+from autograder.answers.kinds.choices import Choice, Selection
+from autograder.answers.kinds.factorization import Factorization
+from autograder.answers.kinds.formula import Formula
+from autograder.answers.kinds.interval import Interval
+from autograder.answers.kinds.number import Number
+from autograder.answers.kinds.region import Region
+from autograder.answers.kinds.sets import Set
+from autograder.answers.kinds.written import Written
+from autograder.answers.numeric import Numeric
+from autograder.answers.reading.text import is_blank
+from autograder.answers.specs import from_spec, to_spec
+
+__all__ = [
+    "Choice",
+    "Expression",
+    "Factorization",
+    "Formula",
+    "Interval",
+    "Intervals",
+    "Judgement",
+    "Kind",
+    "Matrix",
+    "Number",
+    "Numeric",
+    "Region",
+    "Selection",
+    "Set",
+    "Unreadable",
+    "Vector",
+    "Written",
+    "from_spec",
+    "is_blank",
+    "judge",
+    "plain",
+    "to_spec",
+]

@@ -2,16 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from random import Random
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 V = TypeVar("V")
 
 
 class Unreadable(Exception):
     """The text has no single meaning. The message says why, in a student's words."""
+
+
+class Refused(Unreadable):
+    """The text is past a limit or has no finite value, so no other reading of it is tried."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,21 @@ class Kind(ABC, Generic[V]):
     """
 
     name: ClassVar[str]
+    needs_person: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        for name, given in vars(self).items():
+            if type(self).__dataclass_fields__[name].type is bool and not isinstance(given, bool):
+                raise ValueError(f"{name} must be true or false, not {given!r}.")
+
+    def spec(self) -> dict[str, Any]:
+        """The arguments that make this kind again, as JSON data, without the defaults."""
+        given = {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
+
+    def with_tolerance(self, **tolerance: Any) -> Self:
+        """The same kind with another tolerance: `with_tolerance(sigfigs=3)`."""
+        raise ValueError(f"A {self.name} answer has no tolerance.")
 
     @abstractmethod
     def value(self, result: Any) -> V:

@@ -1,0 +1,1 @@
+"""Formulas as values: their coefficients, their text and their comparison."""

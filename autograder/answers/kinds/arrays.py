@@ -1,0 +1,147 @@
+"""Vectors and matrices."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from autograder.answers.arguments import finite, listed
+from autograder.answers.kind import Unreadable, V
+from autograder.answers.numeric import Bounded
+from autograder.answers.reading.arrays import MAX_ENTRIES, read_rows
+from autograder.answers.reading.labels import unchain
+from autograder.answers.reading.text import normalize
+
+Entries: TypeAlias = tuple[float, ...]
+Table: TypeAlias = tuple[Entries, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Array(Bounded[V]):
+    """With `up_to_scale`, any multiple of the key but zero is right, as for an eigenvector."""
+
+    up_to_scale: bool = False
+
+    @property
+    def hint(self) -> str:
+        form = "vector" if self.name == "vector" else "matrix, row by row"
+        return f"{form}{', any multiple' * self.up_to_scale}; {self.precision}"
+
+    def matches(self, value: V, key: V) -> bool:
+        if not self.up_to_scale or self.align(value, key) is None:
+            return super().matches(value, key)
+        given, right = self.numbers(value), self.numbers(key)
+        if not any(given) or not any(right):
+            return given == right
+        # The tolerance means little on a tiny scale, where every direction is near every other.
+        size = math.hypot(*right)
+        scaled = right if sum(map(abs, right)) > 0.95 else tuple(entry / size for entry in right)
+        return (
+            super().matches(value, key)
+            or self._has_multiple_near(given, scaled)
+            or (sum(map(abs, given)) > 0.95 and self._has_multiple_near(right, given))
+        )
+
+    def _has_multiple_near(self, entries: Entries, target: Entries) -> bool:
+        low, high = -math.inf, math.inf
+        largest = max(map(abs, entries))
+        for entry, aim in zip(entries, target, strict=True):
+            if share := entry / largest:
+                ends = (aim - self.reach(aim)) / share, (aim + self.reach(aim)) / share
+                low, high = max(low, min(ends)), min(high, max(ends))
+            elif not self.close(0, aim):
+                return False
+        return low <= high and not low <= 0 <= high
+
+    def _row(self, entries: Entries, rounded: bool) -> str:
+        return ", ".join(self.numeral(entry, rounded) for entry in entries)
+
+    def _can_round(self, value: V) -> bool:
+        """Not where rounding would leave a direction all zeros."""
+        return not self.up_to_scale or any(float(self.numeral(entry)) for entry in self.numbers(value))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Vector(_Array[Entries]):
+    """Numbers in order, written as a row or a column."""
+
+    name = "vector"
+
+    def value(self, result: Any) -> Entries:
+        entries = tuple(map(finite, listed(result, "numbers")))
+        if not 0 < len(entries) <= MAX_ENTRIES:
+            raise ValueError(f"A vector has 1 to {MAX_ENTRIES} entries, not {len(entries)}.")
+        return entries
+
+    def dump(self, value: Entries) -> list[float]:
+        return list(value)
+
+    def read(self, text: str) -> Entries:
+        return unchain(normalize(text), self._side, self.matches, {"e", "pi", "π"}.__contains__)
+
+    def _side(self, text: str) -> Entries:
+        rows = read_rows(text, vector=True)
+        if len(rows) > 1 and len(rows[0]) > 1:
+            raise Unreadable("This has several rows and columns. Give one list of numbers.")
+        return tuple(entry for row in rows for entry in row)
+
+    def write(self, value: Entries, *, rounded: bool = True) -> str:
+        return f"({self._row(value, rounded and self._can_round(value))})"
+
+    def show(self, value: Entries, *, rounded: bool = True) -> str:
+        rounded = rounded and self._can_round(value)
+        return "$(" + r",\ ".join(self.typeset(entry, rounded) for entry in value) + ")$"
+
+    def numbers(self, value: Entries) -> Entries:
+        return value
+
+    def with_numbers(self, value: Entries, numbers: Sequence[float]) -> Entries:
+        return tuple(numbers)
+
+    def align(self, value: Entries, key: Entries) -> Entries | None:
+        return value if len(value) == len(key) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matrix(_Array[Table]):
+    """Rows of numbers."""
+
+    name = "matrix"
+
+    def value(self, result: Any) -> Table:
+        rows = tuple(tuple(map(finite, listed(row, "numbers"))) for row in listed(result, "rows"))
+        if len(set(map(len, rows))) != 1 or not 0 < len(rows) * len(rows[0]) <= MAX_ENTRIES:
+            raise ValueError(f"A matrix has rows of one length, and 1 to {MAX_ENTRIES} entries.")
+        return rows
+
+    def dump(self, value: Table) -> list[list[float]]:
+        return [list(row) for row in value]
+
+    def read(self, text: str) -> Table:
+        return unchain(
+            normalize(text), lambda side: tuple(map(tuple, read_rows(side, vector=False))), self.matches
+        )
+
+    def write(self, value: Table, *, rounded: bool = True) -> str:
+        rounded = rounded and self._can_round(value)
+        return "[" + ", ".join(f"[{self._row(row, rounded)}]" for row in value) + "]"
+
+    def show(self, value: Table, *, rounded: bool = True) -> str:
+        rounded = rounded and self._can_round(value)
+        rows = r" \\ ".join(" & ".join(self.typeset(entry, rounded) for entry in row) for row in value)
+        return rf"$\begin{{pmatrix}} {rows} \end{{pmatrix}}$"
+
+    def numbers(self, value: Table) -> Entries:
+        return tuple(entry for row in value for entry in row)
+
+    def with_numbers(self, value: Table, numbers: Sequence[float]) -> Table:
+        width = len(value[0])
+        return tuple(tuple(numbers[start : start + width]) for start in range(0, len(numbers), width))
+
+    def align(self, value: Table, key: Table) -> Table | None:
+        return value if (len(value), len(value[0])) == (len(key), len(key[0])) else None
+
+    def slip(self, value: Table, key: Table) -> str | None:
+        if not self.matches(value, key) and self.matches(tuple(zip(*value, strict=True)), key):
+            return "Rows and columns are swapped."
+        return super().slip(value, key)

@@ -1,0 +1,103 @@
+"""One number."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from autograder.answers import rounding
+from autograder.answers.arguments import distinct_names, finite
+from autograder.answers.kind import Unreadable
+from autograder.answers.markdown import escaped
+from autograder.answers.numeric import Bounded
+from autograder.answers.reading.arithmetic import DECIMAL, scalar
+from autograder.answers.reading.functions import ON_REQUEST
+from autograder.answers.reading.labels import sides, unchain
+from autograder.answers.reading.numerals import plain_numerals
+from autograder.answers.reading.text import inside, normalize
+from autograder.answers.reading.units import without_unit
+
+_DECIMAL = re.compile(DECIMAL)
+_EVALUATED = re.compile(rf"{DECIMAL}(?:[*xX]10\^[-+]?\d+)?(?:%|percent)?")
+_FRACTION = re.compile(r"[-+]?(?:\(\d+\+)?\(*(\d+)\)?/\(?(\d+)\)*")
+_CONSTANT_AS_NAME = re.compile(r"(?:e|pi|π)(?: ?\(\w+\))?")  # A residual or a prior.
+_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+
+
+@dataclass(frozen=True)
+class Number(Bounded[float]):
+    """A number. `plain` refuses arithmetic left undone, and `allow` names extra functions such as pnorm."""
+
+    name = "number"
+
+    _: KW_ONLY
+    unit: str = ""
+    plain: bool = False
+    allow: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.unit, str):
+            raise ValueError(f"unit must be text, not {self.unit!r}.")
+        if self.allow != ():
+            object.__setattr__(self, "allow", distinct_names(self.allow, "functions to allow"))
+            if not set(self.allow) <= ON_REQUEST.keys():
+                raise ValueError(f"allow takes only {', '.join(ON_REQUEST)}, not {self.allow!r}.")
+
+    def value(self, result: Any) -> float:
+        return finite(result)
+
+    def dump(self, value: float) -> float:
+        return value
+
+    def read(self, text: str) -> float:
+        text = normalize(text)
+        if _DECIMAL.fullmatch(text):
+            return scalar(text)
+        number = unchain(text, self._side, self.close, _CONSTANT_AS_NAME.fullmatch)
+        if self.plain and not _is_evaluated(self._bare(sides(text)[-1])):
+            raise Unreadable("Work the answer out, and give it as a plain number.")
+        return number
+
+    def _side(self, text: str) -> float:
+        return scalar(self._bare(text), tuple(self.allow))
+
+    def _bare(self, text: str) -> str:
+        text = without_unit(text, self.unit) if self.unit else text
+        return str(_WORDS.index(text.lower())) if text.lower() in _WORDS else text
+
+    def write(self, value: float, *, rounded: bool = True) -> str:
+        if rounded and self.exact and (fraction := rounding.simple_fraction(value)):
+            return str(fraction)
+        return self.numeral(value, rounded)
+
+    def show(self, value: float, *, rounded: bool = True) -> str:
+        number = rounding.latex(self.write(value)) if rounded else self.typeset(value, rounded=False)
+        return f"${number}$ {escaped(self.unit)}".rstrip()
+
+    @property
+    def hint(self) -> str:
+        parts = [self.unit and f"in {escaped(self.unit)}", self.plain and "worked out", self.precision]
+        return "; ".join(part for part in parts if part)
+
+    def numbers(self, value: float) -> tuple[float, ...]:
+        return (value,)
+
+    def with_numbers(self, value: float, numbers: Sequence[float]) -> float:
+        return numbers[0]
+
+    def align(self, value: float, key: float) -> float:
+        return value
+
+    def matches(self, value: float, key: float) -> bool:
+        return self.close(value, key)
+
+
+def _is_evaluated(text: str) -> bool:
+    """A decimal, a percentage, scientific notation or a fraction in lowest terms."""
+    text = plain_numerals(text if "/" in text else inside(text) or text).replace(" ", "")
+    if fraction := _FRACTION.fullmatch(text):
+        mixed_or_simple = "+" not in text[1:] or int(fraction[1]) < int(fraction[2])
+        return mixed_or_simple and math.gcd(int(fraction[1]), int(fraction[2])) == 1
+    return bool(_EVALUATED.fullmatch(re.sub(r"\^[({]([-+]?\d+)[)}]", r"^\1", text)))

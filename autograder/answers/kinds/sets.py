@@ -1,0 +1,77 @@
+"""A set of names from a known universe."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, TypeAlias
+
+from autograder.answers.arguments import distinct_names, listed
+from autograder.answers.kind import Kind
+from autograder.answers.markdown import escaped
+from autograder.answers.reading.labels import unchain
+from autograder.answers.reading.names import lookup, words
+from autograder.answers.reading.text import normalize
+
+Members: TypeAlias = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Set(Kind[Members]):
+    """Any order and letter case."""
+
+    name = "set"
+
+    universe: Sequence[str]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "universe", distinct_names(self.universe, "members of the universe"))
+        if not self.universe:
+            raise ValueError("The universe needs a member.")
+        lookup(self.universe)
+
+    def value(self, result: Any) -> Members:
+        return subset(result, self.universe)
+
+    def dump(self, value: Members) -> list[str]:
+        return [name for name in self.universe if name in value]
+
+    def read(self, text: str) -> Members:
+        return read_members(text, tuple(self.universe))
+
+    def write(self, value: Members, *, rounded: bool = True) -> str:
+        return "{" + ", ".join(self.dump(value)) + "}"
+
+    def show(self, value: Members, *, rounded: bool = True) -> str:
+        return escaped(self.write(value)) if value else r"$\emptyset$"
+
+    def matches(self, value: Members, key: Members) -> bool:
+        return value == key
+
+    def neighbours(self, key: Members, random: Random) -> Iterator[Members]:
+        return toggled(key, self.universe, random)
+
+    @property
+    def hint(self) -> str:
+        return "a set, or “none”"
+
+
+def subset(result: Any, universe: Sequence[str]) -> Members:
+    members = frozenset(map(str, listed(result, "names")))
+    if strangers := members.difference(universe):
+        raise ValueError(f"{min(strangers)!r} is not among {', '.join(universe)}.")
+    return members
+
+
+def read_members(text: str, universe: tuple[str, ...]) -> Members:
+    names, text = lookup(universe), normalize(text)
+    if all(name or word in "{}," for word, name in names.scan(words(text))):
+        return names.members(text)  # A name may itself hold "=" or "is".
+    return unchain(text, names.members, frozenset.__eq__, lambda side: len(side) == 1 and "{" in text)
+
+
+def toggled(key: Members, universe: Sequence[str], random: Random) -> Iterator[Members]:
+    """Sets one or two members off. The first three make a square with the key, so that it is no centre."""
+    order = random.sample(list(universe), len(universe))
+    for index, name in enumerate(order):
+        yield key ^ {name}
+        yield from (key ^ {name, earlier} for earlier in order[:index])

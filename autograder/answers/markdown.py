@@ -1,0 +1,7 @@
+"""Names and students' text as Markdown that shows them as they are."""
+
+import re
+
+
+def escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>$&~|#!{}]", r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,93 @@
+"""The one grammar of arithmetic, for numbers, entries, boundaries and formulas."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from autograder.answers.kind import Unreadable
+from autograder.answers.reading.functions import Tree, evaluate
+from autograder.answers.reading.lexer import Token, literal, tokenize, vocabulary
+from autograder.answers.reading.numerals import plain_numerals
+
+DECIMAL = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+_DECIMAL = re.compile(DECIMAL)
+_WITH_ERROR = re.compile(rf"{DECIMAL}%?(?: \( ?{DECIMAL}%? ?\)| ?\+- ?[\d.]+%?)")
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"\blog_(10|2)(?![\d.])", r"log\1 "),
+        (r"\blog(10|2)(?! ?[(\[{\w])", r"log \1"),
+        (r"(?<![A-Za-z])(ln|sqrt|exp|log(?!10\b|2\b))(?=\d)", r"\1 "),
+        (r"(?<![\w.])(\d+) ?(?:C|choose) ?(\d+)(?![\d.])", r"choose(\1, \2)"),
+        (r", ?base ?= ?", ", "),
+        (r"\b(mean|var|sd|sum)\((?:c\(([^()]*)\)|\[([^\[\]]*)\])\)", r"\1(\2\3)"),
+        (r"(?i) ?per ?cent\b", "%"),
+    ]
+]
+_NEEDS_REWRITING = re.compile(r"log|ln|sqrt\d|exp\d|C|choose|mean|var|sd|sum|cent")
+_TIMES_LETTER = re.compile(r"(?<=[\d)]) ?[xX] ?(?=[\d.(])")
+
+
+def parse(text: str, variables: tuple[str, ...] = (), allowed: tuple[str, ...] = ()) -> Tree:
+    """The tree of a normalized text."""
+    text = plain_numerals(text)
+    if _NEEDS_REWRITING.search(text):
+        for pattern, replacement in _REWRITES:
+            text = pattern.sub(replacement, text)
+    if not variables:
+        if _WITH_ERROR.fullmatch(text):
+            raise Unreadable("This gives two values. Give one, or write a product with “*”.")
+        text = _TIMES_LETTER.sub("*", text)
+    return _parser()(tokenize(text, vocabulary(variables, allowed)))
+
+
+def scalar(text: str, allowed: tuple[str, ...] = ()) -> float:
+    """The value of a normalized text without variables."""
+    return (literal(text) if _DECIMAL.fullmatch(text) else evaluate(parse(text, (), allowed))) + 0.0
+
+
+@cache
+def _parser() -> Callable[[list[Token]], Tree]:
+    import lark
+
+    class Builder(lark.Transformer[Any, Any]):
+        def leaf(self, parts: list[Any]) -> Any:
+            return parts[0].value
+
+        def last(self, parts: list[Any]) -> Any:
+            return parts[-1]
+
+        def binary(self, parts: list[Any]) -> Tree:
+            return parts[1].value, (parts[0], parts[2])
+
+        def negate(self, parts: list[Any]) -> Tree:
+            return "negate", (parts[1],)
+
+        def suffix(self, parts: list[Any]) -> Tree:
+            return ("factorial", (parts[0],)) if parts[1] == "!" else ("/", (parts[0], 100.0))
+
+        def call(self, parts: list[Any]) -> Tree:
+            name, operands = parts[0].value, tuple(parts[1:])
+            if name == "log" and len(operands) == 2:
+                return "/", (("log", operands[:1]), ("log", operands[1:]))
+            return name, operands
+
+    grammar = Path(__file__).with_suffix(".lark").read_text(encoding="utf-8")
+    parser = lark.Lark(grammar, parser="lalr", lexer="basic", transformer=Builder())
+
+    def build(tokens: list[Token]) -> Tree:
+        state = parser.parse_interactive("")
+        try:
+            for kind, value in tokens:
+                state.feed_token(lark.Token(kind, value))
+            tree: Tree = state.feed_eof()  # type: ignore[no-untyped-call]
+        except lark.UnexpectedToken as error:
+            if error.token.type == "_COMMA":
+                raise Unreadable("This lists several values. Give one.") from None
+            raise Unreadable("The answer is not finished, or has a sign out of place.") from None
+        return tree
+
+    return build

@@ -1,0 +1,150 @@
+"""Vectors and matrices, as typed by hand or pasted from R, NumPy or a spreadsheet."""
+
+import re
+from typing import TypeAlias
+
+from autograder.answers.kind import Refused, Unreadable
+from autograder.answers.reading.arithmetic import DECIMAL, scalar
+from autograder.answers.reading.functions import apply
+from autograder.answers.reading.labels import is_label
+from autograder.answers.reading.text import inside, outline, split
+
+Rows: TypeAlias = list[list[float]]
+
+MAX_ENTRIES = 64
+
+_TRANSPOSED = re.compile(r"(?<=[)\]}]) ?(?:\^ ?(?:[Tt]|\([Tt]\)|\{[Tt]\})|'|\.?T)$")
+_CALL = re.compile(r"(c|t|array|[mM]atrix|rbind|cbind|list|tensor) ?\(\0*\)")
+_LIST = r"(?:\b(?:c|array|matrix|rbind|cbind))?[(\[{]\0*[)\]}]"
+_SCALED = re.compile(rf"(?P<factor>.+?) ?\*? ?(?P<list>{_LIST})")
+_DIVIDED = re.compile(rf"(?P<list>{_LIST}) ?(?P<sign>[*/]) ?(?P<factor>[\w.√]*(?:\(\0*\))?)")
+_GROUPS = re.compile(rf"(?:{_LIST}[\s,;]*)+")
+_SEPARATED = re.compile(r"[,;\t\n]|[\d.)] -?[\d.]")
+_R_INDEX = re.compile(r"^ *\[\d+,?\] +(?=[^\s\[])|^ *(?:\[,\d+\] *)+\n", re.MULTILINE)
+_ROW_END = re.compile(r"\s*;\s*|\s*\n\s*")
+_COMMA = re.compile(r",|,? and ")
+_SPACED_COMMA = re.compile(r",\s")
+_SPACE = re.compile(r"(?<![-+*/^√\s])\s+(?![*/^%\s]|[-+]\s)")
+_TAB = re.compile(r"\s*\t\s*")
+
+
+def read_rows(text: str, *, vector: bool) -> Rows:
+    """The rows of a normalized text, all of one length. In a vector, `0,5; 1,5` has decimal commas."""
+    if len(re.findall(r"[\s,;]+", text)) > 3 * MAX_ENTRIES:
+        raise Refused(f"The answer has more than {MAX_ENTRIES} entries.")
+    rows = _rows(_without_headings(_R_INDEX.sub("", text)), vector)
+    if len({len(row) for row in rows}) != 1:
+        raise Unreadable("The rows are not all of the same length.")
+    if len(rows) * len(rows[0]) > MAX_ENTRIES:
+        raise Refused(f"The answer has more than {MAX_ENTRIES} entries.")
+    return rows
+
+
+def transposed(rows: Rows) -> Rows:
+    if len({len(row) for row in rows}) != 1:
+        raise Unreadable("The rows are not all of the same length.")
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def _without_headings(text: str) -> str:
+    """Drops the column and row names of a printout from R."""
+    heading, *lines = (line.split() for line in text.strip().split("\n"))
+    if not lines or not all(re.fullmatch(r"\(Intercept\)|[A-Za-z][\w.]*", name) for name in heading):
+        return text.strip()
+    rows = [line[1:] if line and line[0][0].isalpha() else line for line in lines]
+    numeric = all(len(row) == len(heading) and all(re.fullmatch(DECIMAL, c) for c in row) for row in rows)
+    named = all(map(is_label, heading)) and not {"e", "pi"} & set(heading)
+    return "\n".join(map(" ".join, rows)) if numeric and named else text.strip()
+
+
+def _rows(text: str, vector: bool) -> Rows:
+    if found := _TRANSPOSED.search(text):
+        return transposed(_rows(text[: found.start()], vector))
+    masked = outline(text)
+    if found := _CALL.fullmatch(masked):
+        return _call(found[1], text[text.index("(") + 1 : -1], vector)
+    if (body := inside(text)) is not None:
+        return _rows(body, vector)
+    if masked[:1] + masked[-1:] == "<>":
+        return _rows(text[1:-1].strip(), vector)
+    if _GROUPS.fullmatch(masked):
+        groups = [text[found.start() : found.end()] for found in re.finditer(_LIST, masked)]
+        if all(map(_SEPARATED.search, groups)) or all(group[0] == "[" for group in groups):
+            return [_flat(_rows(group, vector=True)) for group in groups]
+    if scaled := _scaled(text, masked, vector):
+        return scaled
+    lines = split(text.strip("; \n"), _ROW_END)
+    if len(lines) > 1 and all(line.endswith(",") for line in lines[:-1]) and vector:
+        lines = [" ".join(lines)]
+    if vector and len(lines) > 1 and all(re.fullmatch(r"[-+]?\d+,\d+|[^,\s]+", line) for line in lines):
+        return [[scalar(line)] for line in lines]
+    if vector and ";" in masked:
+        return [[scalar(line)] for line in lines]
+    return [[scalar(cell) for cell in _cells(line.removesuffix(","))] for line in lines]
+
+
+def _scaled(text: str, masked: str, vector: bool) -> Rows | None:
+    """A list with a common factor before or after it."""
+    found = _DIVIDED.fullmatch(masked) or _SCALED.fullmatch(masked)
+    if not found:
+        return None
+    entries, factor = (text[slice(*found.span(part))] for part in ("list", "factor"))
+    if not _SEPARATED.search(entries) or re.search(r"[,;\n]|[\w)] ?[-+]|choose$", outline(factor)):
+        return None
+    number = -1.0 if factor == "-" else scalar(factor)
+    sign = found.groupdict().get("sign", "*")
+    return [[apply(sign, [entry, number]) + 0.0 for entry in row] for row in _rows(entries, vector)]
+
+
+def _cells(line: str) -> list[str]:
+    masked = outline(line)
+    if "\t" in masked and not _SPACED_COMMA.search(masked):
+        return split(line, _TAB)
+    if not _COMMA.search(masked):
+        return split(line, _SPACE)
+    if "." not in masked and re.search(r"\d,\d", masked):
+        if not _SPACED_COMMA.search(masked):
+            if len(cells := split(line, _SPACE)) > 1:
+                return cells
+        elif re.search(r"(?<!\d)0,\d\d", masked):
+            return split(line, _SPACED_COMMA)
+        else:
+            raise Unreadable("It is unclear which commas separate entries. Use decimal points.")
+    return split(line.replace(", and ", ", "), _COMMA)
+
+
+def _flat(rows: Rows) -> list[float]:
+    if len(rows) > 1 and any(len(row) > 1 for row in rows):
+        raise Unreadable("The lists are nested too deeply.")
+    return [entry for row in rows for entry in row]
+
+
+def _call(name: str, arguments: str, vector: bool) -> Rows:
+    parts = split(arguments, re.compile(","))
+    if name == "c":
+        return [[scalar(part) for part in parts]]
+    if name in {"rbind", "cbind"}:
+        rows = [_flat(_rows(part, vector=True)) for part in parts]
+        return rows if name == "rbind" else transposed(rows)
+    if name == "matrix" and re.match(r"(?:data ?= ?)?c\(", parts[0]):
+        return _r_matrix(_flat(_rows(parts[0][parts[0].index("c(") :], vector=True)), parts[1:])
+    rows = _rows(re.sub(r",\s*dtype ?= ?\w+$", "", arguments.strip()), vector)
+    return transposed(rows) if name == "t" else rows
+
+
+def _r_matrix(entries: list[float], arguments: list[str]) -> Rows:
+    """R's matrix(data, nrow, ncol, byrow), which fills by column unless told otherwise."""
+    pairs = [argument.replace(" ", "").rpartition("=") for argument in arguments]
+    given = {name: value for name, _, value in pairs if name}
+    free = [name for name in ("nrow", "ncol", "byrow") if name not in given]
+    given |= zip(free, [value for name, _, value in pairs if not name], strict=False)
+    complete = len(given) == len(arguments)
+    by_row = {"TRUE": True, "T": True, "FALSE": False, "F": False}.get(given.pop("byrow", "F"))
+    if complete and by_row is not None:
+        for height in range(len(entries), 0, -1):
+            width, left_over = divmod(len(entries), height)
+            if not left_over and given.items() <= {"nrow": str(height), "ncol": str(width)}.items():
+                if by_row:
+                    return [entries[row * width : (row + 1) * width] for row in range(height)]
+                return [entries[row::height] for row in range(height)]
+    raise Unreadable("The arguments of matrix(…) do not fit its entries.")

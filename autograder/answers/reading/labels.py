@@ -1,0 +1,82 @@
+"""Labels and chains: `b1 = Sxy/Sxx = 5/8 ≈ 0.63` stands for its last value, if its values agree."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from autograder.answers.kind import Refused, Unreadable
+from autograder.answers.reading.text import outline, split
+
+V = TypeVar("V")
+
+MAX_SIDES = 10
+
+DOUBT = re.compile(
+    r"\b(?:or|either|maybe|perhaps|possibly|probably|guess|unsure|sure|idea|know|but|unless|except|else|"
+    r"otherwise|instead|actually|wait|wrong|incorrect|opposite|depends)\b|\?",
+    re.IGNORECASE,
+)
+NEGATION = re.compile(r"\b(?:not|never|neither|nor|cannot|isnt)\b|n't|[≠¬]", re.IGNORECASE)
+
+_EQUALS = re.compile(r"(?<![<>!=/~])(?:~=|=~|==?)(?![<>=])|:=?|\b(?:is|are|equals)\b(?: equal to\b)?|<-(?= )")
+_SOFTENER = re.compile(
+    r"^(?:(?:about|approx(?:imately|\.)?|roughly|around|ca\.|exactly)(?![a-z])|~)\s*"
+    r"|\s*\((?:approx(?:imately|\.)?|rounded|(?:to )?\d+ ?(?:d\.?p\.?|s\.?f\.?|decimals?(?: places?)?))\)$",
+    re.IGNORECASE,
+)
+_PART = re.compile(r"^(?:\d{1,2}(?:\.\d+)? ?%|1 ?- ?)\s*(?=[^\W\d])")  # 95% CI, 1 - p
+_ARGUMENTS = re.compile(r"(?<=[^\W\d])(\w* ?)[(\[{]\0*[)\]}]")
+_NOT_A_LABEL = re.compile(
+    r"[,;<>±!\n\"&]|^[-+]|[-+*/]$|^\(?[\d.]+\)? ?[^\W\d]|\d\.\d+ ?[^\W\d]|[^\W\d] [-+]?\d*\.\d"
+    r"|\b(?:than|minus|negative|twice|half)\b(?! predictive| rate| like)"
+)
+_FREE_NUMBER = re.compile(r"(?<![\w^(.])(?<![^\W\d] )(?<!\w-)\d|\d\.\d")
+
+
+def unchain(
+    text: str,
+    read: Callable[[str], V],
+    agree: Callable[[V, V], bool],
+    is_name: Callable[[str], object] = lambda side: False,
+) -> V:
+    """The last value of a chain. `is_name` picks out a first side that is a label although it would read."""
+    *earlier, last = sides(text)
+    if earlier and is_name(earlier[0]):
+        del earlier[0]
+    values = []
+    for index, side in enumerate(earlier):
+        try:
+            values.append(read(side))
+        except Refused:
+            raise
+        except Unreadable:
+            if not is_label(side, working=index > 0):
+                raise Unreadable("What stands before “=” is not just a name. Give one answer.") from None
+    value = read(last)
+    if not all(agree(value, other) for other in values):
+        raise Unreadable("The two sides of “=” are not equal, so it is unclear which is the answer.")
+    return value
+
+
+def sides(text: str) -> list[str]:
+    """The sides of the equals signs, without words such as 'about'. There is at least one."""
+    *earlier, last = (_SOFTENER.sub("", side) for side in split(text, _EQUALS))
+    if len(earlier) >= MAX_SIDES:
+        raise Refused(f"The answer has more than {MAX_SIDES} sides of “=”.")
+    return [*filter(None, earlier), last]
+
+
+def is_label(side: str, *, working: bool = False) -> bool:
+    """Whether the side only names the answer, or gives working in symbols, and so hides no other answer."""
+    side = _PART.sub("", side)
+    # What is in the brackets of P(X > 2 or Y < 1) belongs to the name.
+    masked = outline(side)
+    for found in reversed(list(_ARGUMENTS.finditer(masked))):
+        side = side[: found.end(1)].rstrip() + side[found.end() :]
+    if re.fullmatch(r"\([^\W\d]\w*(?:, ?[^\W\d]\w*)+\)", side):  # (b0, b1)
+        return True
+    return (
+        any(map(str.isalpha, side))
+        and not (DOUBT.search(side) or NEGATION.search(side) or _NOT_A_LABEL.search(side))
+        and (working or not _FREE_NUMBER.search(outline(side)))
+    )

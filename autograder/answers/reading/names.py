@@ -1,0 +1,107 @@
+"""Names from a known list, in any letter case and with a space, hyphen or underscore inside."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TypeAlias
+
+from autograder.answers.kind import Unreadable
+from autograder.answers.reading.labels import DOUBT
+from autograder.answers.reading.latex import GREEK
+from autograder.answers.reading.text import inside, normalize, unknown
+
+Words: TypeAlias = tuple[str, ...]
+
+EMPTY = re.compile(
+    r"(?:the |an )?(?:empty|null)(?: ?set)?|none(?: of (?:them|these|the above))?|nothing|[∅Øø]|\{ ?\}|\[ ?\]"
+    r"|\( ?\)|(?:set|c)\(\)|character\(0\)|no (?:nodes?|variables?|elements?|members?|solutions?|values?)",
+    re.IGNORECASE,
+)
+
+_WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|[^\s_\"']")
+_BETWEEN = {",", ";", "&", "and", "only", "just", "both"}
+_SPELLED = {letter: name for name, letter in GREEK.items()}
+
+
+def words(text: str) -> Words:
+    """Runs of letters, numerals and single symbols."""
+    return tuple(_SPELLED.get(word, word) for word in _WORD.findall(text))
+
+
+class Names:
+    """Finds known names among words. Letter case counts only where it tells two names apart."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self.names = names
+        try:
+            spelled = [words(normalize(name)) for name in names]
+        except Unreadable as error:
+            raise ValueError(f"A name among {names!r} cannot be typed. {error}") from None
+        for self.cased in (False, True):
+            self.known = dict(zip(map(self._key, spelled), names, strict=True))
+            if len(self.known) == len(names) and () not in self.known:
+                break
+        else:
+            raise ValueError(f"The names {names!r} cannot all be told apart when typed.")
+        joined = {("".join(key),): name for key, name in self.known.items() if "".join(key).isalpha()}
+        self.known = joined | self.known
+        self.longest = 2 * max(map(len, self.known), default=0)
+
+    def _key(self, run: Words) -> Words:
+        last = len(run) - 1
+        inner = [
+            word
+            for at, word in enumerate(run)
+            if not (word == "-" and 0 < at < last and run[at - 1].isalnum() and run[at + 1].isalnum())
+        ]
+        return tuple(inner if self.cased else map(str.casefold, inner))
+
+    def named(self, run: Words) -> str | None:
+        """The name that the words spell, all of them."""
+        return self.known.get(self._key(run))
+
+    def scan(self, run: Words) -> Iterator[tuple[str, str | None]]:
+        """Each stretch of the words as its first word and the name that it spells, longest names first."""
+        start = 0
+        while start < len(run):
+            for end in range(min(len(run), start + self.longest), start, -1):
+                if name := self.named(run[start:end]):
+                    break
+            yield run[start], name
+            start = end
+
+    def listed(self, text: str) -> list[str]:
+        """The names in a list with any separators."""
+        found = []
+        for word, name in self.scan(words(text)):
+            if name:
+                found.append(name)
+            elif DOUBT.fullmatch(word):
+                raise Unreadable("Give one answer only.")
+            elif word.lower() not in _BETWEEN:
+                letters = [self.named((letter,)) for letter in word]
+                if not (word.isupper() and all(letters) and len(set(word)) == len(word)):
+                    raise unknown(word, self.advice)
+                found += filter(None, letters)
+        if not found:
+            raise Unreadable(f"Nothing is named. {self.advice}")
+        return found
+
+    def members(self, text: str) -> frozenset[str]:
+        """The names in a set, which may be empty."""
+        if name := self.named(words(text)):
+            return frozenset([name])
+        if EMPTY.fullmatch(text):
+            return frozenset()
+        text = re.sub(r"^(?:c|set|frozenset|array)(?=\()", "", text)
+        text = re.sub(r"(?<!\S)\((\w)\)|(?<!\S)(\w)\)(?=[\s,])", r"\1\2", text)  # (a) and (c)
+        while (body := inside(text)) is not None:
+            text = body
+        return frozenset(self.listed(text))
+
+    @property
+    def advice(self) -> str:
+        return f"Choose from: {', '.join(self.names)}."
+
+
+lookup = lru_cache(maxsize=512)(Names)

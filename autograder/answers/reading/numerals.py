@@ -1,0 +1,51 @@
+"""The ways of writing one number: decimal commas, grouped thousands and mixed numbers."""
+
+import re
+
+from autograder.answers.kind import Refused, Unreadable
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d\d?([-/.])\d\d?\1\d\d(?:\d\d)?|\d{{4}}([-/.])\d\d?\2\d\d?(?:[ T].*)?|0\d[-/]\d\d"
+    rf"|\d\d?[-/. ]+{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/. ]+\d+",
+    re.IGNORECASE,
+)
+_NEEDS_WORK = re.compile(r"\d[, ']\d|\.\d*\.")
+_SPACED = re.compile(r"(?<![\w.,^/])[1-9]\d{0,2}(?:[ ']\d{3})+(?![\d/])")
+_MIXED = re.compile(r"(?<![\w.,^/])(\d+) (\d+)/(\d+)(?![\d.,^!])")
+_RUN = re.compile(
+    r"(?P<call>(?<![A-Za-z])(?:choose|comb|binom(?:ial)?|nCr|[cC]|mean|var|sd|sum) ?\([^()]*\))"
+    r"|(?P<base>log\(\d+,\d+\))|(?<![\d.])\.?\d+(?:[.,]\d+)+",
+)
+
+
+def plain_numerals(text: str) -> str:
+    """The text with every number in it written as Python would."""
+    if _DATE.fullmatch(text):
+        raise Refused("This looks like a date, which a spreadsheet may have made of a fraction.")
+    if not _NEEDS_WORK.search(text):
+        return text
+    text = _MIXED.sub(_mixed, text)
+    text = _SPACED.sub(lambda found: re.sub("[ ']", "", found[0]), text)
+    return _RUN.sub(_numeral, text)
+
+
+def _mixed(found: re.Match[str]) -> str:
+    whole, numerator, denominator = found.groups()
+    return f"({whole}+{numerator}/{denominator})" if int(numerator) < int(denominator) else found[0]
+
+
+def _numeral(found: re.Match[str]) -> str:
+    run = found[0]
+    if found["call"] or re.fullmatch(r"\d+\.\d+", run):
+        return run
+    if found["base"]:
+        raise Unreadable("The comma in log(…) could mark decimals or a base. Use a decimal point.")
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", run):
+        whole, decimal = run.replace(",", ""), run.replace(",", ".")
+        raise Unreadable(f"{run} could mean {whole} or {decimal}. Write it without the comma.")
+    if re.fullmatch(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", run):
+        return run.replace(",", "")
+    if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", run):
+        return run.replace(".", "").replace(",", ".")
+    raise Unreadable(f"{run[:24]} has too many points or commas to be one number.")
