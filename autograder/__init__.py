@@ -1,0 +1,75 @@
+"""Individual statistics exams, worked solutions and fair automatic marking.
+
+Names are imported when first used, so that a command pays only for what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from autograder.answers import (
+        Choice,
+        Expression,
+        Factorization,
+        Formula,
+        Interval,
+        Intervals,
+        Matrix,
+        Number,
+        Region,
+        Selection,
+        Set,
+        Vector,
+        Written,
+        judge,
+    )
+    from autograder.authoring import Bank, Given, Problem, Reject, require
+    from autograder.checking import check
+    from autograder.course import Course
+    from autograder.drawing import draw, pin
+    from autograder.errors import AutograderError
+    from autograder.figures import Graph, Network, Plot, Split, Tree, as_figure
+    from autograder.marking import mark
+
+__all__ = [
+    "AutograderError",
+    "Bank",
+    "Choice",
+    "Course",
+    "Expression",
+    "Factorization",
+    "Formula",
+    "Given",
+    "Graph",
+    "Interval",
+    "Intervals",
+    "Matrix",
+    "Network",
+    "Number",
+    "Plot",
+    "Problem",
+    "Region",
+    "Reject",
+    "Selection",
+    "Set",
+    "Split",
+    "Tree",
+    "Vector",
+    "Written",
+    "as_figure",
+    "check",
+    "draw",
+    "judge",
+    "mark",
+    "pin",
+    "require",
+]
+
+_HOMES = "errors", "answers", "authoring", "figures", "marking", "drawing", "checking", "course"
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'autograder' has no attribute {name!r}")
+    modules = (import_module(f"autograder.{home}") for home in _HOMES)
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,12 +9,11 @@ from contextlib import suppress
 from itertools import islice
 
 from autograder.errors import AutograderError
+from autograder.files import decode
 from autograder.tables.headings import recognise
 from autograder.tables.table import HEADER_SEARCH_ROWS, Row, build_rows
 
-# Both in order of preference. More code pages would garble short Windows-1252 files.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
-_SEPARATORS = ",;\t|"
+_SEPARATORS = ",;\t|"  # In order of preference.
 
 _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_RECORDS = 200
@@ -35,16 +33,11 @@ def read_delimited(name: str, data: bytes) -> list[Row]:
 
 
 def _decode(name: str, data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # Formulas look like noise to the library, so its opinion of the text is not asked for.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    text = str(match)
-    start = text[:4096]
+    text = decode(data)
+    start = (text or "")[:4096]
     if data.startswith(b"%PDF-"):
         kind = "a PDF"
-    elif match is None or len(_CONTROL.findall(start)) > 4 + len(start) / 20:
+    elif text is None or len(_CONTROL.findall(start)) > 4 + len(start) / 20:
         kind = "a binary file, or text in an unusual encoding"
     elif _MARKUP.match(start):
         kind = "a web page or XML"

@@ -1,0 +1,114 @@
+"""Finds and loads problems. The bank's files and a course's own are loaded alike."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+import autograder.problems
+import autograder.reference
+from autograder.authoring.problem import Problem
+from autograder.authoring.rule import ProblemError, blaming
+from autograder.errors import AutograderError, suggest
+
+BANK = Path(autograder.problems.__file__).parent
+OWN_TOPIC = "course"
+
+
+class UnknownProblem(AutograderError):
+    """No file defines this id."""
+
+
+class Bank:
+    """The problems on offer. One in the course's folder takes the place of the bank's with the same id."""
+
+    def __init__(self, own: Path | None = None) -> None:
+        self.own = own if own and own.is_dir() and own.resolve() != BANK.resolve() else None
+        self.broken: dict[Path, ProblemError] = {}
+        self._found: dict[str, Problem] = {}
+
+    def __getitem__(self, id: str) -> Problem:
+        if id not in self._found:
+            self._found[id] = self._find(id)
+        return self._found[id]
+
+    def all(self) -> list[Problem]:
+        """Every problem that loads, by topic. The faults of the others are then in `broken`."""
+        problems = {problem.id: problem for problem in self._load(_files(BANK), BANK)} | self._own_problems()
+        return list(problems.values())
+
+    def _find(self, id: str) -> Problem:
+        if own := self._own_problems().get(id):
+            return own
+        for path, error in self.broken.items():
+            # The bank's problem must not stand in for an edited copy that fails to load.
+            if path.stem.replace("_", "-") == id or f'"{id}"'.encode() in path.read_bytes().replace(
+                b"'", b'"'
+            ):
+                raise error
+        for path in _files(BANK):
+            if path.stem.replace("_", "-") == id:
+                return load(path, BANK)
+        known = [problem.id for problem in self.all()]
+        faults = "".join(f"\nThis file did not load: {error}" for error in self.broken.values())
+        raise UnknownProblem(
+            f"There is no problem {id!r}. {suggest(id, known)} See `autograder list`.{faults}"
+        )
+
+    def _own_problems(self) -> dict[str, Problem]:
+        problems: dict[str, Problem] = {}
+        for problem in self._load(_files(self.own), self.own) if self.own else ():
+            if (twin := problems.setdefault(problem.id, problem)) is not problem:
+                raise ProblemError(
+                    f"{twin.path} and {problem.path} both have the id {twin.id!r}. Change one."
+                )
+        return problems
+
+    def _load(self, paths: list[Path], root: Path) -> Iterator[Problem]:
+        for path in paths:
+            try:
+                yield load(path, root)
+            except ProblemError as error:
+                self.broken[path] = error
+
+
+def load(path: Path, root: Path | None = None) -> Problem:
+    """The problem that a file defines. Its topic is its folder below `root`."""
+    with blaming(path, "this problem file can't be loaded"):
+        return _execute(path, path.read_bytes(), OWN_TOPIC if path.parent == root else path.parent.name)
+
+
+def fingerprint(problem: Problem) -> str:
+    """Changes with any code that could move a mark: the problem's, the solvers' and the marker's."""
+    source = problem.path.read_bytes() if problem.path else b""
+    return hashlib.sha256(_shared_code() + source).hexdigest()[:16]
+
+
+@cache
+def _shared_code() -> bytes:
+    package = Path(__file__).parent.parent
+    folders = Path(autograder.reference.__file__).parent, package / "answers", package / "marking"
+    return hashlib.sha256(
+        b"".join(path.read_bytes() for folder in folders for path in _files(folder))
+    ).digest()
+
+
+@cache
+def _execute(path: Path, source: bytes, topic: str) -> Problem:
+    module = ModuleType(f"autograder_problem_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # Dataclasses look their module up there.
+    exec(compile(source, str(path), "exec"), vars(module))
+    problem = getattr(module, "problem", None)
+    if not isinstance(problem, Problem):
+        raise AutograderError("It must set `problem = Problem(...)`. Start other files' names with _.")
+    problem.path, problem.topic = path, topic.replace("_", "-")
+    problem.validate()
+    return problem
+
+
+def _files(folder: Path) -> list[Path]:
+    paths = folder.rglob("*.py")
+    return sorted(p for p in paths if not any(part[0] in "._" for part in p.relative_to(folder).parts))

@@ -1,0 +1,153 @@
+"""How a value is written into a problem's text: as a careful author would have typed it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+from autograder.markup import MATH
+
+# A value travels through the template as LaTeX between these marks. Its final form depends on its
+# surroundings, which are known only afterwards.
+_OPEN, _CLOSE = "\x02", "\x03"
+_VALUE = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
+_PLAIN = re.compile(r"-?[\d.]+")
+_ENDS_IN_OPERAND = re.compile(r"(?:[-\d*)}]|\\cdot|\\times|\\div|\\pm|\\mp|/|(?<![\\a-zA-Z])[a-zA-Z]+)$")
+_ENDS_IN_ARGUMENT = re.compile(r"\\(?:[dt]?frac|binom)(?:\{[^{}]*\})$|\\(?:text|mathrm)\{[^{}]*\}$")
+
+DIGITS = 6
+# What 0.1 + 0.2 - 0.3 leaves behind is tiny and has few binary digits. A far tail probability has them all.
+_NOISE = 1e-13
+
+
+def latex(source: str) -> str:
+    """A piece of LaTeX that fits in wherever it is put, inside or outside maths."""
+    return _OPEN + source + _CLOSE
+
+
+def fixed(number: float, decimals: int) -> str:
+    """The number with so many decimals. Ties go away from zero, as by hand."""
+    rounded = Decimal(f"{number:.14g}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP, Context(prec=400))
+    return latex(f"{rounded if rounded else abs(rounded):f}")
+
+
+def as_fraction(number: float, largest: int = 100) -> str | None:
+    """LaTeX for a number that is a simple fraction and no whole number."""
+    near = Fraction(number).limit_denominator(largest)
+    if near.denominator == 1 or abs(near - number) > 1e-12 * abs(number):
+        return None
+    return rf"{'-' if near < 0 else ''}\frac{{{abs(near.numerator)}}}{{{near.denominator}}}"
+
+
+def frac(number: float) -> str:
+    """The number as a simple fraction if it is one."""
+    return latex(as_fraction(number) or _digits(number))
+
+
+def percent(share: float, decimals: int | None = None) -> str:
+    """A proportion as the number in front of a percent sign."""
+    return written(100 * share) if decimals is None else fixed(100 * share, decimals)
+
+
+def join(values: Iterable[Any], separator: str = ", ") -> str:
+    return separator.join(map(written, values))
+
+
+def listed(values: Iterable[Any], conjunction: str = "and") -> str:
+    """'1, 2 and 3'."""
+    *most, last = [written(value) for value in values] or ["none"]
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def matrix(rows: Iterable[Iterable[Any]]) -> str:
+    body = r" \\ ".join(" & ".join(_VALUE.sub(r"{\1}", written(cell)) for cell in row) for row in rows)
+    return latex(rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")
+
+
+def column(values: Iterable[Any]) -> str:
+    return matrix([value] for value in values)
+
+
+def table(rows: Iterable[Sequence[Any]], header: Sequence[Any] | None = None) -> str:
+    """A Markdown table. Columns of words are set flush left, the others flush right."""
+    body = [[written(cell) for cell in row] for row in rows]
+    rule = ["--:" if any(_OPEN in cell for cell in cells) else ":--" for cells in zip(*body, strict=True)]
+    top = [written(cell) for cell in header] if header else [""] * len(rule)
+    return "\n" + "".join(f"\n| {' | '.join(line)} |" for line in [top, rule, *body]) + "\n\n"
+
+
+def written(value: Any) -> str:
+    """Any value that a template prints. Strings are the author's own Markdown."""
+    if isinstance(value, str):
+        return value
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return latex(_digits(value))
+    if isinstance(value, Fraction):
+        return frac(float(value))
+    if isinstance(value, list | tuple):
+        return matrix(value) if value and isinstance(value[0], list | tuple) else join(value)
+    if isinstance(value, set | frozenset):
+        return join(sorted(value))
+    if hasattr(value, "latex"):
+        return latex(value.latex())
+    return str(value)
+
+
+def settle(text: str) -> str:
+    """Give each value its final form, now that it is known what stands around it."""
+    if _OPEN not in text:
+        return text
+    pieces, start = [], 0
+    for span in MATH.finditer(text):
+        pieces += [_VALUE.sub(_in_words, text[start : span.start()]), _in_maths(span.group())]
+        start = span.end()
+    return "".join(pieces) + _VALUE.sub(_in_words, text[start:])
+
+
+def _digits(number: float) -> str:
+    """Data as short as it was typed stays whole; a computed value gets six significant digits."""
+    if isinstance(number, int):
+        return str(number)
+    if abs(number) < _NOISE and (number * 2**62).is_integer():
+        return "0"
+    text = f"{number + 0.0:.13g}"
+    if len(text.partition("e")[0].lstrip("-0.")) > DIGITS + 4:
+        text = f"{number:.{DIGITS}g}" if abs(number) < 10**DIGITS else f"{number:.0f}"
+    mantissa, _, exponent = text.partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else text
+
+
+def _in_words(value: re.Match[str]) -> str:
+    source = value[1]
+    return source.replace("-", "−") if _PLAIN.fullmatch(source) else f"${source}$"
+
+
+def _in_maths(formula: str) -> str:
+    text, *rest = _VALUE.split(formula)
+    for source, after in zip(rest[::2], rest[1::2], strict=True):
+        raised = after.lstrip().startswith(("^", "!"))
+        bracket = raised and not _PLAIN.fullmatch(source) and not source.startswith(r"\begin")
+        if source.startswith("-"):
+            before = text.rstrip()
+            if before.endswith("+") and not raised:
+                text, source = before[:-1] + "- ", source[1:]
+            else:
+                bracket = raised or _follows_operand(before[-40:])
+        if not bracket:
+            text += f"{{{source}}}{after}"
+        elif _PLAIN.fullmatch(source):
+            text += f"{{({source})}}{after}"
+        else:
+            text += rf"{{\left({source}\right)}}{after}"
+    return text
+
+
+def _follows_operand(before: str) -> bool:
+    """Whether a bare minus sign here would read as a subtraction, or as a second operator."""
+    before = before.removesuffix(r"\,").rstrip()
+    return bool(_ENDS_IN_OPERAND.search(before)) and not _ENDS_IN_ARGUMENT.search(before)

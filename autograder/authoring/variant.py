@@ -1,0 +1,111 @@
+"""A variant is a problem with one set of given data: its answer kinds, its key and its option orders."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from autograder.answers import Choice, Kind, Selection, to_spec
+from autograder.authoring.problem import Given, Problem
+from autograder.authoring.rule import Rule, blaming
+from autograder.errors import suggest
+
+Frozen = dict[str, Any]
+
+
+class Scope(dict[str, Any]):
+    """Values by name. A step or derived value that is not supplied is worked out when first used."""
+
+    def __init__(self, variant: "Variant", supplied: Mapping[str, Any]) -> None:
+        super().__init__(supplied)
+        self.variant = variant
+
+    def __missing__(self, name: str) -> Any:
+        variant, problem = self.variant, self.variant.problem
+        if name in problem.steps:
+            value = variant.kinds[name].value(problem.steps[name].rule(self))
+        elif self is not variant.scope and not problem.needs((name,)):
+            value = variant.scope[name]
+        elif name in problem.derived:
+            value = problem.derived[name](self)
+        else:
+            known = [*variant.given, *problem.derived, *problem.steps]
+            raise NameError(f"{name!r} is not given, derived or a step. {suggest(name, known)}")
+        self[name] = value
+        return value
+
+
+class Variant:
+    """Solves the problem for the given data."""
+
+    def __init__(self, problem: Problem, given: Given) -> None:
+        self.problem, self.given = problem, given
+        self.scope = Scope(self, given)
+        self.kinds: dict[str, Kind[Any]] = {}
+        self.options: dict[str, tuple[str, ...]] = {}
+        """For steps that were turned into multiple choice: the answers on offer, as they would be typed."""
+        with blaming(problem.path, f"{problem.id} can't be solved"):
+            if clash := [name for name in given if name in problem.steps or name in problem.derived]:
+                raise ValueError(f"{clash[0]!r} is both given and worked out. Rename one.")
+            for name, step in problem.steps.items():
+                if isinstance(step.kind, Rule):
+                    problem.refuse_keys(step.kind.inputs, f"The answer kind of {name}")
+                self.kinds[name] = step.kind(self.scope) if isinstance(step.kind, Rule) else step.kind
+        self.key: dict[str, Any] = {}
+        for name in problem.steps:
+            with blaming(problem.path, f"{problem.id} can't be solved at step {name}"):
+                self.key[name] = self.scope[name]
+
+    def asked(self, name: str) -> Kind[Any]:
+        """The kind of answer that the student is asked for."""
+        kind = self.kinds[name]
+        if name not in self.options:
+            return kind
+        return Choice({text: kind.show(kind.read(text)) for text in self.options[name]})
+
+    def read(self, name: str, text: str) -> Any:
+        """The value of an answer; for a step turned into multiple choice, of the option that was picked."""
+        return self.kinds[name].read(self.asked(name).read(text) if name in self.options else text)
+
+    def printed_key(self, name: str) -> str:
+        """The right answer, as the student would write it."""
+        kind, key = self.kinds[name], self.key[name]
+        for option in self.options.get(name, ()):
+            if kind.matches(kind.read(option), key):
+                return self.asked(name).write(option)
+        return kind.write(key)
+
+    def dumped_key(self) -> dict[str, Any]:
+        return {name: self.kinds[name].dump(value) for name, value in self.key.items()}
+
+    def lettered(self) -> dict[str, Choice | Selection]:
+        """The steps whose options are told apart by letters, so that their order matters."""
+        kinds = self.kinds.items()
+        return {name: kind for name, kind in kinds if isinstance(kind, Choice | Selection) and kind.lettered}
+
+    def arrange(self, orders: Mapping[str, Sequence[str]]) -> None:
+        """Put lettered options in these orders."""
+        for name, kind in self.lettered().items():
+            if name in orders:
+                with blaming(self.problem.path, f"the options of {name} differ from those that were issued"):
+                    self.kinds[name] = kind.arranged(orders[name])
+
+    def freeze(self) -> Frozen:
+        """The variant as JSON data."""
+        return {
+            "problem": self.problem.id,
+            "given": self.given,
+            "specs": {name: to_spec(kind) for name, kind in self.kinds.items()},
+            "key": self.dumped_key(),
+            "orders": {name: list(kind.options) for name, kind in self.lettered().items()},
+            "options": {name: list(options) for name, options in self.options.items()},
+        }
+
+    @classmethod
+    def thaw(cls, problem: Problem, frozen: Frozen) -> "Variant":
+        """What was issued, solved by today's code."""
+        with blaming(problem.path, f"{problem.id} differs from what was issued"):
+            if gone := [name for name in frozen["key"] if name not in problem.steps]:
+                raise ValueError(f"The step {gone[0]} is gone. Put it back, or run `autograder reissue`.")
+        variant = cls(problem, problem.defaults | frozen["given"])
+        variant.arrange(frozen["orders"])
+        variant.options = {name: tuple(options) for name, options in frozen["options"].items()}
+        return variant

@@ -1,0 +1,59 @@
+"""Simulated students, who work a problem step by step as people do."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from autograder.authoring import Scope, Variant
+from autograder.drawing import could_pass
+from autograder.marking import Trail
+
+
+@dataclass
+class Work:
+    """What a student wrote for each step, and the values of those answers."""
+
+    texts: dict[str, str] = field(default_factory=dict)
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+def work_through(
+    variant: Variant,
+    random: Random,
+    *,
+    rounding: float,
+    slips: Mapping[str, Any] | None = None,
+    in_full: bool = False,
+) -> Work:
+    """Solve each step, by any of its routes, from the student's own earlier values.
+
+    `rounding` is the chance of going on with the written value, not the calculator's. `slips` are values
+    that the student gets in place of the right ones. A step that a slip breaks is left blank.
+    """
+    slips = slips or {}
+    work, carried = Work(), dict(variant.given)
+    for name, step in variant.problem.steps.items():
+        kind = variant.kinds[name]
+        route = random.choice(step.routes)
+        if kind.needs_person or any(
+            need not in carried for need in variant.problem.needs(route.inputs, name)
+        ):
+            continue
+        try:
+            value = slips[name] if name in slips else kind.value(route(Scope(variant, carried)))
+            text = kind.write(value, rounded=not in_full)
+            work.values[name], work.texts[name] = kind.read(text), text
+        except Exception:
+            if slips:
+                continue
+            raise
+        carried[name] = work.values[name] if random.random() < rounding else value
+    return work
+
+
+def slip(variant: Variant, name: str, random: Random) -> Any:
+    """A wrong value for the step that no rounding explains, or None if it has none."""
+    step, honest = variant.problem.steps[name], Trail(variant)
+    candidates = variant.kinds[name].neighbours(variant.key[name], random)
+    return next((value for value in candidates if not could_pass(honest, step, value)), None)

@@ -1,0 +1,98 @@
+"""The command group, and how commands talk: data to standard output, all else to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograder.errors import AutograderError
+
+if TYPE_CHECKING:
+    from autograder.parallel import Progress
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+PATH = click.Path(path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+_CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        # Names in any script must get through a pipe on Windows too.
+        for stream in sys.stdout, sys.stderr:
+            if hasattr(stream, "reconfigure"):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        try:
+            return super().invoke(ctx)
+        except AutograderError as error:
+            raise click.ClickException(str(error).translate(_CONTROLS)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror}.") from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stat-autograder")
+def main() -> None:
+    """Give each student their own statistics exam, and mark it fairly.
+
+    Example: autograder demo
+    """
+
+
+def say(*messages: str) -> None:
+    for message in messages:
+        click.echo(message.translate(_CONTROLS), err=True)
+
+
+def show(line: str) -> None:
+    click.echo(line.translate(_CONTROLS))
+
+
+def show_json(data: object) -> None:
+    click.echo(json.dumps(data, ensure_ascii=False, indent=1))
+
+
+def show_table(rows: Sequence[Sequence[object]]) -> None:
+    cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
+    widths = [min(max(map(len, column)), 45) for column in zip(*cells, strict=True)]
+    for row in cells:
+        show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def say_wrote(paths: Iterable[Path]) -> None:
+    """Name the files that were written, or count them where a folder got many of a sort."""
+    groups: dict[tuple[Path, str], list[Path]] = {}
+    for path in paths:
+        alone = path.stem in ("print", "key")
+        groups.setdefault((path if alone else path.parent, path.suffix), []).append(path)
+    for (folder, suffix), group in groups.items():
+        if len(group) > 3:
+            say(f"Wrote {len(group)} {suffix[1:].upper()} files in {_relative(folder)}")
+        else:
+            say(*(f"Wrote {_relative(path)}" for path in group))
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress"]:
+    """A bar for each stage on a terminal. A log gets a line as each long stage ends."""
+    if not sys.stderr.isatty():
+        yield lambda doing, done, total: say(f"{doing}: {done}/{total}") if done == total > 100 else None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda doing, done, total: bar.update(task, description=doing, completed=done, total=total)
+
+
+def _relative(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

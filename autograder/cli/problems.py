@@ -1,0 +1,181 @@
+"""Commands about problems and answers. They work outside a course too."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograder.cli.app import FILE, main, progress_bar, say, say_wrote, show, show_json, show_table
+from autograder.errors import AutograderError
+
+if TYPE_CHECKING:
+    from autograder.checking import Report
+    from autograder.course.workshop import Workshop
+
+_topic = click.option("--topic", default="", help="Only problems of this topic.")
+_seed = click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Which variant.")
+_output = click.option("-o", "--output", type=FILE, help="Where to write the file.")
+
+
+def _workshop() -> "Workshop":
+    from autograder.course.workshop import Workshop
+
+    return Workshop.around(Path.cwd())
+
+
+@main.command("list")
+@click.argument("words", nargs=-1)
+@_topic
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def list_problems(words: tuple[str, ...], topic: str, as_json: bool) -> None:
+    """List the bank's problems and the course's own, or those that mention all WORDS.
+
+    Example: autograder list --topic regression slope
+    """
+    workshop = _workshop()
+    rows = [{"id": p.id, "topic": p.topic, "title": p.title} for p in workshop.search(words, topic)]
+    if as_json:
+        show_json(rows)
+    elif rows:
+        show_table([list(row.values()) for row in rows])
+    else:
+        say("No problem matches.")
+    workshop.refuse_broken()
+
+
+@main.command()
+@click.argument("id")
+@_seed
+@click.option("--given", type=FILE, help="A JSON file with the numbers to use.")
+@click.option("--format", type=click.Choice(["pdf", "html", "json"]), default="pdf", show_default=True)
+@click.option("--sheet", is_flag=True, help="Show the student's sheet, not the solution.")
+@_output
+def preview(id: str, seed: int, given: Path | None, format: str, sheet: bool, output: Path | None) -> None:
+    """Show one variant of a problem with its solution. ID may also be a problem's file.
+
+    Example: autograder preview lda-crabs --seed 3
+    """
+    from autograder.drawing import flaws
+
+    workshop = _workshop()
+    variant = workshop.variant(id, seed, given)
+    if given:
+        say(*(f"With these numbers, {flaw}." for flaw in flaws(variant)))
+    if format == "json":
+        show_json({"given": variant.given, "key": variant.dumped_key()})
+    else:
+        say_wrote([workshop.preview(variant, format, sheet=sheet, path=output)])
+
+
+@main.command()
+@click.argument("words", nargs=-1)
+@_topic
+@_seed
+@click.option("--format", type=click.Choice(["pdf", "html"]), default="pdf", show_default=True)
+@_output
+def catalogue(words: tuple[str, ...], topic: str, seed: int, format: str, output: Path | None) -> None:
+    """Render every problem, or those that mention all WORDS, with its solution in one file.
+
+    Example: autograder catalogue --topic causality
+    """
+    workshop = _workshop()
+    say_wrote([workshop.catalogue(workshop.search(words, topic), format, seed=seed, path=output)])
+    workshop.refuse_broken()
+
+
+@main.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("-n", type=click.IntRange(1, 10**6), default=100, show_default=True, help="Variants of each.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="The first variant's seed.")
+def check(ids: tuple[str, ...], n: int, seed: int) -> None:
+    """Test problems, by default all, on many variants. Exits with 1 on a fault.
+
+    Example: autograder check lda-crabs -n 1000
+    """
+    from autograder import checking
+
+    workshop = _workshop()
+    problems = [workshop.problem(id) for id in ids] or workshop.search()
+    failed = 0
+    for problem in problems:
+        with progress_bar() as progress:
+            report = checking.check(problem, n, seed, progress)
+        _show_report(report)
+        failed += bool(report.faults)
+    say(f"{len(problems) - failed} of {len(problems)} problems pass.")
+    if not ids:
+        workshop.refuse_broken()
+    sys.exit(1 if failed else 0)
+
+
+@main.command()
+@click.argument("id")
+def new(id: str) -> None:
+    """Start a problem of your own in problems/, from a working example.
+
+    Example: autograder new mean-interval
+    """
+    say_wrote([_workshop().start_problem(id)])
+    say(f"Edit it, then run `autograder preview {id}` and `autograder check {id}`.")
+
+
+@main.command()
+@click.argument("file", type=click.File(encoding="utf-8-sig", errors="replace"), default="-")
+def judge(file: Any) -> None:
+    """Judge answers alone: JSON Lines with `spec` and `answer` in, one verdict a line out.
+
+    \b
+    Example:
+      echo '{"spec": {"kind": "number", "value": 0.8333, "decimals": 2}, "answer": "5/6"}' | autograder judge
+    """
+    faults = 0
+    for number, line in enumerate(file, 1):
+        if not line.strip():
+            continue
+        try:
+            result = _judge_line(line)
+        except AutograderError as error:
+            result = {"verdict": "error", "read_as": None, "reason": f"Line {number}: {error}"}
+            say(result["reason"])
+            faults += 1
+        click.echo(json.dumps(result))
+    sys.exit(1 if faults else 0)
+
+
+def _judge_line(line: str) -> dict[str, Any]:
+    from autograder import answers
+
+    try:
+        case = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise AutograderError(f"This is not JSON: {error}.") from error
+    match case:
+        case {"spec": dict(spec), "answer": str() | int() | float() | None as answer}:
+            result = answers.judge(spec, "" if answer is None else str(answer))
+            return {"verdict": result.verdict, "read_as": result.read_as, "reason": result.reason}
+    raise AutograderError('A line needs an object "spec" and a string "answer".')
+
+
+def _show_report(report: "Report") -> None:
+    show(
+        f"{report.problem}: {'FAILED' if report.faults else 'ok'}. {report.distinct} distinct variants in "
+        f"{report.variants}. The best constant guess earns {report.constant_guess:.0%}, and a neighbour's "
+        f"answers {report.neighbour:.0%}."
+    )
+    show_table(
+        [
+            [
+                "",
+                name,
+                f"{spread.distinct} keys",
+                "{:.4g} to {:.4g}".format(*spread.extremes) if spread.extremes else "",
+                f"{spread.share:.0%} are {spread.commonest[:40]}",
+            ]
+            for name, spread in report.spreads.items()
+        ]
+    )
+    for fault in report.faults:
+        show(f"  Fault ({fault.times}×): {fault.message}")
+        show(f"    Repeat it with: autograder check {report.problem} --seed {fault.seed} -n 1")

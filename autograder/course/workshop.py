@@ -1,0 +1,108 @@
+"""Browsing, previewing and starting problems, in a course's folder or anywhere else."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder import files
+from autograder.authoring import Bank, Problem, Variant, load
+from autograder.course.folders import Folders
+from autograder.drawing import draw, pin
+from autograder.errors import AutograderError, suggest
+
+if TYPE_CHECKING:
+    from autograder.rendering import Renderer
+
+
+class Workshop:
+    """The problems and templates that a folder has at hand: ours, and its own."""
+
+    def __init__(self, folders: Folders) -> None:
+        self.folders = folders
+        self.bank = Bank(folders.problems)
+
+    @classmethod
+    def around(cls, path: Path) -> "Workshop":
+        return cls(Folders.find(path) or Folders(path))
+
+    @cached_property
+    def renderer(self) -> "Renderer":
+        from autograder.rendering import Renderer
+
+        return Renderer(self.folders.templates if self.folders.is_course else None)
+
+    def problem(self, id: str) -> Problem:
+        """The problem with this id, or in this file."""
+        return load(Path(id).resolve()) if id.endswith(".py") else self.bank[id]
+
+    def search(self, words: Sequence[str] = (), topic: str = "") -> list[Problem]:
+        """The problems of the topic whose id, title or questions hold all the words."""
+        problems = self.bank.all()
+        topics = dict.fromkeys(problem.topic for problem in problems)
+        if topic and topic.casefold() not in map(str.casefold, topics):
+            raise AutograderError(f"There is no topic {topic!r}. {suggest(topic, topics)}")
+
+        def matches(problem: Problem) -> bool:
+            asks = (step.ask for step in problem.steps.values())
+            text = " ".join([problem.id, problem.topic, problem.title, problem.text, *asks]).casefold()
+            on_topic = topic.casefold() in ("", problem.topic.casefold())
+            return on_topic and all(word.casefold() in text for word in words)
+
+        return list(filter(matches, problems))
+
+    def refuse_broken(self) -> None:
+        if self.bank.broken:
+            raise AutograderError("\n".join(map(str, self.bank.broken.values())))
+
+    def variant(self, id: str, seed: int = 0, given: Path | None = None) -> Variant:
+        """The variant of this seed, or with the data in a JSON file."""
+        problem = self.problem(id)
+        if given is None:
+            return draw(problem, seed)
+        try:
+            data = json.loads(files.read_text(given))
+        except (ValueError, RecursionError) as error:
+            raise AutograderError(f"{given} is not JSON: {error}.") from error
+        if not isinstance(data, dict):
+            raise AutograderError(f'{given} must hold one object, such as {{"x": [1, 2, 3]}}.')
+        return pin(problem, data, seed)
+
+    def preview(
+        self, variant: Variant, format: str, *, sheet: bool = False, path: Path | None = None
+    ) -> Path:
+        name = f"{variant.problem.id}{'-sheet' if sheet else ''}"
+        return self._write(variant.problem.id, [variant], format, sheet, path or self._path(name, format))
+
+    def catalogue(
+        self, problems: Sequence[Problem], format: str, *, seed: int = 0, path: Path | None = None
+    ) -> Path:
+        if not problems:
+            raise AutograderError("No problem matches. See `autograder list`.")
+        variants = [draw(problem, seed) for problem in problems]
+        return self._write(
+            "Problem catalogue", variants, format, False, path or self._path("catalogue", format)
+        )
+
+    def start_problem(self, id: str) -> Path:
+        """Write a new problem file that works as it is."""
+        if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", id):
+            raise AutograderError(f"Write the id {id!r} in small letters, digits and hyphens: mean-interval.")
+        path = self.folders.problems / f"{id.replace('-', '_')}.py"
+        if path.exists() or id in (problem.id for problem in self.bank.all()):
+            raise AutograderError(f"There is already a problem {id}. Choose another id.")
+        return files.write(path, self.renderer.page("starters/problem.py.txt", id=id) + b"\n")
+
+    def _path(self, name: str, format: str) -> Path:
+        folder = self.folders.private / "previews" if self.folders.is_course else self.folders.root
+        return folder / f"{name}.{format}"
+
+    def _write(self, title: str, variants: list[Variant], format: str, sheet: bool, path: Path) -> Path:
+        from autograder.rendering import Cover, Document, Mode, Question
+
+        questions = [Question.alone(variant, number) for number, variant in enumerate(variants, 1)]
+        cover = Cover(title, show_ids=len(variants) > 1)
+        document = Document(Mode.SHEET if sheet else Mode.SOLUTION, cover, questions)
+        return files.write(path, self.renderer.render(document, format))

@@ -1,0 +1,58 @@
+"""Turns a step into multiple choice."""
+
+from random import Random
+from typing import Any
+
+from autograder.answers import Choice, Kind, Unreadable
+from autograder.authoring import Variant
+from autograder.drawing.fairness import could_pass, mistaken_values
+from autograder.errors import AutograderError
+from autograder.marking import Trail
+
+
+def offer_choices(variant: Variant, name: str, count: int, random: Random) -> None:
+    """Ask the step with `count` options, or as many as it has clearly wrong values for.
+
+    The key's rank among the values is drawn first, so that it gives nothing away. The places below and
+    above it then go to named mistakes first.
+    """
+    kind = variant.kinds[name]
+    if isinstance(kind, Choice):
+        return
+    if kind.needs_person:
+        raise AutograderError(f"{variant.problem.id}.{name} is a written answer, so it has no choices.")
+    right = kind.write(variant.key[name])
+    wrong = _wrong_answers(variant, name, random)
+    wanted = min(count - 1, len(wrong))
+    if size := kind.numbers(kind.read(right)):
+        below = [text for text, value in wrong.items() if kind.numbers(value) < size]
+        above = [text for text in wrong if text not in below]
+        rank = random.randint(max(0, wanted - len(above)), min(wanted, len(below)))
+        options = [right, *below[:rank], *above[: wanted - rank]]
+    else:
+        options = [right, *list(wrong)[:wanted]]
+    random.shuffle(options)
+    variant.options[name] = tuple(options)
+
+
+def _wrong_answers(variant: Variant, name: str, random: Random) -> dict[str, Any]:
+    """Distinct answers that no honest rounding leads to, by their text. Named mistakes come first."""
+    step, kind, honest = variant.problem.steps[name], variant.kinds[name], Trail(variant)
+    named = [value for _, value in mistaken_values(variant, step)]
+    random.shuffle(named)
+    found: dict[str, Any] = {}
+    for candidate in [*named, *kind.neighbours(variant.key[name], random)]:
+        text = kind.write(candidate)
+        value = _read(kind, text)
+        if value is None or not kind.admits(value) or could_pass(honest, step, value):
+            continue
+        if not any(kind.matches(value, other) for other in found.values()):
+            found[text] = value
+    return found
+
+
+def _read(kind: Kind[Any], text: str) -> Any:
+    try:
+        return kind.read(text)
+    except Unreadable:
+        return None

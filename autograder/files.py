@@ -1,0 +1,70 @@
+"""Reading users' files, and writing ours so that a kill never leaves half of one."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from autograder.errors import AutograderError
+
+MAX_TEXT_BYTES = 10_000_000
+# In order of preference. More code pages would garble short Windows-1252 files.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def read_limited(path: Path, limit: int) -> bytes:
+    if not path.is_file():
+        raise AutograderError(f"There is no file {path}. Check its name, and the folder that you are in.")
+    if path.stat().st_size > limit:
+        raise AutograderError(f"{path} is larger than {limit // 10**6} MB, which is the limit.")
+    return path.read_bytes()
+
+
+def decode(data: bytes) -> str | None:
+    """The text, or None if the bytes are in no usual encoding."""
+    from charset_normalizer import from_bytes
+
+    # Formulas look like noise to the library, so its opinion of the text is not asked for.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    return None if match is None else str(match)
+
+
+def read_text(path: Path) -> str:
+    if (text := decode(read_limited(path, MAX_TEXT_BYTES))) is None:
+        raise AutograderError(f"{path} is not text in a usual encoding. Save it as UTF-8.")
+    return text
+
+
+@contextmanager
+def replacing(path: Path, staging: Path | None = None) -> Iterator[Path]:
+    """A scratch file that takes the path's place once it is whole. `staging` must be on the same disk."""
+    for folder in {path.parent, staging or path.parent}:
+        folder.mkdir(parents=True, exist_ok=True)
+    scratch = (staging or path.parent) / f".{uuid4().hex}.partial"
+    try:
+        yield scratch
+        scratch.replace(path)
+    except OSError as error:
+        hint = (
+            " If another program has it open, close it there." if isinstance(error, PermissionError) else ""
+        )
+        raise AutograderError(f"{path} can't be written: {error.strerror}.{hint}") from error
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write(path: Path, content: bytes, staging: Path | None = None) -> Path:
+    with replacing(path, staging) as scratch:
+        scratch.write_bytes(content)
+    return path
+
+
+def safe_name(text: str) -> str:
+    """The text as the stem of a file name that every system takes, and that no shell takes for an option."""
+    name = re.sub(r"[^\w@.+-]", "_", unicodedata.normalize("NFC", text)).strip(".")[:60]
+    return f"_{name}" if not name or name[0] in "-+@" or _WINDOWS_DEVICE.fullmatch(name) else name

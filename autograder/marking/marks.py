@@ -1,0 +1,147 @@
+"""Marks one problem: raw text for each step in, a verdict for each step out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from autograder.answers import Choice, Unreadable, is_blank
+from autograder.authoring import Rule, Step, Variant, blaming, fill
+from autograder.marking.ranges import covers
+from autograder.marking.trail import Trail
+from autograder.markup import escape
+
+NONE, FULL = Fraction(0), Fraction(1)
+
+
+class Verdict(StrEnum):
+    BLANK = "blank"
+    UNREADABLE = "unreadable"
+    REVIEW = "review"
+    CORRECT = "correct"
+    FOLLOW_THROUGH = "follow-through"
+    MISTAKE = "mistake"
+    INCORRECT = "incorrect"
+
+
+CREDITED = Verdict.CORRECT, Verdict.FOLLOW_THROUGH
+WRONG = Verdict.MISTAKE, Verdict.INCORRECT
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """`credit` is the share of the step's points. `reason` is Markdown for the student."""
+
+    verdict: Verdict
+    credit: Fraction = NONE
+    reason: str = ""
+    mistake: str = ""
+
+
+def mark(variant: Variant, answers: Mapping[str, str], follow_through: Fraction = FULL) -> dict[str, Mark]:
+    """Mark the answers, given by step name. `follow_through` is the share that a carried error earns."""
+    return _Marker(variant, answers, follow_through).marks
+
+
+class _Marker:
+    def __init__(self, variant: Variant, answers: Mapping[str, str], follow_through: Fraction) -> None:
+        self.variant, self.follow_through = variant, follow_through
+        self.texts = {name: text for name, text in answers.items() if not is_blank(text)}
+        self.values: dict[str, Any] = {}
+        unread = self._read()
+        self.correct: dict[str, Any] = {}
+        self.astray: set[str] = set()
+        self.right = Trail(variant, self.correct, unrounded=self.astray)
+        admissible = {name: value for name, value in self.values.items() if variant.kinds[name].admits(value)}
+        self.own = Trail(variant, admissible)
+        self.marks: dict[str, Mark] = {}
+        for name, step in variant.problem.steps.items():
+            self.marks[name] = unread.get(name) or self._judge(step, self.values[name])
+            if self.marks[name].verdict is Verdict.CORRECT:
+                self.correct[name] = self.values[name]
+            elif name in admissible:
+                self.astray.add(name)
+
+    def _read(self) -> dict[str, Mark]:
+        """Fill `values`, and return the marks of the answers that have none."""
+        marks = {}
+        for name, kind in self.variant.kinds.items():
+            if name not in self.texts:
+                marks[name] = Mark(Verdict.BLANK)
+            elif kind.needs_person:
+                marks[name] = Mark(Verdict.REVIEW, reason="This answer waits for a person to mark it.")
+            else:
+                try:
+                    self.values[name] = self.variant.read(name, self.texts[name])
+                except Unreadable as error:
+                    marks[name] = Mark(Verdict.UNREADABLE, reason=escape(str(error)))
+        return marks
+
+    def _judge(self, step: Step, value: Any) -> Mark:
+        kind, key = self.variant.kinds[step.name], self.variant.key[step.name]
+        if kind.matches(value, key) or self.right.meets_condition(step, value):
+            return Mark(Verdict.CORRECT, FULL)
+        if any(covers(kind, self.right.recomputed(step, route), value) for route in step.routes):
+            return Mark(
+                Verdict.CORRECT, FULL, "It differs from the key only by rounding or by a valid route."
+            )
+        if any(self._follows(step, route, value) for route in step.routes) or (
+            step.condition
+            and self._may_follow(step, step.condition)
+            and self.own.meets_condition(step, value)
+        ):
+            reason = "Your method is right; the value differs because of an earlier answer."
+            return Mark(Verdict.FOLLOW_THROUGH, self.follow_through, reason)
+        return self._diagnose(step, value)
+
+    def _diagnose(self, step: Step, value: Any) -> Mark:
+        """Say what went wrong, if that can be told."""
+        kind, key = self.variant.kinds[step.name], self.variant.key[step.name]
+        partial = kind.credit(value, key)
+        for mistake in step.mistakes:
+            on_key = covers(kind, self.right.recomputed(step, mistake.rule), value)
+            if on_key or self._follows(step, mistake.rule, value):
+                credit = mistake.credit if on_key else mistake.credit * self.follow_through
+                feedback = self._fill(mistake.feedback)
+                return Mark(Verdict.MISTAKE, max(credit, partial), feedback, mistake.rule.name)
+        own = self.own.recomputed(step, step.rule) if self._may_follow(step, step.rule) else []
+        for target in (key, *(box.anchor for box in own)):
+            if slip := kind.slip(value, target):
+                return Mark(Verdict.MISTAKE, partial, escape(slip))
+        if partial:
+            return Mark(Verdict.INCORRECT, partial, "Partly right.")
+        explanation = self._fill(kind.explain(value)) if isinstance(kind, Choice) else ""
+        return Mark(Verdict.INCORRECT, reason=explanation or "It matches neither the key nor your own work.")
+
+    def _fill(self, feedback: str) -> str:
+        with blaming(self.variant.problem.path, "this feedback can't be written"):
+            return fill(feedback, self.variant.scope)
+
+    def _follows(self, step: Step, rule: Rule, value: Any) -> bool:
+        kind = self.variant.kinds[step.name]
+        return self._may_follow(step, rule) and covers(kind, self.own.recomputed(step, rule), value)
+
+    def _may_follow(self, step: Step, rule: Rule) -> bool:
+        """Follow-through needs an error to follow, in work that is mostly the student's own."""
+        if not self.astray:
+            return False
+        ancestors = self.variant.problem.ancestors(step, rule)
+        verdicts = [self.marks[name].verdict for name in ancestors]
+        surplus = sum(verdict in WRONG for verdict in verdicts) - sum(v in CREDITED for v in verdicts)
+        return bool(ancestors & self.astray) and surplus < 2 and not self._constant
+
+    @cached_property
+    def _constant(self) -> bool:
+        return is_constant(self.variant, self.texts, self.values)
+
+
+def is_constant(variant: Variant, texts: Mapping[str, str], values: Mapping[str, Any]) -> bool:
+    """Whether the same thing was written everywhere, such as 0, which many formulas map to itself."""
+    lettered = variant.lettered().keys() | variant.options.keys()
+    typed = [text.strip() for name, text in texts.items() if name not in lettered]
+    numbers = (variant.kinds[name].numbers(value) for name, value in values.items() if name not in lettered)
+    numeric = [own for own in numbers if own]
+    same_text = len(typed) > 1 and len(set(typed)) == 1
+    return same_text or (len(numeric) > 1 and len(set().union(*numeric)) == 1)

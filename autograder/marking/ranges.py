@@ -1,0 +1,103 @@
+"""Ranges of values: what a student may have had in the calculator at each step."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.answers import Kind
+
+Numbers = tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """The values of one shape whose numbers lie between `low` and `high`. `anchor` is one of them."""
+
+    anchor: Any
+    low: Numbers
+    high: Numbers
+
+
+# A decision near its threshold has several outcomes, and a step has a box for each of its routes.
+Range = list[Box]
+
+
+def point(kind: Kind[Any], value: Any) -> Box:
+    numbers = kind.numbers(value)
+    return Box(value, numbers, numbers)
+
+
+def widened(kind: Kind[Any], box: Box) -> Box:
+    """The box with room for the step's own rounding."""
+    slack = kind.tolerances(box.anchor)
+    low = tuple(number - room for number, room in zip(box.low, slack, strict=True))
+    high = tuple(number + room for number, room in zip(box.high, slack, strict=True))
+    return Box(box.anchor, low, high)
+
+
+def hull(kind: Kind[Any], values: Iterable[Any]) -> Range:
+    """The smallest box around the values of each shape."""
+    shapes: list[tuple[Any, list[Numbers]]] = []
+    for value in values:
+        for anchor, members in shapes:
+            if (aligned := kind.align(value, anchor)) is not None:
+                members.append(kind.numbers(aligned))
+                break
+        else:
+            shapes.append((value, [kind.numbers(value)]))
+    return [_around(anchor, members) for anchor, members in shapes]
+
+
+def merged(kind: Kind[Any], boxes: Range) -> Range:
+    """The range with overlapping boxes of one shape joined. What lies between two routes stays out."""
+    joined: Range = []
+    for box in boxes:
+        for index, other in enumerate(joined):
+            if _overlap(box, other) and kind.align(box.anchor, other.anchor) == box.anchor:
+                joined[index] = _around(other.anchor, [box.low, box.high, other.low, other.high])
+                break
+        else:
+            joined.append(box)
+    return joined
+
+
+def covers(kind: Kind[Any], boxes: Range, value: Any) -> bool:
+    """Whether the value is within tolerance of something in the range."""
+    for box in boxes:
+        if kind.matches(value, box.anchor):
+            return True
+        if box.low != box.high and (aligned := kind.align(value, box.anchor)) is not None:
+            nearest = _clamped(kind.numbers(aligned), box.low, box.high)
+            if kind.matches(value, kind.with_numbers(box.anchor, nearest)):
+                return True
+    return False
+
+
+def behind(kind: Kind[Any], written: Any, recomputed: Range) -> Box:
+    """What may lie behind a written answer.
+
+    That is the span of the answer and the recomputed values that round to it. If none do, it is the
+    answer give or take its rounding.
+    """
+    aligned = (kind.align(written, box.anchor) for box in recomputed)
+    anchor = next((value for value in aligned if value is not None), written)
+    rounding = widened(kind, point(kind, anchor))
+    near = [box for box in recomputed if _overlap(box, rounding)]
+    edges = [_clamped(edge, rounding.low, rounding.high) for box in near for edge in (box.low, box.high)]
+    return _around(anchor, [kind.numbers(anchor), *edges]) if near else rounding
+
+
+def _overlap(first: Box, second: Box) -> bool:
+    return len(first.low) == len(second.low) and all(
+        low <= high + 1e-12 * abs(high)
+        for low, high in zip(map(max, first.low, second.low), map(min, first.high, second.high), strict=True)
+    )
+
+
+def _clamped(numbers: Numbers, low: Numbers, high: Numbers) -> Numbers:
+    return tuple(map(min, map(max, numbers, low), high))
+
+
+def _around(anchor: Any, members: Sequence[Numbers]) -> Box:
+    columns = list(zip(*members, strict=True))
+    return Box(anchor, tuple(map(min, columns)), tuple(map(max, columns)))

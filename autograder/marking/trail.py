@@ -1,0 +1,134 @@
+"""Recomputes steps on the ranges that earlier answers hand on."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice, product
+from typing import Any
+
+from autograder.authoring import Rule, Scope, Step, Variant
+from autograder.marking.ranges import Box, Numbers, Range, behind, hull, merged, point, widened
+
+# Up to so many uncertain numbers, every corner of their box is tried. Past it the corners double with each
+# number, so only those are tried that push one of the results furthest.
+ALL_CORNERS = 3
+MAX_OUTCOMES = 16
+
+
+class Trail:
+    """One way through a variant: each step's range, given the answers that are carried on.
+
+    A step with no carried answer hands on its recomputed range, widened by its rounding unless it is
+    `unrounded`. With nothing carried, that is all that honest rounding can lead to.
+    """
+
+    def __init__(
+        self, variant: Variant, carried: Mapping[str, Any] | None = None, unrounded: Collection[str] = ()
+    ) -> None:
+        self.variant = variant
+        self.carried = {} if carried is None else carried
+        self.unrounded = unrounded
+        self._handed_on: dict[str, Range] = {}
+        self._recomputed: dict[Rule, Range] = {}
+
+    def handed_on(self, name: str) -> Range:
+        """What later steps may have used for this step."""
+        if name not in self._handed_on:
+            step, kind = self.variant.problem.steps[name], self.variant.kinds[name]
+            boxes = [box for route in step.routes for box in self.recomputed(step, route)]
+            if name in self.carried:
+                boxes = [behind(kind, self.carried[name], [*boxes, point(kind, self.variant.key[name])])]
+            else:
+                boxes = merged(kind, boxes if name in self.unrounded else [widened(kind, b) for b in boxes])
+            self._handed_on[name] = boxes
+        return self._handed_on[name]
+
+    def recomputed(self, step: Step, rule: Rule) -> Range:
+        """The range of a route or a mistake of this step."""
+        if rule not in self._recomputed:
+            kind = self.variant.kinds[step.name]
+
+            def value(scope: Scope) -> Any:
+                return None if (result := rule(scope)) is None else kind.value(result)
+
+            self._recomputed[rule] = hull(kind, self._explore(step, rule, value, kind.numbers))
+        return self._recomputed[rule]
+
+    def meets_condition(self, step: Step, answer: Any) -> bool:
+        """Whether the answer meets the step's condition, if it has one."""
+        if (condition := step.condition) is None:
+            return False
+
+        def holds(scope: Scope) -> bool:
+            scope["answer"] = answer
+            return bool(condition(scope))
+
+        return any(self._explore(step, condition, holds, lambda _: ()))
+
+    def _explore(
+        self, step: Step, rule: Rule, evaluate: Callable[[Scope], Any], numbers: Callable[[Any], Numbers]
+    ) -> Iterator[Any]:
+        names = self.variant.problem.needs(rule.inputs, step.name)
+        for boxes in islice(product(*map(self.handed_on, names)), MAX_OUTCOMES):
+            inputs = _Inputs(self.variant, dict(zip(names, boxes, strict=True)), evaluate)
+            yield from (result for result in inputs.results(numbers) if result is not None)
+
+
+class _Inputs:
+    """The box of a rule's inputs, with their numbers laid end to end."""
+
+    def __init__(self, variant: Variant, boxes: Mapping[str, Box], evaluate: Callable[[Scope], Any]) -> None:
+        self.variant, self.evaluate = variant, evaluate
+        self.fixed = dict(variant.given)
+        self.moving: list[tuple[str, Box, slice]] = []
+        self.anchor: list[float] = []
+        self.edges: list[tuple[float, float]] = []
+        for name, box in boxes.items():
+            if box.low == box.high:
+                self.fixed[name] = box.anchor
+                continue
+            self.moving.append((name, box, slice(len(self.anchor), len(self.anchor) + len(box.low))))
+            self.anchor += variant.kinds[name].numbers(box.anchor)
+            self.edges += zip(box.low, box.high, strict=True)
+
+    def at(self, numbers: Sequence[float]) -> Any:
+        """The result for these numbers, or None where a carried value breaks the rule."""
+        scope = Scope(self.variant, self.fixed)
+        try:
+            for name, box, part in self.moving:
+                scope[name] = self.variant.kinds[name].with_numbers(box.anchor, numbers[part])
+            return self.evaluate(scope)
+        except Exception:
+            return None
+
+    def results(self, numbers: Callable[[Any], Numbers]) -> list[Any]:
+        """The result at the written values, then at the endpoints."""
+        first = self.at(self.anchor)
+        if not self.moving:
+            return [first]
+        if len(self.edges) <= ALL_CORNERS or first is None or not numbers(first):
+            return [first, *map(self.at, self._corners())]
+        return [first, *self._extremes(numbers(first), numbers)]
+
+    def _corners(self) -> Iterator[Sequence[float]]:
+        """Every corner if there are few. A decision has no slope to follow, so it gets a spread of them."""
+        count = len(self.edges)
+        if count <= 2 * ALL_CORNERS:
+            return product(*map(set, self.edges))
+        patterns = [[(row & (index + 1)).bit_count() % 2 for index in range(count)] for row in range(64)]
+        flipped = ([side ^ flip for side in pattern] for pattern in patterns for flip in (0, 1))
+        return (tuple(edge[side] for edge, side in zip(self.edges, sides, strict=True)) for sides in flipped)
+
+    def _extremes(self, middle: Numbers, numbers: Callable[[Any], Numbers]) -> list[Any]:
+        """Move one number at a time to see which way it pushes, then push each result both ways."""
+        results, slopes = [], []
+        for index, (low, high) in enumerate(self.edges):
+            here = self.anchor[index]
+            far = high if high - here >= here - low else low
+            results.append(moved := self.at([*self.anchor[:index], far, *self.anchor[index + 1 :]]))
+            after = middle if moved is None or len(numbers(moved)) != len(middle) else numbers(moved)
+            slopes.append([(new > old) == (far > here) for new, old in zip(after, middle, strict=True)])
+        corners = {
+            tuple(edge[rises == upward] for edge, rises in zip(self.edges, pattern, strict=True))
+            for pattern in zip(*slopes, strict=True)
+            for upward in (True, False)
+        }
+        return results + [self.at(corner) for corner in sorted(corners)]

@@ -1,0 +1,154 @@
+"""Turns a question into what its templates print. A student's sheet is never handed a key."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from autograder.answers import Choice, Kind, Number, Selection, Unreadable
+from autograder.authoring import Rule, Step, Variant, blaming, fill, names_in
+from autograder.authoring.values import as_fraction
+from autograder.figures import as_figure
+from autograder.markup import escape
+from autograder.rendering.document import Marked, Mode, Question, show_points
+from autograder.tables import write_csv
+
+Content = dict[str, Any]
+
+# Kinds that fit a short box beside their question. The others get a box as wide as the page.
+_SHORT = "number", "choice", "selection", "set", "interval", "region"
+_LINES = {"matrix": 3, "written": 6}
+
+
+def data_file(variant: Variant) -> bytes | None:
+    """The student's own data as CSV, if the problem comes with any."""
+    if (rule := variant.problem.dataset) is None:
+        return None
+    with blaming(variant.problem.path, f"the data file of {variant.problem.id}"):
+        variant.problem.refuse_keys(rule.inputs, "The data file")
+        columns = rule(variant.scope)
+        return write_csv(columns, zip(*columns.values(), strict=True))
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    """Sets Markdown in one format."""
+
+    to_block: Callable[[str], str]
+    to_inline: Callable[[str], str]
+    environment: Environment
+
+    def block(self, markdown: str) -> Markup:
+        return Markup(self.to_block(markdown) if markdown else "")
+
+    def inline(self, markdown: str) -> Markup:
+        return Markup(self.to_inline(markdown) if markdown else "")
+
+    def question(self, question: Question, mode: Mode, file_stem: str) -> Content:
+        variant, problem = question.variant, question.variant.problem
+        with blaming(problem.path, f"{problem.id} can't be rendered"):
+            for rule in problem.figures:
+                problem.refuse_keys(rule.inputs, f"The figure {rule.name}")
+            text = _public(variant, problem.text, "The problem's text")
+            data = data_file(variant)
+            return {
+                "number": question.number,
+                "code": question.code,
+                "id": problem.id,
+                "topic": problem.topic,
+                "title": self.inline(_public(variant, problem.title, "The title")),
+                "points": show_points(question.total),
+                "text": self.block(text),
+                "figures": self._figures(variant, problem.figures),
+                "data": data and {"name": data_file_name(file_stem, question.name), "text": data.decode()},
+                "parts": [self._part(question, problem.steps[name], mode) for name in question.points],
+                "earned": show_points(sum((m.points for m in question.marks.values()), question.total * 0)),
+            }
+
+    def _part(self, question: Question, step: Step, mode: Mode) -> Content:
+        variant, kind = question.variant, question.variant.asked(step.name)
+        symbol = _public(variant, f"${step.symbol.strip()}$", "A symbol")[1:-1] if step.symbol else ""
+        entries = kind.entries if isinstance(kind, Choice | Selection) else ()
+        content = {
+            "letter": question.letters[step.name],
+            "item": f"{question.name}.{step.name}",
+            "points": show_points(question.points[step.name]),
+            "ask": self.block(_public(variant, step.ask, f"The question of {step.name}")),
+            "symbol": self.inline(f"${symbol} =$" if symbol and not entries else ""),
+            "hint": self.inline(kind.hint),
+            "options": [{"value": value, "label": self.inline(label)} for value, label in entries],
+            "lettered": isinstance(kind, Choice | Selection) and kind.lettered,
+            "multiple": isinstance(kind, Selection),
+            "wide": kind.name not in _SHORT,
+            "lines": _LINES.get(kind.name, 1),
+            "room": step.room,
+        }
+        if mode is not Mode.SHEET:
+            self._add_solution(content, variant, step, symbol)
+        if mode is Mode.FEEDBACK:
+            content["mark"] = self._mark(question, step, question.marks[step.name])
+        return content
+
+    def _add_solution(self, content: Content, variant: Variant, step: Step, symbol: str) -> None:
+        kind, key = variant.kinds[step.name], variant.key[step.name]
+        asked = variant.asked(step.name)
+        result = _result(kind, key, symbol)
+        if isinstance(asked, Choice | Selection):
+            picked = asked.read(variant.printed_key(step.name))
+            for option, name in zip(content["options"], asked.options, strict=True):
+                option["right"] = name in picked if isinstance(asked, Selection) else name == picked
+                option["why"] = self.inline(fill(asked.explain(name), variant.scope))
+            if asked.lettered:
+                letters = escape(variant.printed_key(step.name))
+                result = f"({letters}) {result}" if step.name in variant.options else letters
+        content["work"] = self.block(fill(step.work, variant.scope))
+        content["result"] = self.inline(f"For example: {result}" if step.condition else result)
+        content["figures"] = self._figures(variant, step.figures)
+
+    def _mark(self, question: Question, step: Step, marked: Marked) -> Content:
+        kind = question.variant.kinds[step.name]
+        try:
+            value = None if marked.verdict == "blank" else question.variant.read(step.name, marked.answer)
+        except Unreadable:
+            value = None
+        share = marked.points and marked.points / question.points[step.name]
+        return {
+            "answer": marked.answer,
+            "read_as": self.inline(
+                "" if value is None or kind.needs_person else kind.show(value, rounded=False)
+            ),
+            "verdict": marked.verdict,
+            "standing": "full" if share >= 1 else "partial" if share else "none",
+            "points": show_points(marked.points),
+            "reason": self.inline(marked.reason),
+        }
+
+    def _figures(self, variant: Variant, rules: list[Rule]) -> list[Content]:
+        """A figure's function returns None where there is nothing to draw."""
+        drawn = [(rule(variant.scope), rule.function.__doc__ or "") for rule in rules]
+        figures = [as_figure(result, alt) for result, alt in drawn if result is not None]
+        return [{"svg": f.svg(self.environment), "alt": f.alt, "width": f.width} for f in figures]
+
+
+def data_file_name(file_stem: str, problem_name: str) -> str:
+    return f"{file_stem}-{problem_name}.csv" if file_stem else f"{problem_name}.csv"
+
+
+def _public(variant: Variant, text: str, place: str) -> str:
+    variant.problem.refuse_keys(names_in(text), place)
+    return fill(text, variant.scope)
+
+
+def _result(kind: Kind[Any], key: Any, symbol: str) -> str:
+    """The key as asked for, after its symbol and, where it is a simple one, its exact fraction."""
+    shown = kind.show(key)
+    if not shown.startswith("$"):
+        return shown
+    lead, relation = symbol, "="
+    if isinstance(kind, Number) and abs(kind.read(kind.write(key)) - key) > 1e-12 * abs(key):
+        relation = r"\approx"
+        if fraction := as_fraction(key, largest=30):
+            lead = f"{symbol} = {fraction}" if symbol else fraction
+    return f"${lead} {relation} {shown[1:]}" if lead else shown

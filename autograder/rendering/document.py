@@ -1,0 +1,91 @@
+"""What is put on paper or on screen, before it has a format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from fractions import Fraction
+from string import ascii_lowercase
+
+from autograder.authoring import Variant
+
+
+class Mode(StrEnum):
+    """Each has a template of its name, for each format."""
+
+    SHEET = "sheet"
+    SOLUTION = "solution"
+    FEEDBACK = "feedback"
+
+
+@dataclass(frozen=True)
+class Marked:
+    """One answer with its mark. `reason` is Markdown."""
+
+    answer: str
+    verdict: str
+    points: Fraction
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A variant in its place on a sheet."""
+
+    number: int
+    name: str
+    variant: Variant
+    points: Mapping[str, Fraction]
+    """The steps that are asked, in the order of their labels."""
+    marks: Mapping[str, Marked] = field(default_factory=dict)
+    code: str = ""
+    """Tells this variant from a reissued one, so that a browser restores only the right answers."""
+
+    @classmethod
+    def alone(cls, variant: Variant, number: int = 1) -> "Question":
+        """The whole problem, at its author's points."""
+        steps = variant.problem.steps
+        return cls(number, variant.problem.id, variant, {name: step.points for name, step in steps.items()})
+
+    @property
+    def letters(self) -> dict[str, str]:
+        return dict(zip(self.points, ascii_lowercase, strict=False))
+
+    @property
+    def total(self) -> Fraction:
+        return sum(self.points.values(), Fraction(0))
+
+
+@dataclass(frozen=True)
+class Cover:
+    """The head of a document. `instructions` is Markdown, and all else is plain text."""
+
+    title: str
+    course: str = ""
+    instructions: str = ""
+    paper: str = "letter"
+    name: str = ""
+    id: str = ""
+    version: str = ""
+    follow_through: bool = True
+    draft: bool = False
+    show_ids: bool = False
+    assessment: str = ""
+    code: str = ""
+    """Names the issued sheet in a saved answer file. It reveals neither a seed nor the secret."""
+    file_stem: str = ""
+    score: str = ""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Document:
+    mode: Mode
+    cover: Cover
+    questions: list[Question]
+
+
+def show_points(points: Fraction, decimals: int = 2) -> str:
+    """Points are exact fractions, and are rounded only to be shown."""
+    if points.denominator == 1:
+        return str(points.numerator)
+    return f"{float(round(points, decimals)):.{decimals}f}".rstrip("0").rstrip(".")

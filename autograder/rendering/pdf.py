@@ -1,0 +1,80 @@
+"""Typst source to tagged PDF, and many PDFs to one for the printer."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.errors import AutograderError
+from autograder.markup import typst_string
+
+if TYPE_CHECKING:
+    from typst import Compiler
+
+_NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
+
+
+def compile_pdf(source: str) -> bytes:
+    """PDF/UA-1, the same bytes each time. This standard makes a missing glyph an error, not an empty box."""
+    from typst import TypstError
+
+    try:
+        try:
+            return _compile(source, system_fonts=False)
+        except TypstError as error:
+            if not _NO_GLYPH.search(error.message):
+                raise
+            return _compile(source, system_fonts=True)
+    except TypstError as error:
+        if missing := _NO_GLYPH.search(error.message):
+            message = f"No font on this computer can draw {missing[1]!r}. Install one, such as a Noto font."
+            raise AutograderError(message) from error
+        raise AutograderError(f"The PDF can't be typeset: {error.diagnostic}") from error
+
+
+def can_draw(text: str) -> bool:
+    return (text.isascii() and text.isprintable()) or all(map(_has_glyph, text))
+
+
+def drawable(text: str) -> str:
+    """The text with the code point in place of each character that no font has."""
+    if can_draw(text):
+        return text
+    return "".join(character if _has_glyph(character) else f"<U+{ord(character):04X}>" for character in text)
+
+
+def merge_for_printing(paths: Iterable[Path], target: Path) -> None:
+    """One PDF in which each document starts on a fresh sheet of paper."""
+    from pypdfium2 import PdfDocument
+
+    with PdfDocument.new() as merged:
+        for path in paths:
+            with PdfDocument(path.read_bytes()) as document:
+                merged.import_pages(document)
+                if len(document) % 2:
+                    merged.new_page(*document.get_page_size(0)).close()
+        merged.save(target)
+
+
+@cache
+def _has_glyph(character: str) -> bool:
+    try:
+        compile_pdf(f'#set document(title: "Probe")\n#{typst_string(character)}')
+    except (AutograderError, UnicodeError):
+        return False
+    return True
+
+
+def _compile(source: str, *, system_fonts: bool) -> bytes:
+    pdf = _compiler(system_fonts).compile(source.encode(), format="pdf", pdf_standards="ua-1", timestamp=0)
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+@cache
+def _compiler(system_fonts: bool) -> "Compiler":
+    """Listing the system's fonts is slow, so that waits for a text that needs them."""
+    from typst import Compiler, Fonts
+
+    return Compiler(font_paths=Fonts(include_system_fonts=system_fonts))

@@ -1,0 +1,106 @@
+"""One pipeline for every document: content, then a template, then HTML or PDF."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
+from markupsafe import Markup
+
+import autograder.templates
+from autograder import markup
+from autograder.errors import AutograderError
+from autograder.rendering.content import Content, Typesetter
+from autograder.rendering.document import Document, Mode, Question, show_points
+from autograder.rendering.pdf import can_draw, compile_pdf, drawable
+
+FORMATS = "pdf", "html"
+TEMPLATES = Path(autograder.templates.__file__).parent
+
+
+class Renderer:
+    """Renders with our templates, or with those of the same name in a course's `overrides` folder."""
+
+    def __init__(self, overrides: Path | None = None) -> None:
+        self.folders = [overrides, TEMPLATES] if overrides else [TEMPLATES]
+        self.environment = Environment(
+            loader=FileSystemLoader(self.folders),
+            autoescape=select_autoescape(["html", "svg"]),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.environment.filters["base64"] = lambda text: b64encode(text.encode()).decode()
+        self.environment.globals.update(asset=cache(self._asset), asset_base64=cache(self._asset_base64))
+        self.typst_environment = self.environment.overlay(finalize=_typst_value, comment_start_string="{##")
+        self.typst_environment.filters["drawable"] = drawable
+        self.html_setter = Typesetter(markup.to_html, markup.to_html_inline, self.environment)
+        self.typst_setter = Typesetter(markup.to_typst, markup.to_typst_inline, self.environment)
+
+    def render(self, document: Document, format: str) -> bytes:
+        if format == "html":
+            template = f"{document.mode}.html"
+            return self._fill(self.environment, template, self.html_setter, document).encode(errors="replace")
+        if not can_draw(document.cover.name):
+            document = replace(document, cover=replace(document.cover, name=""))
+        source = self._fill(self.typst_environment, f"{document.mode}.typ", self.typst_setter, document)
+        return compile_pdf(source)
+
+    def as_seen(self, question: Question) -> Content:
+        """All that a student's sheet shows of a question."""
+        return self.html_setter.question(question, Mode.SHEET, "")
+
+    def page(self, template: str, **values: Any) -> bytes:
+        """Any other HTML page."""
+        with _template_faults(template):
+            return self.environment.get_template(template).render(values).encode(errors="replace")
+
+    def _fill(self, environment: Environment, template: str, setter: Typesetter, document: Document) -> str:
+        cover = document.cover
+        questions = [
+            setter.question(question, document.mode, cover.file_stem) for question in document.questions
+        ]
+        total = show_points(sum((question.total for question in document.questions), Fraction(0)))
+        instructions = setter.block(cover.instructions)
+        with _template_faults(template):
+            return environment.get_template(template).render(
+                cover=cover, instructions=instructions, questions=questions, total=total
+            )
+
+    def _path(self, name: str) -> Path:
+        return next((folder / name for folder in self.folders if (folder / name).is_file()), TEMPLATES / name)
+
+    def _asset(self, name: str) -> Markup:
+        return Markup(self._path(name).read_text(encoding="utf-8"))
+
+    def _asset_base64(self, name: str) -> Markup:
+        return Markup(b64encode(self._path(name).read_bytes()).decode())
+
+
+def _typst_value(value: Any) -> str:
+    """Whatever a Typst template prints becomes a literal, so that nobody's text can become code."""
+    if isinstance(value, Markup):
+        return f"[{value}]" if value else "none"
+    if isinstance(value, str):
+        return markup.typst_string(value)
+    if isinstance(value, list | tuple):
+        return f"({''.join(f'{_typst_value(member)},' for member in value)})"
+    if isinstance(value, dict):
+        return f"({','.join(f'{name}:{_typst_value(member)}' for name, member in value.items())})"
+    return "none" if value is None else str(value).lower()
+
+
+@contextmanager
+def _template_faults(template: str) -> Iterator[None]:
+    try:
+        yield
+    except (TemplateError, UnicodeError) as error:
+        place = getattr(error, "filename", None) or f"The template {template}, or one that it uses"
+        line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
+        raise AutograderError(f"{place}{line}: {error}. Mend it, or delete it to use ours.") from error
