@@ -1,8 +1,9 @@
 // What the Typst written by autograder.markup needs.
 
-#set math.equation(supplement: none)
 #set list(indent: 0.8em)
 #set enum(indent: 0.8em)
+#show link: underline
+#show quote: set block(above: 1.2em, below: 1.2em)
 #show raw.where(block: true): set block(inset: (left: 1em))
 
 #let booktabs(alignments, header, ..cells) = align(center, table(
@@ -16,23 +17,40 @@
   table.hline(stroke: 0.08em),
 ))
 
+// A formula cut before each relation or sign that is outside all brackets.
+#let terms-of(body) = {
+  let (terms, depth, previous) = (([],), 0, "=")
+  let operators = ("=", "≈", "≤", "≥", "<", ">", "+", "−", "±", "⋅", "×")
+  for part in body.at("children", default: (body,)) {
+    let symbol = part.at("base", default: part).at("text", default: "")
+    if depth == 0 and symbol in operators and previous not in operators {
+      terms.push(math.class("normal", "")) // An operand, so that the operator keeps its spaces.
+    }
+    terms.last() += part
+    depth += int(symbol in ("(", "[", "{")) - int(symbol in (")", "]", "}"))
+    previous = symbol
+  }
+  terms
+}
+
 // A display that may be wider than its column. A little too wide, it shrinks; much too wide, it
-// breaks into lines as inline maths does, unless it has lines of its own or nowhere to break.
+// breaks into lines, unless it has lines of its own or a term that would not fit on one.
 #let fitted(body, alt: none) = layout(column => {
   let whole = math.equation(block: true, alt: alt, body)
   let width = measure(whole).width
   if width <= column.width { return block(width: 100%, whole) }
-  let parts = body.at("children", default: (body,))
-  let breaks = width > 1.15 * column.width and linebreak() not in parts and parts.all(part => (
-    measure(math.equation(block: true, part)).width < 0.7 * column.width
-  )) and parts.any(part => part.at("text", default: "") in ("=", "+", "−", "≈", "≤", "≥", "<", ">", "⋅", "×"))
-  block(width: 100%, if breaks {
-    set par(justify: false, leading: 0.9em)
-    set text(top-edge: "bounds", bottom-edge: "bounds")
-    align(center, math.equation(alt: alt, math.display(body)))
-  } else {
-    scale(column.width / width * 100%, reflow: true, box(width: width, whole))
-  })
+  if width > 1.15 * column.width and linebreak() not in body.at("children", default: ()) {
+    let terms = terms-of(body).enumerate().map(((index, term)) => box(math.equation(
+      alt: if index == 0 { alt } else { "continued" },
+      math.display(term),
+    )))
+    if terms.all(term => measure(term).width <= column.width) {
+      set par(justify: false, leading: 0.5em)
+      set text(top-edge: "bounds", bottom-edge: "bounds")
+      return block(width: 100%, align(center, terms.join()))
+    }
+  }
+  block(width: 100%, scale(column.width / width * 100%, reflow: true, box(width: width, whole)))
 })
 
 #let tinted(body, colour) = text(fill: rgb(colour), body)

@@ -1,6 +1,7 @@
 """Converts one formula. Formulas that differ only in their numbers are converted once."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
 from autograder.markup.errors import Unrenderable
@@ -10,6 +11,7 @@ MAX_LENGTH = 20_000
 
 # Not a bare script such as x^23, whose digits are separate, nor a length such as 2em.
 _NUMBER = re.compile(r"([0-9](?<![0-9.^_][0-9])[0-9]{0,5}+(?:\.[0-9]{1,4}+)?+)(?![0-9.]| ?[a-z]{2})")
+_DIGITS = re.compile("[0-9]+")
 _FIRST_STAND_IN = 7301
 
 
@@ -43,23 +45,18 @@ def _templates(between_numbers: tuple[str, ...], display: bool) -> list[str] | N
         outputs = _convert(latex, display)
     except Unrenderable:
         return None
-    if not all(f"<mn>{n}</mn>" in outputs[0] or f"{n}" in _texts(outputs[0]) for n in stand_ins):
-        return None
-    if any(text.count(number) != 1 for text in (latex, *outputs) for number in stand_ins):
-        return None
-    fields = {number: f"{{{index}}}" for index, number in enumerate(stand_ins)} | {"{": "{{", "}": "}}"}
-    field = re.compile(r"[{}]|[0-9]+")
-    if any(fields.keys() - field.findall(text + "{}") for text in outputs):
-        return None
-    return [field.sub(lambda match: fields.get(match[0], match[0]), text) for text in outputs]
-
-
-def _texts(mathml: str) -> str:
-    return " ".join(re.findall("<mtext>(.*?)</mtext>", mathml))
+    # Each must stay one whole number, and be something that the reader sees, not a length or a colour.
+    visible = " ".join(re.findall("<m(?:n|text)>([^<]*)", outputs[0]))
+    for found in (Counter(_DIGITS.findall(text)) for text in (latex, visible, *outputs)):
+        if any(found[number] != 1 for number in stand_ins):
+            return None
+    fields = {number: f"{{{index}}}" for index, number in enumerate(stand_ins)}
+    quoted = (text.replace("{", "{{").replace("}", "}}") for text in outputs)
+    return [_DIGITS.sub(lambda match: fields.get(match[0], match[0]), text) for text in quoted]
 
 
 def _convert(latex: str, display: bool) -> tuple[str, str]:
-    """MathML, and a Typst call that lacks its last argument. Making both, each refuses what the other does."""
+    """MathML, and a Typst call that lacks its last argument. Both are made, so both refuse alike."""
     from autograder.markup import mathml, typst_math
 
     if len(latex) > MAX_LENGTH:

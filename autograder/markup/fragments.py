@@ -12,6 +12,8 @@ from autograder.markup.syntax import MATH
 MAX_LENGTH = 200_000
 
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
+_LOST_BACKSLASH = re.compile(r"\t(?:heta|imes|ext(?=\{)|ilde|frac)(?![a-z])")
+_RAW_STRING = 'In Python, write LaTeX in a raw string: r"\\beta".'
 _CODE = r"""
     (?P<fence>```+(?=[^`\n]*\n)|~~~+(?=.*\n)) [\s\S]*? (?:\n[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)
   | (?<![`\\]) (?P<ticks>`++) (?:[^\n]|\n(?![ \t]*\n))+? (?<!`)(?P=ticks)(?!`)
@@ -76,13 +78,12 @@ def _convert(markdown: str, output: Output, inline: bool) -> str:
             raise Unrenderable(f"it is longer than {MAX_LENGTH:,} characters. Split it up.")
         if found := _UNPRINTABLE.search(text):
             raise Unrenderable(f"it holds the unprintable character U+{ord(found[0]):04X}. {_RAW_STRING}")
+        if "\t" in text and _LOST_BACKSLASH.search(text):
+            raise Unrenderable(f"a tab stands where a command was meant. {_RAW_STRING}")
         skeleton = _NUMBER.sub(cut_number, _MATH_OR_CODE.sub(cut_formula, text))
         return _template(skeleton, output, inline).format(*maths, *numbers)
     except Unrenderable as reason:
         raise reason.naming("text", markdown) from None
-
-
-_RAW_STRING = 'In Python, write LaTeX in a raw string: r"\\beta".'
 
 
 @lru_cache(maxsize=4096)

@@ -7,14 +7,12 @@ from autograder.markup.errors import Unrenderable
 MAX_DEPTH = 24
 
 MACROS = {
-    **dict.fromkeys(["indep", "independent", "Perp", "upmodels", "Vbar", "ci", "CI"], "⫫"),
+    **dict.fromkeys(["indep", "independent", "Perp", "upmodels", "Vbar"], "⫫"),
     **dict.fromkeys(["nindep", "notindep", "nPerp", "nupmodels", "nVbar"], r"\not⫫"),
     **dict.fromkeys(["dotsc", "dotso"], r"\ldots"),
     **dict.fromkeys(["dotsb", "dotsm", "dotsi"], r"\cdots"),
     # These only let a formula overlap its neighbours.
-    **dict.fromkeys(["smash", "mathclap", "ensuremath"], "{#1}"),
-    "mathllap": "{#1}",
-    "mathrlap": "{#1}",
+    **dict.fromkeys(["smash", "mathclap", "mathllap", "mathrlap", "ensuremath"], "{#1}"),
     "pmb": r"\boldsymbol{#1}",
     "mathds": r"\mathbb{#1}",
     "mathbbm": r"\mathbb{#1}",
@@ -33,7 +31,7 @@ _SPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (
-            r"\\(?:perp|bot)\s*(?:(?:\\!|\\m(?:kern|skip)\s*-[\d.]+mu|\\hspace\{-[^{}]*\})\s*)+\\(?:perp|bot)\b",
+            r"\\(?:perp|bot)\s*(?:(?:\\!|\\m(?:kern|skip)\s*-[\d.]+mu|\\hspace\{-[^{}]*\})\s*)+\\(?:perp|bot)(?![a-zA-Z])",
             "⫫",
         ),
         (r"\\(?:not|centernot)\s*(?:\\!\s*)*(?:\{\s*⫫\s*\}|⫫)", r"\\not⫫"),
@@ -50,7 +48,7 @@ _COMMANDS = {r"\colon": r"\mkern2mu{:}\mkern6mu ", r"\newline": "\\\\", r"\cr": 
 _TEXT_COMMANDS = {
     **{rf"\text{style}": rf"\text{style}" for style in ["", "bf", "it", "tt", "sf"]},
     **dict.fromkeys([r"\mbox", r"\hbox", r"\textrm", r"\textnormal", r"\textup"], r"\text"),
-    r"\emph": r"\textit",
+    **dict.fromkeys([r"\emph", r"\textsl"], r"\textit"),
 }
 _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’"}

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 INLINE, DISPLAY, NUMBER = "\ufdd0", "\ufdd1", "\ufdd2"
 MAX_DEPTH = 16
 
+# The sheets' font would join these pairs as TeX does, unless a non-joiner parts them.
+_TEX_LIGATURE = re.compile(r"([-–])(?=-)|([`',‘’])(?=\2)|[!?](?=[`‘])")
 _FORMULA = re.compile(f"({INLINE}|{DISPLAY})")
 
 
@@ -28,6 +30,8 @@ def render(skeleton: str, output: str, inline: bool) -> str:
     tokens = _parser().parseInline(skeleton.strip()) if inline else _parser().parse(skeleton)
     _check(tokens, skeleton.split("\n"))
     root = SyntaxTreeNode(tokens)
+    if any(node.type == "link" and _is_blank(node) for node in root.walk()):
+        raise Unrenderable("a link has no text.")
     return _html(root) if output == "html" else _typst(root)
 
 
@@ -44,14 +48,17 @@ def _check(tokens: list[Token], lines: list[str]) -> None:
     """Refuse what the parser would drop, or the outputs could not show."""
     from markdown_it.rules_block.table import escapedSplit
 
-    columns = 0
+    columns = depth = 0
     for token in tokens:
-        if token.level > MAX_DEPTH:
+        depth += token.nesting
+        if depth > MAX_DEPTH:
             raise Unrenderable(f"it is nested more than {MAX_DEPTH} deep.")
         if token.type == "image":
             raise Unrenderable("Markdown images are not supported. Give the problem a figure instead.")
         if token.type == "link_open" and not re.match(r"(?i)(https?://|mailto:).{1,2000}$", _address(token)):
             raise Unrenderable("a link needs an address that starts with https://, http:// or mailto:.")
+        if token.type == "text" and "$$" in token.content:
+            raise Unrenderable(r"a $$ is not closed. Write \$ for a dollar sign.")
         if token.type in ("fence", "code_inline") and _FORMULA.search(token.content):
             raise Unrenderable("code and a formula overlap. Check the backticks and dollars.")
         if token.type in ("table_open", "th_open"):
@@ -76,7 +83,7 @@ def _text(node: Node) -> str:
 
 
 def _is_blank(node: Node) -> bool:
-    return not any(part.content for part in node.walk())
+    return not any(part.content.strip() for part in node.walk())
 
 
 def _alignment(cell: Node) -> str:
@@ -161,7 +168,7 @@ def _typst_run(node: Node) -> str:
 
 def _typst_text(text: str) -> str:
     collapsed = re.sub(f" ?{DISPLAY} ?", DISPLAY, re.sub(r"[ \t\n]+", " ", text))
-    pieces = filter(None, _FORMULA.split(collapsed))
+    pieces = filter(None, _FORMULA.split(_TEX_LIGATURE.sub("\\g<0>\u200c", collapsed)))
     return "".join(piece if piece in (INLINE, DISPLAY) else f"#{typst_string(piece)};" for piece in pieces)
 
 

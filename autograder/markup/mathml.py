@@ -17,6 +17,8 @@ SCRIPTED = ("msub", "msup", "msubsup", "munder", "mover", "munderover")
 SIGNS = ("−", "+", "±", "∓")
 
 _LEANING = re.compile("[FMNPTUVWYfℱ𝒩𝒯𝒱𝒲𝒴][\ufe00\ufe01]?")
+# Browsers set a combining mark off centre.
+_SPACING_ACCENTS = {"\u20d7": "→", "\u20db": "˙˙˙", "\u20dc": "˙˙˙˙"}
 _LONG = 14
 _THREE_DOTS = re.compile(r'<mo[^>]*>([.·])</mo><mo lspace="0" rspace="0.1667em">\1</mo><mo[^>]*>\1</mo>')
 
@@ -35,7 +37,11 @@ def parse(latex: str, display: bool) -> Element:
         source = source.replace("<mi>…</mi><mo>,", '<mi>…</mi><mspace width="0.1667em"/><mo>,')
         tree = fromstring(source.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\xa0"))
     except LatexError as error:
-        raise Unrenderable(re.sub(r"^\d+: ", "", str(error))) from None
+        reason = re.sub(r"^\d+: ", "", str(error))
+        hint = r" For a name in upright letters, write \operatorname{…}." * reason.startswith(
+            "Unknown command"
+        )
+        raise Unrenderable(reason + hint) from None
     except ParseError:
         raise Unrenderable("it holds a character that MathML does not allow.") from None
     _mend(tree, 0)
@@ -100,7 +106,9 @@ def write(tree: Element) -> str:
             del node[1]
         elif node.tag == "mover" and node.get("accent") and node[1].text != "⏞":
             node.attrib = {"accent": "false", "class": "accent"}  # Otherwise a hat touches its letter.
-            node[1].text = "\u0303" if node[1].text == "~" else node[1].text  # Only this tilde widens.
+            if node[1].text == "\u20d7":
+                node[1].set("mathsize", "65%")
+            node[1].text = _SPACING_ACCENTS.get(node[1].text or "", node[1].text)
         elif node.tag == "menclose":
             node.tag, node.attrib = "mrow", {"class": node.attrib["notation"]}
             del node[1:]

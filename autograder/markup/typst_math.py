@@ -12,76 +12,32 @@ from xml.etree.ElementTree import Element
 from autograder.markup.errors import Unrenderable
 from autograder.markup.mathml import LINE, RULE, SIGNS, styles
 from autograder.markup.syntax import typst_string
+from autograder.markup.vocabulary import (
+    ACCENTS,
+    BRACES,
+    ENCLOSURES,
+    FENCES,
+    INTEGRALS,
+    KNOWN,
+    LARGE,
+    NO_FENCE,
+    PRIMES,
+    TEXT_STYLES,
+    UNSPACED,
+)
 
 DISPLAY, TEXT, SCRIPT, SCRIPTSCRIPT = range(4)
 SIZES = ("display", "inline", "script", "sscript")
 # A formula estimated to be wider than this many ems is measured against its column.
 SURELY_FITS = 22
 
-_KNOWN = {
-    "math": "display",
-    "mrow": "displaystyle scriptlevel color class",
-    "mi": "mathvariant",
-    "mn": "",
-    "mo": "lspace rspace stretchy symmetric minsize maxsize form movablelimits largeop",
-    "mtext": "",
-    "mspace": "width margin-left",
-    "mfrac": "linethickness displaystyle scriptlevel padding-top",
-    "mover": "accent",
-    "munder": "accentunder",
-    "mpadded": "width height depth padding-left padding-right",
-    "menclose": "notation",
-    "mtable": "displaystyle scriptlevel border-top border-bottom border-left",
-    "mtd": "text-align justify-items padding-left padding-right padding-top padding-bottom border-top border-right",
-    **dict.fromkeys(["msub", "msup", "msubsup", "munderover", "msqrt", "mroot", "mphantom", "mtr"], ""),
-    **dict.fromkeys(["b", "i", "em", "code"], ""),
-    "span": "class",
-}
-_ACCENTS = {
-    **dict(
-        zip(
-            "ˆ¯˜~˙¨ˇ˘´`˚→←↔",
-            "\u0302\u0304\u0303\u0303\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6\u20e1",
-            strict=True,
-        )
-    ),
-    **{mark: mark for mark in "\u0302\u0303\u030c\u20d7\u20db\u20dc"},
-}
-_BRACES = {
-    "⏞": "overbrace",
-    "⏟": "underbrace",
-    "⎴": "overbracket",
-    "⎵": "underbracket",
-    "⏜": "overparen",
-    "⏝": "underparen",
-}
-_ENCLOSURES = {
-    "updiagonalstrike": "cancel({})",
-    "downdiagonalstrike": "cancel({},inverted:#true)",
-    "updiagonalstrike downdiagonalstrike": "cancel({},cross:#true)",
-}
-_TEXT_STYLES = {
-    "b": "textbf",
-    "i": "textit",
-    "em": "textit",
-    "code": "mono",
-    "math-core-sans-serif-font": "sans",
-    "math-core-serif-font": "upright",
-}
-_NO_FENCE = "\u2063"
-_OPENING, _CLOSING = "([{⟨⌊⌈⟦", ")]}⟩⌋⌉⟧"
-_FENCES = {*_OPENING, *_CLOSING, "|", "‖", _NO_FENCE}
-_LARGE = set("∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆")
-_INTEGRALS = set("∫∬∭⨌∮∯∰")
-_PRIMES = {"′": 1, "″": 2, "‴": 3, "⁗": 4}
-
 
 def write(tree: Element, display: bool) -> str:
     """A call that sets the formula, still open for its alternative text."""
     for node in tree.iter():
         used = (node.attrib.keys() | styles(node).keys()) - {"style"}
-        if node.tag not in _KNOWN or (unknown := used - set(_KNOWN[node.tag].split())):
-            what = min(unknown) if node.tag in _KNOWN else node.tag
+        if node.tag not in KNOWN or (unknown := used - set(KNOWN[node.tag].split())):
+            what = min(unknown) if node.tag in KNOWN else node.tag
             raise Unrenderable(
                 f"it needs MathML's {what!r}, which PDF sheets cannot show. Write it another way."
             )
@@ -112,7 +68,7 @@ def _width(node: Element) -> float:
     if node.tag == "mspace":
         return _ems(node.get("width", "0"))
     if node.tag == "mo":
-        return 0.4 if node.text in _FENCES else 1.2
+        return 0.4 if node.text in FENCES else 1.2
     widths = [_width(child) for child in node]
     if node.tag in ("mfrac", "mover", "munder", "munderover"):
         return max(widths)
@@ -123,15 +79,37 @@ def _width(node: Element) -> float:
 
 def _join(parts: Iterable[str]) -> str:
     """Typst prints a space next to text or a bar, so an empty comment keeps names apart instead."""
-    joined = ""
+    joined, open_ended = "", False
     for part in filter(None, parts):
-        apart = joined and joined[-1] not in '");' and joined[-2:-1] != "\\" and part[0] not in '"\\#'
-        joined += "/**/" + part if apart else part
+        joined += "/**/" + part if open_ended and part[0] not in '"\\#' else part
+        open_ended = part[-1] not in '");' and not (part[0] == "\\" and len(part) == 2)
     return joined
 
 
 def _row(nodes: Iterable[Element], size: int) -> str:
-    return _join(_node(node, size) for node in nodes)
+    return _join(_parts(list(nodes), size))
+
+
+def _parts(nodes: list[Element], size: int) -> Iterable[str]:
+    """In Typst an explicit space replaces an operator's own, where in TeX it adds to it."""
+    for index, node in enumerate(nodes):
+        before, after = nodes[max(index - 1, 0) : index], nodes[index + 1 : index + 2]
+        if node.tag == "mspace":
+            own = [_own_space(part, "rspace") for part in before] + [
+                _own_space(part, "lspace") for part in after
+            ]
+            ems = _ems(node.get("width") or styles(node).get("margin-left", "0"))
+            yield _space(f"{ems + sum(own) * (size < SCRIPT):f}")
+        elif node.text in SIGNS and _own_space(node, "lspace") and before and before[0].tag == "mspace":
+            yield f'class("binary",{_node(node, size)})'
+        else:
+            yield _node(node, size)
+
+
+def _own_space(node: Element, side: str) -> float:
+    if node.tag != "mo" or node.text in UNSPACED or node.attrib.keys() & {side, "minsize"}:
+        return 0
+    return 0.17 * (side == "rspace") if node.text in (",", ";") else 0.25
 
 
 def _argument(node: Element, size: int) -> str:
@@ -159,7 +137,7 @@ def _element(node: Element, size: int) -> str:
         case "mtext":
             return _text(node)
         case "mspace":
-            return _space(node.get("width") or styles(node).get("margin-left", "0"))
+            return _row([node], size)
         case "mrow":
             return (
                 _fenced(node, size)
@@ -185,8 +163,8 @@ def _element(node: Element, size: int) -> str:
             return _padded(node, size)
         case "menclose" if node.get("notation") == "box":
             return f"boxed({SIZES[size]}({_argument(node[0], size)}))"
-        case "menclose" if node.get("notation") in _ENCLOSURES:
-            return _ENCLOSURES[node.attrib["notation"]].format(_argument(node[0], size))
+        case "menclose" if node.get("notation") in ENCLOSURES:
+            return ENCLOSURES[node.attrib["notation"]].format(_argument(node[0], size))
         case "mtable":
             return _table(node)
     raise Unrenderable(f"PDF sheets cannot show {node.get('notation', node.tag)!r}. Write it another way.")
@@ -214,16 +192,16 @@ def _identifier(text: str, upright: bool) -> str:
 
 def _operator(node: Element, size: int) -> str:
     text, left, right = node.text or "", node.get("lspace"), node.get("rspace")
-    if text in ("", "\u2061", _NO_FENCE):
+    if text in ("", "\u2061", NO_FENCE):
         return _space(left or "0") + _space(right or "0")
     if text[0].isalpha() and unicodedata.category(text[0]) != "Lm":
         return _join([_space(left or "0"), f"upright({typst_string(text)})", _space(right or "0")])
-    if text in _PRIMES:
-        return f"primes(#{_PRIMES[text]})"
+    if text in PRIMES:
+        return f"primes(#{PRIMES[text]})"
     symbol = _symbol(text)
     if "minsize" in node.attrib:
         return f"lr({symbol},size:#{_ems(node.attrib['minsize']):g}em)"
-    if text in _FENCES or text in _LARGE or text in _INTEGRALS:
+    if text in FENCES or text in LARGE or text in INTEGRALS:
         return symbol
     if node.get("stretchy") == "true":
         return f'class("normal",stretch({symbol}))'
@@ -247,7 +225,7 @@ def _space(length: str) -> str:
 def _text(node: Element) -> str:
     parts = [typst_string(node.text)] if node.text else []
     for child in node:
-        if not (style := _TEXT_STYLES.get(child.get("class", child.tag))):
+        if not (style := TEXT_STYLES.get(child.get("class", child.tag))):
             raise Unrenderable("PDF sheets cannot show that style of text.")
         parts += [f"{style}({_text(child) or '#none'})", typst_string(child.tail) if child.tail else ""]
     return _join(parts)
@@ -255,7 +233,7 @@ def _text(node: Element) -> str:
 
 def _grows(node: Element) -> bool:
     fixed = node.get("stretchy") == "false" or "minsize" in node.attrib
-    return node.tag == "mo" and not fixed and (node.text in _FENCES or node.get("stretchy") == "true")
+    return node.tag == "mo" and not fixed and (node.text in FENCES or node.get("stretchy") == "true")
 
 
 def _fenced(row: Element, size: int) -> str:
@@ -263,41 +241,44 @@ def _fenced(row: Element, size: int) -> str:
         return _node(row[1], size).replace("stacked(", "binom(", 1)
     opening, closing = (
         "#h(0.12em);"
-        if fence.text == _NO_FENCE
+        if fence.text == NO_FENCE
         else f'class("{side}",{_symbol(fence.text or "")})'
-        if fence.text not in _FENCES
+        if fence.text not in FENCES
         else _symbol(fence.text or "")
         for fence, side in ((row[0], "opening"), (row[-1], "closing"))
     )
-    inner = (f"mid({_symbol(part.text or '')})" if _grows(part) else _node(part, size) for part in row[1:-1])
-    return f"lr({_join([opening, *inner, closing])})"
+    inner = (
+        f"mid({_symbol(part.text or '')})" if _grows(part) else written
+        for part, written in zip(row[1:-1], _parts(row[1:-1], size), strict=True)
+    )
+    return f"lr({_join([opening, *inner, closing])}){_space(row[-1].get('rspace', '0'))}"
 
 
 def _accent(node: Element, size: int) -> str:
     base, mark = _argument(node[0], size), node[1].text or ""
     if mark == LINE:
         return f"{'overline' if node.tag == 'mover' else 'underline'}({base})"
-    if mark in _BRACES:
-        return f"{_BRACES[mark]}({base})"
-    if node.tag == "munder" or mark not in _ACCENTS:
+    if mark in BRACES:
+        return f"{BRACES[mark]}({base})"
+    if node.tag == "munder" or mark not in ACCENTS:
         raise Unrenderable("PDF sheets cannot show that accent. Use another.")
     narrow = node[1].get("stretchy") == "false" and len(node[0]) > 0
-    return f'accent({base},"{_ACCENTS[mark]}"{",size:#0pt" if narrow else ""})'
+    return f'accent({base},"{ACCENTS[mark]}"{",size:#0pt" if narrow else ""})'
 
 
 def _scripts(node: Element, size: int) -> str:
     first, *scripts = node
     base = _argument(first, size)
     stacked = node.tag in ("munder", "mover", "munderover")
-    moves = first.tag == "mo" and first.text in _LARGE and first.get("movablelimits") != "false"
+    moves = first.tag == "mo" and first.text in LARGE and first.get("movablelimits") != "false"
     if stacked and not moves:
         base = f"limits({base})"
-    elif not stacked and first.tag == "mo" and first.text not in _FENCES:
+    elif not stacked and first.tag == "mo" and first.text not in FENCES:
         base = f"scripts({base})"
     places = {"msub": "b", "munder": "b", "msup": "t", "mover": "t"}.get(node.tag, "bt")
     arguments = ""
     for place, script in zip(places, scripts, strict=True):
-        corner = "tr" if place == "t" and not stacked and script.text in _PRIMES else place
+        corner = "tr" if place == "t" and not stacked and script.text in PRIMES else place
         arguments += f",{corner}:{_argument(script, SCRIPT if size < SCRIPT else SCRIPTSCRIPT)}"
     return f"attach({base}{arguments})"
 
@@ -355,7 +336,7 @@ def _ruled(table: Element, columns: int, size: int) -> str:
         f"#({''.join(f'{item},' for item in items)})" for items in (sorted(across), sorted(down), sides)
     )
     cells = (
-        f"{SIZES[size]}({index < len(row) and _row(row[index], size) or '#none'})"
+        f"{SIZES[size]}({_row(row[index] if index < len(row) else [], size) or '#none'})"
         for row in table
         for index in range(columns)
     )

@@ -1,6 +1,7 @@
 """Makes math.woff2. Usage: python subset.py NewCMMath-Book.otf (needs fonttools and brotli)."""
 
 import sys
+from copy import deepcopy
 from pathlib import Path
 
 from fontTools import subset  # type: ignore[import-untyped]
@@ -8,7 +9,7 @@ from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
 
 RANGES = {
     "Latin": "20-7E,A0,A3,A5,AC,AF-B1,B4,B7,A8,D7,F7,131,237,2013-2014,2018-2019,201C-201D,20AC",
-    "accents": "2C6-2C7,2D8-2DA,2DC,302-303,30C,338,20D7,23DE-23DF",
+    "accents": "2C6-2C7,2D8-2DA,2DC,302-303,30C,338,20D7,23B4-23B5,23DC-23DF",
     "Greek": "393-394,398,39B,39E,3A0,3A3,3A5-3A6,3A8-3A9",
     "italic": "1D434-1D467,210E,1D6FC-1D71B",
     "bold": "1D400-1D433,1D7CE-1D7D7,1D6AA-1D6AB,1D6AF,1D6B2,1D6B7,1D6BA,1D6BD,1D6BF-1D6C0",
@@ -31,6 +32,12 @@ for table in font["cmap"].tables:
 # Browsers apply these to single letters too, which would drop the subscript of a β. The values are TeX's.
 constants = font["MATH"].table.MathConstants
 constants.SubscriptBaselineDropMin.Value, constants.SuperscriptBaselineDropMax.Value = 50, 386
+# Chromium widens only the ASCII tilde, so it gets the sizes of the combining one.
+variants = font["MATH"].table.MathVariants
+wide = dict(zip(variants.HorizGlyphCoverage.glyphs, variants.HorizGlyphConstruction, strict=True))
+wide[font.getBestCmap()[0x7E]] = deepcopy(wide[font.getBestCmap()[0x303]])
+variants.HorizGlyphCoverage.glyphs = sorted(wide, key=font.getGlyphID)
+variants.HorizGlyphConstruction = [wide[glyph] for glyph in variants.HorizGlyphCoverage.glyphs]
 subsetter = subset.Subsetter(subset.Options(layout_features=[], hinting=False, desubroutinize=True))
 subsetter.populate(unicodes=subset.parse_unicodes(",".join(RANGES.values())))
 subsetter.subset(font)
