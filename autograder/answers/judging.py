@@ -6,6 +6,7 @@ from typing import Any
 
 from autograder.answers import rounding
 from autograder.answers.arguments import listed
+from autograder.answers.formulas.expression import Expression
 from autograder.answers.kind import Kind, Unreadable, V
 from autograder.answers.kinds.factorization import Factorization
 from autograder.answers.kinds.number import Number
@@ -27,7 +28,7 @@ class Judgement:
 
 def plain(kind: Kind[V], value: V) -> str:
     """A value as it was read, as plain text without float noise."""
-    numbers = kind.numbers(value)
+    numbers = () if isinstance(value, Expression) else kind.numbers(value)  # A formula keeps its form.
     tidy = tuple(float(rounding.significant(number, 14)) for number in numbers)
     return kind.write(value if tidy == numbers else kind.with_numbers(value, tidy), rounded=False)
 

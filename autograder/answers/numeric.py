@@ -118,11 +118,12 @@ class Numeric(Kind[V]):
 
     def slip(self, value: V, key: V) -> str | None:
         aligned = self.align(value, key)
-        if aligned is None:
-            return None
+        return None if aligned is None or self.matches(value, key) else self._slip_in_numbers(aligned, key)
+
+    def _slip_in_numbers(self, aligned: V, key: V) -> str | None:
         pairs = list(zip(self.numbers(aligned), self.numbers(key), strict=True))
         wrong = [(number, right) for number, right in pairs if not self.close(number, right)]
-        if not wrong or self.matches(value, key):
+        if not wrong:
             return None
         if all(self.close(-number, right) for number, right in wrong):
             return "The sign is flipped." if len(pairs) == 1 else "A sign is flipped."
@@ -168,7 +169,7 @@ class Numeric(Kind[V]):
             centre, place = Fraction(numeral), rounding.last_place(numeral)
             unit = Fraction(10) ** min(place, max(0, Decimal(numeral).adjusted() - 1))
         wanted = abs(centre) * Fraction(random.uniform(0.03, 0.08))
-        below = random.randint(6, 14)
+        below = random.randint(3, 17)
         found: dict[float, None] = {}
         # Where the range leaves too little room, the grid gets finer, and then closer.
         for grain, gap in ((unit, 11), (unit / 2, 11), (unit / 10, 11), (unit, 3), (unit / 10, 3)):

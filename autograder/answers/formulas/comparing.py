@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from statistics import median
 from typing import TypeAlias
@@ -17,6 +17,18 @@ _ENOUGH_POINTS = 14
 _MOST_FITTED = 8
 
 
+def paired(value: Expression, key: Expression) -> Expression | None:
+    """The value in the key's shape, if it has the key's terms."""
+    if value.is_polynomial and key.is_polynomial:
+        own = dict(value.terms)
+        numbers = [own.pop(monomial, 0.0) for monomial, _ in key.terms]
+        return None if any(own.values()) else key.with_numbers(numbers)
+    if len(value.numbers) != len(key.numbers):
+        return None
+    reshaped = key.with_numbers(value.numbers)
+    return reshaped if reshaped == value else None
+
+
 class Comparison:
     """Compares formulas in these variables, some of which are never negative."""
 
@@ -25,21 +37,17 @@ class Comparison:
 
     def aligned(self, value: Expression, key: Expression, *, far: bool) -> Expression | None:
         """The value in the key's shape. Unless `far`, only coefficients near the key's are looked for."""
-        if value.is_polynomial and key.is_polynomial:
-            own = dict(value.terms)
-            numbers = [own.pop(monomial, 0.0) for monomial, _ in key.terms]
-            if not any(own.values()):
-                return key.with_numbers(numbers)
+        if same_terms := paired(value, key):
+            return same_terms
         if self.equal(value, key):
             return key
-        if value.is_polynomial and key.is_polynomial:
+        if (value.is_polynomial and key.is_polynomial) or not 0 < len(key.numbers) <= _MOST_FITTED:
             return None
-        paired = len(value.numbers) == len(key.numbers)
-        if paired and key.with_numbers(value.numbers) == value:
-            return key.with_numbers(value.numbers)
-        starts = [key.numbers, *[value.numbers, [-n for n in value.numbers]] * (far and paired)]
-        for start in starts if 0 < len(key.numbers) <= _MOST_FITTED else []:
-            fitted = self._fit(value, key.with_numbers(start), steps=30 if far else 6)
+        starts: list[Sequence[float]] = [key.numbers]
+        if far and len(value.numbers) == len(key.numbers):
+            starts += [value.numbers, [-number for number in value.numbers]]
+        for start in starts:
+            fitted = self._fit(value, key.with_numbers(start), far=far)
             if fitted and self.equal(value, fitted):
                 return fitted
         return None
@@ -69,16 +77,16 @@ class Comparison:
         """Points around where the formulas bend, such as 40 in √(x - 40), and then on every scale."""
         bends = dict.fromkeys(bend for e in expressions for bend in _bends(e.terms, inner=False))
         grid = _grid(len(self.variables))
-        rows = [
+        rows = (
             dict(zip(self.variables, map(abs, row), strict=True)) | {name: centre + width * offset}
             for name, centre, width in islice(bends, 4)
             for row, offset in zip(grid, (0.37, -0.41, 1.3, -1.7, 2.9, -3.1), strict=False)
-        ]
-        for point in [*rows, *(dict(zip(self.variables, row, strict=True)) for row in grid)]:
+        )
+        for point in chain(rows, (dict(zip(self.variables, row, strict=True)) for row in grid)):
             if all(point[name] > 0 for name in self.positive):
                 yield point
 
-    def _fit(self, value: Expression, start: Expression, steps: int) -> Expression | None:
+    def _fit(self, value: Expression, start: Expression, *, far: bool) -> Expression | None:
         """The coefficients that bring the start's shape closest to the value, by damped Gauss-Newton."""
         usable = (
             (point, target)
@@ -97,7 +105,7 @@ class Comparison:
         numbers, damping = list(start.numbers), 1e-10
         try:
             current = misses(numbers)
-            for _ in range(steps):
+            for _ in range(30):
                 slopes = []
                 for index, number in enumerate(numbers):
                     nudge = 1e-7 * (abs(number) or 1)
@@ -110,7 +118,9 @@ class Comparison:
                     numbers, current, damping = trial, after, max(damping / 100, 1e-10)
                 else:
                     damping = max(damping * 10, 0.1)
-                if min(before, now) < 1e-13 or 0.999 * before < now <= before:
+                # From nearby, every step gains a lot. From afar, only a standstill ends the search.
+                stalled = 0.999 * before < now <= before if far else now > before / 2
+                if stalled or now < 1e-13:
                     break
         except (ValueError, ArithmeticError):
             return None

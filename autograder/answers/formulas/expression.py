@@ -88,7 +88,10 @@ class Expression:
 
 def _evaluate(tree: Tree, point: Mapping[str, float]) -> float:
     if isinstance(tree, tuple):
-        return OPERATIONS[tree[0]](*[_evaluate(operand, point) for operand in tree[1]])
+        name, operands = tree
+        if len(operands) == 2:  # Most are, and this saves a list.
+            return OPERATIONS[name](_evaluate(operands[0], point), _evaluate(operands[1], point))
+        return OPERATIONS[name](*[_evaluate(operand, point) for operand in operands])
     if isinstance(tree, str):
         return point[tree] if tree in point else CONSTANTS[tree]
     return tree

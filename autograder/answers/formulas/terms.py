@@ -16,9 +16,10 @@ Monomial: TypeAlias = "tuple[tuple[str | Call, int], ...]"
 Terms: TypeAlias = "tuple[tuple[Monomial, float], ...]"
 _Sum: TypeAlias = "dict[Monomial, float]"
 
-MAX_SIZE = 1500  # Characters in the shape of a call.
+MAX_CALLS = 20  # Within one call.
+MAX_TERMS = 64
 MAX_PRODUCTS = 500
-_LARGEST_EXPANSION = 64
+_TOO_LONG = "The formula is too long once multiplied out."
 GROUP = "group"  # Brackets that are not multiplied out.
 
 
@@ -112,6 +113,8 @@ def _terms(total: _Sum, *, rounded: bool) -> Terms:
     def order(term: tuple[Monomial, float]) -> tuple[int, list[tuple[str, int]]]:
         return sum(abs(power) for _, power in term[0]), [(_shape(base), -power) for base, power in term[0]]
 
+    if len(total) > MAX_TERMS:
+        raise Refused(_TOO_LONG)
     terms = tuple(sorted(total.items(), key=order))
     if rounded and is_polynomial(terms):
         return terms
@@ -122,8 +125,8 @@ def _call(name: str, *operands: _Sum, power: int = 1) -> _Sum:
     inner = tuple(_terms(operand, rounded=name != GROUP) for operand in operands)
     shapes = [[" ".join(f"{_shape(base)}^{p}" for base, p in monomial) for monomial, _ in o] for o in inner]
     shape = f"~{name}({','.join(map('+'.join, shapes))})"
-    if len(shape) > MAX_SIZE:
-        raise Refused("The formula is too long once multiplied out.")
+    if shape.count("~") > MAX_CALLS:
+        raise Refused(_TOO_LONG)
     return {((Call(name, inner, shape), power),): 1.0}
 
 
@@ -181,14 +184,14 @@ class _Expansion:
         if len(base) == 1:
             [(monomial, number)] = base.items()
             return {tuple((b, p * power) for b, p in monomial): apply("^", [number, power])}
-        if power > 0 and len(base) ** power <= _LARGEST_EXPANSION:
+        if power > 0 and len(base) ** power <= MAX_TERMS:
             return reduce(self._product, [base] * power)
         return _call(GROUP, base, power=power)
 
     def _product(self, left: _Sum, right: _Sum) -> _Sum:
         self.products += len(left) * len(right)
         if self.products > MAX_PRODUCTS:
-            raise Refused("The formula is too long once multiplied out.")
+            raise Refused(_TOO_LONG)
         total: _Sum = {}
         for first, a in left.items():
             for second, b in right.items():

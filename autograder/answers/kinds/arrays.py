@@ -37,7 +37,7 @@ class _Array(Bounded[V]):
         size = math.hypot(*right)
         scaled = right if sum(map(abs, right)) > 0.95 else tuple(entry / size for entry in right)
         return (
-            super().matches(value, key)
+            (super().matches(value, key) and max(self.tolerances(key)) < size / 10)
             or self._has_multiple_near(given, scaled)
             or (sum(map(abs, given)) > 0.95 and self._has_multiple_near(right, given))
         )
@@ -57,8 +57,11 @@ class _Array(Bounded[V]):
         return ", ".join(self.numeral(entry, rounded) for entry in entries)
 
     def _can_round(self, value: V) -> bool:
-        """Not where rounding would leave a direction all zeros."""
-        return not self.up_to_scale or any(float(self.numeral(entry)) for entry in self.numbers(value))
+        """Not where rounding would lose the direction of a short vector."""
+        if not self.up_to_scale:
+            return True
+        rounded = [float(self.numeral(entry)) for entry in self.numbers(value)]
+        return self.matches(self.with_numbers(value, rounded), value)
 
 
 @dataclass(frozen=True, kw_only=True)

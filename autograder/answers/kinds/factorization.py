@@ -74,7 +74,9 @@ class Factorization(Kind[Factors]):
             found = _FACTOR.match(text, position)
             if not found or len(parts := _BAR.split(_AT_ITS_VALUE.sub(r"\1", found[1]))) > 2:
                 raise Unreadable("Write one product of factors, each of the form f(x) or f(x | y, z).")
-            heads, *parents = map(names.listed, parts)
+            heads, *parents = (names.listed(part.replace("∩", ","), prose=False) for part in parts)
+            if len(set(heads)) < len(heads):
+                raise Unreadable("A factor names the same node twice.")
             factors.append((",".join(heads), parents[0] if parents else []))
             position = found.end()
         return self.value(factors)

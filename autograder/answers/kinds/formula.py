@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.answers import rounding
 from autograder.answers.arguments import distinct_names, finite
-from autograder.answers.formulas.comparing import Comparison
+from autograder.answers.formulas.comparing import Comparison, paired
 from autograder.answers.formulas.expression import Expression
 from autograder.answers.formulas.printing import as_latex, as_text, symbol
 from autograder.answers.kind import Unreadable
@@ -20,7 +20,7 @@ from autograder.answers.reading.text import normalize, outline
 _VARIABLE = re.compile(r"[^\W\d_]\w*")
 _FUNCTION_NAME = re.compile(r"(?:[^\W\d]|pi)(?:hat|\^|_?\d)? ?\([^\W\d]\w*(?:, ?[^\W\d]\w*)*\)|e|pi|π")
 # `2y = …` and `y - x = …` are equations for y, not names for what follows.
-_EQUATION = re.compile(r"(?<![^\W\d]{3})[-+*]|^y\^\(?\d|^\(?\d|/ ?\d")
+_EQUATION = re.compile(r"(?<![^\W\d]{3})[-+*](?!hat)|^y\^\(?\d|^\(?\d|/ ?\w$|^(?:xy|yx)$")
 
 
 def check_variables(variables: Sequence[str]) -> None:
@@ -123,8 +123,17 @@ class Formula(Numeric[Expression]):
     def matches(self, value: Expression, key: Expression) -> bool:
         if value == key or (key.written is not None and self._rounds(value.tree, key.written)):
             return True
-        aligned = Comparison(self.variables, self.positive).aligned(value, key, far=False)
-        return aligned is not None and all(map(self.close, aligned.numbers, key.numbers))
+        comparison = Comparison(self.variables, self.positive)
+        aligned = comparison.aligned(value, key, far=False)
+        if aligned is None or all(map(self.close, aligned.numbers, key.numbers)):
+            return aligned is not None
+        # Other coefficients can give the same function, as in |x - 2| and |2 - x|.
+        return not key.is_polynomial and comparison.equal(value, key)
+
+    def slip(self, value: Expression, key: Expression) -> str | None:
+        aligned = paired(value, key)
+        slip = aligned and self._slip_in_numbers(aligned, key)
+        return slip if slip and not self.matches(value, key) else None
 
     def _rounds(self, tree: Tree, key: Tree) -> bool:
         """Whether the tree is the key as its author wrote it, with the decimals in it rounded."""

@@ -20,7 +20,7 @@ _MARGIN = re.compile(r"±|\+-")
 _TO = re.compile(r"\bto\b")
 _MEMBER = re.compile(r"∈|\bin\b")
 _COMPARISON = re.compile("[<>]=?")
-_WORDS = re.compile(r"^(?:from|between) ", re.IGNORECASE)
+_WORDS = re.compile(r"^(?:from|between|(?:\d\d ?% )?(?:CI|confidence interval)) ", re.IGNORECASE)
 _R_HEADING = re.compile(
     r"^(?:[\d.]+ % [\d.]+ % ?\n ?(?:\(Intercept\)|[A-Za-z]\S*)?|\d+ percent confidence interval:)"
 )
@@ -87,9 +87,9 @@ def _ends(text: str) -> list[float]:
         return [apply(sign, [centre, margin]) for sign in "-+"]
     if len(parts := split(body, _TO)) == 2:
         return list(map(scalar, parts))
-    if len(parts := split(body, _COMPARISON)) == 3 and is_label(parts[1]):
-        if not {"<", ">"} <= set(outline(body)):
-            return list(map(scalar, parts[::2] if "<" in outline(body) else parts[::-2]))
+    signs = {"<", ">"} & set(outline(body))
+    if len(signs) == 1 and len(parts := split(body, _COMPARISON)) == 3 and is_label(parts[1]):
+        return list(map(scalar, parts[::2] if "<" in signs else parts[::-2]))
     if outline(text).replace("\0", "") in {"(]", "[)"}:
         text = f"[{text[1:-1]}]"
     return [end for row in read_rows(text, vector=True) for end in row]

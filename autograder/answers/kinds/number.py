@@ -12,6 +12,7 @@ from autograder.answers.kind import Unreadable
 from autograder.answers.markdown import escaped
 from autograder.answers.numeric import Bounded
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
+from autograder.answers.reading.arrays import read_rows
 from autograder.answers.reading.functions import ON_REQUEST
 from autograder.answers.reading.labels import sides, unchain
 from autograder.answers.reading.numerals import plain_numerals
@@ -22,6 +23,8 @@ _DECIMAL = re.compile(DECIMAL)
 _EVALUATED = re.compile(rf"{DECIMAL}(?:[*xX]10\^[-+]?\d+)?(?:%|percent)?")
 _FRACTION = re.compile(r"[-+]?(?:\(\d+\+)?\(*(\d+)\)?/\(?(\d+)\)*")
 _CONSTANT_AS_NAME = re.compile(r"(?:e|pi|π)(?: ?\(\w+\))?")  # A residual or a prior.
+_ALSO_AS_PERCENTAGE = re.compile(r"(?<![^ =])(0?\.\d+) \(([\d.]+ ?%)\)$")
+_PRINTOUT = re.compile(r"(?:array|tensor)\(|\S+ ?\n ?\S+$")
 _WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
@@ -55,12 +58,18 @@ class Number(Bounded[float]):
         text = normalize(text)
         if _DECIMAL.fullmatch(text):
             return scalar(text)
+        text = _ALSO_AS_PERCENTAGE.sub(r"\2 = \1", text)
         number = unchain(text, self._side, self.close, _CONSTANT_AS_NAME.fullmatch)
         if self.plain and not _is_evaluated(self._bare(sides(text)[-1])):
             raise Unreadable("Work the answer out, and give it as a plain number.")
         return number
 
     def _side(self, text: str) -> float:
+        if _PRINTOUT.match(text):
+            rows = read_rows(text, vector=True)
+            if len(rows) > 1 or len(rows[0]) > 1:
+                raise Unreadable("This lists several values. Give one.")
+            return rows[0][0]
         return scalar(self._bare(text), tuple(self.allow))
 
     def _bare(self, text: str) -> str:

@@ -1,6 +1,7 @@
 """The values of one variable that meet a condition: a rejection region, or one side of a boundary."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,9 +15,12 @@ from autograder.answers.intervals import Intervals
 from autograder.answers.kind import Unreadable
 from autograder.answers.kinds.formula import check_variables
 from autograder.answers.numeric import Numeric
+from autograder.answers.reading.arithmetic import scalar
 from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.regions import read_region, with_symbols
 from autograder.answers.reading.text import normalize
+
+_WORKED_BOUNDARY = re.compile(r"(?:(?<=[<>])|(?<=[<>]=))[^<>=]+= ?-?[\d.]+(?=$| or | and )")  # x < 5/3 = 1.67
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,11 @@ class Region(Numeric[Intervals]):
         return [[end if math.isfinite(end) else None for end in piece] for piece in value.pieces]
 
     def read(self, text: str) -> Intervals:
-        text = with_symbols(normalize(text))
+        text = _WORKED_BOUNDARY.sub(self._boundary, with_symbols(normalize(text)))
         return unchain(text, lambda side: read_region(side, self.variable), self.matches, str.isalpha)
+
+    def _boundary(self, found: re.Match[str]) -> str:
+        return rounding.full(unchain(found[0], scalar, self.close)) + " "
 
     def write(self, value: Intervals, *, rounded: bool = True) -> str:
         if not value.boundaries:

@@ -11,15 +11,16 @@ from autograder.answers.reading.functions import Tree, evaluate
 from autograder.answers.reading.lexer import Token, literal, tokenize, vocabulary
 from autograder.answers.reading.numerals import plain_numerals
 
-DECIMAL = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+DECIMAL = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 _DECIMAL = re.compile(DECIMAL)
-_WITH_ERROR = re.compile(rf"{DECIMAL}%?(?: \( ?{DECIMAL}%? ?\)| ?\+- ?[\d.]+%?)")
+_WITH_ERROR = re.compile(rf"{DECIMAL}%?(?: \( ?{DECIMAL}%? ?\)| ?\+- ?[\d.]+%?)|(?:\+-|-\+).*")
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
+        (r"\blog_e", "ln "),
         (r"\blog_(10|2)(?![\d.])", r"log\1 "),
-        (r"\blog(10|2)(?! ?[(\[{\w])", r"log \1"),
+        (r"\blog(10|2)(?! *[(\[{\w])", r"log \1"),
         (r"(?<![A-Za-z])(ln|sqrt|exp|log(?!10\b|2\b))(?=\d)", r"\1 "),
         (r"(?<![\w.])(\d+) ?(?:C|choose) ?(\d+)(?![\d.])", r"choose(\1, \2)"),
         (r", ?base ?= ?", ", "),

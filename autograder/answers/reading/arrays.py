@@ -20,7 +20,8 @@ _SCALED = re.compile(rf"(?P<factor>.+?) ?\*? ?(?P<list>{_LIST})")
 _DIVIDED = re.compile(rf"(?P<list>{_LIST}) ?(?P<sign>[*/]) ?(?P<factor>[\w.√]*(?:\(\0*\))?)")
 _GROUPS = re.compile(rf"(?:{_LIST}[\s,;]*)+")
 _SEPARATED = re.compile(r"[,;\t\n]|[\d.)] -?[\d.]")
-_R_INDEX = re.compile(r"^ *\[\d+,?\] +(?=[^\s\[])|^ *(?:\[,\d+\] *)+\n", re.MULTILINE)
+_R_WRAPPED = re.compile(r"\n ?\[\d+\] (?=[^\s\[])")
+_R_INDEX = re.compile(r"^ *\[\d+,\] +(?=[^\s\[])|^ *(?:\[,\d+\] *)+\n", re.MULTILINE)
 _ROW_END = re.compile(r"\s*;\s*|\s*\n\s*")
 _COMMA = re.compile(r",|,? and ")
 _SPACED_COMMA = re.compile(r",\s")
@@ -32,17 +33,21 @@ def read_rows(text: str, *, vector: bool) -> Rows:
     """The rows of a normalized text, all of one length. In a vector, `0,5; 1,5` has decimal commas."""
     if len(re.findall(r"[\s,;]+", text)) > 3 * MAX_ENTRIES:
         raise Refused(f"The answer has more than {MAX_ENTRIES} entries.")
-    rows = _rows(_without_headings(_R_INDEX.sub("", text)), vector)
-    if len({len(row) for row in rows}) != 1:
-        raise Unreadable("The rows are not all of the same length.")
+    text = _R_INDEX.sub("", _R_WRAPPED.sub(" ", text))
+    rows = _rows(_without_headings(text), vector)
+    _check_rectangular(rows)
     if len(rows) * len(rows[0]) > MAX_ENTRIES:
         raise Refused(f"The answer has more than {MAX_ENTRIES} entries.")
     return rows
 
 
-def transposed(rows: Rows) -> Rows:
+def _check_rectangular(rows: Rows) -> None:
     if len({len(row) for row in rows}) != 1:
         raise Unreadable("The rows are not all of the same length.")
+
+
+def _transposed(rows: Rows) -> Rows:
+    _check_rectangular(rows)
     return [list(column) for column in zip(*rows, strict=True)]
 
 
@@ -59,7 +64,7 @@ def _without_headings(text: str) -> str:
 
 def _rows(text: str, vector: bool) -> Rows:
     if found := _TRANSPOSED.search(text):
-        return transposed(_rows(text[: found.start()], vector))
+        return _transposed(_rows(text[: found.start()], vector))
     masked = outline(text)
     if found := _CALL.fullmatch(masked):
         return _call(found[1], text[text.index("(") + 1 : -1], vector)
@@ -67,12 +72,13 @@ def _rows(text: str, vector: bool) -> Rows:
         return _rows(body, vector)
     if masked[:1] + masked[-1:] == "<>":
         return _rows(text[1:-1].strip(), vector)
-    if _GROUPS.fullmatch(masked):
+    if _GROUPS.fullmatch(masked) and not re.fullmatch(_LIST, masked):
         groups = [text[found.start() : found.end()] for found in re.finditer(_LIST, masked)]
         if all(map(_SEPARATED.search, groups)) or all(group[0] == "[" for group in groups):
             return [_flat(_rows(group, vector=True)) for group in groups]
-    if scaled := _scaled(text, masked, vector):
-        return scaled
+    for pattern in (_DIVIDED, _SCALED):
+        if (found := pattern.fullmatch(masked)) and (scaled := _scaled(text, found, vector)):
+            return scaled
     lines = split(text.strip("; \n"), _ROW_END)
     if len(lines) > 1 and all(line.endswith(",") for line in lines[:-1]) and vector:
         lines = [" ".join(lines)]
@@ -83,11 +89,8 @@ def _rows(text: str, vector: bool) -> Rows:
     return [[scalar(cell) for cell in _cells(line.removesuffix(","))] for line in lines]
 
 
-def _scaled(text: str, masked: str, vector: bool) -> Rows | None:
+def _scaled(text: str, found: re.Match[str], vector: bool) -> Rows | None:
     """A list with a common factor before or after it."""
-    found = _DIVIDED.fullmatch(masked) or _SCALED.fullmatch(masked)
-    if not found:
-        return None
     entries, factor = (text[slice(*found.span(part))] for part in ("list", "factor"))
     if not _SEPARATED.search(entries) or re.search(r"[,;\n]|[\w)] ?[-+]|choose$", outline(factor)):
         return None
@@ -125,11 +128,11 @@ def _call(name: str, arguments: str, vector: bool) -> Rows:
         return [[scalar(part) for part in parts]]
     if name in {"rbind", "cbind"}:
         rows = [_flat(_rows(part, vector=True)) for part in parts]
-        return rows if name == "rbind" else transposed(rows)
+        return rows if name == "rbind" else _transposed(rows)
     if name == "matrix" and re.match(r"(?:data ?= ?)?c\(", parts[0]):
         return _r_matrix(_flat(_rows(parts[0][parts[0].index("c(") :], vector=True)), parts[1:])
     rows = _rows(re.sub(r",\s*dtype ?= ?\w+$", "", arguments.strip()), vector)
-    return transposed(rows) if name == "t" else rows
+    return _transposed(rows) if name == "t" else rows
 
 
 def _r_matrix(entries: list[float], arguments: list[str]) -> Rows:

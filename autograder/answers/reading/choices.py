@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from autograder.answers.kind import Unreadable
 from autograder.answers.reading.labels import DOUBT, NEGATION, is_label
@@ -10,12 +11,12 @@ from autograder.answers.reading.text import normalize, split, unknown
 
 _HARMLESS = frozenset(
     words(
-        """a an the it its is are be s we i they this that there to as of in so thus hence therefore would should
-        will can must do does my our answer ans final option choice letter decision conclusion conclude choose
+        """a an the it its is are be s we i they this that there to as of in so thus hence therefore would
+        should will can must do does my our answer ans final option choice letter decision conclusion choose
         pick select think say predict predicted prediction classify classified assign assigned belongs new
         point observation class species group category label type model method test classifier cluster node
         variable feature predictor treatment population sample estimator graph plot tree statement
-        correct best better ( ) [ ] { } . , : *"""
+        conclude correct best better ( ) [ ] { } . , : * !"""
     )
 )
 _NULL = r"(?:the )?(?:null(?: hypothesis)?(?: h_? ?[0o])?|h_? ?[0o]\b)"
@@ -27,21 +28,23 @@ _REWRITES = [
         (r"\b(do|does|did|is|are|should|would|could)n'?t\b", r"\1 not"),
         (rf"{_NULL} (?:is|was|(can|should|must)( not)? be) ", r"\2 "),
         (
-            r"\b(?:(?:(?:do|does|did|can|could|will|would|should) )?not[ _-]|(?:fail(?:s|ed|ure)?|unable)[ _-]to[ _-]"
+            r"\b(?:(?:(?:do|does|did|can|could|will|would|should) )?not[ _-]"
+            r"|(?:fail(?:s|ed|ure)?|unable)[ _-]to[ _-]"
             r"|(?:not enough|insufficient|no|not sufficient) evidence to |no )reject(?:ed|ion)?\b"
             rf"|\b(?:retain(?:ed)?|ftr|dnr)\b|\b(?:accept|keep) (?={_NULL})",
             " retain ",
         ),
         (r"\b(?:(?:enough|sufficient) evidence to )?reject(?:s|ed)?\b", "reject"),
         (
-            rf"\b(reject|retain)\s*(?:{_NULL})?(?: in favou?r of (?:the alternative|h_?[1a]))?"
-            r"(?: at (?:the )?(?:(?:α|alpha) ?= ?)?[\d.]+ ?%?(?: significance)?(?: level)?)?",
+            rf"\b(reject|retain)(?: *{_NULL})?(?: +in favou?r of (?:the alternative|h_?[1a]))?"
+            r"(?: +at (?:the )?(?:(?:α|alpha) ?= ?)?[\d.]+ ?%?(?: significance)?(?: level)?)?",
             r"\1 ",
         ),
     ]
 ]
 _SYNONYMS = [("yes", "true", "yeah", "yep"), ("no", "false", "nope")]
 _REASON = re.compile(r",? \(?(?:because|since)\b|, as\b| (?=\(p\b)|, (?=p\b)", re.IGNORECASE)
+_CONCLUSION = re.compile(r"(?<=\w)[,;]? (?:so|therefore|hence|thus),? ", re.IGNORECASE)
 _AFTER_YES_OR_NO = re.compile(r"(yes|no|true|false) ?[,;:.-] ?(.+)", re.IGNORECASE | re.DOTALL)
 _LABEL_END = re.compile(r"(?<![<>!α])(?<!α )(?<!alpha)(?<!alpha )[=:]")
 
@@ -52,6 +55,8 @@ def read_option(text: str, options: tuple[str, ...]) -> str:
         return name
     names, meanings = _spellings(options)
     phrase, *reasons = _REASON.split(text, maxsplit=1)
+    *premises, phrase = _CONCLUSION.split(phrase, maxsplit=1)
+    reasons += premises
     if found := _AFTER_YES_OR_NO.fullmatch(phrase):
         phrase, reasons = found[1], [found[2], *reasons]
         if phrase.lower() in _SYNONYMS[0] and NEGATION.search(found[2]):
@@ -77,8 +82,12 @@ def read_option(text: str, options: tuple[str, ...]) -> str:
 
 def _named(phrase: str, names: Names, advice: str) -> list[str]:
     found = []
-    for word, name in names.scan(words(_rewritten(phrase))):
+    scanned = list(names.scan(words(_rewritten(phrase))))
+    for (word, name), (following, _) in pairwise([*scanned, ("", None)]):
         if name:
+            # Before a word, "a" and "no" are articles.
+            if following.isalpha() and (name.casefold() == "no" or name.casefold() == word == "a"):
+                raise Unreadable(f"Give the option alone. {advice}")
             found.append(name)
         elif DOUBT.fullmatch(word):
             raise Unreadable("Give one option only.")

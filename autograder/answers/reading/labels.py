@@ -27,10 +27,12 @@ _SOFTENER = re.compile(
 _PART = re.compile(r"^(?:\d{1,2}(?:\.\d+)? ?%|1 ?- ?)\s*(?=[^\W\d])")  # 95% CI, 1 - p
 _ARGUMENTS = re.compile(r"(?<=[^\W\d])(\w* ?)[(\[{]\0*[)\]}]")
 _NOT_A_LABEL = re.compile(
-    r"[,;<>±!\n\"&]|^[-+]|[-+*/]$|^\(?[\d.]+\)? ?[^\W\d]|\d\.\d+ ?[^\W\d]|[^\W\d] [-+]?\d*\.\d"
+    r"[,;<>±!\n\"&]|^[-+]|[-+/]$|^lambda [^\W\d]$|^\(?[\d.]+\)? ?[^\W\d]|\d\.\d+ ?[^\W\d]|[^\W\d] [-+]?\d*\.\d"
     r"|\b(?:than|minus|negative|twice|half)\b(?! predictive| rate| like)"
 )
-_FREE_NUMBER = re.compile(r"(?<![\w^(.])(?<![^\W\d] )(?<!\w-)\d|\d\.\d")
+_FREE_NUMBER = re.compile(r"(?<![\w^(.])(?<![^\W\d] )(?<![\w^]-)\d|\d\.\d")
+_NEXT_LABEL = re.compile(r"(?:(?<![\w^])\d+|\)) ?[^\W\d]\w*$")  # The y of x = 1/3 y = 2.
+_SYMBOL = re.compile(r"(?![e\d_π])\w(?:hat|bar)?(?:_?\d)?")
 
 
 def unchain(
@@ -43,6 +45,11 @@ def unchain(
     *earlier, last = sides(text)
     if earlier and is_name(earlier[0]):
         del earlier[0]
+    if len(earlier) == 1 and _SYMBOL.fullmatch(last) and re.match(r"-?\.?\d", earlier[0]):
+        try:
+            read(last)
+        except Unreadable:
+            return read(earlier[0])  # 2.16 = x
     values = []
     for index, side in enumerate(earlier):
         try:
@@ -68,7 +75,9 @@ def sides(text: str) -> list[str]:
 
 def is_label(side: str, *, working: bool = False) -> bool:
     """Whether the side only names the answer, or gives working in symbols, and so hides no other answer."""
-    side = _PART.sub("", side)
+    if working and _NEXT_LABEL.search(side):
+        return False
+    side = re.sub(r"_\d*\.\d+", "", _PART.sub("", side))
     # What is in the brackets of P(X > 2 or Y < 1) belongs to the name.
     masked = outline(side)
     for found in reversed(list(_ARGUMENTS.finditer(masked))):

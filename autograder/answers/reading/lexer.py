@@ -91,7 +91,7 @@ def _spellings(variable: str) -> Iterator[str]:
     yield from {name.lower(), name.upper()} - {"e"}
     stem = re.sub(r"(?:hat|bar)?\d*$", "", name)
     for spelled, letter in GREEK.items():
-        if stem == letter or stem == spelled or (len(stem) > 2 and spelled.startswith(stem)):
+        if stem in (letter, spelled) or (len(stem) > 2 and spelled.startswith(stem)):
             yield from (spelled + name[len(stem) :], letter + name[len(stem) :])
 
 
@@ -117,8 +117,8 @@ def tokenize(text: str, known: Vocabulary) -> list[Token]:
                 opened.append(value)
             elif kind == "_CLOSE" and not (opened and opened.pop() + value in {"()", "[]", "{}", "||"}):
                 raise Unreadable("The brackets do not pair up.")
-            elif value == "!" and last == token:
-                raise Unreadable("“!!” has more than one meaning.")
+            elif kind == "SUFFIX" and last == token:
+                raise Unreadable(f"“{value}{value}” has more than one meaning.")
             if last[0] == "FUNCTION" and kind != "_OPEN":
                 tokens[-1] = ("PREFIX", last[1])
             elif last[0] in _ENDS_OPERAND and kind in _STARTS_OPERAND:

@@ -18,14 +18,15 @@ EMPTY = re.compile(
     re.IGNORECASE,
 )
 
-_WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?|[^\s_\"']")
-_BETWEEN = {",", ";", "&", "and", "only", "just", "both"}
+_WORD = re.compile(r"[^\W\d_]+|\d*\.\d+|\d+|[^\s_\"']")
+_POINT_ZERO = re.compile(r"(?<=\d)\.0+(?![\d.])")
+_BETWEEN = {",", ";", "&", "and", "only", "just", "both", "node", "nodes", "variable", "variables", "options"}
 _SPELLED = {letter: name for name, letter in GREEK.items()}
 
 
 def words(text: str) -> Words:
     """Runs of letters, numerals and single symbols."""
-    return tuple(_SPELLED.get(word, word) for word in _WORD.findall(text))
+    return tuple(_SPELLED.get(word, word) for word in _WORD.findall(_POINT_ZERO.sub("", text)))
 
 
 class Names:
@@ -44,7 +45,8 @@ class Names:
         else:
             raise ValueError(f"The names {names!r} cannot all be told apart when typed.")
         joined = {("".join(key),): name for key, name in self.known.items() if "".join(key).isalpha()}
-        self.known = joined | self.known
+        unsigned = {key[1:]: name for key, name in self.known.items() if key[0] == "+"}
+        self.known = joined | unsigned | self.known
         self.longest = 2 * max(map(len, self.known), default=0)
 
     def _key(self, run: Words) -> Words:
@@ -70,8 +72,8 @@ class Names:
             yield run[start], name
             start = end
 
-    def listed(self, text: str) -> list[str]:
-        """The names in a list with any separators."""
+    def listed(self, text: str, *, prose: bool = True) -> list[str]:
+        """The names in a list with any separators. In prose, `BD` is two names but `bad` is a word."""
         found = []
         for word, name in self.scan(words(text)):
             if name:
@@ -80,7 +82,7 @@ class Names:
                 raise Unreadable("Give one answer only.")
             elif word.lower() not in _BETWEEN:
                 letters = [self.named((letter,)) for letter in word]
-                if not (word.isupper() and all(letters) and len(set(word)) == len(word)):
+                if not ((word.isupper() or not prose) and all(letters) and len(set(word)) == len(word)):
                     raise unknown(word, self.advice)
                 found += filter(None, letters)
         if not found:
@@ -94,7 +96,9 @@ class Names:
         if EMPTY.fullmatch(text):
             return frozenset()
         text = re.sub(r"^(?:c|set|frozenset|array)(?=\()", "", text)
-        text = re.sub(r"(?<!\S)\((\w)\)|(?<!\S)(\w)\)(?=[\s,])", r"\1\2", text)  # (a) and (c)
+        # As in "(a) and (c)".
+        text = re.sub(r"(?<!\S)\((\w)\)|(?<!\S)(\w)\)(?!\w)", r"\1\2", text) if text.count(")") > 1 else text
+        text = re.sub(r"\} ?∪ ?\{", ", ", text)
         while (body := inside(text)) is not None:
             text = body
         return frozenset(self.listed(text))

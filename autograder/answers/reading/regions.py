@@ -22,7 +22,8 @@ _EVERYTHING = re.compile(
     r"|(?:the )?(?:whole |entire )?real line|everywhere|always)"
 )
 _OR = re.compile(
-    r"(?i:,? ?\bor\b)|∪|(?<=[)\]}]) ?(?:[Uu]|union) ?(?=[(\[{])| U |\|\|(?= )|(?<=[\d)] )\|(?= [^\W\d]\w* ?[<>])"
+    r"(?i:,? ?\bor\b)|∪|(?<=[)\]}]) ?(?:[Uu]|union) ?(?=[(\[{])| U "
+    r"|\|\|(?= )|(?<=[\d)] )\|(?= [^\W\d]\w* ?[<>])"
 )
 _AND = re.compile(r"(?i:,? ?\band\b)|∩|&&?")
 _LIST = re.compile(r", |[;\n]|,(?!\d)")
@@ -50,7 +51,7 @@ def with_symbols(text: str) -> str:
 
 def read_region(text: str, variable: str) -> Intervals:
     """The region that a normalized text stands for."""
-    if len(re.findall(r"[<>,;]", text)) > 2 * MAX_PIECES:
+    if len(re.findall(r"[<>,;∈]|\bin\b", text)) > 3 * MAX_PIECES:
         raise Refused(f"The region has more than {MAX_PIECES} pieces.")
     return _region(text, variable)
 
@@ -67,7 +68,7 @@ def _region(text: str, variable: str) -> Intervals:
         if found[1] and not _is_variable(found[1], variable):
             raise Unreadable(f"Describe the values of {variable}.")
         return _region(found[2], variable)
-    if not _COMPARISON.search(text):
+    if not _COMPARISON.search(text) and len(split(text, _LIST)) == 1:
         return _interval(text)
     if (body := inside(text)) is not None:
         builder = re.match(r"([^\W\d]\w*)(?: ?∈ ?R)? ?[:|] ?(?=.)", body)

@@ -8,6 +8,7 @@ from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.latex import without_latex
 
 MAX_LENGTH = 2000
+MAX_WORD = 100
 MAX_DEPTH = 20
 MAX_OPERATORS = 200
 
@@ -16,7 +17,7 @@ OPENING, CLOSING = "([{", ")]}"
 _PLAIN = {
     character: plain
     for characters, plain in {
-        "−–—‐‑‒―﹣": "-",
+        "−–—‐‑‒―﹣➖": "-",
         "×·⋅∙∗•✕⨯": "*",
         "÷∕⁄": "/",
         "≈≃≅≐": "=",
@@ -36,6 +37,7 @@ _PLAIN = {
         "⊤": "T",
         "٫": ".",
         "。": ".",
+        "…": "...",
         "、": ",",
         "\u0302": "hat",
         "\u0304\u0305": "bar",
@@ -49,11 +51,13 @@ _VULGAR = re.compile(r"(\d ?)?([¼-¾⅐-⅞])")
 _SMALL_FRACTION = re.compile("([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)")
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 _OPERATOR = re.compile(r"[-+*/^!%√|=<>(\[{\\]")
-_DELIMITED = re.compile(r"(?<!\\)(\$\$?|`+)([^$`]+)(?<!\\)\1(?!\d)")
+_DELIMITED = re.compile(r"(?<!\\)(\$\$?|`{1,3})([^$`]+)(?<!\\)\1(?!\d)")
 _BRACED_SUBSCRIPT = re.compile(r"_\{\s*(\w+)\s*\}")
 _CONSOLE = re.compile(r"^(?:#+>? *)?\[1\] +(?=[^\s\[*/^])|^Out\[\d+\]: *")
 _NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|int|str_)\d*\(([^()]*)\)")
 _MODULE = re.compile(r"\b(?:np|numpy|math)\.(?=[A-Za-z])")
+_QUOTED = re.compile(r"""(["']|\*\*)([^"'*]+)\1|'([^']+)""")  # A spreadsheet marks text with one apostrophe.
+_FULL_STOP = re.compile(r"(?:(?<=\d)\.\.\.|(?<!\.)[.;])$")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{0,15}\.?[0-9]{1,20}")
 
 
@@ -68,6 +72,8 @@ def normalize(text: str) -> str:
         return text
     if len(text) > MAX_LENGTH:
         raise Refused(f"The answer is longer than {MAX_LENGTH} characters.")
+    if len(text) > MAX_WORD and max(map(len, re.split(r"\W+", text))) > MAX_WORD:
+        raise Refused(f"A word or number is longer than {MAX_WORD} characters.")
     if not text.isascii():
         text = _without_typography(text)
     _check_size(text)
@@ -77,12 +83,13 @@ def normalize(text: str) -> str:
         text = without_latex(text)
     if "{" in text:
         text = _BRACED_SUBSCRIPT.sub(r"_\1", text).replace("{,}", ",")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("**", "^").replace("+/-", "±")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("+/-", "±")
     text = re.sub("  +", " ", text).strip()
+    if quoted := _QUOTED.fullmatch(text):
+        text = quoted[2] or quoted[3]
+    text = text.replace("**", "^")
     text = _MODULE.sub("", _NUMPY_SCALAR.sub(r"\1", _CONSOLE.sub("", text)))
-    if text.endswith(".") and not text.endswith(".."):
-        text = text[:-1].rstrip()
-    return text
+    return _FULL_STOP.sub("", text).rstrip() if text.endswith((".", ";")) else text
 
 
 def _check_size(text: str) -> None:
@@ -100,14 +107,10 @@ def _check_size(text: str) -> None:
 def _without_typography(text: str) -> str:
     # Compatibility folding alone would turn 0.3² into 0.32 and 2½ into 21/2.
     text = _SMALL_FRACTION.sub(lambda found: f" {_fold(found[1])}/{_fold(found[2])}", text)
-    text = _SUPERSCRIPTS.sub(lambda found: _exponent(_fold(found[0])), text)
+    text = _SUPERSCRIPTS.sub(lambda found: f"^({_fold(found[0])})", text)
     text = _SUBSCRIPTS.sub(lambda found: f"_{_fold(found[0])}", text)
     text = _VULGAR.sub(lambda f: f"{f[1][0]} {_fold(f[2])}" if f[1] else f"({_fold(f[2])})", text)
     return "".join(map(_plain, unicodedata.normalize("NFC", text)))
-
-
-def _exponent(power: str) -> str:
-    return f"^({power})"
 
 
 def _fold(text: str) -> str:

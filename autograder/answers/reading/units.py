@@ -47,4 +47,5 @@ def _pattern(unit: str) -> re.Pattern[str]:
         for form in sorted(forms, key=len, reverse=True)
     ]
     before = "".join(f"|(?:^|(?<=^-)){re.escape(sign)}" for sign in "$€£" if sign in forms)
-    return re.compile(rf"(?<=[\d.)}} ])(?:{'|'.join(after)})${before}")
+    spelled = "|".join(after)
+    return re.compile(rf"(?<=[\d.)}} ])(?:{spelled}|\((?:{spelled})\))${before}")
