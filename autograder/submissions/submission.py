@@ -1,0 +1,35 @@
+"""What every channel delivers: who handed in which raw text, and when."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One student's answers from one row or file, as they were received. It is stored as JSON."""
+
+    place: str
+    """Where it came from, for messages: 'answers.csv, row 4'."""
+    identifiers: dict[str, str] = field(default_factory=dict)
+    """By kind: id, lms_id, login, email or any. Where an LMS names the uploader, these are the LMS's."""
+    name: str = ""
+    answers: dict[str, str] = field(default_factory=dict)
+    """Text that is not blank, under its heading as written: an item's name, or a label such as 2c."""
+    version: str = ""
+    sheet: str = ""
+    """The code of the issued sheet, from a saved answer file, a scanned page or the server."""
+    time: str = ""
+    """ISO 8601, by the form, the LMS or the server; never by the student. No offset means the course's zone."""
+    late: bool = False
+    """The LMS calls it late."""
+    participant: str = ""
+    """Moodle's number for the student in this assignment, which ties its zip to its grading worksheet."""
+    scores: dict[str, str] = field(default_factory=dict)
+    """Points that a person entered, as typed, under an item's or a problem's name or label."""
+    comments: dict[str, str] = field(default_factory=dict)
+    marker: str = ""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """Why a person must look at an answer before it counts, under its heading."""
+    images: dict[str, str] = field(default_factory=dict)
+    """A scanned answer's picture as a data URL, under its heading."""
+    fault: str = ""
+    """Why it can't be used as it is. It is kept and reported."""
