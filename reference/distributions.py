@@ -76,3 +76,10 @@ def squared_mahalanobis(x: Vector, mean: Vector, covariance: Matrix) -> float:
 def multivariate_normal_log_density(x: Vector, mean: Vector, covariance: Matrix) -> float:
     """The log of the N(μ, Σ) density at x. Refuses a singular Σ."""
     return -(len(x) * LOG_TWO_PI + log_determinant(covariance) + squared_mahalanobis(x, mean, covariance)) / 2
+
+
+def t_density(t: float, df: float) -> float:
+    """The density of Student's t."""
+    df = positive(df, "the degrees of freedom")
+    log_height = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(df * math.pi) / 2
+    return math.exp(log_height - (df + 1) / 2 * math.log1p(t * t / df))
