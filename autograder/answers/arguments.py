@@ -8,7 +8,7 @@ from typing import Any
 def finite(result: Any) -> float:
     """A Python or NumPy number as a float."""
     try:
-        if isinstance(result, str | bytes) or getattr(result, "ndim", 0) or getattr(result, "imag", 0):
+        if isinstance(result, str | bytes) or getattr(result, "ndim", None) or getattr(result, "imag", None):
             raise TypeError
         number = float(result)
     except (TypeError, OverflowError):

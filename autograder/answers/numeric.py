@@ -1,7 +1,7 @@
 """What the kinds with numbers in them share: a tolerance, general slips and nearby wrong values."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -142,23 +142,25 @@ class Numeric(Kind[V]):
         return abs(number - key) <= min(unit / 2 * (1 + 1e-9), abs(key) / 2)
 
     def neighbours(self, key: V, random: Random) -> Iterator[V]:
-        """The key, rounded, with some of its numbers moved.
+        moved = self._moved(self.numbers(key), random)
+        return self._wrong((self.with_numbers(key, numbers) for numbers in moved), key)
 
-        Moving one number every time would leave the key as what the distractors have in common.
-        """
-        numbers = self.numbers(key)
-        rounded = [float(self.numeral(number)) if self.tolerance(number) else number for number in numbers]
+    def _wrong(self, candidates: Iterable[V], key: V) -> Iterator[V]:
         seen = set()
-        for others in zip_longest(*(self._nearby(number, random) for number in numbers)):
-            surely = random.randrange(len(numbers))
-            moved = [
-                other if other is not None and (index == surely or random.random() < 0.5) else own
-                for index, (own, other) in enumerate(zip(rounded, others, strict=True))
-            ]
-            value = self.with_numbers(key, moved)
+        for value in candidates:
             if value not in seen and self.admits(value) and not self.matches(value, key):
                 seen.add(value)
                 yield value
+
+    def _moved(self, numbers: Sequence[float], random: Random) -> Iterator[list[float]]:
+        """The numbers rounded, and some moved. Moving only one would leave the key as the majority."""
+        rounded = [float(self.numeral(number)) if self.tolerance(number) else number for number in numbers]
+        for others in zip_longest(*(self._nearby(number, random) for number in numbers)):
+            surely = random.randrange(len(numbers))
+            yield [
+                other if other is not None and (index == surely or random.random() < 0.5) else own
+                for index, (own, other) in enumerate(zip(rounded, others, strict=True))
+            ]
 
     def _nearby(self, number: float, random: Random) -> list[float]:
         """Points of an even grid through the number, in random order. No point of a grid stands out."""
@@ -173,7 +175,7 @@ class Numeric(Kind[V]):
         found: dict[float, None] = {}
         # Where the range leaves too little room, the grid gets finer, and then closer.
         for grain, gap in ((unit, 11), (unit / 2, 11), (unit / 10, 11), (unit, 3), (unit / 10, 3)):
-            if grain < min(unit, 2 * tolerance * (1 - 1e-9)):
+            if grain < unit and grain < 2 * tolerance * (1 - 1e-9):
                 continue
             step = grain * max(1, round(wanted / grain), math.ceil(gap * Fraction(tolerance) / grain))
             grid = [centre + step * index for index in range(-below, 21 - below) if index]

@@ -154,5 +154,5 @@ def test_specs_leave_out_defaults_but_state_the_tolerance():
     ("kind", "tolerance"), [(Set(["A"]), {"atol": 1}), (Number(), {}), (Number(), {"unit": "g"})]
 )
 def test_with_tolerance_takes_one_tolerance_of_a_numeric_kind(kind, tolerance):
-    with pytest.raises(ValueError, match="tolerance|exactly one"):
+    with pytest.raises(ValueError, match=r"tolerance|exactly one"):
         kind.with_tolerance(**tolerance)

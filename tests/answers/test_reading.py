@@ -79,7 +79,7 @@ def test_no_text_raises(group, text):
         (Number(), "171!", "too large"),
         (Number(), "1=" * 10 + "1", "more than 10 sides"),
         (Vector(), "1, " * 65, "more than 64 entries"),
-        (Region(), "x<1 or " * 25 + "x<1", "more than 8 pieces"),
+        (Region(), "x<1 or " * 25 + "x<1", "more than 24 comparisons"),
         (Formula(["x", "y"]), "(x+y+1)" * 30, "too long once multiplied out"),
         (Formula(["x"]), "x^1001", "too large"),
     ],

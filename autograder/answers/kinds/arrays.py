@@ -31,7 +31,7 @@ class _Array(Bounded[V]):
         if not self.up_to_scale or self.align(value, key) is None:
             return super().matches(value, key)
         given, right = self.numbers(value), self.numbers(key)
-        if not any(given) or not any(right):
+        if given == right or not any(given) or not any(right):
             return given == right
         # The tolerance means little on a tiny scale, where every direction is near every other.
         size = math.hypot(*right)
@@ -44,14 +44,15 @@ class _Array(Bounded[V]):
 
     def _has_multiple_near(self, entries: Entries, target: Entries) -> bool:
         low, high = -math.inf, math.inf
-        largest = max(map(abs, entries))
+        largest, widest = max(map(abs, entries)), max(map(abs, target)) / 10
         for entry, aim in zip(entries, target, strict=True):
+            reach = min(self.reach(aim), widest)
             if share := entry / largest:
-                ends = (aim - self.reach(aim)) / share, (aim + self.reach(aim)) / share
+                ends = (aim - reach) / share, (aim + reach) / share
                 low, high = max(low, min(ends)), min(high, max(ends))
-            elif not self.close(0, aim):
+            elif abs(aim) > reach:
                 return False
-        return low <= high and not low <= 0 <= high
+        return low <= high
 
     def _row(self, entries: Entries, rounded: bool) -> str:
         return ", ".join(self.numeral(entry, rounded) for entry in entries)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -11,6 +13,8 @@ from autograder.answers.arguments import distinct_names, finite
 from autograder.answers.formulas.comparing import Comparison, paired
 from autograder.answers.formulas.expression import Expression
 from autograder.answers.formulas.printing import as_latex, as_text, symbol
+from autograder.answers.formulas.terms import expand
+from autograder.answers.formulas.variations import literals, with_literals, with_one_sign_changed
 from autograder.answers.kind import Unreadable
 from autograder.answers.numeric import Numeric
 from autograder.answers.reading.functions import CONSTANTS, FUNCTIONS, Tree
@@ -144,8 +148,18 @@ class Formula(Numeric[Expression]):
         return tree == key
 
     def neighbours(self, key: Expression, random: Random) -> Iterator[Expression]:
-        if key.numbers:
-            yield from super().neighbours(key, random)
-            return
-        multiples = (self._side(f"{factor}*({key})") for factor in random.sample(["2", "3", "1/2", "-1"], 4))
-        yield from (multiple for multiple in multiples if not self.matches(multiple, key))
+        if key.written is None:
+            return super().neighbours(key, random)
+        return self._wrong(self._lookalikes(key.written, random), key)
+
+    def _lookalikes(self, tree: Tree, random: Random) -> Iterator[Expression]:
+        """Formulas in the key's own form, which would otherwise give it away: other numbers, then signs."""
+        numbers = [number for number in dict.fromkeys(literals(tree)) if number != 1]
+        moved = (
+            with_literals(tree, dict(zip(numbers, others, strict=True)))
+            for others in self._moved(numbers, random)
+            if min(others) >= 0
+        )
+        for other in chain(moved, with_one_sign_changed(tree), [("*", (2.0, tree)), ("/", (tree, 2.0))]):
+            with suppress(Unreadable):
+                yield Expression(expand(other, tuple(self.variables)), other)

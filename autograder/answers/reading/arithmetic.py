@@ -26,9 +26,14 @@ _REWRITES = [
         (r", ?base ?= ?", ", "),
         (r"\b(mean|var|sd|sum)\((?:c\(([^()]*)\)|\[([^\[\]]*)\])\)", r"\1(\2\3)"),
         (r"(?i) ?per ?cent\b", "%"),
+        (r"(?i)^(?:minus|negative) ", "-"),
+        (r"^(\d+) (?:out of|over) (\d+)$", r"\1/\2"),
+        (r"^(-?[\d.]+) ([eE]) ?([-+]?\d+)$", r"\1\2\3"),
     ]
 ]
-_NEEDS_REWRITING = re.compile(r"log|ln|sqrt\d|exp\d|C|choose|mean|var|sd|sum|cent")
+_NEEDS_REWRITING = re.compile(
+    r"log|ln|sqrt\d|exp\d|C|choose|mean|var|sd|sum|cent|minus|negative|\d [oe]", re.IGNORECASE
+)
 _TIMES_LETTER = re.compile(r"(?<=[\d)]) ?[xX] ?(?=[\d.(])")
 
 

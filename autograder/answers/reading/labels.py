@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
 from typing import TypeVar
 
 from autograder.answers.kind import Refused, Unreadable
@@ -18,16 +19,21 @@ DOUBT = re.compile(
 )
 NEGATION = re.compile(r"\b(?:not|never|neither|nor|cannot|isnt)\b|n't|[≠¬]", re.IGNORECASE)
 
-_EQUALS = re.compile(r"(?<![<>!=/~])(?:~=|=~|==?)(?![<>=])|:=?|\b(?:is|are|equals)\b(?: equal to\b)?|<-(?= )")
+_EQUALS = re.compile(
+    r"(?<![<>!=/~])(?:~=|=~|==?)(?![<>=])|:=?|\b(?:is|are|equals)\b(?: equal to\b)?|<-(?= )| ~(?= ?-?[\d.]+$)"
+)
 _SOFTENER = re.compile(
-    r"^(?:(?:about|approx(?:imately|\.)?|roughly|around|ca\.|exactly)(?![a-z])|~)\s*"
-    r"|\s*\((?:approx(?:imately|\.)?|rounded|(?:to )?\d+ ?(?:d\.?p\.?|s\.?f\.?|decimals?(?: places?)?))\)$",
+    r"^(?:(?:about|approx(?:imately|\.)?|roughly|around|ca\.|exactly|I g[eo]t)(?![a-z])|~)\s*"
+    r"| ?\((?:approx(?:imately|\.)?|rounded)\)$"
+    r"|(?: ?\((?:to )?| to )\d+ ?(?:d\.?p\.?|s\.?f\.?|decimals?(?: places?)?)\)?$",
     re.IGNORECASE,
 )
+_GAP = re.compile(r"(?<![-+*/^])\s(?![-+*/^])")
 _PART = re.compile(r"^(?:\d{1,2}(?:\.\d+)? ?%|1 ?- ?)\s*(?=[^\W\d])")  # 95% CI, 1 - p
 _ARGUMENTS = re.compile(r"(?<=[^\W\d])(\w* ?)[(\[{]\0*[)\]}]")
 _NOT_A_LABEL = re.compile(
-    r"[,;<>±!\n\"&]|^[-+]|[-+/]$|^lambda [^\W\d]$|^\(?[\d.]+\)? ?[^\W\d]|\d\.\d+ ?[^\W\d]|[^\W\d] [-+]?\d*\.\d"
+    r"[,;<>±!\n\"&]|^[-+]|[-+/]$|^lambda [^\W\d]$"
+    r"|^\(?[\d.]+\)? ?[^\W\d]|\d\.\d+ ?[^\W\d]|[^\W\d] [-+]?\d*\.\d"
     r"|\b(?:than|minus|negative|twice|half)\b(?! predictive| rate| like)"
 )
 _FREE_NUMBER = re.compile(r"(?<![\w^(.])(?<![^\W\d] )(?<![\w^]-)\d|\d\.\d")
@@ -46,10 +52,7 @@ def unchain(
     if earlier and is_name(earlier[0]):
         del earlier[0]
     if len(earlier) == 1 and _SYMBOL.fullmatch(last) and re.match(r"-?\.?\d", earlier[0]):
-        try:
-            read(last)
-        except Unreadable:
-            return read(earlier[0])  # 2.16 = x
+        earlier, last = (earlier, last) if _reads(last, read) else ([], earlier[0])  # 2.16 = x
     values = []
     for index, side in enumerate(earlier):
         try:
@@ -57,12 +60,25 @@ def unchain(
         except Refused:
             raise
         except Unreadable:
-            if not is_label(side, working=index > 0):
+            if not is_label(side, working=index > 0) or (index and _starts_with_value(side, read)):
                 raise Unreadable("What stands before “=” is not just a name. Give one answer.") from None
     value = read(last)
     if not all(agree(value, other) for other in values):
         raise Unreadable("The two sides of “=” are not equal, so it is unclear which is the answer.")
     return value
+
+
+def _reads(text: str, read: Callable[[str], V]) -> bool:
+    try:
+        read(text)
+    except Unreadable:
+        return False
+    return True
+
+
+def _starts_with_value(side: str, read: Callable[[str], V]) -> bool:
+    """As the middle of `x = 3 so x = 2` does."""
+    return any(_reads(side[: gap.start()], read) for gap in islice(_GAP.finditer(outline(side)), 3))
 
 
 def sides(text: str) -> list[str]:

@@ -43,12 +43,14 @@ _ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|\S)")
 _BRACE = re.compile(r"[{}]")
 _MATRIX = re.compile(r"\\begin\{(?:[pbB]?matrix|smallmatrix|array\}\{[lcr]+)\}(.*?)\\end\{\w+\}", re.DOTALL)
 _MIXED = re.compile(r"(?<=\d) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}")
+_INFIX = re.compile(r"\{([^{}]*)\\(over|choose)\b([^{}]*)\}")
 _INDEX = re.compile(r"\[(\d+)\]")
 
 
 def without_latex(text: str) -> str:
     text = _MATRIX.sub(lambda found: f"[{_cells(found[1])}]", text)
     text = _MIXED.sub(r" \1/\2", text)
+    text = _INFIX.sub(lambda f: rf"\{'frac' if f[2] == 'over' else 'binom'}{{{f[1]}}}{{{f[3]}}}", text)
     return _expand(text.replace("{,}", ","))
 
 

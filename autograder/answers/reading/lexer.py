@@ -99,6 +99,7 @@ def tokenize(text: str, known: Vocabulary) -> list[Token]:
     tokens: list[Token] = []
     opened: list[str] = []
     last: Token = ("", None)
+    found: list[Token]
     for space, numeral, word, symbol in _PIECE.findall(text):
         if numeral:
             found = [("LEAF", literal(numeral))]
@@ -144,7 +145,8 @@ def literal(numeral: str) -> float:
 
 def _check_product(before: list[Token], token: Token, *, touching: bool) -> None:
     """Refuses what stands side by side without being clearly a product."""
-    if isinstance(token[1], float) and not (touching and before[-1][0] != "LEAF"):
+    after_group = before[-1][1] == "!" or (touching and before[-1][0] == "_CLOSE")
+    if isinstance(token[1], float) and not after_group:
         raise Unreadable("Two values stand side by side. Give one answer, or put a sign between them.")
     if touching and token[0] == "LEAF" and before[-1][0] == "LEAF":
         lead = [earlier for earlier in before[-4:-1] if earlier[0] != "MINUS"]

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
-from autograder.answers.kind import Unreadable
+from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.labels import DOUBT
 from autograder.answers.reading.latex import GREEK
 from autograder.answers.reading.text import inside, normalize, unknown
 
 Words: TypeAlias = tuple[str, ...]
+
+MAX_WORDS = 300
 
 EMPTY = re.compile(
     r"(?:the |an )?(?:empty|null)(?: ?set)?|none(?: of (?:them|these|the above))?|nothing|[∅Øø]|\{ ?\}|\[ ?\]"
@@ -26,7 +28,10 @@ _SPELLED = {letter: name for name, letter in GREEK.items()}
 
 def words(text: str) -> Words:
     """Runs of letters, numerals and single symbols."""
-    return tuple(_SPELLED.get(word, word) for word in _WORD.findall(_POINT_ZERO.sub("", text)))
+    found = _WORD.findall(_POINT_ZERO.sub("", text))
+    if len(found) > MAX_WORDS:
+        raise Refused(f"The answer has more than {MAX_WORDS} words and signs.")
+    return tuple(_SPELLED.get(word, word) for word in found)
 
 
 class Names:

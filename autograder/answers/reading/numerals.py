@@ -10,8 +10,8 @@ _DATE = re.compile(
     rf"|\d\d?[-/. ]+{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/. ]+\d+",
     re.IGNORECASE,
 )
-_NEEDS_WORK = re.compile(r"\d[, ']\d|\.\d*\.")
-_SPACED = re.compile(r"(?<![\w.,^/])[1-9]\d{0,2}(?:[ ']\d{3})+(?![\d/])")
+_NEEDS_WORK = re.compile(r"\d[, '_]\d|\.\d*\.")
+_SPACED = re.compile(r"(?<![\w.,^/])[1-9]\d{0,2}(?:[ '_]\d{3})+(?![\d/])")
 _MIXED = re.compile(r"(?<![\w.,^/])(\d+) (\d+)/(\d+)(?![\d.,^!])")
 _RUN = re.compile(
     r"(?P<call>(?<![A-Za-z])(?:choose|comb|binom(?:ial)?|nCr|[cC]|mean|var|sd|sum) ?\([^()]*\))"
@@ -26,7 +26,7 @@ def plain_numerals(text: str) -> str:
     if not _NEEDS_WORK.search(text):
         return text
     text = _MIXED.sub(_mixed, text)
-    text = _SPACED.sub(lambda found: re.sub("[ ']", "", found[0]), text)
+    text = _SPACED.sub(lambda found: re.sub("[ '_]", "", found[0]), text)
     return _RUN.sub(_numeral, text)
 
 

@@ -15,7 +15,7 @@ from autograder.answers.reading.functions import apply
 from autograder.answers.reading.names import EMPTY
 from autograder.answers.reading.text import inside, outline, split
 
-MAX_PIECES = 8
+MAX_SIGNS = 24
 
 _EVERYTHING = re.compile(
     r"R|(?i:(?:all|any|every) (?:the )?(?:reals?|real numbers?|(?:real )?values?|(?:real )?\w)"
@@ -35,7 +35,7 @@ _IN_WORDS = [
         (r"=<|\b(?:is )?(?:(?:less|smaller|lower) than(?: or equal to)?|below|at most)\b", "<"),
         (r"=>|\b(?:is )?(?:(?:greater|larger|more) than(?: or equal to)?|above|at least)\b", ">"),
         (r"\b(?:is )?between (\S+) and (\S+)", r"∈ (\1; \2)"),
-        (r"^(?:(?:we )?reject(?: H_?0| the null)?,? )?(?:if|when|for|where) ", ""),
+        (r"^(?:(?:we )?reject(?: H_?0| the null)?,? )?(?:if|when|for|where) |^all (?=\w+ ?[<>])", ""),
         (r"^\]([^][]*)[][]$", r"[\1]"),
         (r"^\[([^][]*)\[$", r"[\1]"),
     ]
@@ -51,8 +51,8 @@ def with_symbols(text: str) -> str:
 
 def read_region(text: str, variable: str) -> Intervals:
     """The region that a normalized text stands for."""
-    if len(re.findall(r"[<>,;∈]|\bin\b", text)) > 3 * MAX_PIECES:
-        raise Refused(f"The region has more than {MAX_PIECES} pieces.")
+    if len(re.findall(r"[<>,;∈]|\bin\b", text)) > MAX_SIGNS:
+        raise Refused(f"The region has more than {MAX_SIGNS} comparisons and commas.")
     return _region(text, variable)
 
 
@@ -113,6 +113,8 @@ def _interval(text: str) -> Intervals:
 
 def _inequalities(text: str, variable: str) -> Intervals:
     parts = [part.strip() for part in _COMPARISON.split(text)]
+    if len(parts) == 3 and not parts[0]:
+        parts[0] = variable  # As in "x < -2 or > 2".
     if len(parts) > 5 or len({sign[0] for sign in parts[1::2]}) > 1:
         raise Unreadable("The inequality signs must point the same way, and there can be two at most.")
     ascending = parts[::2] if parts[1][0] == "<" else parts[::-2]

@@ -53,11 +53,11 @@ _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 _OPERATOR = re.compile(r"[-+*/^!%√|=<>(\[{\\]")
 _DELIMITED = re.compile(r"(?<!\\)(\$\$?|`{1,3})([^$`]+)(?<!\\)\1(?!\d)")
 _BRACED_SUBSCRIPT = re.compile(r"_\{\s*(\w+)\s*\}")
-_CONSOLE = re.compile(r"^(?:#+>? *)?\[1\] +(?=[^\s\[*/^])|^Out\[\d+\]: *")
+_CONSOLE = re.compile(r"^(?:> [\w.$]+\n)?(?:#+>? *)?\[1\] +(?=[^\s\[*/^])|^Out\[\d+\]: *")
 _NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|int|str_)\d*\(([^()]*)\)")
 _MODULE = re.compile(r"\b(?:np|numpy|math)\.(?=[A-Za-z])")
 _QUOTED = re.compile(r"""(["']|\*\*)([^"'*]+)\1|'([^']+)""")  # A spreadsheet marks text with one apostrophe.
-_FULL_STOP = re.compile(r"(?:(?<=\d)\.\.\.|(?<!\.)[.;])$")
+_FULL_STOP = re.compile(r"(?:(?<=\d)\.\.\.|(?<!\.)[.;,])$")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{0,15}\.?[0-9]{1,20}")
 
 
@@ -89,7 +89,7 @@ def normalize(text: str) -> str:
         text = quoted[2] or quoted[3]
     text = text.replace("**", "^")
     text = _MODULE.sub("", _NUMPY_SCALAR.sub(r"\1", _CONSOLE.sub("", text)))
-    return _FULL_STOP.sub("", text).rstrip() if text.endswith((".", ";")) else text
+    return _FULL_STOP.sub("", text).rstrip() if text.endswith((".", ";", ",")) else text
 
 
 def _check_size(text: str) -> None:
@@ -126,9 +126,9 @@ def _plain(character: str) -> str:
         return ""
     if category == "Nd":
         return str(unicodedata.digit(character))
-    letter, *marks = unicodedata.normalize("NFD", character)
-    if len(marks) == 1 and marks[0] in _PLAIN:
-        return letter + _PLAIN[marks[0]]
+    parts = unicodedata.normalize("NFD", character)
+    if parts[1:] in _PLAIN:
+        return parts[0] + _PLAIN[parts[1]]
     return _fold(character) if category in {"Zs", "Lu", "Ll"} or "！" <= character <= "～" else character
 
 

@@ -1,4 +1,6 @@
 import math
+import re
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -70,3 +72,10 @@ def test_a_solved_inequality_holds_where_the_inequality_does(a, b, c, sign, fact
         region = Region().read(f"{text} {sign} {c}")
         for x in (k / math.pi for k in range(-21, 22, 2)):
             assert (x in region) == (function(x) < c if sign == "<" else function(x) > c)
+
+
+def test_neighbours_are_written_in_the_keys_own_form():
+    neighbours = [KIND.write(other) for other in KIND.neighbours(LOGISTIC, Random(0))]
+    assert {re.sub(r"[\d.]+", "", text) for text in neighbours[:8]} == {"exp(- + *x)/( + exp(- + *x))"}
+    kind = Formula(["p", "n"])
+    assert "p*(1 + p)/n" in map(kind.write, kind.neighbours(kind.value("p*(1-p)/n"), Random(0)))
