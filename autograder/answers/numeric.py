@@ -64,7 +64,7 @@ class Numeric(Kind[V]):
         if self.decimals is not None:
             return 0.5 / 10.0**self.decimals
         if self.sigfigs and number:
-            return 5 * 10.0 ** -self._places(number) / 10
+            return 0.5 * 10.0 ** -self._places(number)
         return self.atol or (self.rtol or 0.0) * abs(number)
 
     def reach(self, number: float) -> float:

@@ -94,3 +94,7 @@ def test_every_rank_is_common_for_the_key_among_three_neighbours():
         return sum(value < 43.21 for value in list(Number().neighbours(43.21, Random(seed)))[:3])
 
     assert min(Counter(map(rank, range(200)))[place] for place in range(4)) >= 25
+
+
+def test_the_tolerance_of_the_largest_keys_is_finite():
+    assert not Number(sigfigs=1).matches(1.0, 1e308)
