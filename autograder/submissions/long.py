@@ -1,0 +1,50 @@
+"""Tables with one answer a row."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cache
+
+from autograder.submissions.columns import Columns, role_of
+from autograder.submissions.rows import Entry, item_of, rejected, submission
+from autograder.submissions.submission import Submission
+from autograder.tables import Table
+
+
+def read_long(table: Table, columns: Columns, entries: list[Entry]) -> list[Submission]:
+    """A student's rows make one submission, until an item comes again or the time changes."""
+    groups: list[tuple[list[Entry], dict[str, str]]] = []
+    latest: dict[Hashable, tuple[list[Entry], dict[str, str]]] = {}
+    versions: dict[Hashable, dict[str, str]] = {}
+    faults = []
+    role_of_item = cache(role_of)
+    for entry in entries:
+        item, answer = item_of(entry.row, columns), columns.cell(entry.row, "answer")
+        if entry.fault or (answer.strip() and not item):
+            faults.append(rejected(table, columns, entry, entry.fault or "The answer has no item beside it."))
+            continue
+        student = entry.student.key
+        is_version = role_of_item(item) == "version"
+        for version in columns.text(entry.row, "version"), answer.strip() if is_version else "":
+            if version:
+                versions.setdefault(student, {}).setdefault(version.casefold(), version)
+        group, answers = latest.get(student) or ([], {})
+        if not group or group[0].time != entry.time or (item in answers and answer.strip()):
+            group, answers = latest[student] = [], {}
+            groups.append(latest[student])
+        group.append(entry)
+        if answer.strip() and not is_version:
+            answers[item] = answer
+    return [
+        _with_version(
+            replace(submission(table, group), answers=answers),
+            list(versions.get(group[0].student.key, {}).values()),
+        )
+        for group, answers in groups
+    ] + faults
+
+
+def _with_version(found: Submission, versions: list[str]) -> Submission:
+    if len(versions) > 1:
+        listed = " and ".join(map(repr, versions[:5]))
+        return replace(found, fault=f"The student's rows give the versions {listed}. Leave the right one.")
+    return replace(found, version=versions[0]) if versions else found

@@ -1,0 +1,53 @@
+"""Whose upload a file is, by the name that Canvas or Moodle gave it."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from autograder.submissions.submission import Submission
+
+# A name ends at the first number between underscores, since the student chose all that follows the LMS's part.
+_NAME = r"(?P<name>(?:(?!_\d+_).)*?)"
+_MOODLE = re.compile(rf"{_NAME}_(?P<participant>\d+)_assignsubmission_")
+_CANVAS = re.compile(
+    rf"{_NAME}(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_(?:(?P<file>[1-9]\d*)_.|(?P<page>text|link)\.html$)"
+)
+_CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_[A-Za-z0-9]+_(?:\d+_.|(?P<page>text|link)\.html$)")
+_COUNT_OR_YEAR = re.compile(r"\d\d?|20\d\d")
+
+
+@dataclass(frozen=True)
+class Uploader:
+    identifiers: dict[str, str] = field(default_factory=dict)
+    name: str = ""
+    participant: str = ""
+    late: bool = False
+    titled: bool = False
+    """The file is a page to which Canvas added a heading."""
+
+    def claim(self, found: Submission) -> Submission:
+        """The answers as this student's, without anything that a student must not decide."""
+        # A version's sheet names nobody, so its typed id is all that tells two namesakes apart.
+        typed = found.identifiers if found.sheet and found.version else {}
+        return replace(
+            Submission(found.place, self.identifiers or typed, self.name, found.answers),
+            version=found.version,
+            sheet=found.sheet,
+            late=self.late,
+            participant=self.participant,
+            doubts=found.doubts,
+            fault=found.fault,
+        )
+
+
+def uploader_of(path: str, *, among_uploads: bool = False) -> Uploader | None:
+    """Unless it is `among_uploads`, a name such as quiz_1_2027_answers.csv is not taken for Canvas's."""
+    parts = re.split(r"[/\\]", path)
+    for part in parts:
+        if moodle := _MOODLE.match(part):
+            return Uploader(name=moodle["name"], participant=moodle["participant"])
+    if anonymous := _CANVAS_ANONYMOUS.match(parts[-1]):
+        return Uploader(late=bool(anonymous["late"]), titled=bool(anonymous["page"]))
+    canvas = _CANVAS.match(parts[-1])
+    if canvas and (among_uploads or not _COUNT_OR_YEAR.fullmatch(canvas["file"] or "")):
+        return Uploader({"lms_id": canvas["id"]}, late=bool(canvas["late"]), titled=bool(canvas["page"]))
+    return None
