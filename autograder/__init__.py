@@ -25,10 +25,15 @@ if TYPE_CHECKING:
     )
     from autograder.authoring import Bank, Given, Problem, Reject, require
     from autograder.checking import check
-    from autograder.course import Course
+    from autograder.course.course import Course
+    from autograder.course.exam import Exam
+    from autograder.course.roster import import_roster
+    from autograder.course.starting import init
     from autograder.drawing import draw, pin
     from autograder.errors import AutograderError
     from autograder.figures import Graph, Network, Plot, Split, Tree, as_figure
+    from autograder.grading import Decide, feedback, grade, history, recorded
+    from autograder.issuing import generate, reissue, solutions
     from autograder.marking import mark
 
 __all__ = [
@@ -36,6 +41,8 @@ __all__ = [
     "Bank",
     "Choice",
     "Course",
+    "Decide",
+    "Exam",
     "Expression",
     "Factorization",
     "Formula",
@@ -59,13 +66,25 @@ __all__ = [
     "as_figure",
     "check",
     "draw",
+    "feedback",
+    "generate",
+    "grade",
+    "history",
+    "import_roster",
+    "init",
     "judge",
     "mark",
     "pin",
+    "recorded",
+    "reissue",
     "require",
+    "solutions",
 ]
 
-_HOMES = "errors", "answers", "authoring", "figures", "marking", "drawing", "checking", "course"
+_HOMES = (
+    "errors", "answers", "authoring", "figures", "marking", "drawing", "checking", "course.course", "course.exam",
+    "course.roster", "course.starting", "issuing", "grading",
+)  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

@@ -12,7 +12,6 @@ Progress = Callable[[str, int, int], None]
 """Called with what is being done, how many are done and how many there are."""
 
 MAX_WORKERS = 8  # Each takes about 100 MB.
-_FEW = 24  # Starting the workers takes as long as so many jobs.
 _CHUNK = 8
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
 
@@ -22,11 +21,18 @@ def no_progress(doing: str, done: int, total: int) -> None:
 
 
 def run(
-    function: Callable[[Job], Result], jobs: Sequence[Job], doing: str, progress: Progress = no_progress
+    function: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    doing: str,
+    progress: Progress = no_progress,
+    few: int = 24,
 ) -> Iterator[Result]:
-    """Each job's result, in order. The function must be importable, and jobs and results picklable."""
-    few = len(jobs) <= _FEW or os.cpu_count() == 1
-    for done, result in enumerate(map(function, jobs) if few else _in_workers(function, jobs), 1):
+    """Each job's result, in order. The function must be importable, and jobs and results picklable.
+
+    `few` jobs take less time than starting the workers would, so they run here.
+    """
+    here = len(jobs) <= few or os.cpu_count() == 1
+    for done, result in enumerate(map(function, jobs) if here else _in_workers(function, jobs), 1):
         progress(doing, done, len(jobs))
         yield result
 

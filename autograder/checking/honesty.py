@@ -35,7 +35,7 @@ def numbers_are_shown(
     for place in chance.sample(places, min(most, len(places))):
         with suppress(ProblemError):  # The changed data need not be solvable.
             changed = Variant(variant.problem, _nudged(variant.given, place))
-            changed.arrange({name: kind.options for name, kind in variant.lettered().items()})
+            changed.arrange({name: list(kind.options) for name, kind in variant.lettered().items()})
             if changed.key != variant.key and _shown(changed, renderer) == shown:
                 yield f"given: the key depends on digits of {place[0]} that the sheet does not show"
 

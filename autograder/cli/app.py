@@ -2,21 +2,27 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from autograder.errors import AutograderError
 
 if TYPE_CHECKING:
+    from autograder.course.course import Course
+    from autograder.course.exam import Exam
     from autograder.parallel import Progress
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+
+EXAM = click.argument("path", metavar="EXAM.toml", type=FILE)
 
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 
@@ -46,6 +52,26 @@ def main() -> None:
     """
 
 
+def formats_option(*choices: str) -> Callable[[Command], Command]:
+    kind, help = click.Choice(choices, case_sensitive=False), "Repeat it for several."
+    return click.option(
+        "--format", "formats", type=kind, multiple=True, default=["pdf"], show_default=True, help=help
+    )
+
+
+def open_course(path: Path = Path()) -> "Course":
+    """The course, which stays open until the command ends."""
+    from autograder.course.course import Course
+
+    return click.get_current_context().with_resource(Course(path))
+
+
+def open_exam(path: Path) -> "Exam":
+    from autograder.course.exam import Exam
+
+    return Exam(open_course(path.parent), path if path.is_file() else path.name)
+
+
 def say(*messages: str) -> None:
     for message in messages:
         click.echo(message.translate(_CONTROLS), err=True)
@@ -66,17 +92,18 @@ def show_table(rows: Sequence[Sequence[object]]) -> None:
         show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def say_wrote(paths: Iterable[Path]) -> None:
+def say_wrote(paths: Iterable[Path], notes: Iterable[str] = ()) -> None:
     """Name the files that were written, or count them where a folder got many of a sort."""
     groups: dict[tuple[Path, str], list[Path]] = {}
     for path in paths:
         alone = path.stem in ("print", "key")
         groups.setdefault((path if alone else path.parent, path.suffix), []).append(path)
     for (folder, suffix), group in groups.items():
-        if len(group) > 3:
+        if len(group) > 5:
             say(f"Wrote {len(group)} {suffix[1:].upper()} files in {_relative(folder)}")
         else:
             say(*(f"Wrote {_relative(path)}" for path in group))
+    say(*notes)
 
 
 @contextmanager
@@ -95,4 +122,5 @@ def progress_bar() -> Iterator["Progress"]:
 
 
 def _relative(path: Path) -> Path:
+    path = path.absolute()
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

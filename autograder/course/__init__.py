@@ -1,0 +1,1 @@
+"""A course as it lies on disk: its folders, settings, roster and assessments."""

@@ -1,11 +1,10 @@
 """Marks one problem: raw text for each step in, a verdict for each step out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.answers import Choice, Unreadable, is_blank
 from autograder.authoring import Rule, Step, Variant, blaming, fill
@@ -30,14 +29,15 @@ CREDITED = Verdict.CORRECT, Verdict.FOLLOW_THROUGH
 WRONG = Verdict.MISTAKE, Verdict.INCORRECT
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(NamedTuple):
     """`credit` is the share of the step's points. `reason` is Markdown for the student."""
 
     verdict: Verdict
     credit: Fraction = NONE
     reason: str = ""
     mistake: str = ""
+    value: Any = None
+    """What the answer was read as."""
 
 
 def mark(variant: Variant, answers: Mapping[str, str], follow_through: Fraction = FULL) -> dict[str, Mark]:
@@ -58,7 +58,9 @@ class _Marker:
         self.own = Trail(variant, admissible)
         self.marks: dict[str, Mark] = {}
         for name, step in variant.problem.steps.items():
-            self.marks[name] = unread.get(name) or self._judge(step, self.values[name])
+            self.marks[name] = unread.get(name) or self._judge(step, self.values[name])._replace(
+                value=self.values[name]
+            )
             if self.marks[name].verdict is Verdict.CORRECT:
                 self.correct[name] = self.values[name]
             elif name in admissible:

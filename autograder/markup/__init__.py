@@ -2,12 +2,13 @@
 
 from autograder.markup.errors import MarkupError
 from autograder.markup.fragments import to_html, to_html_inline, to_typst, to_typst_inline
-from autograder.markup.syntax import MATH, escape, typst_string
+from autograder.markup.syntax import MATH, escape, plain_text, typst_string
 
 __all__ = [
     "MATH",
     "MarkupError",
     "escape",
+    "plain_text",
     "to_html",
     "to_html_inline",
     "to_typst",

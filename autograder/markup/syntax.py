@@ -20,6 +20,8 @@ MATH = re.compile(
     re.VERBOSE,
 )
 
+_ESCAPE_OR_MATH = re.compile(r"\\(?P<escaped>[^\w\s]|_)|&#(?P<code>41|91|93);|\$[^$]+\$")
+
 # Brackets become entities, since a backslash before them would delimit maths.
 _MARKDOWN_ESCAPES = str.maketrans(
     {char: "\\" + char for char in "\\`*_<>#+-=.!|~$&\"':"}
@@ -31,6 +33,13 @@ _MARKDOWN_ESCAPES = str.maketrans(
 def escape(text: str) -> str:
     """Plain text as Markdown that shows it literally, on one line."""
     return text.translate(_MARKDOWN_ESCAPES)
+
+
+def plain_text(markdown: str) -> str:
+    """Markdown without its escapes, for a table's cell or a terminal. Maths stays LaTeX."""
+    return _ESCAPE_OR_MATH.sub(
+        lambda m: m["escaped"] or (chr(int(m["code"])) if m["code"] else m[0]), markdown
+    )
 
 
 def typst_string(text: str) -> str:

@@ -11,6 +11,7 @@ from autograder.answers import Choice, Kind, Number, Selection, Unreadable
 from autograder.authoring import Rule, Step, Variant, blaming, fill, names_in
 from autograder.authoring.values import as_fraction
 from autograder.figures import as_figure
+from autograder.marking import CREDITED
 from autograder.markup import escape
 from autograder.rendering.document import Marked, Mode, Question, show_points
 from autograder.tables import write_csv
@@ -110,17 +111,21 @@ class Typesetter:
     def _mark(self, question: Question, step: Step, marked: Marked) -> Content:
         kind = question.variant.kinds[step.name]
         try:
-            value = None if marked.verdict == "blank" else question.variant.read(step.name, marked.answer)
+            value = (
+                None
+                if marked.verdict == "blank"
+                else question.variant.read(step.name, marked.reading or marked.answer)
+            )
         except Unreadable:
             value = None
-        share = marked.points and marked.points / question.points[step.name]
+        full = marked.points >= marked.max_points and (marked.points or marked.verdict in CREDITED)
         return {
             "answer": marked.answer,
             "read_as": self.inline(
                 "" if value is None or kind.needs_person else kind.show(value, rounded=False)
             ),
             "verdict": marked.verdict,
-            "standing": "full" if share >= 1 else "partial" if share else "none",
+            "standing": "full" if full else "partial" if marked.points else "none",
             "points": show_points(marked.points),
             "reason": self.inline(marked.reason),
         }

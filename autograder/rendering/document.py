@@ -24,7 +24,12 @@ class Marked:
     answer: str
     verdict: str
     points: Fraction
+    max_points: Fraction
     reason: str = ""
+    reading: str = ""
+    """The text that was marked, where a person said how the answer should be read."""
+    image: str = ""
+    """A scanned answer's picture, as a data URL."""
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ def _draw_given(problem: Problem, rng: "Generator") -> Given:
                 continue
             if not isinstance(given, dict):
                 raise AutograderError("The draw must return a dict of the given data.")
-            return problem.defaults | _plain(given)
+            return {**problem.defaults, **_plain(given)}
         raise AutograderError(f"It rejected {MAX_ATTEMPTS} draws in a row. Loosen its conditions.")
 
 
@@ -100,5 +100,7 @@ def _is_like(value: Any, model: Any) -> bool:
 def _shuffled(variant: Variant, seed: int) -> Variant:
     if lettered := variant.lettered():
         random = Random(seed)
-        variant.arrange({name: random.sample(k.options, len(k.options)) for name, k in lettered.items()})
+        variant.arrange(
+            {name: random.sample(list(k.options), len(k.options)) for name, k in lettered.items()}
+        )
     return variant

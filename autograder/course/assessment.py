@@ -1,0 +1,154 @@
+"""An assessment's file, with its problems loaded. It knows nothing of the record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any
+from uuid import uuid4
+
+from autograder.authoring import Frozen, Problem, UnknownProblem, Variant, exact, fingerprint
+from autograder.course.folders import Folders
+from autograder.course.settings import AssessmentSettings, ProblemSettings, StepSettings
+from autograder.course.settings_file import Place, SettingsFile
+from autograder.course.workshop import Workshop
+from autograder.drawing import draw, offer_choices, pin
+from autograder.errors import AutograderError, suggest
+
+_AS_AUTHORED = StepSettings.model_construct()
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A problem as this assessment sets it."""
+
+    name: str
+    problem: Problem
+    settings: ProblemSettings
+    file: SettingsFile
+    place: Place
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.problem)
+
+    def step(self, name: str) -> StepSettings:
+        return self.settings.steps.get(name, _AS_AUTHORED)
+
+    def choices(self, name: str) -> int | None:
+        return self.step(name).choices or self.settings.choices
+
+    def points(self, steps: Sequence[str]) -> dict[str, Fraction]:
+        """Steps with points of their own get those. The others share the rest by the author's weights."""
+        return _shared_points(self, tuple(steps))
+
+    def draw(self, seed: int) -> Variant:
+        try:
+            given = self.settings.given
+            variant = draw(self.problem, seed) if given is None else pin(self.problem, given, seed)
+        except AutograderError as error:
+            raise self.file.fault([*self.place, "id" if given is None else "given"], str(error)) from error
+        self.retune(variant)
+        for name, kind in variant.kinds.items():
+            if count := self.step(name).choices or (not kind.needs_person and self.settings.choices):
+                offer_choices(variant, name, count, Random(f"{seed} {name}"))
+        return variant
+
+    def thaw(self, frozen: Frozen) -> Variant:
+        """What was issued, solved by today's code, at today's tolerances."""
+        if frozen["problem"] != self.problem.id:
+            raise self.file.fault(
+                [*self.place, "id"],
+                f"{self.name} was issued as {frozen['problem']}. Put that id back, or replace the problem with "
+                f"`autograder reissue {self.file.path.name} --problem {self.name}`.",
+            )
+        return self.retune(Variant.thaw(self.problem, frozen))
+
+    def retune(self, variant: Variant) -> Variant:
+        for name, step in self.settings.steps.items():
+            if tolerance := step.tolerance:
+                try:
+                    variant.kinds[name] = variant.kinds[name].with_tolerance(**tolerance)
+                except ValueError as error:
+                    raise self.file.fault([*self.place, "steps", name], str(error)) from error
+        return variant
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A single problem is a pool of one."""
+
+    pick: int
+    members: list[Entry]
+
+
+class Assessment:
+    def __init__(self, folders: Folders, file: SettingsFile) -> None:
+        self.folders, self.file = folders, file
+        self.workshop = Workshop(folders)
+        self.settings = file.read(AssessmentSettings)
+        self.entries: dict[str, Entry] = {}
+        self.pools = [
+            self._pool(each, ["problem", index]) for index, each in enumerate(self.settings.problem)
+        ]
+        self._token = uuid4().hex
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process loads the problems once for itself."""
+        return _load_once, (self.folders, self.file.path, self.file.text, self._token)
+
+    def _pool(self, settings: ProblemSettings, place: Place) -> Pool:
+        if settings.pool is None:
+            return Pool(1, [self._entry(settings, place)])
+        shared = {name: getattr(settings, name) for name in settings.model_fields_set & {"points", "choices"}}
+        members = [
+            self._entry(
+                member.model_copy(update=shared | member.model_dump(include=own)), [*place, "pool", i]
+            )
+            for i, member in enumerate(settings.pool)
+            for own in [member.model_fields_set & shared.keys()]
+        ]
+        worth = {entry.name: sum(entry.points(list(entry.problem.steps)).values()) for entry in members}
+        if len(set(worth.values())) > 1 and (settings.pick or 1) < len(members):
+            listing = ", ".join(f"{name} {float(points):g}" for name, points in worth.items())
+            fix = "Give the pool points = …, which each pick is then worth."
+            raise self.file.fault(place, f"The pool's problems differ in points ({listing}). {fix}")
+        return Pool(settings.pick or 1, members)
+
+    def _entry(self, settings: ProblemSettings, place: Place) -> Entry:
+        try:
+            problem = self.workshop.bank[settings.id or ""]
+        except UnknownProblem as error:
+            raise self.file.fault([*place, "id"], str(error)) from error
+        entry = Entry(settings.name or problem.id, problem, settings, self.file, place)
+        if entry.name.casefold() in map(str.casefold, self.entries):
+            raise self.file.fault(place, f'{entry.name} is used twice. Give this one its own name = "…".')
+        for step in settings.steps:
+            if step not in problem.steps:
+                message = f"{problem.id} has no step {step!r}. {suggest(step, problem.steps)}"
+                raise self.file.fault([*place, "steps", step], message)
+        entry.points(list(problem.steps))
+        self.entries[entry.name] = entry
+        return entry
+
+
+@lru_cache(maxsize=4)
+def _load_once(folders: Folders, path: Path, text: str, token: str) -> Assessment:
+    return Assessment(folders, SettingsFile(path, text))
+
+
+@lru_cache(maxsize=1024)
+def _shared_points(entry: Entry, steps: tuple[str, ...]) -> dict[str, Fraction]:
+    fixed = {name: exact(own) for name in steps if (own := entry.step(name).points) is not None}
+    authored = entry.problem.steps
+    weights = {name: authored[name].points for name in steps if name not in fixed and name in authored}
+    scale = Fraction(1)
+    if entry.settings.points is not None:
+        rest = exact(entry.settings.points) - sum(fixed.values())
+        if rest < 0 or (rest and not weights):
+            message = f"Its steps' points add up to {float(sum(fixed.values())):g}. Make them agree."
+            raise entry.file.fault([*entry.place, "points"], message)
+        scale = rest / (sum(weights.values()) or 1)
+    return {name: fixed[name] if name in fixed else weights.get(name, 0) * scale for name in steps}

@@ -1,0 +1,85 @@
+"""Finds the student whom some identifiers or a name stand for. It never guesses between two people."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from autograder.errors import AutograderError, suggest
+from autograder.record.students import Student
+from autograder.tables.headings import words
+
+# An LMS's number could be another student's institutional id, so it is never taken for one.
+_SEARCHED = {
+    "id": ("id", "label", "login", "email"),
+    "any": ("label", "id", "login", "email", "file", "lms_id"),
+    "lms_id": ("lms_id",),
+    "login": ("login", "email", "id"),
+    "email": ("email", "login", "id"),
+}
+
+
+class NoMatch(AutograderError):
+    """The identifiers fit nobody, or more than one student."""
+
+
+def name_key(name: str) -> str:
+    """A name without case, accents, apostrophes or the order of its words."""
+    return " ".join(sorted(words(name.replace("'", "").replace("’", ""))))
+
+
+class Directory:
+    """Lookups give the record that holds the identifier; `person` follows merges."""
+
+    def __init__(self, students: Mapping[int, Student]) -> None:
+        self.students = students
+        self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
+        for student in students.values():
+            own = [*student.aliases, ("label", student.id), ("file", student.file_name)]
+            keys = {(kind, value.casefold()) for kind, value in own}
+            keys |= {(f"{kind} unpadded", value.lstrip("0")) for kind, value in own if value.isdigit()}
+            for key in [*keys, ("name", name_key(student.name))]:
+                self._index[key].append(student)
+
+    def person(self, student: Student) -> Student:
+        return student if student.merged_into is None else self.person(self.students[student.merged_into])
+
+    def holders(self, kind: str, value: str) -> list[Student]:
+        """Those with the identifier as it is or, failing that, but for its leading zeros."""
+        value = value.strip().casefold()
+        keys = [(own, value) for own in _SEARCHED[kind]]
+        keys += [(f"{own} unpadded", value.lstrip("0")) for own in _SEARCHED[kind] if value.isdigit()]
+        return self._distinct(next((self._index[key] for key in keys if key in self._index), []))
+
+    def named(self, name: str) -> list[Student]:
+        return self._distinct(self._index.get(("name", name_key(name)), []) if name_key(name) else [])
+
+    def match(self, identifiers: Mapping[str, str], name: str = "") -> Student:
+        """The one student who fits. A name serves only where there is no identifier."""
+        fits = [found for kind, value in identifiers.items() if (found := self.holders(kind, value))]
+        if not identifiers or (not fits and set(identifiers) == {"any"}):
+            fits = [found for found in [self.named(identifiers.get("any", name))] if found]
+        who = ", ".join(dict.fromkeys(filter(None, [*identifiers.values(), name])))
+        if not fits:
+            near = "".join(f" It may be {student}." for student in self.named(name)[:3])
+            raise NoMatch(f"{who} is not on the roster.{near}" if who else "It names no student.")
+        common = [one for one in fits[0] if all(self.person(one) in map(self.person, fit) for fit in fits)]
+        if len(common) != 1:
+            people = self._distinct(student for fit in fits for student in fit)
+            raise NoMatch(f"{who} could be {' or '.join(map(str, people[:5]))}.")
+        # A slip of one digit can turn an id into a classmate's.
+        if (namesakes := self.named(name)) and self.person(common[0]) not in map(self.person, namesakes):
+            raise NoMatch(f"{who} has the id of {common[0]} but the name of {namesakes[0]}.")
+        return common[0]
+
+    def find(self, text: str) -> Student:
+        """The student whom the instructor means by an id, a login, an email or a name."""
+        try:
+            return self.person(self.match({"any": text}))
+        except NoMatch as error:
+            known = [value for student in self.students.values() for value in (student.id, student.name)]
+            near = suggest(text, known) if "could be" not in str(error) else "Give the id."
+            raise NoMatch(f"{error} {'See `autograder roster`.' if 'Choose' in near else near}") from None
+
+    def _distinct(self, students: Iterable[Student]) -> list[Student]:
+        return list({self.person(student).key: student for student in reversed(list(students))}.values())[
+            ::-1
+        ]

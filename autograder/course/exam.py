@@ -1,0 +1,114 @@
+"""One assessment of one course: its file, its place in the record and its folders."""
+
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from autograder.course.assessment import Assessment
+from autograder.course.course import Course
+from autograder.course.settings import AssessmentSettings
+from autograder.course.settings_file import SettingsFile
+from autograder.errors import AutograderError, suggest
+from autograder.files import safe_name
+from autograder.record import issued
+from autograder.record.decisions import Act, Decision
+from autograder.record.issued import Sheet, Slot
+from autograder.rendering import Cover
+
+
+class Exam:
+    """Named by its file's stem. The file is read when first needed, so recorded marks open without it."""
+
+    def __init__(self, course: Course, path: Path | str) -> None:
+        self.course, self.record = course, course.record
+        path = Path(path)
+        path = path if path.suffix.casefold() == ".toml" else path.with_name(f"{path.name}.toml")
+        inside = path.resolve().is_relative_to(course.folders.root) and path.is_file()
+        self.path = path.resolve() if inside else course.folders.root / path
+        recorded = issued.assessments(self.record)
+        # On macOS and Windows, Midterm.toml opens midterm.toml, and must not get numbers of its own.
+        self.name = {name.casefold(): name for name in recorded}.get(path.stem.casefold(), path.stem)
+        if self.name == "course" or not (self.path.is_file() or self.name in recorded):
+            names = [f"{exam.stem}.toml" for exam in files_of(course)]
+            raise AutograderError(f"There is no assessment {path}. {suggest(path.name, names)}")
+        self.handouts = course.folders.handouts / self.name
+        self.private = course.folders.private / self.name
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        return Assessment(self.course.folders, SettingsFile(self.path))
+
+    @cached_property
+    def settings(self) -> AssessmentSettings:
+        return SettingsFile(self.path).read(AssessmentSettings)
+
+    @property
+    def key(self) -> int | None:
+        """None until something of it is on record."""
+        return issued.find_assessment(self.record, self.name)[0]
+
+    @cached_property
+    def _salt(self) -> str:
+        return issued.find_assessment(self.record, self.name)[1]
+
+    def register(self) -> int:
+        with self.record.transaction():
+            return self.key or self.record.insert("assessments", name=self.name, salt=self._salt)
+
+    def seed(self, *parts: object) -> int:
+        return int.from_bytes(self.record.keyed_hash("seed", self._salt, *parts)[:16])
+
+    def code(self, *parts: object) -> str:
+        """A name that students may see. It tells nothing of any seed."""
+        return self.record.keyed_hash("code", self._salt, *parts)[:8].hex()
+
+    def slots(self, sheet: Sheet) -> list[Slot]:
+        """The sheet's problems that the file still lists. The others keep their numbers, should they return."""
+        return [slot for slot in sheet.slots if slot.name in self.assessment.entries]
+
+    def cover(self) -> Cover:
+        settings = self.settings
+        paper = settings.paper or self.course.settings.paper
+        return Cover(
+            settings.title,
+            self.course.settings.title,
+            settings.instructions,
+            paper,
+            follow_through=settings.follow_through > 0,
+            assessment=self.name,
+        )
+
+    def deadline(self, own: list[Decision]) -> datetime | None:
+        """A student's deadline, given the decisions in force about that student."""
+        extensions = [d.data["until"] for d in own if d.act is Act.EXTEND and d.data.get("until")]
+        deadline = extensions[-1] if extensions else self.settings.deadline
+        return self.course.moment(deadline) if deadline else None
+
+    def write(self, path: Path, content: bytes) -> Path:
+        return self.course.folders.write(path, content)
+
+
+def files_of(course: Course) -> list[Path]:
+    """The assessment files in the course's folder."""
+    return sorted(set(course.folders.root.glob("*.toml")) - {course.folders.settings})
+
+
+def rename(exam: Exam, name: str) -> Exam:
+    """Give the assessment another name, with its file and folders. Its numbers and marks stay.
+
+    The file may have been renamed already. After a kill, running this again finishes the job.
+    """
+    course, name = exam.course, name.removesuffix(".toml")
+    if name != safe_name(name) or name == "course":
+        raise AutograderError(f"Choose a name of letters, digits and hyphens, not {name!r}.")
+    target = exam.path.with_name(f"{name}.toml")
+    with course.taking_turns():
+        taken = name.casefold() in map(str.casefold, issued.assessments(exam.record))
+        if taken or (target.exists() and exam.path.exists()):
+            raise AutograderError(f"There is already an assessment {name}. Choose another name.")
+        moves = {old: old.with_name(name) for old in (exam.handouts, exam.private)} | {exam.path: target}
+        for old, new in moves.items():
+            if old.exists():
+                old.rename(new)
+        exam.record.rows("UPDATE assessments SET name = ? WHERE name = ?", name, exam.name)
+    return Exam(course, target)

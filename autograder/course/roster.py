@@ -1,0 +1,157 @@
+"""Brings the class up to date from a roster file. Nobody is ever deleted."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from string import ascii_lowercase
+
+from autograder import files
+from autograder.course.course import Course
+from autograder.course.directory import Directory, name_key
+from autograder.errors import AutograderError
+from autograder.record import students
+from autograder.record.database import now, to_json
+from autograder.record.students import Standing, Student
+from autograder.tables import MAX_BYTES, Identity, read_roster
+
+# Other files in an assessment's folders have these names.
+_RESERVED = {"print", "bubbles", *ascii_lowercase}
+
+
+@dataclass
+class RosterChanges:
+    added: list[Student] = field(default_factory=list)
+    left: list[Student] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def import_roster(
+    course: Course, path: Path | str, *, columns: Mapping[str, str] | None = None, add: bool = False
+) -> RosterChanges:
+    """Make the class that of the file. With `add`, those who are not in the file stay too."""
+    path = Path(path)
+    content = files.read_limited(path, MAX_BYTES)
+    roster = read_roster(path.name, content, columns or {})
+    changes = RosterChanges(notes=[f"Skipped row {row}, {reason}" for row, reason in roster.skipped])
+    with course.record.transaction():
+        known = students.load(course.record)
+        matches = _matches(Directory(known), roster.students, path.name, changes)
+        taken = _RESERVED | {student.file_name.casefold() for student in known.values()}
+        keys = count(max(known, default=0) + 1)
+        first = max((student.position for student in known.values()), default=0) + 1 if add else 0
+        for position, (who, match) in enumerate(zip(roster.students, matches, strict=True), first):
+            student = match or _new(who, next(keys), position, taken)
+            if student.standing == Standing.LEFT:
+                changes.added.append(student)
+            student.position = student.position if add else position
+            _update(student, who)
+            students.save(course.record, student)
+        listed = {match.key for match in matches if match}
+        for student in known.values():
+            if not add and student.key not in listed and student.standing != Standing.LEFT:
+                student.standing = Standing.LEFT
+                students.save(course.record, student)
+                changes.left.append(student)
+        if course.record.rows("SELECT content FROM rosters ORDER BY key DESC LIMIT 1") != [(content,)]:
+            layout, header = roster.layout, to_json(roster.header)
+            course.record.insert(
+                "rosters", at=now(), name=path.name, layout=layout, header=header, content=content
+            )
+    return changes
+
+
+def merge_students(course: Course, keep: str, other: str) -> Student:
+    """Make two records one person. The work of both counts for the one that is kept."""
+    with course.record.transaction():
+        directory = course.directory()
+        kept, merged = directory.find(keep), directory.find(other)
+        if kept is merged:
+            raise AutograderError(f"{keep} and {other} are already one student, {kept}.")
+        if kept.standing == Standing.LEFT:
+            kept.standing = merged.standing
+        kinds = dict(kept.aliases)
+        kept.aliases += [alias for alias in merged.aliases if alias[0] not in kinds]
+        merged.merged_into, merged.standing = kept.key, Standing.LEFT
+        students.save(course.record, kept)
+        students.save(course.record, merged)
+    return kept
+
+
+def _matches(
+    directory: Directory, rows: list[Identity], file: str, changes: RosterChanges
+) -> list[Student | None]:
+    """Each row's student, or None for a new one."""
+    labels = {who.label for who in rows}
+    matches = [_by_identifier(directory, who, labels, file) for who in rows]
+    claimed: dict[int, Identity] = {}
+    for who, student in zip(rows, matches, strict=True):
+        if student and (first := claimed.setdefault(student.key, who)) is not who:
+            raise AutograderError(
+                f"{file}, rows {first.row} and {who.row}: both fit {student} by identifiers imported earlier. "
+                "Delete one row, or correct its id or email."
+            )
+    namesakes = Counter(name_key(who.name) for who in rows)
+    for index, who in enumerate(rows):
+        if matches[index] is None and (student := _by_name(directory, who, namesakes[name_key(who.name)])):
+            if claimed.setdefault(student.key, who) is who:
+                matches[index] = student
+                changes.notes.append(f"Matched {who.label} to {student} by name: they share no identifier.")
+    return matches
+
+
+def _by_identifier(directory: Directory, who: Identity, labels: set[str], file: str) -> Student | None:
+    found = {
+        (person := directory.person(student)).key: person
+        for kind, value in who.identifiers.items()
+        for student in directory.holders(kind, value)
+        # 007 and 7 are two students if the file lists both.
+        if student.id == who.label or student.id not in labels or not value.isdigit()
+    }
+    if len(found) > 1:
+        first, second, *_ = found.values()
+        raise AutograderError(
+            f"{file}, row {who.row}: {who.label} fits both {first} and {second}. If they are one person, run "
+            f"`autograder merge {first.id} {second.id}`. If not, correct the row."
+        )
+    student = next(iter(found.values()), None)
+    return student if student is None or not _is_someone_else(student, who) else None
+
+
+def _is_someone_else(student: Student, who: Identity) -> bool:
+    """A login or an email can pass to a new student, whose id and name both differ."""
+    old, new = student.identifier("id"), who.identifiers.get("id", "")
+    other_id = bool(old and new) and all(new.lstrip("0") != value.lstrip("0") for _, value in student.aliases)
+    return other_id and bool(who.name and student.name) and name_key(who.name) != name_key(student.name)
+
+
+def _by_name(directory: Directory, who: Identity, namesakes: int) -> Student | None:
+    """For a second roster with other kinds of identifier, such as emails after Canvas's logins."""
+    people = map(directory.person, directory.named(who.name))
+    fits = [student for student in people if not who.identifiers.keys() & dict(student.aliases)]
+    mailbox = who.identifiers.get("email", "").partition("@")[0].casefold()
+    if by_login := [
+        student for student in fits if mailbox and student.identifier("login").casefold() == mailbox
+    ]:
+        return by_login[0]
+    return fits[0] if len(fits) == 1 and namesakes == 1 else None
+
+
+def _new(who: Identity, key: int, position: int, taken: set[str]) -> Student:
+    stem = files.safe_name(who.label)
+    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    file_name = next(name for name in names if name.casefold() not in taken)
+    taken.add(file_name.casefold())
+    return Student(key, who.label, file_name, "", "", "", Standing.LEFT, position)
+
+
+def _update(student: Student, who: Identity) -> None:
+    student.name, student.sort_name = who.name or student.name, who.sort_name or student.sort_name
+    student.section = who.section or student.section
+    student.standing = Standing.ENROLLED if who.active else Standing.SUSPENDED
+    for kind, value in who.identifiers.items():
+        old = student.identifier(kind)
+        lost_zeros = old.isdigit() and len(old) > len(value) and old.lstrip("0") == value.lstrip("0")
+        if value != old and not lost_zeros:
+            student.aliases = [alias for alias in student.aliases if alias != (kind, value)] + [(kind, value)]

@@ -1,0 +1,128 @@
+"""The settings of course.toml and of an assessment's file."""
+
+from datetime import date, datetime, time
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from autograder.errors import suggest
+
+MAX_PROBLEMS = 200
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        from zoneinfo import available_timezones
+
+        raise ValueError(
+            f"{name!r} is no time zone. {suggest(name, sorted(available_timezones()))}"
+        ) from None
+    return name
+
+
+def _read_time(value: Any, day_at: time) -> Any:
+    if isinstance(value, str):
+        try:
+            value = date.fromisoformat(value) if len(value) <= 10 else datetime.fromisoformat(value)
+        except ValueError:
+            raise ValueError(f"{value!r} is no time. Write it as 2027-03-14 23:59:00.") from None
+    if isinstance(value, date) and not 1970 < value.year < 9000:
+        raise ValueError(f"The year {value.year} can't be meant.")
+    return datetime.combine(value, day_at) if type(value) is date else value
+
+
+def read_deadline(value: Any) -> Any:
+    """A day alone means its end."""
+    return _read_time(value, time(23, 59, 59))
+
+
+_lower = BeforeValidator(lambda value: value.casefold() if isinstance(value, str) else value)
+_as_table = BeforeValidator(lambda value: {"id": value} if isinstance(value, str) else value)
+
+Start = Annotated[datetime, BeforeValidator(lambda value: _read_time(value, time.min))]
+End = Annotated[datetime, BeforeValidator(read_deadline)]
+Paper = Annotated[Literal["letter", "a4"], _lower]
+Points = Annotated[float, Field(ge=0, le=10**6)]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+
+class MailSettings(Settings):
+    host: str
+    port: int = Field(587, ge=1, le=65535)
+    sender: str
+    user: str = ""
+    address: str = ""
+    """A pattern such as {login}@example.edu, for students without an email."""
+
+
+class CourseSettings(Settings):
+    title: str = ""
+    paper: Paper = "letter"
+    timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
+    dates: Annotated[Literal["day-first", "month-first"], _lower] | None = None
+    practice: list[str] = []
+    mail: MailSettings | None = None
+
+
+class StepSettings(Settings):
+    points: Points | None = None
+    choices: int | None = Field(None, ge=2, le=8)
+    decimals: int | None = None
+    sigfigs: int | None = None
+    atol: float | None = None
+    rtol: float | None = None
+
+    @property
+    def tolerance(self) -> dict[str, Any]:
+        tolerances = {name: getattr(self, name) for name in ("decimals", "sigfigs", "atol", "rtol")}
+        return {name: value for name, value in tolerances.items() if value is not None}
+
+
+class ProblemSettings(Settings):
+    """One problem, or a pool from which each sheet picks some."""
+
+    id: str | None = None
+    name: str | None = Field(None, pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,59}$")
+    points: Points | None = None
+    given: dict[str, Any] | None = None
+    choices: int | None = Field(None, ge=2, le=8)
+    steps: dict[str, StepSettings] = {}
+    pool: list[Annotated["ProblemSettings", _as_table]] | None = Field(None, min_length=1)
+    pick: int | None = Field(None, ge=1)
+
+    @model_validator(mode="after")
+    def _one_or_a_pool(self) -> Self:
+        if self.pool is None and (self.id is None or self.pick is not None):
+            raise ValueError('Give a problem as id = "…", or a pool as pick = 2 and pool = ["…", "…", "…"].')
+        if self.pool is not None:
+            if own := self.model_fields_set & {"id", "name", "given", "steps"}:
+                raise ValueError(
+                    f"A pool has no {min(own)}. Set it on a member: {{ id = …, {min(own)} = … }}."
+                )
+            if any(member.pool for member in self.pool):
+                raise ValueError("A pool can't hold another pool.")
+            if (self.pick or 1) > len(self.pool):
+                raise ValueError(f"pick is {self.pick}, but the pool has only {len(self.pool)}. Lower it.")
+        return self
+
+
+class AssessmentSettings(Settings):
+    title: str = Field(min_length=1)
+    instructions: str = ""
+    paper: Paper | None = None
+    versions: int | None = Field(None, ge=1, le=26)
+    shuffle: bool = False
+    follow_through: Share = 1
+    opens: Start | None = None
+    deadline: End | None = None
+    time_limit: int | None = Field(None, ge=1, le=10**5)
+    late_penalty: Share = 0
+    regrade_deadline: End | None = None
+    problem: list[ProblemSettings] = Field(min_length=1, max_length=MAX_PROBLEMS)

@@ -1,0 +1,34 @@
+"""Collects what needs a person, with equal answers grouped."""
+
+from hashlib import sha256
+
+from autograder.record.results import Case
+
+ABOUT_ANSWERS = "unreadable", "written", "doubtful", "changed"
+
+
+class Queue:
+    def __init__(self) -> None:
+        self._cases: dict[str, Case] = {}
+
+    def add(
+        self,
+        kind: str,
+        reason: str,
+        *,
+        item: str = "",
+        text: str = "",
+        student: int | None = None,
+        submission: int | None = None,
+        apart: object = "",
+    ) -> None:
+        """Cases that differ in nothing but the student become one, unless `apart` differs."""
+        same = repr((kind, item, " ".join(text.split()), reason, apart))
+        id = sha256(same.encode()).hexdigest()[:8]
+        case = self._cases.setdefault(id, Case(id, kind, item, text, reason, [], []))
+        for member, members in (student, case.students), (submission, case.submissions):
+            if member is not None and member not in members[-1:]:
+                members.append(member)
+
+    def cases(self) -> list[Case]:
+        return sorted(self._cases.values(), key=lambda case: (case.kind, case.item, -len(case.students)))

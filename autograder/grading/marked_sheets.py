@@ -1,0 +1,87 @@
+"""Each student's marked sheet, from the marks on record."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError
+from autograder.grading.headings import headings_of
+from autograder.grading.tables import recorded
+from autograder.issuing.documents import Job, Written, write_all
+from autograder.parallel import Progress, no_progress
+from autograder.record import decisions, issued, received
+from autograder.record.decisions import Act, Decision
+from autograder.record.results import Grade, Status
+from autograder.record.students import Student
+from autograder.rendering import Marked, Mode, show_points
+
+
+def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progress = no_progress) -> Written:
+    """Write feedback for everyone who has a result, and delete it for those who no longer have one."""
+    with exam.course.taking_turns():
+        grades, _ = recorded(exam)
+        folder, written = exam.private / "feedback", Written()
+        jobs = {folder / student.file_name: job for student, job in feedback_jobs(exam, grades)}
+        if not jobs:
+            raise AutograderError(
+                f"Nobody has a result in {exam.name} yet. Run `autograder grade` with their answers."
+            )
+        list(write_all(exam, jobs, formats, written, progress))
+        without = {student.file_name for student in grades if folder / student.file_name not in jobs}
+        for path in folder.glob("*.*"):
+            if path.stem in without:
+                path.unlink()
+        if waiting := sum(grade.status == Status.REVIEW for grade in grades.values()):
+            written.notes.append(
+                f"{waiting} student(s) have answers that await review; their feedback says so."
+            )
+        return written
+
+
+def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple[Student, Job]]:
+    """What to render for each of these students who has a result."""
+    marked = {student: grade for student, grade in grades.items() if grade.points is not None}
+    codes = [grade.sheet for grade in marked.values()]
+    holder = issued.holder_of(exam.record, codes[0]) if len(codes) == 1 else None
+    sheets = {
+        sheet.code: sheet for own in issued.sheets(exam.record, exam.key, holder).values() for sheet in own
+    }
+    variants = issued.variants(exam.record, exam.key, holder)
+    decided = decisions.in_force(decisions.load(exam.record, exam.key))
+    readings = {decision.key: decision.data["reading"] for decision in decided if decision.act is Act.READ}
+    for student, grade in marked.items():
+        sheet = sheets[grade.sheet]
+        headings = headings_of(exam.slots(sheet))
+        if headings.labels.keys() != {mark.item for mark in grade.marks}:
+            raise AutograderError(
+                f"The problems of {exam.path.name} have changed. Run `autograder grade` again."
+            )
+        keys = {mark.submission for mark in grade.marks if mark.submission}
+        images = {
+            (key, headings.find(heading)): image
+            for key in keys
+            for heading, image in received.submission(exam.record, key).images.items()
+        }
+        marks = {
+            m.item: Marked(
+                m.answer, m.verdict, m.points, m.max_points, m.reason, readings.get(m.decision or 0, ""),
+                images.get((m.submission or 0, m.item), ""),
+            )
+            for m in grade.marks
+        }  # fmt: skip
+        job = Job.of(exam, Mode.FEEDBACK, sheet, variants, student)
+        score = (
+            f"{show_points(grade.points or 0 * grade.max_points)} of {show_points(grade.max_points)} points"
+        )
+        notes = tuple(_notes(grade, [d for d in decided if d.student == student.key]))
+        yield student, replace(job, cover=replace(job.cover, score=score, notes=notes), marks=marks)
+
+
+def _notes(grade: Grade, own: list[Decision]) -> Iterator[str]:
+    if grade.status == Status.REVIEW:
+        yield "Some of your work awaits review, so this total may change."
+    labels = {mark.item: mark.label for mark in grade.marks}
+    for decision in own:
+        if decision.act is Act.SETTLE:
+            outcome = "upheld" if decision.data["upheld"] else "not upheld"
+            yield f"Your request about {labels.get(decision.item, decision.item)} was {outcome}. {decision.reason}"

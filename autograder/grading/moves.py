@@ -1,0 +1,52 @@
+"""Whose marks moved between two runs, and why."""
+
+from fractions import Fraction
+
+from autograder.record.results import Grade, ItemMark, Move
+from autograder.record.students import Student
+from autograder.rendering import show_points
+
+BY_CODE = "changed code"
+
+
+def moves(old: Grade, new: Grade) -> list[Move]:
+    """A first result is no move."""
+    if not old.marks:
+        return []
+    before, after = ({mark.item: mark for mark in grade.marks} for grade in (old, new))
+    found = [
+        Move(item, mark.points, Fraction(0), "it no longer counts")
+        for item, mark in before.items()
+        if item not in after and mark.points
+    ]
+    for item, mark in after.items():
+        was = before.get(item)
+        if was and (was.points, was.max_points, was.verdict) != (mark.points, mark.max_points, mark.verdict):
+            problem = item.partition(".")[0]
+            found.append(
+                Move(item, was.points, mark.points, _why(was, mark, old.bases[problem], new.bases[problem]))
+            )
+    return found
+
+
+def describe(student: Student, move: Move) -> str:
+    return f"  {student}, {move.item}: {show_points(move.before)} → {show_points(move.after)} ({move.why})"
+
+
+def _why(old: ItemMark, new: ItemMark, old_basis: str, new_basis: str) -> str:
+    (old_answers, old_settings), (answers, settings) = old_basis.split(), new_basis.split()
+    if old.decision != new.decision:
+        return (
+            f"decision {new.decision}"
+            if (new.decision or 0) > (old.decision or 0)
+            else f"decision {old.decision} no longer applies"
+        )
+    if old.answer != new.answer:
+        return "another answer counts"
+    if old.submission != new.submission and "by-hand" in (old.verdict, new.verdict):
+        return "points entered by hand"
+    if old.automatic != new.automatic:
+        if old_answers != answers:
+            return "another answer to this problem changed"
+        return "a tolerance or follow_through changed" if old_settings != settings else BY_CODE
+    return "lateness changed" if old.days_late != new.days_late else "the points or the late penalty changed"

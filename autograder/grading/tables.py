@@ -1,0 +1,153 @@
+"""Grades, marks and the review queue as CSV files, and the table that teaching assistants fill in."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError
+from autograder.grading.scoring import worth
+from autograder.markup import plain_text
+from autograder.record import issued, results
+from autograder.record.results import Case, Grade
+from autograder.record.students import Standing, Student
+from autograder.rendering import show_points
+from autograder.submissions import ScoreRow, write_score_sheet
+from autograder.tables import write_csv
+
+_GRADES = "student", "name", "points", "max_points", "percent", "status", "days_late", "version", "section"
+_MARKS = (
+    "student",
+    "item",
+    "answer",
+    "verdict",
+    "points",
+    "max_points",
+    "label",
+    "read_as",
+    "feedback",
+    "marked_by",
+)
+
+
+def recorded(exam: Exam) -> tuple[dict[Student, Grade], list[Case]]:
+    """The grades, in roster order, and the queue of the last run. It needs no problem's code."""
+    if (cases := results.queue(exam.record, exam.key)) is None:
+        raise AutograderError(f"{exam.name} has no marks yet. Run `autograder grade {exam.path.name} FILE`.")
+    latest, students = results.latest(exam.record, exam.key), exam.course.directory().students
+    grades = {student: latest[key] for key, student in students.items() if key in latest}
+    return {student: grade for student, grade in grades.items() if _is_listed(student, grade)}, cases
+
+
+def is_graded(exam: Exam) -> bool:
+    return results.queue(exam.record, exam.key) is not None
+
+
+def write_recorded(exam: Exam) -> list[Path]:
+    """Write the last run's files again."""
+    with exam.course.taking_turns():
+        grades, cases = recorded(exam)
+        return write(
+            exam, {student: g._replace(moves=[]) for student, g in grades.items()}, cases, exam.private
+        )
+
+
+def write(exam: Exam, grades: Mapping[Student, Grade], cases: list[Case], folder: Path) -> list[Path]:
+    grades = {student: grade for student, grade in grades.items() if _is_listed(student, grade)}
+    students = exam.course.directory().students
+    contents = {
+        "grades.csv": write_csv(_GRADES, (_grade_row(*each) for each in grades.items())),
+        "marks.csv": write_csv(_MARKS, (row for each in grades.items() for row in _mark_rows(*each))),
+    }
+    queue = [
+        [
+            c.id,
+            c.kind,
+            c.item,
+            c.text,
+            c.reason,
+            " ".join(students[k].id for k in c.students if k in students),
+        ]
+        for c in cases
+    ]
+    moved = [
+        [s.id, m.item, _points(m.before), _points(m.after), m.why] for s, g in grades.items() for m in g.moves
+    ]
+    for name, header, rows in [
+        ("review.csv", ["case", "kind", "item", "text", "reason", "students"], queue),
+        ("moves.csv", ["student", "item", "before", "after", "why"], moved),
+    ]:
+        if rows:
+            contents[name] = write_csv(header, rows)
+        else:
+            (folder / name).unlink(missing_ok=True)
+    return [exam.write(folder / name, content) for name, content in contents.items()]
+
+
+def score_sheet(exam: Exam, *, by_problem: bool = False) -> Path:
+    """Write a table for entering points by hand. `grade` reads it back."""
+    sheets = {holder: own[-1] for holder, own in issued.sheets(exam.record, exam.key).items()}
+    if not sheets:
+        raise AutograderError(f"{exam.name} has not been issued. Run `autograder generate {exam.path.name}`.")
+    rows = []
+    for student in exam.course.students():
+        if sheet := sheets.get("version:A" if exam.settings.versions else f"student:{student.key}"):
+            rows += _score_rows(
+                exam, student, sheet, list(sheets.values()) if sheet.version else [], by_problem
+            )
+    path = exam.private / f"scores-by-{'problem' if by_problem else 'item'}.csv"
+    content = write_score_sheet(rows)
+    if path.exists() and path.read_bytes() != content:
+        raise AutograderError(f"{path} exists and may hold entered points. Move it away first.")
+    return exam.write(path, content)
+
+
+def _score_rows(
+    exam: Exam, student: Student, sheet: issued.Sheet, versions: list[issued.Sheet], by_problem: bool
+) -> Iterator[ScoreRow]:
+    """Who sat which version is not known yet, so the marker enters it, and labels are left out where they differ."""
+    seen = set()
+    for each in versions or [sheet]:
+        most = worth(exam, each)
+        for slot in exam.slots(each):
+            shared = all(slot[:2] in [other[:2] for other in version.slots] for version in versions)
+            whole = {slot.name: (str(slot.number), sum((most[item] for item in slot.labels), Fraction(0)))}
+            parts = {item: (label, most[item]) for item, label in slot.labels.items()}
+            for name, (label, points) in (whole if by_problem else parts).items():
+                if name not in seen:
+                    seen.add(name)
+                    version = "?" if versions else ""
+                    yield ScoreRow(
+                        student.id, student.name, version, label if shared else "", name, show_points(points)
+                    )
+
+
+def _is_listed(student: Student, grade: Grade) -> bool:
+    return student.standing != Standing.LEFT or bool(grade.marks)
+
+
+def _grade_row(student: Student, grade: Grade) -> list[object]:
+    points, most = grade.points, grade.max_points
+    percent = show_points(100 * points / most) if points is not None and most else ""
+    shown = "" if points is None else _points(points)
+    return [
+        student.id,
+        student.name,
+        shown,
+        _points(most),
+        percent,
+        grade.status,
+        grade.days_late,
+        grade.version,
+        student.section,
+    ]
+
+
+def _mark_rows(student: Student, grade: Grade) -> Iterator[list[object]]:
+    for m in grade.marks:
+        points, most, feedback = _points(m.points), _points(m.max_points), plain_text(m.reason)
+        yield [student.id, m.item, m.answer, m.verdict, points, most, m.label, m.read_as, feedback, m.marker]
+
+
+def _points(points: Fraction) -> str:
+    return show_points(points, decimals=6)

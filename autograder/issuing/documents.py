@@ -1,0 +1,159 @@
+"""Renders issued sheets to files, on all cores."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from autograder import parallel
+from autograder.authoring import Variant
+from autograder.course.assessment import Assessment, Entry
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError
+from autograder.record.issued import Sheet, Slot, Stored, VariantId
+from autograder.record.students import Student
+from autograder.rendering import (
+    FORMATS,
+    Cover,
+    Document,
+    Marked,
+    Mode,
+    Question,
+    can_draw,
+    data_file,
+    data_file_name,
+)
+
+
+class CodeChanged(AutograderError):
+    """Changed code would move keys or marks, and the instructor has not accepted that."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a worker needs to render one holder's document."""
+
+    assessment: Assessment
+    mode: Mode
+    cover: Cover
+    slots: list[tuple[Slot, Stored, str]]
+    """Each problem with its variant and its public code."""
+    marks: Mapping[str, Marked] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        exam: Exam,
+        mode: Mode,
+        sheet: Sheet,
+        variants: Mapping[VariantId, Stored],
+        student: Student | None,
+    ) -> "Job":
+        cover = replace(exam.cover(), version=sheet.version, code=sheet.code, file_stem=sheet.version)
+        if student:
+            cover = replace(
+                cover, name=student.name, id=student.id, file_stem=sheet.version or student.file_name
+            )
+        ids = [(slot, VariantId(sheet.holder, slot.name, slot.generation)) for slot in exam.slots(sheet)]
+        return cls(exam.assessment, mode, cover, [(slot, variants[id], exam.code(*id)) for slot, id in ids])
+
+    def document(self) -> Document:
+        return Document(self.mode, self.cover, [self._question(*slot) for slot in self.slots])
+
+    def render(self, format: str) -> bytes:
+        return self.assessment.workshop.renderer.render(self.document(), format)
+
+    def _question(self, slot: Slot, stored: Stored, code: str) -> Question:
+        entry = self.assessment.entries[slot.name]
+        variant = entry.thaw(stored.frozen)
+        if self.mode is not Mode.SHEET and (changes := key_changes(entry, stored, variant)):
+            raise CodeChanged(
+                f"The code of {slot.name} has changed, and with it the key of {changes[0]}. See what that moves "
+                f"with `autograder grade {self.assessment.file.path.name}`, and accept it there."
+            )
+        points, marks = entry.points(slot.steps), {}
+        if self.mode is Mode.FEEDBACK:
+            marks = {step: self.marks[f"{slot.name}.{step}"] for step in slot.steps}
+            points = {step: marked.max_points for step, marked in marks.items()}
+        return Question(slot.number, slot.name, variant, points, marks, code)
+
+
+@dataclass
+class Written:
+    """The files that a command wrote, and what the instructor should know."""
+
+    paths: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def key_changes(entry: Entry, stored: Stored, variant: Variant) -> list[str]:
+    """The steps whose key today's code has moved, each with the old and the new key."""
+    if stored.fingerprint == entry.fingerprint:
+        return []
+    return [
+        f"{name}: {old} → {new}"
+        for name, old in stored.frozen["key"].items()
+        if not _same(variant, name, old, new := variant.kinds[name].dump(variant.key[name]))
+    ]
+
+
+def write_all(
+    exam: Exam,
+    jobs: Mapping[Path, Job],
+    formats: Sequence[str],
+    written: Written,
+    progress: parallel.Progress,
+) -> Iterator[list[tuple[str, str]]]:
+    """Write each job in each format, at its path plus the suffix. Yields a solution's keys by item."""
+    if unknown := set(formats) - set(FORMATS):
+        raise AutograderError(f"There is no format {min(unknown)!r}. Choose from: {', '.join(FORMATS)}.")
+    tasks = [(job, stem, formats) for stem, job in jobs.items()]
+    lacking = []
+    for (job, _, _), (paths, keys, drawn) in zip(
+        tasks, parallel.run(_write, tasks, "Rendering", progress), strict=True
+    ):
+        written.paths += paths
+        lacking += [] if drawn else [job.cover.id]
+        yield keys
+    if lacking:
+        written.notes.append(
+            f"No font on this computer can draw the name of {', '.join(lacking[:10])}{' and others' * (len(lacking) > 10)}, "
+            "so their PDFs show the id alone. Install a font for that script, such as a Noto font, and run this again."
+        )
+
+
+def _write(task: tuple[Job, Path, Sequence[str]]) -> tuple[list[Path], list[tuple[str, str]], bool]:
+    job, stem, formats = task
+    folders, renderer, document = job.assessment.folders, job.assessment.workshop.renderer, job.document()
+    paths = [folders.write(Path(f"{stem}.{format}"), renderer.render(document, format)) for format in formats]
+    keys = []
+    for question in document.questions:
+        if job.mode is Mode.SOLUTION:
+            keys += [
+                (f"{question.name}.{step}", question.variant.printed_key(step)) for step in question.points
+            ]
+        elif job.mode is Mode.SHEET and (data := data_file(question.variant)):
+            paths.append(
+                folders.write(stem.with_name(data_file_name(job.cover.file_stem, question.name)), data)
+            )
+    return paths, keys, "pdf" not in formats or can_draw(job.cover.name)
+
+
+def _same(variant: Variant, name: str, old: Any, new: Any) -> bool:
+    """Equal but for float noise, which a new release of a library may change."""
+    if old == new:
+        return True
+    kind, key = variant.kinds[name], variant.key[name]
+    try:
+        before = kind.align(kind.value(old), key)
+    except ValueError:
+        return False
+    pairs = (
+        zip(kind.numbers(before), kind.numbers(key), kind.tolerances(key), strict=True)
+        if before is not None
+        else None
+    )
+    return pairs is not None and all(
+        math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-6 * room) for a, b, room in pairs
+    )

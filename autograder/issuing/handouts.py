@@ -1,0 +1,74 @@
+"""The sheets for students, and the solutions and key for the instructor."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+from autograder import files
+from autograder.course.exam import Exam
+from autograder.issuing.documents import Job, Written, write_all
+from autograder.issuing.sheets import Issue, issue
+from autograder.markup import MarkupError, to_html
+from autograder.parallel import Progress, no_progress
+from autograder.rendering import Mode, merge_for_printing
+from autograder.tables import write_csv
+
+
+def generate(
+    exam: Exam, formats: Sequence[str] = ("pdf",), *, draft: bool = False, progress: Progress = no_progress
+) -> Written:
+    """Issue the sheets and write them to handouts/. A draft issues nothing, and goes to private/."""
+    folder = exam.private / "draft" if draft else exam.handouts
+    with exam.course.taking_turns():
+        current = _issue(exam, draft, progress)
+        jobs = _jobs(exam, Mode.SHEET, current, folder, draft)
+        written = Written(notes=current.notes)
+        list(write_all(exam, jobs, formats, written, progress))
+        if "pdf" in formats:
+            # Versions take turns through the pile, so that neighbours get different ones.
+            copies = max(len(jobs), len(exam.course.students()))
+            with files.replacing(folder / "print.pdf", exam.course.folders.staging) as scratch:
+                merge_for_printing(islice(cycle(Path(f"{stem}.pdf") for stem in jobs), copies), scratch)
+            written.paths.append(folder / "print.pdf")
+    return written
+
+
+def solutions(
+    exam: Exam, formats: Sequence[str] = ("pdf",), *, draft: bool = False, progress: Progress = no_progress
+) -> Written:
+    """Write each sheet's worked solution, and key.csv in the layout that `grade` reads."""
+    folder = exam.private / "draft" if draft else exam.private
+    with exam.course.taking_turns():
+        current = _issue(exam, draft, progress)
+        jobs = _jobs(exam, Mode.SOLUTION, current, folder / "solutions", draft)
+        written, rows = Written(notes=current.notes), []
+        keys_of = list(write_all(exam, jobs, formats, written, progress))
+        for job, keys in zip(jobs.values(), keys_of, strict=True):
+            version = [job.cover.version] if job.cover.version else []
+            rows += [[job.cover.version or job.cover.id, item, key, *version] for item, key in keys]
+        header = ["student", "item", "answer", *(["version"] if exam.settings.versions else [])]
+        written.paths.append(exam.write(folder / "key.csv", write_csv(header, rows)))
+    return written
+
+
+def _issue(exam: Exam, draft: bool, progress: Progress) -> Issue:
+    """The instructions are tried first, so that a fault in them names their file and issues nothing."""
+    try:
+        to_html(exam.settings.instructions)
+    except MarkupError as error:
+        raise exam.assessment.file.fault(["instructions"], str(error)) from error
+    return issue(exam, draft=draft, progress=progress)
+
+
+def _jobs(exam: Exam, mode: Mode, current: Issue, folder: Path, draft: bool) -> dict[Path, Job]:
+    jobs = {
+        folder / holder.file_name: Job.of(exam, mode, sheet, current.variants, holder.student)
+        for holder, sheet in current.sheets.items()
+    }
+    if draft:
+        return {
+            stem: replace(job, cover=replace(job.cover, draft=True, code="draft"))
+            for stem, job in jobs.items()
+        }
+    return jobs

@@ -1,0 +1,70 @@
+"""Replaces issued variants or layouts. The old ones stay on record."""
+
+from collections.abc import Callable, Sequence
+
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError, suggest
+from autograder.issuing.sheets import Holder, Renewal, holders, issue
+from autograder.parallel import Progress, no_progress
+from autograder.record import received
+
+
+def reissue(
+    exam: Exam,
+    *,
+    students: Sequence[str] = (),
+    problems: Sequence[str] = (),
+    layout: bool = False,
+    confirm: Callable[[str], bool] = lambda question: False,
+    progress: Progress = no_progress,
+) -> int:
+    """Draw the problems anew for the students or versions, by default all. Returns the number of sheets.
+
+    With `layout` and no problems, the numbers stay and only order and labels follow the file. `confirm` is
+    asked if answers exist. Files of the replaced sheets are deleted, so that none is handed out by mistake.
+    """
+    entries = exam.assessment.entries
+    for name in problems:
+        if name not in entries:
+            raise AutograderError(f"{exam.path.name} has no problem {name!r}. {suggest(name, entries)}")
+    with exam.course.taking_turns():
+        chosen = [_holder(exam, who) for who in students] or holders(exam)
+        renewal = Renewal({holder.key for holder in chosen}, problems or (() if layout else entries), layout)
+        if received.any_submissions(exam.record, exam.key):
+            effect = (
+                "Answers to the replaced problems stay on record, but no longer count"
+                if renewal.problems
+                else "Those stay as they are, but tables imported later must use the new labels"
+            )
+            if not confirm(f"{exam.name} has answers. {effect}. Reissue {len(renewal.holders)} sheet(s)?"):
+                raise AutograderError("Nothing was reissued, because answers exist. Confirm it with --yes.")
+        _delete_files(exam, chosen)
+        issue(exam, renewal=renewal, progress=progress)
+    return len(renewal.holders)
+
+
+def _holder(exam: Exam, who: str) -> Holder:
+    everyone = holders(exam)
+    key = (
+        f"version:{who.upper()}"
+        if exam.settings.versions
+        else f"student:{exam.course.directory().find(who).key}"
+    )
+    for holder in everyone:
+        if holder.key == key:
+            return holder
+    raise AutograderError(
+        f"{who} has no sheet of {exam.name}. Give a student in the class, or a version's letter."
+    )
+
+
+def _delete_files(exam: Exam, chosen: list[Holder]) -> None:
+    stems = {holder.file_name for holder in chosen}
+    stems |= {f"{stem}-{name}" for stem in stems for name in exam.assessment.entries} | {"print", "bubbles"}
+    made = [*exam.handouts.glob("*.*"), *(exam.private / "solutions").glob("*.*")]
+    for path in [
+        *(p for p in made if p.stem in stems),
+        exam.private / "key.csv",
+        exam.private / "bubbles-key.pdf",
+    ]:
+        path.unlink(missing_ok=True)

@@ -1,0 +1,81 @@
+"""What people decided. Nothing is erased: a decision is undone by a later one."""
+
+import getpass
+import json
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from autograder.record.database import Record, now, to_json
+
+
+class Act(StrEnum):
+    """What a decision does, with the fields of its data."""
+
+    MARK = (
+        "mark"  # share of the points; answer and variant, as they stood; through, the newest submission then
+    )
+    READ = "read"  # answer; reading
+    DROP = "drop"
+    GIVE = "give"
+    EXTEND = "extend"  # until; minutes
+    EXCUSE = "excuse"
+    LATE = "late"  # use; days; through, the last submission that it covers
+    VOID = "void"  # source
+    ASSIGN = "assign"  # submissions; version
+    HEADING = "heading"  # heading, which stands for the item, or for nothing
+    IGNORE = "ignore"  # case; submissions
+    DISPUTE = "dispute"  # deadline
+    SETTLE = "settle"  # dispute; upheld
+    ACCEPT = "accept"
+    RELEASE = "release"
+    UNDO = "undo"  # decision
+
+
+class Decision(NamedTuple):
+    key: int
+    at: str
+    act: Act
+    student: int | None
+    item: str
+    data: dict[str, Any]
+    reason: str
+    author: str
+
+
+def user() -> str:
+    """Who is at the keyboard, for decisions that name no author."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "instructor"
+
+
+def load(record: Record, assessment: int | None) -> list[Decision]:
+    """All decisions, oldest first."""
+    sql = "SELECT key, at, kind, student, item, data, reason, author FROM decisions WHERE assessment = ?"
+    return [
+        Decision(key, at, Act(act), student, item, json.loads(data), reason, author)
+        for key, at, act, student, item, data, reason, author in record.rows(
+            f"{sql} ORDER BY key", assessment
+        )
+    ]
+
+
+def in_force(decisions: list[Decision]) -> list[Decision]:
+    undone = {decision.data["decision"] for decision in decisions if decision.act is Act.UNDO}
+    return [decision for decision in decisions if decision.key not in undone and decision.act is not Act.UNDO]
+
+
+def add(
+    record: Record,
+    assessment: int,
+    act: Act,
+    author: str,
+    *,
+    student: int | None = None,
+    item: str = "",
+    reason: str = "",
+    **data: Any,
+) -> int:
+    columns = {"kind": act, "student": student, "item": item, "reason": reason, "author": author}
+    return record.insert("decisions", assessment=assessment, at=now(), data=to_json(data), **columns)

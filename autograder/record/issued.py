@@ -1,0 +1,108 @@
+"""What was issued: assessments, their sheets and the variants on them."""
+
+import json
+from dataclasses import dataclass
+from itertools import count
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+from autograder.record.database import Record, now, to_json
+
+
+class Slot(NamedTuple):
+    """A problem's place on a sheet. Reissuing it raises its generation."""
+
+    number: int
+    name: str
+    generation: int
+    steps: list[str]
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """Each item's label, such as 2c."""
+        letters = zip(self.steps, ascii_lowercase, strict=False)
+        return {f"{self.name}.{step}": f"{self.number}{letter}" for step, letter in letters}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`holder` is 'student:KEY' or 'version:LETTER'. `code` is public, and names it in answer files."""
+
+    key: int
+    holder: str
+    code: str
+    slots: list[Slot]
+    at: str = ""
+
+    @property
+    def version(self) -> str:
+        return self.holder.removeprefix("version:") if self.holder.startswith("version:") else ""
+
+    @property
+    def student(self) -> int | None:
+        return None if self.version else int(self.holder.removeprefix("student:"))
+
+
+class VariantId(NamedTuple):
+    holder: str
+    name: str
+    generation: int
+
+
+class Stored(NamedTuple):
+    """A frozen variant as JSON, and the fingerprint of the code that solved it."""
+
+    fingerprint: str
+    text: str
+
+    @property
+    def frozen(self) -> dict[str, Any]:
+        frozen: dict[str, Any] = json.loads(self.text)
+        return frozen
+
+
+def find_assessment(record: Record, name: str) -> tuple[int | None, str]:
+    """Its key, if it is on record, and the salt of its seeds, which stays when it is renamed."""
+    if found := record.rows("SELECT key, salt FROM assessments WHERE name = ?", name):
+        return found[0][0], found[0][1]
+    taken = {salt for (salt,) in record.rows("SELECT salt FROM assessments")}
+    return None, next(salt for number in count() if (salt := f"{name}/{number}") not in taken)
+
+
+def assessments(record: Record) -> dict[str, int]:
+    return dict(record.rows("SELECT name, key FROM assessments ORDER BY key"))
+
+
+def sheets(record: Record, assessment: int | None, holder: str | None = None) -> dict[str, list[Sheet]]:
+    """Each holder's sheets, or just this one's, oldest first. The last is the current one."""
+    found: dict[str, list[Sheet]] = {}
+    sql = "SELECT key, holder, code, layout, at FROM sheets WHERE assessment = ?"
+    for key, own, code, layout, at in _of_holder(record, sql, assessment, holder):
+        found.setdefault(own, []).append(Sheet(key, own, code, [Slot(*s) for s in json.loads(layout)], at))
+    return found
+
+
+def holder_of(record: Record, code: str) -> str | None:
+    return next((holder for (holder,) in record.rows("SELECT holder FROM sheets WHERE code = ?", code)), None)
+
+
+def variants(record: Record, assessment: int | None, holder: str | None = None) -> dict[VariantId, Stored]:
+    sql = "SELECT holder, name, generation, fingerprint, data FROM variants WHERE assessment = ?"
+    return {VariantId(*row[:3]): Stored(*row[3:]) for row in _of_holder(record, sql, assessment, holder)}
+
+
+def add_variants(record: Record, assessment: int, new: dict[VariantId, Stored]) -> None:
+    sql = "INSERT INTO variants VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+    record.many(sql, [(assessment, *id, *stored) for id, stored in new.items()])
+
+
+def add_sheets(record: Record, assessment: int, new: list[Sheet]) -> None:
+    at = now()
+    sql = "INSERT INTO sheets VALUES (NULL, ?, ?, ?, ?, ?)"
+    record.many(sql, [(assessment, sheet.holder, at, sheet.code, to_json(sheet.slots)) for sheet in new])
+
+
+def _of_holder(record: Record, sql: str, assessment: int | None, holder: str | None) -> list[Any]:
+    if holder is None:
+        return record.rows(f"{sql} ORDER BY key", assessment)
+    return record.rows(f"{sql} AND holder = ? ORDER BY key", assessment, holder)

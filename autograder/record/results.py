@@ -1,0 +1,127 @@
+"""Each run's grades and review queue. They open without any problem's code."""
+
+import json
+from collections.abc import Iterable
+from enum import StrEnum
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from autograder.record.database import Record, now, to_json
+
+_fraction = lru_cache(4096)(Fraction)
+
+
+class ItemMark(NamedTuple):
+    """One item's final mark, and all that explains it."""
+
+    item: str
+    label: str
+    answer: str
+    read_as: str
+    verdict: str
+    """A verdict of marking, or 'by-hand' or 'dropped'."""
+    points: Fraction
+    max_points: Fraction
+    reason: str
+    """Markdown, for the student."""
+    mistake: str
+    submission: int | None
+    decision: int | None
+    marker: str
+    days_late: int
+    automatic: str
+    """The verdict and credit before any decision, such as 'mistake 1/2'."""
+
+
+class Move(NamedTuple):
+    item: str
+    before: Fraction
+    after: Fraction
+    why: str
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    REVIEW = "review"
+    MISSING = "missing"
+    EXCUSED = "excused"
+
+
+class Grade(NamedTuple):
+    student: int
+    status: str
+    sheet: str
+    """The code of the sheet that was marked, or nothing."""
+    version: str
+    max_points: Fraction
+    marks: list[ItemMark]
+    bases: dict[str, str]
+    """For each problem, a digest of all that its automatic marks rest on, apart from code."""
+    moves: list[Move]
+
+    @property
+    def points(self) -> Fraction | None:
+        """None where there is no result, which is not a zero."""
+        if self.status in (Status.MISSING, Status.EXCUSED):
+            return None
+        return sum((mark.points for mark in self.marks), Fraction(0))
+
+    @property
+    def days_late(self) -> int:
+        return max((mark.days_late for mark in self.marks), default=0)
+
+
+class Case(NamedTuple):
+    """Something that needs a person. Students with equal answers share a case."""
+
+    id: str
+    kind: str
+    """unreadable, written, doubtful, changed, unscored, points, late, unmatched, outdated, heading or dispute."""
+    item: str
+    text: str
+    reason: str
+    students: list[int]
+    submissions: list[int]
+
+
+def latest(record: Record, assessment: int | None, student: int | None = None) -> dict[int, Grade]:
+    """Each student's current grade, or just this one's."""
+    sql = "SELECT max(run), data FROM grades JOIN runs ON run = key WHERE assessment = ?"
+    if student is None:
+        rows = record.rows(f"{sql} GROUP BY student", assessment)
+    else:
+        rows = record.rows(f"{sql} AND student = ? GROUP BY student", assessment, student)
+    return {grade.student: grade for grade in (_grade(data) for _, data in rows)}
+
+
+def students(record: Record, assessment: int | None) -> set[int]:
+    """Those who have a grade on record."""
+    sql = "SELECT DISTINCT student FROM grades JOIN runs ON run = key WHERE assessment = ?"
+    return {student for (student,) in record.rows(sql, assessment)}
+
+
+def history(record: Record, assessment: int | None, student: int) -> list[tuple[str, Grade]]:
+    sql = (
+        "SELECT at, data FROM grades JOIN runs ON run = key WHERE assessment = ? AND student = ? ORDER BY run"
+    )
+    return [(at, _grade(data)) for at, data in record.rows(sql, assessment, student)]
+
+
+def queue(record: Record, assessment: int | None) -> list[Case] | None:
+    """The last run's review queue, or None before the first run."""
+    rows = record.rows("SELECT queue FROM runs WHERE assessment = ? ORDER BY key DESC LIMIT 1", assessment)
+    return [Case(*case) for case in json.loads(rows[0][0])] if rows else None
+
+
+def add_run(record: Record, assessment: int, changed: Iterable[Grade], cases: list[Case]) -> None:
+    run = record.insert("runs", assessment=assessment, at=now(), queue=to_json(cases))
+    rows = ((run, grade.student, json.dumps(grade, default=str, separators=(",", ":"))) for grade in changed)
+    record.many("INSERT INTO grades VALUES (?, ?, ?)", rows)
+
+
+def _grade(data: str) -> Grade:
+    student, status, sheet, version, most, marks, bases, moves = json.loads(data)
+    marks = [ItemMark._make([*m[:5], _fraction(m[5]), _fraction(m[6]), *m[7:]]) for m in marks]
+    moves = [Move(item, _fraction(before), _fraction(after), why) for item, before, after, why in moves]
+    return Grade(student, status, sheet, version, _fraction(most), marks, bases, moves)

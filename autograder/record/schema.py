@@ -1,0 +1,84 @@
+"""The tables of course.db. A change to them, or to the JSON in them, needs a new format and a migration."""
+
+FORMAT = 1
+APPLICATION_ID = 0x41475244  # "AGRD"
+
+# Only students and assessments are ever updated.
+_APPEND_ONLY = "rosters", "variants", "sheets", "imports", "submissions", "decisions", "runs", "grades"
+
+_TABLES = """
+CREATE TABLE course (secret BLOB NOT NULL);
+
+CREATE TABLE students (
+    key INTEGER PRIMARY KEY,
+    id TEXT NOT NULL,           -- As first imported.
+    file_name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    name TEXT NOT NULL,
+    sort_name TEXT NOT NULL,
+    section TEXT NOT NULL,
+    standing TEXT NOT NULL,     -- enrolled, suspended or left
+    position INTEGER NOT NULL,
+    merged_into INTEGER REFERENCES students
+);
+CREATE TABLE aliases (
+    key INTEGER PRIMARY KEY,
+    student INTEGER NOT NULL REFERENCES students,
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL,
+    UNIQUE (student, kind, value)
+);
+CREATE TABLE rosters (
+    key INTEGER PRIMARY KEY, at TEXT NOT NULL, name TEXT NOT NULL, layout TEXT NOT NULL,
+    header TEXT NOT NULL, content BLOB NOT NULL
+);
+
+CREATE TABLE assessments (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, salt TEXT NOT NULL UNIQUE);
+
+-- A holder is a student or a version. A later row of the same generation holds a key accepted later.
+CREATE TABLE variants (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, holder TEXT NOT NULL,
+    name TEXT NOT NULL, generation INTEGER NOT NULL, fingerprint TEXT NOT NULL, data TEXT NOT NULL
+);
+CREATE INDEX variants_of ON variants (assessment, holder);
+CREATE TABLE sheets (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, holder TEXT NOT NULL,
+    at TEXT NOT NULL, code TEXT NOT NULL UNIQUE, layout TEXT NOT NULL
+);
+CREATE INDEX sheets_of ON sheets (assessment, holder);
+
+CREATE TABLE imports (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
+    name TEXT NOT NULL, digest TEXT NOT NULL, content BLOB NOT NULL, UNIQUE (assessment, digest)
+);
+CREATE TABLE submissions (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments,
+    import INTEGER REFERENCES imports,  -- None for what the server received.
+    newest_sheet INTEGER NOT NULL,      -- Labels resolve through the sheets that existed then.
+    data TEXT NOT NULL
+);
+CREATE INDEX submissions_of ON submissions (assessment);
+
+CREATE TABLE decisions (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
+    kind TEXT NOT NULL, student INTEGER REFERENCES students, item TEXT NOT NULL, data TEXT NOT NULL,
+    reason TEXT NOT NULL, author TEXT NOT NULL
+);
+CREATE INDEX decisions_of ON decisions (assessment, student);
+
+-- A run stores the grades that differ from those before it.
+CREATE TABLE runs (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
+    queue TEXT NOT NULL
+);
+CREATE TABLE grades (
+    run INTEGER NOT NULL REFERENCES runs, student INTEGER NOT NULL REFERENCES students, data TEXT NOT NULL,
+    PRIMARY KEY (student, run)
+);
+"""
+
+SCHEMA = _TABLES + "".join(
+    f"CREATE TRIGGER keep_{table}_{action} BEFORE {action} ON {table} "
+    f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END;\n"
+    for table in _APPEND_ONLY
+    for action in ("update", "delete")
+)

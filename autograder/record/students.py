@@ -1,0 +1,57 @@
+"""The class. A student has a permanent key; ids, logins and emails are aliases."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from autograder.record.database import Record
+
+
+class Standing(StrEnum):
+    ENROLLED = "enrolled"
+    SUSPENDED = "suspended"
+    LEFT = "left"
+
+
+@dataclass(eq=False)
+class Student:
+    key: int
+    id: str
+    file_name: str
+    name: str
+    sort_name: str
+    section: str
+    standing: str
+    position: int
+    merged_into: int | None = None
+    aliases: list[tuple[str, str]] = field(default_factory=list)
+    """Each identifier ever imported, with its kind, oldest first."""
+
+    def identifier(self, kind: str) -> str:
+        """The newest id, lms_id, login or email, or nothing."""
+        return dict(self.aliases).get(kind, "")
+
+    @property
+    def email(self) -> str:
+        return self.identifier("email")
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})" if self.name else self.id
+
+
+def load(record: Record) -> dict[int, Student]:
+    """Every record, in roster order, those who left and those merged into another included."""
+    students = {row[0]: Student(*row) for row in record.rows("SELECT * FROM students ORDER BY position, key")}
+    for key, kind, value in record.rows("SELECT student, kind, value FROM aliases ORDER BY key"):
+        students[key].aliases.append((kind, value))
+    return students
+
+
+def save(record: Record, student: Student) -> None:
+    *columns, aliases = vars(student).values()
+    record.rows(
+        "INSERT INTO students VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE SET name = ?4, "
+        "sort_name = ?5, section = ?6, standing = ?7, position = ?8, merged_into = ?9",
+        *columns,
+    )
+    newest = "INSERT OR REPLACE INTO aliases (student, kind, value) VALUES (?, ?, ?)"
+    record.many(newest, [(student.key, *alias) for alias in aliases])
