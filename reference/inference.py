@@ -1,7 +1,6 @@
 """Tests and intervals for regression coefficients. They are two-sided unless told otherwise."""
 
 import math
-from collections.abc import Callable
 from typing import Literal, NamedTuple, get_args
 
 from .descriptive import at_most, z_score
@@ -29,20 +28,21 @@ def t_statistic(estimate: float, se: float, null: float = 0.0) -> float:
     return z_score(estimate, null, se)
 
 
+def p_value_from_tail(tail: float, statistic: float, alternative: Alternative = "two-sided") -> float:
+    """The p-value of a statistic with a symmetric distribution, from the area above its absolute value."""
+    if known_alternative(alternative) == "two-sided":
+        return float(2 * tail)
+    return float(tail if (statistic > 0) == (alternative == "greater") else 1 - tail)
+
+
 def z_p_value(z: float, alternative: Alternative = "two-sided") -> float:
     """The p-value of a standard normal statistic."""
-    return _p_value(normal_tail, z, alternative)
+    return p_value_from_tail(normal_tail(abs(z)), z, alternative)
 
 
 def t_p_value(t: float, df: float, alternative: Alternative = "two-sided") -> float:
     """The p-value of a t statistic."""
-    return _p_value(lambda value: t_tail(value, df), t, alternative)
-
-
-def _p_value(tail: Callable[[float], float], statistic: float, alternative: Alternative) -> float:
-    if known_alternative(alternative) == "two-sided":
-        return 2 * tail(abs(statistic))
-    return tail(statistic if alternative == "greater" else -statistic)
+    return p_value_from_tail(t_tail(abs(t), df), t, alternative)
 
 
 def z_critical(alpha: float) -> float:

@@ -54,6 +54,11 @@ def rss_from_sums(syy: float, sxy: float, slope: float) -> float:
     return float(syy - slope * sxy)
 
 
+def rss_from_products(syy: float, products: Vector, slopes: Vector) -> float:
+    """RSS = Syy − Σβ̂ⱼSⱼy, with several predictors. `products` holds each Sⱼy."""
+    return float(syy - dot(slopes, products))
+
+
 def r_squared(rss: float, tss: float) -> float:
     """R² = 1 − RSS / TSS. Refuses a constant y."""
     if not tss > 0:
@@ -69,6 +74,11 @@ def residual_df(n: int, predictors: int) -> int:
 def adjusted_r_squared(r_squared: float, n: int, predictors: int) -> float:
     """1 − (1 − R²)(n − 1) / (n − p − 1)."""
     return float(1 - (1 - r_squared) * (n - 1) / residual_df(n, predictors))
+
+
+def rss_at_adjusted_r_squared(adjusted: float, tss: float, n: int, predictors: int) -> float:
+    """The RSS that gives this adjusted R²: (1 − R²adj)·TSS·(n − p − 1) / (n − 1)."""
+    return float((1 - adjusted) * tss * residual_df(n, predictors) / (n - 1))
 
 
 def residual_variance(rss: float, n: int, predictors: int) -> float:
@@ -140,6 +150,12 @@ def simple_slope_from_multiple(direct: float, other: float, other_on_x: float) -
     return float(direct + other * other_on_x)
 
 
+def group_line(coefficients: Vector, dummy: float) -> Line:
+    """One group's line in x, from the coefficients of β₀ + β₁x + β₂d + β₃xd."""
+    base, rate, shift, interaction = coefficients
+    return Line(float(base + shift * dummy), float(rate + interaction * dummy))
+
+
 class MultipleFit(NamedTuple):
     """A regression on any number of predictors, with the intercept first among the coefficients."""
 
@@ -198,3 +214,8 @@ def fit_multiple(rows: Matrix, y: Vector) -> MultipleFit:
 def conditional_means(y_values: Vector, joint: Matrix) -> Floats:
     """E[Y | X = x] for each row x of a joint table of probabilities or counts. Refuses an empty row."""
     return tuple([weighted_mean(y_values, row) for row in joint])
+
+
+def expected_squared_error(y_values: Vector, probabilities: Vector, prediction: float) -> float:
+    """E[(Y − prediction)²]. It is least at E[Y], where it is the variance."""
+    return dot([error * error for error in deviations(y_values, prediction)], probabilities)

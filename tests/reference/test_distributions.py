@@ -30,3 +30,9 @@ def test_multivariate_density_agrees_with_scipy(rng):
     covariance, mean, x = np.cov(rng.normal(size=(3, 8))), rng.normal(size=3), rng.normal(size=3)
     expected = stats.multivariate_normal(mean, covariance).logpdf(x)
     assert_allclose(distributions.multivariate_normal_log_density(x, mean, covariance), expected)
+
+
+@pytest.mark.parametrize("df", [1, 6, 2500])
+def test_t_density_agrees_with_scipy(df):
+    points = [-12, -0.7, 0, 3]
+    assert_allclose([distributions.t_density(t, df) for t in points], stats.t.pdf(points, df))

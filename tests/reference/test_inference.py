@@ -38,3 +38,10 @@ def test_refusals():
         inference.z_p_value(1, "upper")
     with pytest.raises(OutOfRange):
         inference.t_critical(5, 10)
+
+
+@pytest.mark.parametrize("z", [-9, -1.2, 0, 0.4, 9])
+def test_p_values_from_one_tail(z):
+    tail = stats.norm.sf(abs(z))
+    found = [inference.p_value_from_tail(tail, z, side) for side in ("two-sided", "greater", "less")]
+    assert_allclose(found, [stats.chi2.sf(z * z, 1), stats.norm.sf(z), stats.norm.cdf(z)])

@@ -71,3 +71,25 @@ def test_other_refusals():
         regression.fit_multiple([[1, 2], [3, 5]], [1, 2])
     with pytest.raises(Singular):
         _ = regression.fit_simple([1, 2, 3], [0.1] * 3).r_squared
+
+
+def test_rss_from_products_and_from_adjusted_r_squared(rng):
+    rows, y = rng.normal(size=(14, 3)), rng.normal(size=14)
+    oracle = sm.OLS(y, sm.add_constant(rows)).fit()
+    tss, products = oracle.centered_tss, rows.T @ (y - y.mean())
+    assert_allclose(regression.rss_from_products(tss, products, oracle.params[1:]), oracle.ssr)
+    assert_allclose(regression.rss_at_adjusted_r_squared(oracle.rsquared_adj, tss, 14, 3), oracle.ssr)
+
+
+@pytest.mark.parametrize("group", [0, 1])
+def test_an_interaction_fits_each_group_its_own_line(rng, group):
+    (x, y), d = rng.normal(size=(2, 12)), np.arange(12) % 2
+    coefficients = regression.fit_multiple(np.c_[x, d, x * d], y).coefficients
+    own = np.polyfit(x[d == group], y[d == group], 1)
+    assert_allclose(regression.group_line(coefficients, group), own[::-1])
+
+
+def test_expected_squared_error_is_the_average_over_a_population():
+    population = np.repeat([0, 1, 5], [2, 5, 3])
+    found = regression.expected_squared_error([0, 1, 5], [0.2, 0.5, 0.3], 1.5)
+    assert_allclose(found, np.mean((population - 1.5) ** 2))
