@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
-from .descriptive import by_class, mean_vector, signs
+from .descriptive import at_most, by_class, mean_vector, signs
 from .errors import NotSeparable, Tie, common_length, non_negative, positive
-from .linear import Floats, Matrix, Plane, Vector, apply, dot, subtract, transpose
+from .linear import Floats, Matrix, Plane, Vector, apply, dot, scale, subtract, transpose
 
 _TOLERANCE = 1e-7
+_HAND_SIZE = 100  # pairs of points
 
 
 def classify(decision_value: float) -> int:
@@ -48,17 +50,34 @@ def support_vectors(functional_margins: Vector) -> tuple[int, ...]:
     return tuple([i for i, value in enumerate(functional_margins) if value <= 1 + _TOLERANCE])
 
 
+def bisector(negative: Vector, positive: Vector) -> Plane:
+    """The maximal margin between two points: w = 2d / ‖d‖² for their difference d, and f = 0 midway."""
+    gap = subtract(positive, negative)
+    if not any(gap):
+        raise NotSeparable("the two points coincide")
+    weights = scale(gap, 2 / dot(gap, gap))
+    return Plane(1 - dot(weights, positive), weights)
+
+
 def maximal_margin(rows: Matrix, y: Sequence[int]) -> Plane:
     """The separating hyperplane of widest margin, scaled so that the nearest points have yf(x) = 1.
 
     Refuses an empty class, and classes that no hyperplane separates.
     """
-    import numpy as np
-    from scipy.optimize import nnls
-
     negatives, positives = by_class(rows, [(label + 1) // 2 for label in signs(y)])
     centre = mean_vector(rows)
     unit = max(math.dist(row, centre) for row in rows) or 1.0
+    # No margin is wider than half the gap between two points, so a bisector that attains it is the answer.
+    if len(negatives) * len(positives) <= _HAND_SIZE:
+        pair = min(product(negatives, positives), key=lambda pair: math.dist(*pair))
+        if math.dist(*pair) > _TOLERANCE * unit:
+            plane = bisector(*pair)
+            if at_most(1, min(functional_margins(plane, rows, y))):
+                return plane
+
+    import numpy as np
+    from scipy.optimize import nnls
+
     # The widest margin bisects the shortest segment between the classes' convex hulls, which is the
     # point nearest the origin among mixtures of differences. Only pairs that matter are brought in.
     low, high = ((np.array(group) - centre) / unit for group in (negatives, positives))
@@ -80,13 +99,23 @@ def maximal_margin(rows: Matrix, y: Sequence[int]) -> Plane:
 
 def polynomial_kernel(u: Vector, v: Vector, degree: int, constant: float = 1.0) -> float:
     """(c + uᵀv)ᵈ. The linear kernel is `linear.dot`."""
-    return math.pow(constant + dot(u, v), degree)
+    return polynomial_kernel_at(dot(u, v), degree, constant)
+
+
+def polynomial_kernel_at(inner_product: float, degree: int, constant: float = 1.0) -> float:
+    """`polynomial_kernel`, from uᵀv."""
+    return math.pow(constant + inner_product, degree)
 
 
 def radial_kernel(u: Vector, v: Vector, gamma: float) -> float:
     """exp(−γ‖u − v‖²)."""
     offset = subtract(u, v)
-    return math.exp(-positive(gamma, "gamma") * dot(offset, offset))
+    return radial_kernel_at(dot(offset, offset), gamma)
+
+
+def radial_kernel_at(squared_distance: float, gamma: float) -> float:
+    """`radial_kernel`, from ‖u − v‖²."""
+    return math.exp(-positive(gamma, "gamma") * squared_distance)
 
 
 def decision_value(intercept: float, alphas: Vector, y: Sequence[int], kernel_values: Vector) -> float:

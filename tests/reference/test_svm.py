@@ -55,3 +55,16 @@ def test_refusals():
         svm.maximal_margin([[0], [1]], [1, 1])
     with pytest.raises(Tie):
         svm.classify(0)
+
+
+def test_a_bisector_agrees_with_scikit_learn(rng):
+    pair = rng.normal(size=(2, 3))
+    plane, oracle = svm.bisector(*pair), SVC(kernel="linear", C=1e6, tol=1e-9).fit(pair, [-1, 1])
+    assert_allclose([plane.intercept, *plane.weights], [*oracle.intercept_, *oracle.coef_[0]], atol=1e-3)
+    with pytest.raises(NotSeparable):
+        svm.bisector([1, 2], [1, 2])
+
+
+def test_the_closest_pair_does_not_always_fix_the_margin():
+    plane = svm.maximal_margin([[0, 0], [-1, 2], [3, 2]], [-1, 1, 1])
+    assert_allclose([plane.intercept, *plane.weights], [-1, 0, 1], atol=1e-9)
