@@ -3,8 +3,11 @@
 FORMAT = 1
 APPLICATION_ID = 0x41475244  # "AGRD"
 
-# Only students and assessments are ever updated.
-_APPEND_ONLY = "rosters", "variants", "sheets", "imports", "submissions", "decisions", "runs", "grades"
+# Only students, assessments, the server's address and boxes are ever updated.
+_APPEND_ONLY = (
+    "rosters", "variants", "sheets", "imports", "submissions", "decisions", "runs", "grades", "revocations",
+    "visits",
+)  # fmt: skip
 
 _TABLES = """
 CREATE TABLE course (secret BLOB NOT NULL);
@@ -74,6 +77,25 @@ CREATE TABLE grades (
     run INTEGER NOT NULL REFERENCES runs, student INTEGER NOT NULL REFERENCES students, data TEXT NOT NULL,
     PRIMARY KEY (student, run)
 );
+
+CREATE TABLE server (key INTEGER PRIMARY KEY CHECK (key = 1), url TEXT NOT NULL);
+CREATE TABLE revocations (
+    key INTEGER PRIMARY KEY, at TEXT NOT NULL,
+    student INTEGER REFERENCES students  -- None for the instructor.
+);
+CREATE TABLE visits (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments,
+    student INTEGER NOT NULL REFERENCES students, at TEXT NOT NULL,
+    kind TEXT NOT NULL,  -- start, hand-in or solution
+    sheet TEXT NOT NULL REFERENCES sheets (code)
+);
+CREATE INDEX visits_of ON visits (assessment, student);
+-- What each box shows online. Grades rest on the submissions alone.
+CREATE TABLE boxes (
+    assessment INTEGER NOT NULL REFERENCES assessments, student INTEGER NOT NULL REFERENCES students,
+    item TEXT NOT NULL, variant TEXT NOT NULL, text TEXT NOT NULL, edited INTEGER NOT NULL, at TEXT NOT NULL,
+    PRIMARY KEY (assessment, student, item)
+) WITHOUT ROWID;
 """
 
 SCHEMA = _TABLES + "".join(
