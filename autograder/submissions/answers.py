@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from autograder.errors import AutograderError
 from autograder.submissions.submission import Submission
 
 _KEPT_CHARACTERS = 100_000
@@ -22,3 +23,10 @@ def gather(entries: Iterable[tuple[str, str]]) -> tuple[dict[str, str], dict[str
 def unusable(place: str, fault: str, text: str = "") -> Submission:
     """What is kept of something that holds no answers that can be told apart."""
     return Submission(place, answers={"text": text[:_KEPT_CHARACTERS]} if text.strip() else {}, fault=fault)
+
+
+def refused(place: str, error: AutograderError, text: str = "") -> Submission:
+    """The error as a fault, which does not repeat the place."""
+    rest = str(error).removeprefix(place)
+    reason = f"It{rest}" if rest.startswith(" ") else rest.lstrip(",: ")
+    return unusable(place, reason[:1].upper() + reason[1:], text)

@@ -32,7 +32,7 @@ class Columns:
         return row.cells[self.roles[role]] if role in self.roles else ""
 
     def text(self, row: Row, role: str) -> str:
-        return self.cell(row, role).strip()
+        return row.cells[self.roles[role]].strip() if role in self.roles else ""
 
     @property
     def names_items(self) -> bool:
@@ -108,8 +108,8 @@ def _columns(header: Row) -> Columns:
         cells[roles["participant"]] = ""
     identity = identity_columns(cells) or IdentityColumns({})
     typed = {
-        role: index
+        kind: index
         for index, cell in enumerate(cells)
-        if index not in identity.used and (role := identity_role(cell)) in ("name", "email")
+        if index not in identity.used and (kind := identity_role(cell) or "") in ("name", "email")
     }
     return Columns(header, identity, IdentityColumns(typed), roles)

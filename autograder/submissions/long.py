@@ -8,6 +8,9 @@ from autograder.submissions.columns import Columns, role_of
 from autograder.submissions.rows import Entry, item_of, rejected, submission
 from autograder.submissions.submission import Submission
 from autograder.tables import Table
+from autograder.tables.headings import fold
+
+_TWO_COLUMNS = "The row has different answers in two columns of one heading. Leave one column."
 
 
 def read_long(table: Table, columns: Columns, entries: list[Entry]) -> list[Submission]:
@@ -17,10 +20,21 @@ def read_long(table: Table, columns: Columns, entries: list[Entry]) -> list[Subm
     versions: dict[Hashable, dict[str, str]] = {}
     faults = []
     role_of_item = cache(role_of)
+    headings = list(map(fold, columns.header.cells))
+    rivals = [
+        index for index, heading in enumerate(headings) if heading == headings[columns.roles["answer"]]
+    ][1:]
     for entry in entries:
         item, answer = item_of(entry.row, columns), columns.cell(entry.row, "answer")
-        if entry.fault or (answer.strip() and not item):
-            faults.append(rejected(table, columns, entry, entry.fault or "The answer has no item beside it."))
+        if entry.overlong or (answer.strip() and not item):
+            faults.append(rejected(table, columns, entry, "The answer has no item beside it."))
+            continue
+        if rivals and any(entry.row.cells[index].strip() not in ("", answer.strip()) for index in rivals):
+            faults.append(rejected(table, columns, entry, _TWO_COLUMNS))
+            continue
+        if entry.fault:
+            kept, version = {item: answer} if answer.strip() else {}, columns.text(entry.row, "version")
+            faults.append(replace(submission(table, [entry]), answers=kept, version=version))
             continue
         student = entry.student.key
         is_version = role_of_item(item) == "version"

@@ -1,33 +1,23 @@
 """Any file that holds answers. Its content, not its extension, tells its format."""
 
-import re
 from dataclasses import dataclass, replace
 
 from autograder.errors import AutograderError
 from autograder.files import decode
 from autograder.submissions import archives
-from autograder.submissions.answers import unusable
+from autograder.submissions.answers import refused
 from autograder.submissions.archives import Allowance, Archive
-from autograder.submissions.saved import pdf_fault, read_saved, sheet_itself
+from autograder.submissions.saved import is_json, pdf_fault, read_saved, sheet_itself
 from autograder.submissions.submission import Submission
-from autograder.submissions.tabular import as_text, read_tabular
+from autograder.submissions.tabular import read_tabular
 from autograder.submissions.times import TimeRules
-from autograder.submissions.typed import html_text, read_typed
+from autograder.submissions.typed import MAX_CHARACTERS, is_page, read_typed
 from autograder.submissions.uploaders import Uploader, uploader_of
-from autograder.tables import MAX_BYTES, Table, read_tables
+from autograder.submissions.uploads import read_own_answers
+from autograder.tables import MAX_BYTES, read_tables
 from autograder.tables.workbook import SIGNATURES as WORKBOOK_SIGNATURES
 
 MAX_FILE_BYTES = 200_000_000
-MAX_UPLOADED_TEXT = 1_000_000
-
-_JSON = re.compile(r'\s*\{\s*("|\}|$)')
-_PAGE = re.compile(r"\s*<(!|\?xml|html|head|meta|body|div|p\b|h1|table)", re.IGNORECASE)
-_CANVAS_TITLE = re.compile(r"<h1>[^<]*</h1>")
-_NOT_TEXT = re.compile(r"[\x00-\x08]|^\{\\rtf")
-_OTHER_KIND = (
-    "Answers can't be read from this kind of file. Ask for the file that the sheet saves, or type the answers "
-    "into a table."
-)
 
 
 @dataclass(frozen=True)
@@ -68,25 +58,25 @@ def _read(place: str, data: bytes, source: _Source) -> list[Submission]:
         return [pdf_fault(place)]
     # The table reader refuses what is too large, without decoding it.
     text = "" if data.startswith(WORKBOOK_SIGNATURES) or len(data) > MAX_BYTES else decode(data) or ""
-    if sheet := _PAGE.match(text) and sheet_itself(place, text):
+    if sheet := is_page(text) and sheet_itself(place, text):
         return [sheet]
     if source.uploader:
-        return _read_own_answers(place, data, text, source.uploader)
-    if _JSON.match(text):
+        return read_own_answers(place, data, text, titled=source.uploader.titled)
+    if is_json(text):
         return [read_saved(place, text)]
     try:
-        return read_tabular(_tables(place, data), source.rules)
+        if not (tables := read_tables(place, data)):
+            raise AutograderError(f"{place} is empty. Check that it was saved and downloaded in full.")
+        return read_tabular(tables, source.rules)
     except AutograderError:
-        typed = read_typed(place, text[:MAX_UPLOADED_TEXT])
-        if typed.identifiers and len(text) <= MAX_UPLOADED_TEXT:
+        # Typed answers count without an LMS if a line says whose they are. Tabs would make it a table.
+        if (
+            len(text) <= MAX_CHARACTERS
+            and "\t" not in text
+            and (typed := read_typed(place, text)).identifiers
+        ):
             return [typed]
         raise
-
-
-def _tables(place: str, data: bytes) -> list[Table]:
-    if tables := read_tables(place, data):
-        return tables
-    raise AutograderError(f"{place} is empty. Check that it was saved and downloaded in full.")
 
 
 def _read_archive(place: str, archive: Archive, source: _Source) -> list[Submission]:
@@ -107,7 +97,7 @@ def _read_archive(place: str, archive: Archive, source: _Source) -> list[Submiss
             data = archive.read(where, part)
             found += _read_upload(where, data, inner, uploader) if uploader else _read(where, data, inner)
         except AutograderError as error:
-            fault = _fault(where, error)
+            fault = refused(where, error)
             found.append(uploader.claim(fault) if uploader else fault)
     return found
 
@@ -118,54 +108,5 @@ def _read_upload(place: str, data: bytes, source: _Source, uploader: Uploader) -
             place, data, replace(source, allowance=source.allowance.for_upload(), uploader=uploader)
         )
     except AutograderError as error:
-        found = [_fault(place, error)]
+        found = [refused(place, error)]
     return list(map(uploader.claim, found))
-
-
-def _read_own_answers(place: str, data: bytes, text: str, uploader: Uploader) -> list[Submission]:
-    """What a file that one student made says about that student."""
-    if len(text) > MAX_UPLOADED_TEXT:
-        return [
-            unusable(place, f"It has more than {MAX_UPLOADED_TEXT:,} characters, which is the limit.", text)
-        ]
-    if _NOT_TEXT.search(text):
-        return [unusable(place, _OTHER_KIND)]
-    if _PAGE.match(text):
-        return [
-            read_typed(place, html_text(_CANVAS_TITLE.sub("", text, count=1) if uploader.titled else text))
-        ]
-    tables: list[Table] = []
-    try:
-        if _JSON.match(text):
-            return [read_saved(place, text)]
-        tables = _tables(place, data)
-        found = read_tabular(tables, TimeRules(day_first=False), anonymous=True)
-    except AutograderError as error:
-        if _JSON.match(text):
-            return [_fault(place, error, text)]
-        if not (text or tables):
-            return [unusable(place, _OTHER_KIND) if data else _fault(place, error)]
-        return [_read_lines(place, text, tables)]
-    students = {tuple(each.identifiers.items()) for each in found if each.identifiers}
-    if len(students) > 1 or not found or any(each.scores or each.comments for each in found):
-        fault = (
-            "By its name this is one student's upload, but the table does not hold one student's answers. "
-            "If it is your own table, rename it."
-        )
-        return [unusable(place, fault, "\n".join(map(as_text, tables)))]
-    return found
-
-
-def _read_lines(place: str, text: str, tables: list[Table]) -> Submission:
-    """Typed lines, or else two columns without a header."""
-    typed = read_typed(place, text)
-    if typed.fault and tables and all(not any(row.cells[2:]) for table in tables for row in table.rows):
-        return read_typed(place, "\n".join(map(as_text, tables)))
-    return typed if text else unusable(place, typed.fault, "\n".join(map(as_text, tables)))
-
-
-def _fault(place: str, error: AutograderError, text: str = "") -> Submission:
-    """The error as a fault, which is shown after its place."""
-    rest = str(error).removeprefix(place)
-    reason = f"It{rest}" if rest.startswith(" ") else rest.lstrip(",: ")
-    return unusable(place, reason[:1].upper() + reason[1:], text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -33,16 +34,21 @@ class Entry(NamedTuple):
     time: str
     fault: str
 
+    @property
+    def overlong(self) -> bool:
+        return self.fault == _OVERLONG
+
 
 def entries(table: Table, columns: Columns, rules: TimeRules) -> list[Entry]:
     """The rows below the header. Files that were joined end to end repeat it."""
     rows = [row for row in table.below(columns.header) if row.cells != columns.header.cells]
     overlong = {row.number for row in table.overlong(columns.header)}
     students = _students(rows, columns)
+    timed = not columns.roles.keys().isdisjoint(("time", "date", "edited"))
     stamps = {
         row.number: Stamp(f"{table.name}, row {row.number}", student.key, text)
         for row, student in zip(rows, students, strict=True)
-        if row.number not in overlong and (text := _time_text(row, columns))
+        if timed and row.number not in overlong and (text := _time_text(row, columns))
     }
     times = read_times(list(stamps.values()), rules)
     found = []
@@ -65,15 +71,16 @@ def submission(table: Table, group: list[Entry]) -> Submission:
     """Who handed in the rows and when, with nothing in it yet."""
     student = group[0].student
     place = f"{table.name}, {_row_list([entry.row.number for entry in group])}"
-    return Submission(place, dict(student.identifiers), student.name, time=group[0].time)
+    return Submission(
+        place, dict(student.identifiers), student.name, time=group[0].time, fault=group[0].fault
+    )
 
 
-def rejected(table: Table, columns: Columns, entry: Entry, fault: str) -> Submission:
-    """The row with all its cells."""
+def rejected(table: Table, columns: Columns, entry: Entry, fault: str = "") -> Submission:
+    """A row whose cells can't be given to items, with all of them."""
     headings = (heading or f"column {number}" for number, heading in enumerate(columns.header.cells, 1))
     cells, _ = gather(zip(headings, entry.row.cells, strict=True))
-    base = submission(table, [entry])
-    return Submission(base.place, base.identifiers, base.name, cells, time=base.time, fault=fault)
+    return replace(submission(table, [entry]), answers=cells, fault=entry.fault or fault)
 
 
 def item_of(row: Row, columns: Columns) -> str:

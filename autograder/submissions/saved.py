@@ -11,11 +11,16 @@ from autograder.submissions.submission import Submission
 _FORMAT = "autograder-answers"
 _FIELDS = ("student", "name", "sheet", "version")
 _SAVE_AGAIN = 'Ask the student to press "Save answers" on their sheet, and to hand in that file unchanged.'
+_OBJECT_START = re.compile(r'\s*\{\s*("|\}|$)')
 _SHEET_FOOTER = re.compile(r'<footer id="hand-in"[^<>]{0,5000}>')
 
 
 class _Object(list[tuple[str, object]]):
     """A JSON object as its pairs, since a dict would lose a key that is repeated."""
+
+
+def is_json(text: str) -> bool:
+    return bool(_OBJECT_START.match(text))
 
 
 def read_saved(place: str, text: str) -> Submission:

@@ -32,7 +32,7 @@ def write_score_sheet(rows: Iterable[ScoreRow]) -> bytes:
 
 
 def is_score_sheet(columns: Columns) -> bool:
-    return {"points", "marker"} <= columns.roles.keys() and "answer" not in columns.roles
+    return columns.names_items and "points" in columns.roles and "answer" not in columns.roles
 
 
 def read_scores(table: Table, columns: Columns, entries: list[Entry]) -> list[Submission]:
@@ -45,9 +45,10 @@ def read_scores(table: Table, columns: Columns, entries: list[Entry]) -> list[Su
         row, student = entry.row, entry.student.key
         filled = columns.text(row, "points") or columns.text(row, "comment")
         item = item_of(row, columns)
-        if entry.fault or (filled and not item):
-            faults.append(rejected(table, columns, entry, entry.fault or "The row has no item or label."))
+        if entry.overlong or (filled and not item):
+            faults.append(rejected(table, columns, entry, "The row has no item or label."))
         elif filled:
+            student = row.number if entry.fault else student  # A row with a fault stands alone.
             marking = columns.text(row, "marker"), columns.text(row, "version") or versions.get(student, "")
             if student not in latest or latest[student][0] != marking or item in latest[student][1]:
                 latest[student] = marking, {}

@@ -18,7 +18,7 @@ class Submission:
     sheet: str = ""
     """The code of the issued sheet, from a saved answer file, a scanned page or the server."""
     time: str = ""
-    """ISO 8601, by the form, the LMS or the server; never by the student. No offset means the course's zone."""
+    """ISO 8601, by the form, the LMS or the server, never the student. No offset means the course's zone."""
     late: bool = False
     """The LMS calls it late."""
     participant: str = ""

@@ -12,21 +12,21 @@ from autograder.submissions import vocabulary
 from autograder.tables.headings import terms, words
 
 _LONGEST = 100
-_CLOCK = re.compile(
-    r"(?<!\d)(\d\d?)(?::| ?h ?)(\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?!\d)|(?<= )(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])"
-)
+_CLOCK = re.compile(r"(?<!\d)(\d\d?)(?::| ?h ?)(\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?!\d)")
+_DOTTED_CLOCK = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])")
 _ZONE = re.compile(
     rf"(?<![^\W\d])({'|'.join(vocabulary.ZONES)})\s*$|(?:GMT|UTC)? ?([+-])(\d\d?)(?::?(\d\d))?\s*$"
 )
 _DOTTED_PAIR = re.compile(r"\b([^\W\d])\. ?([^\W\d])\b\.?")  # "p. m."
 _UNIX_TIME = re.compile(r"1[0-9]{9}")
 _SPREADSHEET_DAYS = re.compile(r"[4-6][0-9]{4}[.,][0-9]+")
+# Any beginning of a name abbreviates it. The earlier month wins "mar", and "jui" is neither June nor July.
 _MONTHS = {
     name[:length]: number
-    for number, names in enumerate(vocabulary.MONTHS, 1)
+    for number, names in reversed(list(enumerate(vocabulary.MONTHS, 1)))
     for name in words(names)
     for length in range(3, len(name) + 1)
-    if name[:length] != "jui"  # Both "juin" and "juillet".
+    if name[:length] != "jui"
 }
 _HALF_DAYS = dict.fromkeys(terms(vocabulary.MORNING), 0) | dict.fromkeys(terms(vocabulary.AFTERNOON), 12)
 _FILLERS = set(terms(vocabulary.TIME_FILLERS))
@@ -87,15 +87,15 @@ def _readings(text: str) -> _Readings:
             seconds = round(float(text.replace(",", ".")) * 86_400)
             return _Readings(*[datetime(1899, 12, 30) + timedelta(seconds=seconds)] * 2)
         if len(text) <= _LONGEST:
-            return _written_out(text.replace("−", "-"))
+            return _written_out(" ".join(text.replace("−", "-").split()))
     return _Readings(None, None)
 
 
 def _written_out(text: str) -> _Readings:
     hour = minute = second = 0
     zone = None
-    if clock := _CLOCK.search(text):
-        hour, minute, second = (int(part or 0) for part in clock.groups()[0 if clock[1] else 3 :][:3])
+    if clock := _CLOCK.search(text) or _DOTTED_CLOCK.search(text):
+        hour, minute, second = (int(part or 0) for part in clock.groups())
         after = text[clock.end() :]
         if named := _ZONE.search(after):
             zone, after = _zone(named), after[: named.start()]
@@ -112,7 +112,7 @@ def _written_out(text: str) -> _Readings:
         elif numbers and token not in _FILLERS:  # Words before any number are the weekday.
             raise ValueError(token)
     when = time(hour, minute, second, tzinfo=zone)
-    month_first, day_first = (day and datetime.combine(day, when) for day in _dates(numbers, month))
+    month_first, day_first = (datetime.combine(day, when) if day else None for day in _dates(numbers, month))
     if day_first and re.search(r"\d\. ?\d+\.", text):  # Nobody writes the month first with dots.
         return _Readings(day_first if month_first else None, day_first)
     return _Readings(month_first, day_first)

@@ -10,21 +10,23 @@ from autograder.submissions.submission import Submission
 from autograder.tables.headings import terms
 from autograder.tables.identity import KINDS
 
+MAX_CHARACTERS = 1_000_000
+
 _NUMBER = rf"(?:(?:{'|'.join(terms(vocabulary.PROBLEM_WORDS))})\.? ?)?[0-9]{{1,3}}"
 _LABEL = rf"{_NUMBER}\.?(?: ?\([a-z]\)|[a-z]| [a-z](?=\)| ?:))"
 _ITEM = r"[a-z][\w-]{0,60}\.[a-z_]\w{1,60}"
 _ANSWER_LINE = re.compile(
-    rf"""\s*(?:[*•-]\ )?(?:
-        ({_LABEL.replace(" ", "[ ]")}|{_ITEM})[.)]?(?:[ ]*[:=\t]|(?<=[.)])\s|$)
-        |({_LABEL.replace(" ", "[ ]")})\s(?=\s*[-−+]?[\w.(\[{{])
-        |({_NUMBER.replace(" ", "[ ]")})(?:[ ]?:|[.)])\s
-    )""",
-    re.IGNORECASE | re.VERBOSE,
+    r"\s*(?:[*•-] )?(?:"
+    rf"({_LABEL}|{_ITEM})(?:[.)]? *[:=\t]|(?:[.)]|(?<=\)))(?:\s|$))"  # 1a: 5, a.b = 5, 1a) 5
+    rf"|({_LABEL})(?<=[a-h]) +(?=[-−]?[\w(\[{{])"  # 1a 5, but not 2x + 1
+    rf"|({_NUMBER})(?: ?:|[.)])\s)",  # 2: 5, but not 2:5 or 2.5
+    re.IGNORECASE,
 )
 _NEXT_ANSWER = re.compile(rf"(?<=\s)(?=(?:{_LABEL}|{_ITEM}) ?[:=])", re.IGNORECASE)
 _FIELD_LINE = re.compile(r"([^:=\t]{1,40})[:=\t](.*)")
 _NO_ANSWERS = "No answers were found in the text. Each goes on a line of its own, such as 1a: -12.35."
 
+_PAGE = re.compile(r"\s*<(!|\?xml|html|head|meta|body|div|p\b|h1|table)", re.IGNORECASE)
 _BLOCKS = {"blockquote", "br", "div", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "li", "p", "pre", "tr"}
 _HIDDEN = {"script", "style", "title"}
 # Without these marks, 10<sup>3</sup> would be read as 103.
@@ -56,6 +58,10 @@ def read_typed(place: str, text: str, *, flattened: bool = False) -> Submission:
     return Submission(
         place, identifiers, fields.get("name", ""), answers, fields.get("version", ""), doubts=doubts
     )
+
+
+def is_page(text: str) -> bool:
+    return bool(_PAGE.match(text))
 
 
 def html_text(page: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from autograder.submissions.submission import Submission
 
-# A name ends at the first number between underscores, since the student chose all that follows the LMS's part.
+# A name ends at the first number between underscores, since the student chose the end of the file's name.
 _NAME = r"(?P<name>(?:(?!_\d+_).)*?)"
 _MOODLE = re.compile(rf"{_NAME}_(?P<participant>\d+)_assignsubmission_")
 _CANVAS = re.compile(

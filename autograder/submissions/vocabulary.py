@@ -7,11 +7,11 @@ HEADINGS = {
         laatst gewijzigd (inzending),
         completion time, Fertigstellungszeit, heure de fin, hora de finalización, ora di completamento,
         hora de conclusão, tijd van voltooien, slutförandetid, godzina ukończenia,
-        completed, Beendet, Abgeschlossen, terminé, terminé le, finalizado, completato, concluído, completo,
-        voltooid, beëindigd, finished, end time,
         timestamp, Zeitstempel, horodateur, horodatage, marca temporal, marca de tiempo,
         informazioni cronologiche, carimbo de data/hora, tijdstempel, tidsstämpel, tidsstempel, tidsmerke,
         aikaleima, sygnatura czasowa, časová značka, időbélyeg, χρονική σήμανση, отметка времени,
+        completed, Beendet, Abgeschlossen, terminé, terminé le, finalizado, completato, concluído, completo,
+        voltooid, beëindigd, finished, end time,
         submitted, submitted at, submitted on, submission time, submission date, time submitted,
         date submitted, received, Abgabezeit, abgegeben, eingereicht, soumis, enviado, entregado, inviato,
         date and time, date time, time, Zeit, Uhrzeit, heure, hora, ora, tijd""",
@@ -34,8 +34,8 @@ HEADINGS = {
     "comment": "comment, comments, Kommentar, commentaire, comentario, commento, opmerking",
     "marker": "marked by, marker, graded by, grader",
     "status": "status, state, statut, état, estado, stato, situação",
-    "online_text": "online text, Texteingabe online, Online-Text, texte en ligne, texto en línea, testo online, "
-    "texto online, online tekst",
+    "online_text": """online text, Texteingabe online, texte en ligne, texto en línea, testo online,
+        texto online, online tekst""",
 }
 
 # Columns of a wide table that hold no answer, whichever program wrote it.

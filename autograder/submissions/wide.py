@@ -39,16 +39,16 @@ def read_wide(table: Table, columns: Columns, entries: list[Entry]) -> list[Subm
     found = []
     for entry in entries:
         cells = [(heading, entry.row.cells[index]) for index, heading in headings.items()]
-        fault = ""
+        fault = entry.fault
         if questions:
             cells = [(heading, _without_escapes(text)) for heading, text in cells]
         elif moodle:
             cells = [part for heading, text in cells if text != "-" for part in _cloze_parts(heading, text)]
             if columns.text(entry.row, "status") == "-" and not cells:
                 continue  # Listed without an attempt.
-            fault = _UNFINISHED if columns.text(entry.row, "time") == "-" else ""
-        if entry.fault:
-            found.append(rejected(table, columns, entry, entry.fault))
+            fault = _UNFINISHED if columns.text(entry.row, "time") == "-" else fault
+        if entry.overlong:
+            found.append(rejected(table, columns, entry))
             continue
         answers, doubts = gather(cells)
         version = columns.text(entry.row, "version")
