@@ -63,7 +63,7 @@ def simulate_class(exam: Exam, seed: int = 0) -> Iterator[list[str]]:
         for slot in exam.slots(sheet):
             stored = current.variants[VariantId(sheet.holder, slot.name, slot.generation)]
             variant = exam.assessment.entries[slot.name].thaw(stored.frozen)
-            slips = {}
+            slips: dict[str, object] = {}
             for step in variant.problem.steps.values():
                 if random.random() < carelessness:
                     named = [value for _, value in mistaken_values(variant, step)]

@@ -17,10 +17,10 @@
 )
 #align(center, rect(stroke: 0.6pt, inset: 0.8em, text(12pt, strong({{ cover.score }}))))
 {% for note in cover.notes %}
-#align(center, {{ note | drawable }})
+#align(center, {{ note }})
 {% endfor %}
 {% endblock %}
 
 {% block score %}{{ question.earned }} + " of " + points({{ question.points }}){% endblock %}
 
-{% block mark %}marked({{ names[p.mark.verdict] }}, {{ p.mark.standing }}, {{ p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer | truncate(1500) | drawable }}, {{ p.mark.read_as }}, {{ p.mark.reason }}){% endblock %}
+{% block mark %}marked({{ names[p.mark.verdict] }}, {{ p.mark.standing }}, {{ p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, {{ p.mark.read_as }}, {{ p.mark.reason }}){% endblock %}

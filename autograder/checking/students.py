@@ -55,5 +55,14 @@ def work_through(
 def slip(variant: Variant, name: str, random: Random) -> Any:
     """A wrong value for the step that no rounding explains, or None if it has none."""
     step, honest = variant.problem.steps[name], Trail(variant)
-    candidates = variant.kinds[name].neighbours(variant.key[name], random)
-    return next((value for value in candidates if not could_pass(honest, step, value)), None)
+    kind = variant.kinds[name]
+    candidates = kind.neighbours(variant.key[name], random)
+    wrong = next((value for value in candidates if not could_pass(honest, step, value)), None)
+    if wrong is None:
+        return None
+    # A real slip has more digits than are written down.
+    pairs = zip(kind.numbers(wrong), kind.tolerances(wrong), strict=True)
+    unrounded = kind.with_numbers(
+        wrong, [number + random.uniform(-0.9, 0.9) * room for number, room in pairs]
+    )
+    return unrounded if kind.admits(unrounded) else wrong

@@ -19,6 +19,10 @@ _seed = click.option("--seed", type=click.IntRange(0), default=0, show_default=T
 _output = click.option("-o", "--output", type=FILE, help="Where to write the file.")
 
 
+def _ids(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
+    return [problem.id for problem in _workshop().search() if problem.id.startswith(start)]
+
+
 def _workshop() -> "Workshop":
     from autograder.course.workshop import Workshop
 
@@ -46,7 +50,7 @@ def list_problems(words: tuple[str, ...], topic: str, as_json: bool) -> None:
 
 
 @main.command()
-@click.argument("id")
+@click.argument("id", shell_complete=_ids)
 @_seed
 @click.option("--given", type=FILE, help="A JSON file with the numbers to use.")
 @click.option("--format", type=click.Choice(["pdf", "html", "json"]), default="pdf", show_default=True)
@@ -86,7 +90,7 @@ def catalogue(words: tuple[str, ...], topic: str, seed: int, format: str, output
 
 
 @main.command()
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=_ids)
 @click.option("-n", type=click.IntRange(1, 10**6), default=100, show_default=True, help="Variants of each.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="The first variant's seed.")
 def check(ids: tuple[str, ...], n: int, seed: int) -> None:

@@ -1,6 +1,6 @@
 """One assessment of one course: its file, its place in the record and its folders."""
 
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -81,11 +81,18 @@ class Exam:
     def deadline(self, own: list[Decision]) -> datetime | None:
         """A student's deadline, given the decisions in force about that student."""
         extensions = [d.data["until"] for d in own if d.act is Act.EXTEND and d.data.get("until")]
-        deadline = extensions[-1] if extensions else self.settings.deadline
-        return self.course.moment(deadline) if deadline else None
+        if extensions:
+            return self.course.moment(extensions[-1])
+        deadline = self.settings.deadline
+        return self.course.moment(deadline).astimezone(UTC) + extra_time(own) if deadline else None
 
     def write(self, path: Path, content: bytes) -> Path:
         return self.course.folders.write(path, content)
+
+
+def extra_time(own: list[Decision]) -> timedelta:
+    """A student's extra minutes. They add to the time limit, and to the class's deadline."""
+    return timedelta(minutes=sum(d.data["minutes"] for d in own if d.act is Act.EXTEND))
 
 
 def files_of(course: Course) -> list[Path]:

@@ -94,10 +94,10 @@ def _matches(
             )
     namesakes = Counter(name_key(who.name) for who in rows)
     for index, who in enumerate(rows):
-        if matches[index] is None and (student := _by_name(directory, who, namesakes[name_key(who.name)])):
-            if claimed.setdefault(student.key, who) is who:
-                matches[index] = student
-                changes.notes.append(f"Matched {who.label} to {student} by name: they share no identifier.")
+        student = None if matches[index] else _by_name(directory, who, namesakes[name_key(who.name)])
+        if student and claimed.setdefault(student.key, who) is who:
+            matches[index] = student
+            changes.notes.append(f"Matched {who.label} to {student} by name: they share no identifier.")
     return matches
 
 

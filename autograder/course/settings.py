@@ -120,6 +120,8 @@ class AssessmentSettings(Settings):
     versions: int | None = Field(None, ge=1, le=26)
     shuffle: bool = False
     follow_through: Share = 1
+    online: bool | None = None
+    """Whether students answer on the server. Unset, they do if there is an opening time."""
     opens: Start | None = None
     deadline: End | None = None
     time_limit: int | None = Field(None, ge=1, le=10**5)

@@ -1,5 +1,7 @@
 """Shapes and text on their way to the SVG template."""
 
+import re
+import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +16,10 @@ from autograder.figures.labels import FONT_SIZE
 BLACK, WHITE = "#000", "#fff"
 DASHES = {"solid": "", "dashed": "4 2.5", "dotted": "1 1.6", "dashdot": "5 1.8 1 1.8"}
 LINE_HEIGHT = 1.2
+
+_SPACING_ACCENTS = {"\u0302": "ˆ", "\u0303": "˜", "\u0304": "¯"}
+_ACCENT = re.compile(f"([{''.join(_SPACING_ACCENTS)}])")
+_SHORT_LETTERS = "acegmnopqrsuvwxyzαγεηκμνπρστχω𝑝𝑥𝑦𝛼𝜇𝜋𝜎"
 
 
 class Layer(IntEnum):
@@ -42,6 +48,7 @@ class Span(NamedTuple):
     italic: bool
     size: float
     dy: float
+    dx: float
 
 
 def grey_tone(darkness: float) -> str:
@@ -103,6 +110,15 @@ def _spans(line: str, size: float) -> tuple[Span, ...]:
         if spans and spans[-1].text.endswith("f"):
             # Typst would join f and its subscript in a ligature.
             text = "\N{ZERO WIDTH NON-JOINER}" + text
-        spans.append(Span(text, italic, script_size, round(size * (shift - baseline), 2)))
-        baseline = shift
+        for piece in filter(None, _ACCENT.split(unicodedata.normalize("NFC", text))):
+            # Typst can't put a combining accent in a PDF, so a spacing one is moved back over its letter.
+            accent = _SPACING_ACCENTS.get(piece)
+            level = shift - 0.24 * bool(accent and spans and spans[-1].text[-1] not in _SHORT_LETTERS)
+            back = -0.46 * (script_size or size) if accent else 0
+            spans.append(
+                Span(
+                    accent or piece, italic, script_size, round(size * (level - baseline), 2), round(back, 2)
+                )
+            )
+            baseline = level
     return tuple(spans)

@@ -44,18 +44,19 @@ def count(exam: Exam, work: Work, attempts: list[Attempt], queue: Queue) -> None
         )
         ruling = _ruling(rulings, attempt)
         days = _days_late(attempt, time, deadline)
-        if days is None and ruling.get("days") is None and attempt.answers and exam.settings.late_penalty:
+        if days is None and "days" not in ruling and attempt.answers and exam.settings.late_penalty:
             reason = "The LMS calls it late but gives no time, so it counts as one day late until you decide."
             queue.add("late", reason, student=work.student, submission=attempt.key, apart=work.student)
         late = days != 0 and not ruling.get("use")
-        days = ruling["days"] if ruling.get("days") is not None and days != 0 else 1 if days is None else days
+        days = 0 if days == 0 else ruling.get("days", days or 1)
         for item, text in attempt.answers.items():
             candidates.setdefault(item, []).append(Answer(text, attempt, time, late, days))
     for item, answers in candidates.items():
         on_time = [answer for answer in answers if not answer.late]
-        work.answers[item] = counted = _latest(on_time or answers)
+        # A box that was cleared online holds no answer for late work to replace.
+        work.answers[item] = counted = _latest(on_time if on_time and _latest(on_time).text else answers)
         newest = _latest(answers)
-        if newest.text != counted.text and _ruling(rulings, newest.attempt).get("use") is None:
+        if newest.text != counted.text and "use" not in _ruling(rulings, newest.attempt):
             reason = "Late work changes answers that were on time. Those count until you decide."
             queue.add("late", reason, student=work.student, submission=newest.attempt.key, apart=work.student)
 
@@ -85,7 +86,7 @@ def _on_this_sheet(work: Work, attempts: list[Attempt], queue: Queue) -> Iterato
             yield attempt
 
 
-def _ruling(rulings: list[Decision], attempt: Attempt) -> dict[str, int | None]:
+def _ruling(rulings: list[Decision], attempt: Attempt) -> dict[str, int]:
     """What was decided about late work that was on record by then."""
     covering = [ruling.data for ruling in rulings if attempt.key <= ruling.data["through"]]
     return {name: value for data in covering for name, value in data.items() if value is not None}

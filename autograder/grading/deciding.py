@@ -169,6 +169,15 @@ class Decide:
                 self.mark(student, case.item, points, reason)
             self._add(Act.SETTLE, student, case.item, reason, dispute=number, upheld=upheld)
 
+    def release(self, reason: str = "") -> None:
+        """Show students their marks and solutions on the server. It ends answering, but for extensions."""
+        if not issued.sheets(self.record, self.exam.key):
+            raise AutograderError(f"{self.exam.name} has not been issued, so it has no marks to release.")
+        for decision in decisions.in_force(decisions.load(self.record, self.exam.key)):
+            if decision.act is Act.RELEASE:
+                raise AutograderError(f"The marks are released already, by decision {decision.key}.")
+        self._add(Act.RELEASE, None, "", reason)
+
     def undo(self, number: int, reason: str = "") -> None:
         standing = decisions.in_force(decisions.load(self.record, self.exam.key))
         found = [d for d in standing if d.key == number and d.act is not Act.ACCEPT]
@@ -180,7 +189,11 @@ class Decide:
 
     def _add(self, act: Act, student: Student | None, item: str, reason: str, **data: Any) -> None:
         with self.record.transaction():
-            about = {"student": student.key if student else None, "item": item, "reason": reason}
+            about: dict[str, Any] = {
+                "student": student.key if student else None,
+                "item": item,
+                "reason": reason,
+            }
             self.made.append(
                 decisions.add(self.record, self.exam.register(), act, self.author, **about, **data)
             )

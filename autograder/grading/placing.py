@@ -41,6 +41,9 @@ class Placer:
     ) -> None:
         self.exam, self.directory, self.sheets, self.queue = exam, directory, sheets, queue
         self.by_code = {sheet.code: sheet for own in sheets.values() for sheet in own}
+        self.in_versions = bool(
+            self.by_code and max(self.by_code.values(), key=lambda sheet: sheet.key).version
+        )
         self.voided = {d.data["source"] for d in decisions if d.act is Act.VOID}
         self.ignored = {key for d in decisions if d.act is Act.IGNORE for key in d.data["submissions"]}
         self.assigned = {key: d for d in decisions if d.act is Act.ASSIGN for key in d.data["submissions"]}
@@ -108,7 +111,7 @@ class Placer:
         coded = self.by_code.get(received.submission.sheet)
         if coded and (coded.student == student.key or (coded.version and coded.version == version)):
             return coded
-        if not self.exam.settings.versions:
+        if not self.in_versions:
             person = self.directory.person(student)
             own = self.sheets.get(f"student:{student.key}") or self.sheets.get(f"student:{person.key}")
             missing = f"No sheet was issued to {student}. Run `autograder generate {self.exam.path.name}`."
@@ -122,7 +125,7 @@ class Placer:
         return next((sheet for sheet in reversed(own) if sheet.key <= received.newest_sheet), own[0])
 
     def _attempt(self, received: Received, sheet: Sheet, student: int) -> Attempt:
-        submission, headings = received.submission, headings_of(self.exam.slots(sheet))
+        submission, headings = received.submission, headings_of(sheet.slots)
         attempt = Attempt(received.key, received.newest_sheet, submission, sheet)
         for heading in {**submission.answers, **submission.doubts}:
             items = headings.items(self._meaning(heading, headings))

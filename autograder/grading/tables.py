@@ -89,7 +89,7 @@ def score_sheet(exam: Exam, *, by_problem: bool = False) -> Path:
     sheets = {holder: own[-1] for holder, own in issued.sheets(exam.record, exam.key).items()}
     if not sheets:
         raise AutograderError(f"{exam.name} has not been issued. Run `autograder generate {exam.path.name}`.")
-    rows = []
+    rows: list[ScoreRow] = []
     for student in exam.course.students():
         if sheet := sheets.get("version:A" if exam.settings.versions else f"student:{student.key}"):
             rows += _score_rows(

@@ -117,9 +117,10 @@ def write_all(
         lacking += [] if drawn else [job.cover.id]
         yield keys
     if lacking:
+        ids = ", ".join(lacking[:10]) + " and others" * (len(lacking) > 10)
         written.notes.append(
-            f"No font on this computer can draw the name of {', '.join(lacking[:10])}{' and others' * (len(lacking) > 10)}, "
-            "so their PDFs show the id alone. Install a font for that script, such as a Noto font, and run this again."
+            f"No font on this computer can draw the name of {ids}, so their PDFs show the id alone. Install "
+            "a font for that script, such as a Noto font, and run this again."
         )
 
 

@@ -10,7 +10,7 @@ from autograder.marking.ranges import Box, Numbers, Range, behind, hull, merged,
 # Up to so many uncertain numbers, every corner of their box is tried. Past it the corners double with each
 # number, so only those are tried that push one of the results furthest.
 ALL_CORNERS = 3
-MAX_OUTCOMES = 16
+MAX_OUTCOMES = 32
 
 
 class Trail:
@@ -49,7 +49,8 @@ class Trail:
             def value(scope: Scope) -> Any:
                 return None if (result := rule(scope)) is None else kind.value(result)
 
-            self._recomputed[rule] = hull(kind, self._explore(step, rule, value, kind.numbers))
+            outcomes = self._explore(step, rule, value, kind.numbers)
+            self._recomputed[rule] = merged(kind, [box for values in outcomes for box in hull(kind, values)])
         return self._recomputed[rule]
 
     def meets_condition(self, step: Step, answer: Any) -> bool:
@@ -61,15 +62,16 @@ class Trail:
             scope["answer"] = answer
             return bool(condition(scope))
 
-        return any(self._explore(step, condition, holds, lambda _: ()))
+        return any(map(any, self._explore(step, condition, holds, lambda _: ())))
 
     def _explore(
         self, step: Step, rule: Rule, evaluate: Callable[[Scope], Any], numbers: Callable[[Any], Numbers]
-    ) -> Iterator[Any]:
+    ) -> Iterator[list[Any]]:
+        """The results for each way of picking one box from each input's range."""
         names = self.variant.problem.needs(rule.inputs, step.name)
         for boxes in islice(product(*map(self.handed_on, names)), MAX_OUTCOMES):
             inputs = _Inputs(self.variant, dict(zip(names, boxes, strict=True)), evaluate)
-            yield from (result for result in inputs.results(numbers) if result is not None)
+            yield [result for result in inputs.results(numbers) if result is not None]
 
 
 class _Inputs:

@@ -7,11 +7,10 @@ from typing import Literal
 from autograder.markup import formulas
 from autograder.markup.errors import Unrenderable
 from autograder.markup.markdown import DISPLAY, INLINE, NUMBER, render
-from autograder.markup.syntax import MATH
+from autograder.markup.syntax import MATH, UNPRINTABLE
 
 MAX_LENGTH = 200_000
 
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 _LOST_BACKSLASH = re.compile(r"\t(?:heta|imes|ext(?=\{)|ilde|frac)(?![a-z])")
 _RAW_STRING = 'In Python, write LaTeX in a raw string: r"\\beta".'
 _CODE = r"""
@@ -76,7 +75,7 @@ def _convert(markdown: str, output: Output, inline: bool) -> str:
     try:
         if len(text) > MAX_LENGTH:
             raise Unrenderable(f"it is longer than {MAX_LENGTH:,} characters. Split it up.")
-        if found := _UNPRINTABLE.search(text):
+        if found := UNPRINTABLE.search(text):
             raise Unrenderable(f"it holds the unprintable character U+{ord(found[0]):04X}. {_RAW_STRING}")
         if "\t" in text and _LOST_BACKSLASH.search(text):
             raise Unrenderable(f"a tab stands where a command was meant. {_RAW_STRING}")

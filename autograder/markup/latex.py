@@ -54,7 +54,12 @@ _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|.", re.DOTALL
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’"}
 
 
+# math-core takes a group after an operator's name for a bracket, and leaves out the space in "log 0.5".
+_OPERATOR_BEFORE_GROUP = re.compile(r"(\\(?:log|ln|exp|sin|cos|tanh?|det|max|min|Pr))\s*(?=\{[\w.]|\{\\frac)")
+
+
 def rewrite(latex: str) -> str:
+    latex = _OPERATOR_BEFORE_GROUP.sub(r"\1\\,", latex)
     for pattern, replacement in _SPELLINGS:
         latex = pattern.sub(replacement, latex)
     tokens = _TOKEN.findall(latex)

@@ -20,6 +20,7 @@ MATH = re.compile(
     re.VERBOSE,
 )
 
+UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 _ESCAPE_OR_MATH = re.compile(r"\\(?P<escaped>[^\w\s]|_)|&#(?P<code>41|91|93);|\$[^$]+\$")
 
 # Brackets become entities, since a backslash before them would delimit maths.
@@ -32,7 +33,7 @@ _MARKDOWN_ESCAPES = str.maketrans(
 
 def escape(text: str) -> str:
     """Plain text as Markdown that shows it literally, on one line."""
-    return text.translate(_MARKDOWN_ESCAPES)
+    return UNPRINTABLE.sub("\ufffd", text.translate(_MARKDOWN_ESCAPES))
 
 
 def plain_text(markdown: str) -> str:

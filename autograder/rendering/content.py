@@ -20,6 +20,7 @@ Content = dict[str, Any]
 
 # Kinds that fit a short box beside their question. The others get a box as wide as the page.
 _SHORT = "number", "choice", "selection", "set", "interval", "region"
+MAX_SHOWN = 2000  # Characters of an answer in feedback.
 _LINES = {"matrix": 3, "written": 6}
 
 
@@ -40,6 +41,8 @@ class Typesetter:
     to_block: Callable[[str], str]
     to_inline: Callable[[str], str]
     environment: Environment
+    drawable: Callable[[str], str] = str
+    """Replaces what the format has no glyph for. A student's odd character must not stop a class's feedback."""
 
     def block(self, markdown: str) -> Markup:
         return Markup(self.to_block(markdown) if markdown else "")
@@ -120,14 +123,14 @@ class Typesetter:
             value = None
         full = marked.points >= marked.max_points and (marked.points or marked.verdict in CREDITED)
         return {
-            "answer": marked.answer,
+            "answer": self.drawable(marked.answer[:MAX_SHOWN]),
             "read_as": self.inline(
-                "" if value is None or kind.needs_person else kind.show(value, rounded=False)
+                "" if value is None or kind.needs_person else self.drawable(kind.show(value, rounded=False))
             ),
             "verdict": marked.verdict,
             "standing": "full" if full else "partial" if marked.points else "none",
             "points": show_points(marked.points),
-            "reason": self.inline(marked.reason),
+            "reason": self.inline(self.drawable(marked.reason)),
         }
 
     def _figures(self, variant: Variant, rules: list[Rule]) -> list[Content]:

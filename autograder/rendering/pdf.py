@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from mmap import mmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from autograder.markup import typst_string
 if TYPE_CHECKING:
     from typst import Compiler
 
+_STAMPS = re.compile(rb"/CreationDate ?\(D:[^)]*\)|/ID ?\[<\w+><\w+>\]")
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
 
 
@@ -41,7 +43,10 @@ def drawable(text: str) -> str:
     """The text with the code point in place of each character that no font has."""
     if can_draw(text):
         return text
-    return "".join(character if _has_glyph(character) else f"<U+{ord(character):04X}>" for character in text)
+    return "".join(
+        character if character == "\n" or _has_glyph(character) else f" U+{ord(character):04X} "
+        for character in text
+    )
 
 
 def merge_for_printing(paths: Iterable[Path], target: Path) -> None:
@@ -55,6 +60,11 @@ def merge_for_printing(paths: Iterable[Path], target: Path) -> None:
                 if len(document) % 2:
                     merged.new_page(*document.get_page_size(0)).close()
         merged.save(target)
+    # PDFium stamps the time and a random id. Blanking them in place makes every run give the same bytes.
+    with target.open("r+b") as file, mmap(file.fileno(), 0) as content:
+        for start in 0, max(0, len(content) - 1000):
+            for stamp in _STAMPS.finditer(content[start : start + 2000]):
+                content[start + stamp.start() : start + stamp.end()] = b" " * len(stamp[0])
 
 
 @cache

@@ -39,18 +39,21 @@ class Renderer:
         self.environment.filters["base64"] = lambda text: b64encode(text.encode()).decode()
         self.environment.globals.update(asset=cache(self._asset), asset_base64=cache(self._asset_base64))
         self.typst_environment = self.environment.overlay(finalize=_typst_value, comment_start_string="{##")
-        self.typst_environment.filters["drawable"] = drawable
         self.html_setter = Typesetter(markup.to_html, markup.to_html_inline, self.environment)
-        self.typst_setter = Typesetter(markup.to_typst, markup.to_typst_inline, self.environment)
+        self.typst_setter = Typesetter(markup.to_typst, markup.to_typst_inline, self.environment, drawable)
 
     def render(self, document: Document, format: str) -> bytes:
         if format == "html":
-            template = f"{document.mode}.html"
-            return self._fill(self.environment, template, self.html_setter, document).encode(errors="replace")
-        if not can_draw(document.cover.name):
-            document = replace(document, cover=replace(document.cover, name=""))
+            return self.html(document, f"{document.mode}.html").encode(errors="replace")
+        cover = document.cover
+        name, notes = cover.name if can_draw(cover.name) else "", tuple(map(drawable, cover.notes))
+        document = replace(document, cover=replace(cover, name=name, id=drawable(cover.id), notes=notes))
         source = self._fill(self.typst_environment, f"{document.mode}.typ", self.typst_setter, document)
         return compile_pdf(source)
+
+    def html(self, document: Document, template: str, **values: Any) -> str:
+        """The document in a template that extends its mode's."""
+        return self._fill(self.environment, template, self.html_setter, document, **values)
 
     def as_seen(self, question: Question) -> Content:
         """All that a student's sheet shows of a question."""
@@ -61,7 +64,9 @@ class Renderer:
         with _template_faults(template):
             return self.environment.get_template(template).render(values).encode(errors="replace")
 
-    def _fill(self, environment: Environment, template: str, setter: Typesetter, document: Document) -> str:
+    def _fill(
+        self, environment: Environment, template: str, setter: Typesetter, document: Document, **values: Any
+    ) -> str:
         cover = document.cover
         questions = [
             setter.question(question, document.mode, cover.file_stem) for question in document.questions
@@ -70,7 +75,7 @@ class Renderer:
         instructions = setter.block(cover.instructions)
         with _template_faults(template):
             return environment.get_template(template).render(
-                cover=cover, instructions=instructions, questions=questions, total=total
+                cover=cover, instructions=instructions, questions=questions, total=total, **values
             )
 
     def _path(self, name: str) -> Path:

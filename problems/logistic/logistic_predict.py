@@ -26,8 +26,9 @@ problem = Problem(
     "logistic-predict",
     title="Predicting with logistic regression",
     text=r"""
-    Let $Y = 1$ if << about.event >>, and let $x$ be << about.predictor >><< " in " ~ about.unit if about.unit else "" >>.
-    A logistic regression for $p = P(Y = 1 \mid x)$ has the estimated intercept $\hat\beta_0 = << intercept >>$ and
+    Let $Y = 1$ if << about.event >>, and let $x$ be
+    << about.predictor >><< " in " ~ about.unit if about.unit else "" >>. A logistic regression for
+    $p = P(Y = 1 \mid x)$ has the estimated intercept $\hat\beta_0 = << intercept >>$ and
     slope $\hat\beta_1 = << slope >>$. The classifier predicts $Y = 1$ when $\hat p \ge << threshold >>$.
     """,
     defaults={"story": "plain"},
@@ -98,7 +99,8 @@ def stops_at_odds(log_odds: float) -> float | None:
     Choice(["0", "1"]),
     ask="Which class does the classifier predict there?",
     work=r"""
-    Compare with the threshold: $<< probability | fixed(3) >> << "\\ge" if predicted == "1" else "<" >> << threshold >>$.
+    Compare with the threshold:
+    $<< probability | fixed(3) >> << "\\ge" if predicted == "1" else "<" >> << threshold >>$.
     """,
 )
 def predicted(probability: float, threshold: float) -> int:

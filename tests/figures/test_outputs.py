@@ -5,7 +5,6 @@ import json
 import os
 import pickle
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +12,6 @@ from pathlib import Path
 import pypdf
 import pytest
 import typst
-from playwright.sync_api import sync_playwright
 
 from autograder.figures import Figure, Graph, Plot
 
@@ -45,10 +43,13 @@ def test_typst_sets_every_example_with_its_own_fonts(examples, environment):
     assert set("−𝛿≤Σλ") <= set(pdf_text([*examples, symbols], environment))
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_no_text_leaves_its_figure_in_a_browser(examples, environment):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+def test_typst_sets_accents_that_have_no_precomposed_letter(environment):
+    plot = Plot("Accents", r"$\hat p + \hat\beta_1$", r"$\bar\mu$").points([1, 2], [1, 2])
+    assert set("ˆ¯β") <= set(pdf_text([plot], environment))
+
+
+def test_no_text_leaves_its_figure_in_a_browser(examples, environment, browser):
+    with browser.new_page() as page:
         page.set_content("".join(figure.svg(environment) for figure in examples))
         assert page.locator("svg").count() == len(examples)
         outside = page.evaluate(

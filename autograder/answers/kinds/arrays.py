@@ -94,7 +94,7 @@ class Vector(_Array[Entries]):
 
     def show(self, value: Entries, *, rounded: bool = True) -> str:
         rounded = rounded and self._can_round(value)
-        return "$(" + r",\ ".join(self.typeset(entry, rounded) for entry in value) + ")$"
+        return "$(" + ", ".join(self.typeset(entry, rounded) for entry in value) + ")$"
 
     def numbers(self, value: Entries) -> Entries:
         return value

@@ -48,7 +48,7 @@ class Interval(Bounded[Ends]):
         return f"[{self.numeral(value[0], rounded)}, {self.numeral(value[1], rounded)}]"
 
     def show(self, value: Ends, *, rounded: bool = True) -> str:
-        return rf"$[{self.typeset(value[0], rounded)},\ {self.typeset(value[1], rounded)}]$"
+        return rf"$[{self.typeset(value[0], rounded)}, {self.typeset(value[1], rounded)}]$"
 
     @property
     def hint(self) -> str:

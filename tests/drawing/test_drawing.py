@@ -1,0 +1,83 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from autograder import AutograderError, Bank, Choice, Number, Problem, draw, mark, pin
+from autograder.authoring import Variant
+from autograder.drawing import flaws, offer_choices
+
+CRABS = Bank()["lda-crabs"]
+
+
+def threshold_problem():
+    problem = Problem("threshold", title="Threshold", text="<< n >>")
+    problem.draw(lambda rng: {"n": rng.integers(480, 520)})
+
+    @problem.step(Number(decimals=2), ask="")
+    def share(n):
+        return n / 1000
+
+    @share.mistake("You took the rest.")
+    def rest(n):
+        return 0.99 - n / 1000
+
+    @problem.step(Choice(["yes", "no"]), ask="")
+    def majority(share):
+        return share > 0.5
+
+    return problem
+
+
+def test_draws_near_a_threshold_or_a_mistake_are_rejected():
+    drawn = {draw(threshold_problem(), seed).given["n"] for seed in range(300)}
+    assert drawn.isdisjoint(range(491, 506))
+    assert drawn >= {*range(480, 489), *range(507, 520)}
+
+
+def test_pinned_numbers_are_kept_and_their_flaws_reported():
+    variant = pin(threshold_problem(), {"n": 495})
+    assert any("rest gives the right answer" in flaw for flaw in flaws(variant))
+    assert mark(variant, {"share": "0.495"})["share"].verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"a": [1, 2], "b": [3, 4], "xnew": 2}, "Did you mean 'x_new'"),
+        ({"a": [1, 2], "b": [3, 4]}, "also needs given data named x_new"),
+        ({"a": "1, 2", "b": [3, 4], "x_new": 2}, "needs a in a form such as"),
+        ({"a": [], "b": [3, 4], "x_new": 2}, "can't be solved"),
+        ({"a": [1, float("nan")], "b": [3, 4], "x_new": 2}, "finite"),
+    ],
+)
+def test_bad_pinned_numbers_are_named(given, message):
+    with pytest.raises(AutograderError, match=message):
+        pin(CRABS, given)
+
+
+@pytest.mark.parametrize("name", ["variance", "boundary"])
+def test_neither_position_nor_rank_gives_the_right_option_away(name):
+    positions, ranks, named = Counter(), Counter(), 0
+    for seed in range(240):
+        variant = draw(CRABS, seed % 60)
+        offer_choices(variant, name, 4, Random(seed))
+        options, letter = variant.options[name], variant.printed_key(name)
+        marks = [mark(variant, {name: each})[name] for each in "ABCD"]
+        assert [result.credit == 1 for result in marks] == [each == letter for each in "ABCD"]
+        positions[letter] += 1
+        ranks[sorted(options, key=float).index(options["ABCD".index(letter)])] += 1
+        named += any(result.mistake for result in marks)
+    assert min(*positions.values(), *ranks.values()) > 40
+    assert (len(positions), len(ranks)) == (4, 4)
+    assert named > 160
+
+
+def test_every_kind_becomes_multiple_choice_and_survives_freezing():
+    variant = draw(CRABS, 5)
+    for name in variant.key:
+        offer_choices(variant, name, 4, Random(name))
+    thawed = Variant.thaw(CRABS, variant.freeze())
+    assert {len(options) for options in thawed.options.values()} == {4}
+    marks = mark(thawed, {name: variant.printed_key(name) for name in variant.key})
+    assert {result.verdict for result in marks.values()} == {"correct"}
