@@ -5,29 +5,10 @@ const FORMAT = "autograder-answers";
 const sheet = document.getElementById("hand-in").dataset;
 const statusLine = document.getElementById("status");
 const identity = [...document.querySelectorAll(".identity input")];
-const items = new Map();
-for (const field of document.querySelectorAll("section [name]")) {
-  items.set(field.name, [...(items.get(field.name) ?? []), field]);
-}
 
-const isTick = (field) => field.type === "radio" || field.type === "checkbox";
-const groupOf = (field) => items.get(field.name) ?? [field];
 // A key for each answer, so that two tabs never overwrite each other's work.
 const keyOf = (field) => `${FORMAT}:${field.closest("section")?.dataset.code ?? sheet.sheet}:${field.name || field.id}`;
 let remembers = true;
-
-function read(fields) {
-  if (!isTick(fields[0])) return fields[0].value;
-  return fields.filter((field) => field.checked).map((field) => field.value).join(", ");
-}
-
-function write(fields, text) {
-  for (const field of fields) {
-    if (field.type === "radio") field.checked = text === field.value;
-    else if (field.type === "checkbox") field.checked = text.split(", ").includes(field.value);
-    else if (field.value !== text) field.value = text;
-  }
-}
 
 function useStorage(action) {
   try {
@@ -40,9 +21,8 @@ function useStorage(action) {
 const remember = (fields) => useStorage((storage) => storage.setItem(keyOf(fields[0]), read(fields)));
 
 function report(news = "") {
-  const answered = [...items.values()].filter((fields) => read(fields).trim()).length;
   const warning = remembers ? "" : "This browser forgets your answers on reload, so save often.";
-  statusLine.textContent = `${answered} of ${items.size} answered. ${news || warning}`;
+  statusLine.textContent = `${countAnswered()} of ${items.size} answered. ${news || warning}`;
 }
 
 function restore() {
@@ -81,13 +61,7 @@ async function load(file) {
   report(`Opened ${file.name}.`);
 }
 
-document.querySelector("main").addEventListener("input", ({ target }) => {
-  const fields = groupOf(target);
-  if (target.type === "checkbox" && target.checked) {
-    for (const other of fields) {
-      if (other !== target && ("alone" in other.dataset || "alone" in target.dataset)) other.checked = false;
-    }
-  }
+onEdit((fields) => {
   remember(fields);
   report();
 });

@@ -34,7 +34,7 @@ def to_json(data: object) -> str:
 
 
 class Record:
-    """One connection, for one thread."""
+    """One connection, for one thread at a time."""
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -44,7 +44,9 @@ class Record:
             )
         self.path = path
         with self._faults():
-            self.connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+            self.connection = sqlite3.connect(
+                path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            )
         try:
             self._check_format()
         except AutograderError:

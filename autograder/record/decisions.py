@@ -50,13 +50,15 @@ def user() -> str:
         return "instructor"
 
 
-def load(record: Record, assessment: int | None) -> list[Decision]:
-    """All decisions, oldest first."""
+def load(record: Record, assessment: int | None, students: list[int] | None = None) -> list[Decision]:
+    """All decisions, or those about these students or about nobody in particular, oldest first."""
     sql = "SELECT key, at, kind, student, item, data, reason, author FROM decisions WHERE assessment = ?"
+    if students is not None:
+        sql += f" AND (student IS NULL OR student IN ({', '.join('?' * len(students))}))"
     return [
         Decision(key, at, Act(act), student, item, json.loads(data), reason, author)
         for key, at, act, student, item, data, reason, author in record.rows(
-            f"{sql} ORDER BY key", assessment
+            f"{sql} ORDER BY key", assessment, *(students or [])
         )
     ]
 

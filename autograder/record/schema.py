@@ -87,7 +87,8 @@ CREATE TABLE visits (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments,
     student INTEGER NOT NULL REFERENCES students, at TEXT NOT NULL,
     kind TEXT NOT NULL,  -- start, hand-in or solution
-    sheet TEXT NOT NULL REFERENCES sheets (code)
+    sheet TEXT NOT NULL REFERENCES sheets (code),
+    newest_decision INTEGER NOT NULL  -- A later extension undoes a hand-in.
 );
 CREATE INDEX visits_of ON visits (assessment, student);
 -- What each box shows online. Grades rest on the submissions alone.
