@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .descriptive import binary, by_class, mean, proportion, sum_of_squares
-from .errors import common_length, in_unit_interval, non_negative, positive
+from .errors import TooFew, common_length, in_unit_interval, non_negative, positive
 from .linear import Floats, Vector, subtract
 from .logistic import classify
 
@@ -98,6 +98,16 @@ def roc_curve(y: Sequence[int], scores: Vector) -> tuple[RocPoint, ...]:
     return tuple(points)
 
 
+def roc_heights(y: Sequence[int], scores: Vector) -> Floats:
+    """The highest true positive rate with at most 0, 1, … false positives, up to all negatives but one.
+
+    Unless a positive ties with a negative, these are the heights of the ROC curve's steps.
+    """
+    negatives, positives = by_class(scores, binary(y))
+    bars = sorted(negatives, reverse=True)
+    return tuple([mean([float(score > bar) for score in positives]) for bar in bars])
+
+
 def area_under(points: Sequence[Vector]) -> float:
     """The area under straight lines through the (x, y) points, taken in the order given."""
     return math.fsum([(x1 - x0) * (y0 + y1) / 2 for (x0, y0), (x1, y1) in pairwise(points)])
@@ -118,6 +128,18 @@ def expected_losses(probability: float, false_positive_cost: float, false_negati
     """The expected loss of predicting 0 and of predicting 1, given P(Y = 1 | x)."""
     p = in_unit_interval(probability, "a probability")
     return p * float(false_negative_cost), (1 - p) * float(false_positive_cost)
+
+
+def empirical_loss(
+    fp: float, fn: float, n: int, false_positive_cost: float, false_negative_cost: float
+) -> float:
+    """(c_FP·FP + c_FN·FN) / n: the mean loss per case. With unit costs it is the error rate."""
+    return proportion(fp, n, "the sample") * false_positive_cost + proportion(fn, n) * false_negative_cost
+
+
+def error_rate_standard_error(rate: float, m: int) -> float:
+    """√(L̂(1 − L̂) / m), for an error rate measured on m cases that the rule was not fitted to."""
+    return math.sqrt(in_unit_interval(rate, "an error rate") * (1 - rate) / positive(m, "m", TooFew))
 
 
 def expected_test_error(bias: float, variance: float, noise_variance: float) -> float:

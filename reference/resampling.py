@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from .descriptive import argmin, at_most, mean, standard_deviation, weighted_mean
+from .descriptive import argmin, at_most, mean, standard_deviation, variance, weighted_mean
 from .errors import Collinear, OutOfRange, TooFew, common_length, non_negative, positive
 from .linear import Floats, Vector, subtract
 from .regression import fit_simple, leverage, rss
@@ -86,6 +86,11 @@ def loocv_simple(x: Vector, y: Vector) -> LeaveOneOut:
         for i, h in enumerate(leverages)
     )
     return LeaveOneOut(leverages, subtract(y, errors), errors, rss(errors) / fit.n)
+
+
+def loocv_mean(y: Vector) -> float:
+    """The mean squared error of predicting each value by the mean of the others: s²·n / (n − 1)."""
+    return variance(y) * len(y) / (len(y) - 1)
 
 
 def bootstrap_estimates(

@@ -43,3 +43,19 @@ def test_refusals():
         assessment.auc([1, 1], [0.2, 0.4])
     with pytest.raises(OutOfRange):
         assessment.error_rate(5, -1, 3, 5)
+
+
+def test_roc_heights_agree_with_scikit_learn(rng):
+    y, scores = rng.integers(0, 2, 40), rng.random(40).round(1)
+    fpr, tpr, _ = metrics.roc_curve(y, scores, drop_intermediate=False)
+    negatives = np.sum(y == 0)
+    expected = [tpr[np.round(fpr * negatives) <= allowed].max() for allowed in range(negatives)]
+    assert_allclose(assessment.roc_heights(y, scores), expected)
+
+
+def test_empirical_loss_and_standard_error_agree_with_the_cases_losses(rng):
+    y, predicted = rng.integers(0, 2, (2, 60))
+    counts, wrong = assessment.confusion(y, predicted), y != predicted
+    loss = assessment.empirical_loss(counts.fp, counts.fn, 60, 3, 11)
+    assert_allclose(loss, np.mean(wrong * np.where(y == 1, 11, 3)))
+    assert_allclose(assessment.error_rate_standard_error(wrong.mean(), 60), wrong.std() / np.sqrt(60))

@@ -52,3 +52,9 @@ def test_refusals():
         resampling.folds(3, 4)
     with pytest.raises(OutOfRange):
         resampling.left_out(3, [1, 3])
+
+
+def test_loocv_of_the_mean_agrees_with_refitting(rng):
+    y = rng.normal(size=9)
+    predicted = cross_val_predict(DummyRegressor(), np.zeros((9, 1)), y, cv=LeaveOneOut())
+    assert_allclose(resampling.loocv_mean(y), np.mean((y - predicted) ** 2))
