@@ -10,7 +10,6 @@ from typing import NamedTuple, TypeVar
 from .descriptive import binary, by_class, mean, proportion, proportions
 from .errors import common_length, in_unit_interval
 from .linear import Floats, Line, Vector, dot, subtract
-from .regression import simple_slope_from_multiple
 
 Level = TypeVar("Level", bound=Hashable)
 
@@ -115,12 +114,21 @@ def means_by_level(levels: Sequence[Level], y: Vector) -> dict[Level, float]:
     return {level: mean(values) for level, values in groups.items()}
 
 
-def causal_line(intercept: float, effect: float, confounder_effect: float, mean_z: float) -> Line:
-    """θ(x) = E{C(x)}, where C(x) = intercept + effect·x + confounder_effect·Z + noise."""
-    return Line(float(intercept + confounder_effect * mean_z), float(effect))
+def causal_line(lines: Sequence[Line], weights: Vector) -> Line:
+    """θ(x) = E{C(x)} = Σ_z E{C(x) | Z = z}·P(Z = z), from each stratum's line and weight."""
+    intercepts, slopes = zip(*lines, strict=True)
+    return Line(adjust(intercepts, weights), adjust(slopes, weights))
 
 
-def association_line(intercept: float, effect: float, confounder_effect: float, z_given_x: Line) -> Line:
-    """r(x) = E(Y | X = x) in the model of `causal_line`, where E(Z | X = x) is the given line."""
-    level = causal_line(intercept, effect, confounder_effect, z_given_x.intercept).intercept
-    return Line(level, simple_slope_from_multiple(effect, confounder_effect, z_given_x.slope))
+def association_curve(lines: Sequence[Line], share: Line) -> tuple[float, float, float]:
+    """The coefficients of 1, x and x² in r(x) = E(Y | X = x), if a 0/1 variable Z is the only confounder.
+
+    `lines` are E{C(x) | Z = z} for z = 0 and 1, and `share` is P(Z = 1 | X = x).
+    """
+    base, other = lines
+    gap = other - base
+    return (
+        base.intercept + gap.intercept * share.intercept,
+        base.slope + gap.intercept * share.slope + gap.slope * share.intercept,
+        gap.slope * share.slope,
+    )

@@ -6,7 +6,7 @@ A node that no edge names is isolated. Questions about a DAG refuse a cycle.
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 
 from .errors import Cycle, OutOfRange, Undefined, in_unit_interval
 
@@ -88,11 +88,17 @@ def neighbours(edges: Edges, node: str) -> Nodes:
 
 def maximal_cliques(nodes: Sequence[str], edges: Edges) -> tuple[Nodes, ...]:
     """The fully joined sets that no larger one contains: the factors of a Markov random field."""
-    import networkx
+    joined = {node: set(neighbours(edges, node)) for node in nodes}
 
-    graph = networkx.Graph([(a, b) for a, b in edges])
-    graph.add_nodes_from(nodes)
-    return tuple(sorted(tuple(sorted(clique)) for clique in networkx.find_cliques(graph)))
+    def grow(clique: Nodes, common: set[str]) -> Iterator[Nodes]:
+        """Adds common neighbours in sorted order, so that each clique is met once."""
+        if not common:
+            yield clique
+        for node in sorted(common):
+            if node > clique[-1]:
+                yield from grow((*clique, node), common & joined[node])
+
+    return tuple([clique for node in sorted(nodes) for clique in grow((node,), joined[node])])
 
 
 def moralize(edges: Edges) -> tuple[tuple[str, str], ...]:
@@ -106,6 +112,15 @@ def d_separated(edges: Edges, x: str, y: str, given: Collection[str] = ()) -> bo
     _require_acyclic(edges)
     ancestral = _reach(_reverse(edges), [x, y, *given])
     return separated(moralize([edge for edge in edges if edge[1] in ancestral]), x, y, given)
+
+
+def smallest_separator(edges: Edges, x: str, y: str, directed: bool = True) -> Nodes:
+    """A smallest set that d-separates x and y, or separates them if undirected. Refuses neighbours."""
+    if y in neighbours(edges, x):
+        raise Undefined(f"no set separates {x} and {y}, since an edge joins them")
+    separates = d_separated if directed else separated
+    subsets = _subsets({node for edge in edges for node in edge} - {x, y})
+    return next(subset for subset in subsets if separates(edges, x, y, subset))
 
 
 def paths(edges: Edges, x: str, y: str) -> tuple[Nodes, ...]:
@@ -122,18 +137,28 @@ def paths(edges: Edges, x: str, y: str) -> tuple[Nodes, ...]:
     return tuple(sorted(extend((x,)), key=len))
 
 
+def path_text(edges: Edges, path: Sequence[str]) -> str:
+    """The path with the direction of each arrow, as in "A → B ← C"."""
+    links = [f" {'→' if a in parents(edges, b) else '←'} {b}" for a, b in pairwise(path)]
+    return path[0] + "".join(links)
+
+
 def colliders(edges: Edges, path: Sequence[str]) -> Nodes:
     """The nodes at which two of the path's arrows meet head to head, in the path's order."""
     triples = zip(path, path[1:], path[2:], strict=False)
     return tuple([node for before, node, after in triples if {before, after} <= set(parents(edges, node))])
 
 
-def blockers(edges: Edges, path: Sequence[str], given: Collection[str] = ()) -> Nodes:
+def blockers(
+    edges: Edges, path: Sequence[str], given: Collection[str] = (), meeting: Collection[str] | None = None
+) -> Nodes:
     """The nodes that block a path, which is open if there are none.
 
     They are its given non-colliders, and its colliders that neither are given nor have a given descendant.
+    `meeting` gives the path's colliders, where they are already worked out.
     """
-    meeting, opened = colliders(edges, path), _reach(_reverse(edges), given)
+    meeting = colliders(edges, path) if meeting is None else meeting
+    opened = _reach(_reverse(edges), given)
     return tuple([node for node in path[1:-1] if (node not in opened if node in meeting else node in given)])
 
 
@@ -168,8 +193,7 @@ def adjustment_sets(
     edges: Edges, treatment: str, outcome: str, observed: Collection[str]
 ) -> tuple[Nodes, ...]:
     """Every valid adjustment set among the observed nodes, smallest first."""
-    candidates = sorted(set(observed) - {treatment, outcome})
-    subsets = (subset for size in range(len(candidates) + 1) for subset in combinations(candidates, size))
+    subsets = _subsets(set(observed) - {treatment, outcome})
     return tuple([subset for subset in subsets if is_adjustment_set(edges, treatment, outcome, subset)])
 
 
@@ -208,6 +232,11 @@ def probability(
     if not any(possible):
         raise Undefined("the condition has probability zero")
     return math.fsum(matching) / math.fsum(possible)
+
+
+def _subsets(nodes: Collection[str]) -> Iterator[Nodes]:
+    """Every subset, smallest first."""
+    return (subset for size in range(len(nodes) + 1) for subset in combinations(sorted(nodes), size))
 
 
 def _reverse(edges: Edges) -> list[tuple[str, str]]:

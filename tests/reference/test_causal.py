@@ -28,11 +28,16 @@ def test_reversal_needs_every_stratum():
     assert not causal.is_reversal(-0.05, [0.06, 0])
 
 
-def test_lines_agree_with_a_simulated_population(rng):
-    x, z = rng.normal(1, 1, (2, 30))
-    z_given_x = Line(*np.polyfit(x, z, 1)[::-1])
-    assert_allclose(causal.association_line(1, 2, -3, z_given_x), np.polyfit(x, 1 + 2 * x - 3 * z, 1)[::-1])
-    assert_allclose(causal.causal_line(1, 2, -3, z.mean())(5), np.mean(1 + 2 * 5 - 3 * z))
+def test_curves_agree_with_an_enumerated_population():
+    # Ten units at each exposure x, of whom 2 + x have Z = 1.
+    x, z = np.array([(x, unit < 2 + x) for x in range(6) for unit in range(10)]).T
+    lines = Line(1, 2), Line(-2, 2.5)
+
+    def outcome(dose):
+        return 1 + 2 * dose - 3 * z + 0.5 * dose * z
+
+    assert_allclose(causal.association_curve(lines, Line(0.2, 0.1)), np.polyfit(x, outcome(x), 2)[::-1])
+    assert_allclose(causal.causal_line(lines, [1 - z.mean(), z.mean()])(5), outcome(5).mean())
 
 
 @pytest.mark.parametrize(

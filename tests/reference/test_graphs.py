@@ -83,9 +83,38 @@ def test_probabilities_agree_with_the_joint_array(rng):
     assert graphs.free_parameters(graphs.factorization("xyz", CONFOUNDED)) == 7
 
 
+@given(dags())
+def test_smallest_separators_agree_with_networkx(edges):
+    graph = digraph(edges)
+    if nx.Graph(graph).has_edge("a", "b"):
+        with pytest.raises(Undefined, match="joins"):
+            graphs.smallest_separator(edges, "a", "b")
+        return
+    valid = [subset for subset in SUBSETS if nx.is_d_separator(graph, "a", "b", set(subset))]
+    assert graphs.smallest_separator(edges, "a", "b") == valid[0]
+    cut = graphs.smallest_separator(edges, "a", "b", directed=False)
+    assert len(cut) == nx.node_connectivity(nx.Graph(graph), "a", "b")
+    assert not nx.has_path(nx.Graph(graph).subgraph(set(NODES) - set(cut)), "a", "b")
+
+
+def test_a_path_is_written_with_its_arrows():
+    assert graphs.path_text(CONFOUNDED, ["x", "z", "y"]) == "x ← z → y"
+
+
+def test_blockers_follow_the_colliders_supplied():
+    assert graphs.blockers(CONFOUNDED, ["x", "z", "y"]) == ()
+    assert graphs.blockers(CONFOUNDED, ["x", "z", "y"], meeting=["z"]) == ("z",)
+
+
 def test_a_cycle_is_named():
     with pytest.raises(Cycle, match=r"through b, c$"):
         graphs.factorization("abcd", ["ab", "bc", "cb", "cd"])
+
+
+@given(dags())
+def test_maximal_cliques_agree_with_networkx(edges):
+    expected = sorted(tuple(sorted(clique)) for clique in nx.find_cliques(nx.Graph(digraph(edges))))
+    assert list(graphs.maximal_cliques(NODES, edges)) == expected
 
 
 def test_maximal_cliques():
