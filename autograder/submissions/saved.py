@@ -20,7 +20,8 @@ class _Object(list[tuple[str, object]]):
 
 
 def is_json(text: str) -> bool:
-    return bool(_OBJECT_START.match(text))
+    """Whether the text is meant as JSON, even if an editor put something before it."""
+    return bool(_OBJECT_START.match(text)) or f'"format": "{_FORMAT}"' in text[:1000]
 
 
 def read_saved(place: str, text: str) -> Submission:

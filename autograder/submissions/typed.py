@@ -1,5 +1,6 @@
 """Answers typed one a line, in a text file or in an LMS's text box."""
 
+import html
 import re
 from html.parser import HTMLParser
 
@@ -10,7 +11,7 @@ from autograder.submissions.submission import Submission
 from autograder.tables.headings import terms
 from autograder.tables.identity import KINDS
 
-MAX_CHARACTERS = 1_000_000
+MAX_CHARACTERS = 250_000
 
 _NUMBER = rf"(?:(?:{'|'.join(terms(vocabulary.PROBLEM_WORDS))})\.? ?)?[0-9]{{1,3}}"
 _LABEL = rf"{_NUMBER}\.?(?: ?\([a-z]\)|[a-z]| [a-z](?=\)| ?:))"
@@ -27,6 +28,7 @@ _FIELD_LINE = re.compile(r"([^:=\t]{1,40})[:=\t](.*)")
 _NO_ANSWERS = "No answers were found in the text. Each goes on a line of its own, such as 1a: -12.35."
 
 _PAGE = re.compile(r"\s*<(!|\?xml|html|head|meta|body|div|p\b|h1|table)", re.IGNORECASE)
+_STRAY_BRACKET = re.compile(r"<(?![^<>]*+>|!--)")
 _BLOCKS = {"blockquote", "br", "div", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "li", "p", "pre", "tr"}
 _HIDDEN = {"script", "style", "title"}
 # Without these marks, 10<sup>3</sup> would be read as 103.
@@ -68,10 +70,11 @@ def html_text(page: str) -> str:
     """The text as a browser lays it out, with a line for each paragraph."""
     parser = _TextParser()
     try:
-        parser.feed(page)
-        parser.close()
+        parser.feed(_STRAY_BRACKET.sub("&lt;", page))
     except AssertionError:  # How the library refuses a malformed declaration.
         return page
+    # Closing the parser would take quadratic time on markup that is left open, so the rest stays text.
+    parser.handle_data(html.unescape(parser.rawdata))
     return "\n".join(filter(None, map(str.strip, "".join(parser.pieces).splitlines())))
 
 

@@ -31,7 +31,7 @@ def read_wide(table: Table, columns: Columns, entries: list[Entry]) -> list[Subm
     headings = questions or _answer_headings(columns, entries)
     if moodle:
         headings = {at: text for at, text in headings.items() if not _BESIDE_RESPONSE.fullmatch(folded[at])}
-    if not headings:
+    if not headings or "item" in columns.roles:
         raise AutograderError(
             f"{table.name}, row {columns.header.number}: there is no column of answers. "
             "Head each with an item's name or a label such as 2c, or use the columns student,item,answer."

@@ -1,6 +1,7 @@
 import io
 import json
 import random
+import time
 import zipfile
 from contextlib import suppress
 from dataclasses import asdict
@@ -67,6 +68,19 @@ def test_a_file_that_cannot_be_read(data):
         read_submissions("the file", data)
 
 
+def test_a_saved_file_that_an_editor_wrapped_is_called_damaged():
+    with pytest.raises(AutograderError, match="line 1: the answer file is damaged"):
+        read_submissions("a", b"```json\n" + saved() + b"\n```")
+
+
+@pytest.mark.parametrize("markup", ["<a ", "<!-- >", "</", '<a b=">', "<![", "<a b='\">"])
+def test_markup_that_is_left_open_is_read_quickly(markup):
+    start = time.process_time()
+    [found] = read_submissions(f"{CANVAS}a", f"<p>1a: 5</p>{markup * 30_000}".encode())
+    assert time.process_time() - start < 2
+    assert "5" in "".join(found.answers.values())
+
+
 def test_the_sheet_itself():
     page = b'<!doctype html><footer id="hand-in" data-sheet="K7"\n data-student="007" data-name="O&#39;C">'
     [found] = read_submissions("a.html", page)
@@ -78,7 +92,7 @@ def test_the_sheet_itself():
 
 def test_canvas_zip():
     found = read_submissions("a.zip", (DATA / "canvas_submissions.zip").read_bytes())
-    assert [each.identifiers["lms_id"][2:] for each in found] == "007 020 033 046 059 059 072 085".split(" ")
+    assert [int(each.identifiers["lms_id"]) - 41000 for each in found] == [7, 20, 33, 46, 59, 59, 72, 85]
     assert [each.identifiers["lms_id"] for each in found if each.late] == ["41033", "41072"]
     assert all((each.answers, each.time, each.fault) == ({"1a": "-12.35"}, "", "") for each in found)
 
@@ -160,6 +174,7 @@ def test_an_unpacked_download_still_holds_uploads():
         ("Hello\n1a: 5\nor 6", {"text before the first answer": "Hello", "1a": "5\nor 6"}),
         ('1a: "yes\n1b: 2', {"1a": '"yes', "1b": "2"}),
         ("<p>1a: 10<sup>-5</sup><br>1b:&nbsp;x &lt;\n3</p>", {"1a": "10^(-5)", "1b": "x < 3"}),
+        ("<p>1a: a<b</p>1b: R&D", {"1a": "a<b", "1b": "R&D"}),
         ("<p>1a: <s>1</s>2</p><script>1b: 3</script>", {"1a": "[struck out: 1]2"}),
     ],
 )
@@ -229,12 +244,12 @@ def test_fuzzed_samples(path):
         check_survives(bytes(data))
 
 
-pieces = """student item answer time version points marked_by Status 1a 1a: a.b 5 5/6/27 9:00 GMT+99 PM - <p> <![
-<sup> &#xD800; { } " \\ [ ] ² ٣""".split()
+PIECES = """student item answer time version points marked_by Status 1a 1a: a.b 5 5/6/27 9:00 GMT+99 PM - <p> <![
+<sup> &#xD800; { } " \\ [ ] ² ٣"""
 
 
 @given(
-    st.lists(st.tuples(st.sampled_from(pieces), st.sampled_from(",,,\n\t "))).map(
+    st.lists(st.tuples(st.sampled_from(PIECES.split()), st.sampled_from(",,,\n\t "))).map(
         lambda p: "".join(sum(p, ()))
     )
 )

@@ -227,7 +227,12 @@ def test_a_sheet_of_notes_is_a_fault_beside_the_answers():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "is empty"), ("who,1a\n1,2", "'who', '1a'"), ("id,name\n1,Al", "no column of answers")],
+    [
+        ("", "is empty"),
+        ("who,1a\n1,2", "'who', '1a'"),
+        ("id,name\n1,Al", "no column of answers"),
+        ("id,item,Lösung\n1,1a,5", "student,item,answer"),
+    ],
 )
 def test_a_table_that_cannot_be_read(text, message):
     with pytest.raises(AutograderError, match=f"^a.csv.*{message}"):
