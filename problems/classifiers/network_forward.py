@@ -170,6 +170,11 @@ def loss(probability: float, y: int) -> float:
     return networks.cross_entropy(probability if y else 1 - probability)
 
 
+@loss.route
+def from_the_score(score: float, y: int) -> float:
+    return networks.cross_entropy(logistic.sigmoid(score if y else -score))
+
+
 @loss.mistake("Use the probability of the case's true class, which is << y >>.")
 def other_label(probability: float, y: int) -> float:
     return networks.cross_entropy(1 - probability if y else probability)

@@ -45,7 +45,11 @@ def machine(rng: Generator) -> Given:
         system = [[*similarities(kernel, setting, x, row), 1] for row in x] + [[1, 1, 1, 0]]
         *signed, intercept = np.linalg.solve(system, [*y, 0]).round(decimals).tolist()
         alphas = [value * label for value, label in zip(signed, y, strict=True)]
-        if not 10 ** (1 - decimals) <= min(alphas) <= max(alphas) < 6 or abs(intercept) < 0.05:
+        if (
+            not 10 ** (1 - decimals) <= min(alphas) <= max(alphas) < 6
+            or abs(intercept) < 0.05
+            or not any(x_new)
+        ):
             continue
         values = similarities(kernel, setting, x, x_new)
         if min(values) > 0.01 and 0.15 < abs(svm.decision_value(intercept, alphas, y, values)) < 1.5:
