@@ -51,14 +51,13 @@ def fits(rng: Generator) -> Given:
     story, n = str(rng.choice(list(STORIES))), int(rng.integers(16, 36))
     sizes = list(accumulate(rng.integers(1, 3, size=3).tolist()))
     tss = int(round((n - 1) * (STORIES[story].spread * rng.uniform(0.8, 1.2)) ** 2, -1))
-    adjusted = rng.uniform(0.4, 0.7) + rng.permutation(
-        [0, -rng.uniform(0.008, 0.03), -rng.uniform(0.01, 0.04)]
-    )
-    rss = [
-        round(regression.rss_at_adjusted_r_squared(value, tss, n, size))
-        for value, size in zip(adjusted, sizes, strict=True)
-    ]
-    require(rss[0] > rss[1] + 2 > rss[2] + 4)
+    rss, winner = [round(tss * rng.uniform(0.3, 0.6))], rng.integers(3)
+    for model in (1, 2):
+        # The adjusted R² stays level when the RSS loses the same share as the degrees of freedom.
+        level = (sizes[model] - sizes[model - 1]) / regression.residual_df(n, sizes[model - 1])
+        gain = rng.uniform(1.4, 2.5) if model <= winner else rng.uniform(0.2, 0.6)
+        rss.append(round(rss[-1] * (1 - gain * level)))
+    require(rss[0] > rss[1] > rss[2])
     return {"story": story, "n": n, "tss": tss, "sizes": sizes, "rss": rss, "extra": rng.integers(2, 5)}
 
 

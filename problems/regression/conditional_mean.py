@@ -78,7 +78,7 @@ def columns(joint: Rows) -> list[float]:
 
 
 @problem.step(
-    Number(decimals=2, proportion=True),
+    Number(decimals=2, proportion=True, positive=True),
     ask="Find the probability that $X = << x_new >>$.",
     symbol="P(X = << x_new >>)",
     points=0.5,

@@ -141,7 +141,9 @@ def differences_only(b: Floats) -> Expression:
 
 @problem.step(
     Number(decimals=2),
-    ask="Among << about.groups[1] >>, by how much does $\\hat y$ change when $x$ rises by << rise >>?",
+    ask=r"""
+    Among << about.groups[1] >>, find the change in $\hat y$, with its sign, when $x$ rises by << rise >>.
+    """,
     room=1,
     work=r"""Use this group's own slope: $<< rise >> \cdot << line.coefficient("x") >>$.""",
 )

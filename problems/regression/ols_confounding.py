@@ -134,13 +134,13 @@ def slopes(s: Rows) -> Floats:
 
 
 @coefficients.route
-def from_slopes_to_three_decimals(slopes: Floats, means: Floats) -> Floats:
-    return through_means(means, [round(slope, 3) for slope in slopes])
+def intercept_from_slopes_to_three_decimals(slopes: Floats, means: Floats) -> Floats:
+    return (through_means(means, [round(slope, 3) for slope in slopes])[0], *slopes)
 
 
 @coefficients.route
-def from_slopes_to_four_decimals(slopes: Floats, means: Floats) -> Floats:
-    return through_means(means, [round(slope, 4) for slope in slopes])
+def intercept_from_slopes_to_four_decimals(slopes: Floats, means: Floats) -> Floats:
+    return (through_means(means, [round(slope, 4) for slope in slopes])[0], *slopes)
 
 
 @coefficients.mistake("Those are the slopes of two simple regressions. With $S_{12} \\ne 0$, solve jointly.")
