@@ -68,6 +68,8 @@ def preview(id: str, seed: int, given: Path | None, format: str, sheet: bool, ou
     if given:
         say(*(f"With these numbers, {flaw}." for flaw in flaws(variant)))
     if format == "json":
+        if output:
+            raise click.UsageError("JSON is printed. Send it to a file with > FILE.")
         show_json({"given": variant.given, "key": variant.dumped_key()})
     else:
         say_wrote([workshop.preview(variant, format, sheet=sheet, path=output)])

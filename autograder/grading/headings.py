@@ -7,7 +7,6 @@ from functools import lru_cache
 from autograder.record.issued import Slot
 from autograder.tables.headings import fold
 
-_LMS_NUMBER = re.compile(r"\d{4,}: ")
 _LABEL = re.compile(
     r"""(?:q|question|problem|part|exercise|\#)?[\s.]*0*(\d{1,3})
     (?: \s*\(([a-z])\) | [._-]?([a-z])(?![\w-]) | [._-]?\s([a-z])(?=[.):]|$) | [.):]?$ )""",
@@ -33,7 +32,6 @@ class Headings:
         text = heading.strip().casefold()
         if text in self._exact:
             return self._exact[text]
-        text = _LMS_NUMBER.sub("", text, count=1)
         if label := _LABEL.match(text):
             return self._by_label.get("".join(filter(None, label.groups())))
         if (leading := _LEADING_NAME.match(text)) and leading[0] in self._exact:

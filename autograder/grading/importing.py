@@ -13,6 +13,7 @@ from autograder.record import decisions, received
 from autograder.record.decisions import Act
 from autograder.record.received import Received
 from autograder.submissions import MAX_FILE_BYTES, Submission, read_submissions
+from autograder.submissions.uploaders import uploader_of
 
 MAX_FILES = 50_000
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")
@@ -41,7 +42,8 @@ def import_files(exam: Exam, paths: Iterable[Path], *, dry_run: bool) -> Importe
         try:
             content = files.read_limited(path, MAX_FILE_BYTES)
             _refuse_key(exam, path, dry_run)
-            digest = sha256(content).hexdigest()
+            # Where the name says who uploaded it, two students' equal files are two submissions.
+            digest = sha256(content + (name.encode() if uploader_of(name) else b"")).hexdigest()
             if digest in known and known[digest].key in voided:
                 undo = f"autograder undo {exam.path.name} {voided[known[digest].key]}"
                 result.notes.append(f"{name} was imported and voided. To count it again, run `{undo}`.")

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -26,8 +27,10 @@ def test_the_shell_completes_commands_and_problem_ids(folder):
             "COMP_WORDS": words,
             "COMP_CWORD": str(words.count(" ")),
         }
-        code = f"import os; os.environ.update({variables}); from autograder.cli import main; main(prog_name='autograder')"
-        return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.split()
+        command = [sys.executable, "-c", "from autograder.cli import main; main(prog_name='autograder')"]
+        return subprocess.run(
+            command, env=os.environ | variables, capture_output=True, text=True
+        ).stdout.split()
 
     assert complete("autograder gene") == ["plain,generate"]
     assert complete("autograder preview lda-cr") == ["plain,lda-crabs"]

@@ -204,15 +204,21 @@ def test_canvas_says_who_uploaded_and_whether_it_was_late(course):
     assert [case["kind"] for case in cases(course)] == ["late", "unmatched"]
 
 
+def test_equal_files_of_two_students_in_an_unpacked_download_both_count(course):
+    course.crabs()
+    for name in "Ann Lee_1", "José Núñez_2":
+        course.write(f"in/{name}_assignsubmission_file/a.txt", "1a: 0.4")
+    course.run("grade", "quiz.toml", "in")
+    assert points(course) == {"007": "1", "102": "1", "103": "", "104": ""}
+
+
 def test_moodles_worksheet_tells_namesakes_apart(course):
     course.crabs()
     grade(course, zipped({"Alex Kim_7_assignsubmission_file/a.txt": "1a: 0.4"}), "moodle.zip")
     assert set(points(course).values()) == {""}
     header = "Identifier,Full name,Email address,Status,Grade,Grade can be changed,Last modified (submission)"
-    grade(
-        course,
-        f'{header}\nParticipant 7,Alex Kim,akim2@example.edu,Submitted for grading,,Yes,"Friday, 1 January 2027, 5:11 AM"\n',
-    )
+    row = 'Participant 7,Alex Kim,akim2@example.edu,Submitted for grading,,Yes,"Friday, 1 January 2027, 5:11 AM"'
+    grade(course, f"{header}\n{row}\n")
     assert points(course)["104"] == "1"
 
 

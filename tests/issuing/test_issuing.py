@@ -71,7 +71,7 @@ def test_running_again_gives_the_same_bytes(course):
 def test_each_page_names_the_student_and_each_sheet_starts_on_fresh_paper(course):
     course.write(
         "quiz.toml",
-        'title = "Quiz"\npaper = "A4"\n[[problem]]\nid = "lda-crabs"\n[[problem]]\nid = "knn"\n[[problem]]\nid = "ols-simple"',
+        'title = "Quiz"\npaper = "A4"\nproblem = [{ id = "lda-crabs" }, { id = "knn" }, { id = "ols-simple" }]',
     )
     course.run("generate", "quiz.toml")
     own = pages(course / "handouts/quiz/102.pdf")
