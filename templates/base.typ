@@ -39,9 +39,9 @@
   align(center, figures.map(figure => box(picture(figure))).join(h(1em)))
 }
 
-#let statement(number, name, score, body, figures, data) = {
+#let statement(number, name, score, body, long, figures, data) = {
   heading[Problem #number. #h(0.3em) #name #h(1fr) #text(10pt, weight: "regular", score)]
-  block(breakable: body != none and figures.len() == 0, sticky: true, width: 100%, below: 1.2em, {
+  block(breakable: long, sticky: not long, width: 100%, below: 1.2em, {
     illustrated(body, figures)
     if data != none {
       par[Your data are in the file #raw(data.name), which is also attached to this PDF.]

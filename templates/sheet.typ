@@ -43,7 +43,7 @@
 {% endblock %}
 
 {% block question %}
-#statement({{ question.number }}, {{ question.title }}, points({{ question.points }}), {{ question.text }}, {{ question.figures }}, {{ question.data }})
+#statement({{ question.number }}, {{ question.title }}, points({{ question.points }}), {{ question.text }}, {{ question.long }}, {{ question.figures }}, {{ question.data }})
 {% for p in question.parts %}
 #ask({{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.symbol }}, {{ p.hint }}, {{ p.options }}, {{ p.lettered }}, {{ p.multiple }}, {{ p.wide }}, {{ p.lines }}, {{ p.room }})
 {% endfor %}

@@ -18,7 +18,7 @@
 {% endblock %}
 
 {% block question %}
-#statement({{ question.number }}, {{ question.title }}{% if cover.show_ids %} + h(0.6em) + text(9pt, weight: "regular", raw({{ question.id }})){% endif %}, {% block score scoped %}points({{ question.points }}){% endblock %}, {{ question.text }}, {{ question.figures }}, {{ question.data }})
+#statement({{ question.number }}, {{ question.title }}{% if cover.show_ids %} + h(0.6em) + text(9pt, weight: "regular", raw({{ question.id }})){% endif %}, {% block score scoped %}points({{ question.points }}){% endblock %}, {{ question.text }}, {{ question.long }}, {{ question.figures }}, {{ question.data }})
 {% for p in question.parts %}
 #solve({{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.options }}, {{ p.lettered }}, {{ p.multiple }}, {{ p.work }}, {{ p.result }}, {{ p.figures }}, {% block mark scoped %}none{% endblock %})
 {% endfor %}

@@ -1,6 +1,7 @@
 """The one battery of checks that every problem must pass."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,6 +22,8 @@ from autograder.rendering import Cover, Document, Mode, Question, Renderer
 # Every variant gets every kind of check, at one of its steps. These get them at all steps, and in PDF.
 THOROUGH_FIRST, THOROUGH_EVERY = 2, 200
 _ENOUGH_TO_MISS = 100
+_NOT_PROSE = re.compile(r"<(math|code|pre|style|svg)\b.*?</\1>", re.DOTALL)
+_COMMAND = re.compile(r"\\[a-zA-Z]{2,}")
 _renderer = cache(Renderer)
 
 
@@ -94,8 +97,12 @@ def _faults(variant: Variant, seed: int, thorough: bool) -> Iterator[str]:
 def _render(variant: Variant, thorough: bool) -> None:
     """A solution holds all that the sheet does, and both formats refuse the same maths."""
     cover, questions = Cover("Check"), [Question.alone(variant)]
-    _renderer().render(Document(Mode.SOLUTION, cover, questions), "html")
+    page = _renderer().render(Document(Mode.SOLUTION, cover, questions), "html")
     if thorough:
+        if stray := _COMMAND.search(_NOT_PROSE.sub("", page.decode())):
+            raise AutograderError(
+                f"The LaTeX {stray[0]} stands outside maths. Check the dollar signs around it."
+            )
         for mode, format in (Mode.SHEET, "html"), (Mode.SHEET, "pdf"), (Mode.SOLUTION, "pdf"):
             _renderer().render(Document(mode, cover, questions), format)
         for step in variant.problem.steps.values():

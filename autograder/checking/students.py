@@ -63,6 +63,6 @@ def slip(variant: Variant, name: str, random: Random) -> Any:
     # A real slip has more digits than are written down.
     pairs = zip(kind.numbers(wrong), kind.tolerances(wrong), strict=True)
     unrounded = kind.with_numbers(
-        wrong, [number + random.uniform(-0.9, 0.9) * room for number, room in pairs]
+        wrong, [number and number + random.uniform(-0.9, 0.9) * room for number, room in pairs]
     )
     return unrounded if kind.admits(unrounded) else wrong

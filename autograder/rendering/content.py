@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup
 
-from autograder.answers import Choice, Kind, Number, Selection, Unreadable
+from autograder.answers import Choice, Kind, Number, Selection, Set, Unreadable
 from autograder.authoring import Rule, Step, Variant, blaming, fill, names_in
 from autograder.authoring.values import as_fraction
 from autograder.figures import as_figure
@@ -65,6 +65,7 @@ class Typesetter:
                 "title": self.inline(_public(variant, problem.title, "The title")),
                 "points": show_points(question.total),
                 "text": self.block(text),
+                "long": text.count("\n") > 30 or len(text) > 2500,  # It may need more than a page.
                 "figures": self._figures(variant, problem.figures),
                 "data": data and {"name": data_file_name(file_stem, question.name), "text": data.decode()},
                 "parts": [self._part(question, problem.steps[name], mode) for name in question.points],
@@ -85,7 +86,7 @@ class Typesetter:
             "options": [{"value": value, "label": self.inline(label)} for value, label in entries],
             "lettered": isinstance(kind, Choice | Selection) and kind.lettered,
             "multiple": isinstance(kind, Selection),
-            "wide": kind.name not in _SHORT,
+            "wide": kind.name not in _SHORT or (isinstance(kind, Set) and len("".join(kind.universe)) > 16),
             "lines": _LINES.get(kind.name, 1),
             "room": step.room,
         }

@@ -57,6 +57,7 @@ def test_a_key_that_never_changes_shows_as_an_easy_guess():
         ({"kind": Number(proportion=True)}, "outside what its kind admits"),
         ({"ask": "Multiply << third >> by 50."}, "would show students the key of third"),
         ({"work": r"$\nosuch{x}$"}, "nosuch"),
+        ({"work": r"$\hat x and no closing dollar"}, "stands outside maths"),
         ({"work": "<< nothing >>"}, "'nothing' is not given"),
     ],
 )
