@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence, Sized
 from typing import Literal
 
-from .descriptive import argmax, proportions
+from .descriptive import argmax, proportions, tied
 from .distributions import normal_cdf, normal_tail
-from .errors import EmptyClass, OutOfRange, TooFew, Undefined, common_length, non_negative
+from .errors import EmptyClass, OutOfRange, TooFew, Undefined, common_length, non_negative, positive
 from .linear import Floats, Matrix, Vector, dot, transpose
 
 Model = Literal["logistic", "lda", "qda", "naive-bayes"]
@@ -63,6 +63,12 @@ def classify(priors: Vector, likelihoods: Vector) -> int:
     return argmax(joint(priors, likelihoods))
 
 
+def most_probable(scores: Vector) -> int:
+    """The class with the largest posterior or score. A tie goes to the lowest-numbered class."""
+    top = max(scores)
+    return next(k for k, score in enumerate(scores) if tied(score, top))
+
+
 def discrete_risk(priors: Vector, likelihoods: Matrix) -> float:
     """The Bayes classifier's error rate, where likelihoods[k][j] = P(X = j | Y = k)."""
     cells = [sorted(joint(priors, column)) for column in transpose(likelihoods)]
@@ -77,6 +83,35 @@ def normal_cutoff_errors(cutoff: float, means: Vector, sds: Vector) -> tuple[flo
     common_length((0, 1), means, sds)
     first, second = (normal_tail, normal_cdf) if means[0] <= means[1] else (normal_cdf, normal_tail)
     return first(cutoff, means[0], sds[0]), second(cutoff, means[1], sds[1])
+
+
+def exponential_density(x: float, mean: float) -> float:
+    """exp(−x/μ) / μ, and zero below x = 0."""
+    rate = 1 / positive(mean, "an exponential mean")
+    return rate * math.exp(-rate * x) if x >= 0 else 0.0
+
+
+def exponential_boundary(means: Vector, priors: Vector) -> float:
+    """Where two exponential classes' πₖfₖ cross: log(π₀μ₁ / π₁μ₀) / (1/μ₀ − 1/μ₁).
+
+    The class with the smaller mean lies below it, so a negative result means that it is never
+    predicted. Refuses equal means.
+    """
+    common_length((0, 1), means, priors)
+    rates = [1 / positive(mean, "an exponential mean") for mean in means]
+    if tied(rates[0], rates[1]):
+        raise Undefined("the class means are equal, so there is no boundary")
+    first, second = (positive(prior, "a prior") * rate for prior, rate in zip(priors, rates, strict=True))
+    return math.log(first / second) / (rates[0] - rates[1])
+
+
+def exponential_cutoff_errors(cutoff: float, means: Vector) -> tuple[float, float]:
+    """`normal_cutoff_errors`, for two exponential classes."""
+    common_length((0, 1), means)
+    first, second = (-max(cutoff, 0) / positive(mean, "an exponential mean") for mean in means)
+    if means[0] <= means[1]:
+        return math.exp(first), -math.expm1(second)
+    return -math.expm1(first), math.exp(second)
 
 
 def risk(priors: Vector, class_errors: Vector) -> float:

@@ -46,3 +46,27 @@ def test_refusals():
         bayes.posterior([1, 0], [0, 1])
     with pytest.raises(Tie):
         bayes.classify([0.25, 0.75], [0.3, 0.1])
+
+
+def test_most_probable_gives_a_tie_to_the_first_class():
+    assert bayes.most_probable([0.2, 0.5, 0.3]) == 1
+    assert bayes.most_probable([0.1, 0.3, 0.1 + 0.2]) == 1
+
+
+def test_exponential_classes_against_scipy(rng):
+    for _ in range(20):
+        means, priors = rng.uniform(1, 10, 2), rng.dirichlet([5, 5])
+        classes = [stats.expon(scale=mean) for mean in means]
+        x = rng.uniform(-2, 12)
+        assert bayes.exponential_density(x, means[0]) == pytest.approx(classes[0].pdf(x))
+        short = np.argmin(means)
+        errors = [c.sf(x) if k == short else c.cdf(x) for k, c in enumerate(classes)]
+        assert_allclose(bayes.exponential_cutoff_errors(x, means), errors)
+        boundary = bayes.exponential_boundary(means, priors)
+        logs = np.log(priors) + [c.logpdf(max(boundary, 0)) for c in classes]
+        assert logs[0] == pytest.approx(logs[1]) if boundary > 0 else np.argmin(logs) == short
+
+
+def test_exponential_classes_with_equal_means_have_no_boundary():
+    with pytest.raises(Undefined):
+        bayes.exponential_boundary([2, 2], [0.3, 0.7])
