@@ -1,0 +1,144 @@
+"""Finds sheets whose wrong answers fit another sheet's numbers. docs/report.md explains the method.
+
+For each pair, a likelihood ratio weighs "some problems were copied" against chance. If it is honest, a pair
+reaches a ratio of T with probability at most 1/T, so the threshold grows with the number of pairs.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from math import exp, log
+from typing import NamedTuple
+
+import numpy as np
+
+from autograder.marking import Verdict
+from autograder.reporting.rarity import Column, Tally, by_digits
+from autograder.reporting.scripts import Numbers, Script, outcome, problem_of
+
+FALSE_ALARMS = 0.01
+"""The share of honest classes in which anyone may be listed."""
+_FEWEST_VALUES = 3
+_COPIES_PROBLEM = 0.3
+_COPIES_VALUE = 0.85
+_MISREADS = 0.02
+"""The chance that honest work amounts to solving another variant, as after misreading the data."""
+
+
+class Clue(NamedTuple):
+    """A wrong answer that is right for the other sheet, or else is its student's wrong answer too."""
+
+    item: str
+    is_right_there: bool
+    chance: float
+
+
+class Match(NamedTuple):
+    """`weight` is the log of the likelihood ratio. With versions, `other` stands for all who sat its version."""
+
+    script: Script
+    other: Script
+    clues: list[Clue]
+    weight: float
+
+
+def search(scripts: Sequence[Script]) -> list[Match]:
+    """The best fit of each sheet that has one beyond chance, strongest first. A pair is listed once."""
+    found: dict[frozenset[Script], Match] = {}
+    for match in sorted(_Search(scripts).matches(), key=lambda match: -match.weight):
+        pair = [match.script] if match.other.version else [match.script, match.other]
+        found.setdefault(frozenset(pair), match)
+    return list(found.values())
+
+
+def unexplained(script: Script) -> dict[str, Numbers]:
+    """Wrong answers that no earlier answer, named mistake or common slip accounts for, each value once."""
+    items: dict[Numbers, str] = {}
+    for item, reading in script.readings.items():
+        if reading.written and outcome(script.marks[item]) == Verdict.INCORRECT:
+            items.setdefault(reading.written, item)
+    return {item: value for value, item in items.items()}
+
+
+class _Search:
+    def __init__(self, scripts: Sequence[Script]) -> None:
+        self.scripts = scripts
+        self.versions = list({script.version: script for script in scripts if script.version}.values())
+        self.column = cache(lambda item: Column(item, scripts))
+        self.joint = cache(self._joint)
+        wrong = {script: unexplained(script) for script in scripts}
+        self.wrong = {script: values for script, values in wrong.items() if len(values) >= _FEWEST_VALUES}
+        pairs = len(self.wrong) * (len(self.versions or scripts) - 1)
+        self.threshold = log(max(pairs, 1) / FALSE_ALARMS)
+
+    def matches(self) -> Iterator[Match]:
+        for script in self.wrong:
+            fits = (self._weigh(script, other) for other in self.versions or self._candidates(script))
+            strong = [
+                fit for fit in fits if fit.weight >= self.threshold and len(fit.clues) >= _FEWEST_VALUES
+            ]
+            if strong:
+                # Of several who hold the same values, the one whose numbers they are tells most.
+                yield max(strong, key=lambda fit: (sum(c.is_right_there for c in fit.clues), fit.weight))
+
+    def _candidates(self, script: Script) -> list[Script]:
+        """Those whose shared values would reach the threshold if nothing spoke against them."""
+        holders: list[int] = []
+        weights: list[float] = []
+        sizes: list[int] = []
+        for item, value in self.wrong[script].items():
+            column = self.column(item)
+            for found, chance in (
+                (column.right_for.get(value, []), column.chance_right(value)),
+                (column.wrong_from.get(value, []), column.chance_wrong(value)),
+            ):
+                holders += found
+                weights.append(-log(chance))
+                sizes.append(len(found))
+        sums = np.bincount(holders, np.repeat(weights, sizes))
+        return [self.scripts[index] for index in np.flatnonzero(sums >= self.threshold)]
+
+    def _weigh(self, script: Script, other: Script) -> Match:
+        clues: dict[str, list[Clue]] = defaultdict(list)
+        misses: dict[str, int] = defaultdict(int)
+        for item, value in self.wrong[script].items():
+            there = other.readings.get(item)
+            # With the same key, the same mistake gives the same answer.
+            if there and there.key != script.readings[item].key:
+                clue = self._clue(item, value, other)
+                clues[problem_of(item)] += [clue] if clue else []
+                misses[problem_of(item)] += not clue
+        weight = 0.0
+        for problem, own in clues.items():
+            fit = self._rarity(own, other) + len(own) * log(_COPIES_VALUE)
+            fit += misses[problem] * log(1 - _COPIES_VALUE)
+            weight += log(1 - _COPIES_PROBLEM + _COPIES_PROBLEM * exp(min(fit, 700)))
+        return Match(script, other, [clue for own in clues.values() for clue in own], weight)
+
+    def _clue(self, item: str, value: Numbers, other: Script) -> Clue | None:
+        column, there = self.column(item), other.readings[item]
+        if self.versions:
+            # A version's key is no random draw. What counts is how readily a student arrives at it.
+            chance = max(
+                len(column.wrong_from.get(value, ())) / (len(self.scripts) + 100), 3 * by_digits(value)
+            )
+            return Clue(item, True, chance) if value == there.key else None
+        if value not in (there.key, there.written):
+            return None
+        if value == there.key or outcome(other.marks[item]) == Verdict.CORRECT:
+            return Clue(item, True, column.chance_right(value))
+        return Clue(item, False, column.chance_wrong(value))
+
+    def _rarity(self, clues: list[Clue], other: Script) -> float:
+        """Minus the log of the chance of one problem's clues. Its keys go together, so they may say less."""
+        rarity = -sum(log(clue.chance) for clue in clues)
+        if len(clues) < 2 or self.versions:
+            return rarity
+        items = tuple(clue.item for clue in clues)
+        keys = tuple(other.readings[item].key for item in items)
+        together = self.joint(items).chance(keys, unseen_pairs=0)
+        return min(rarity, -log(together * _MISREADS)) if together else rarity
+
+    def _joint(self, items: tuple[str, ...]) -> Tally:
+        sat = (script.readings for script in self.scripts if script.readings.keys() >= set(items))
+        return Tally(tuple(readings[item].key for item in items) for readings in sat)

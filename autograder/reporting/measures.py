@@ -1,0 +1,80 @@
+"""The statistics of the report, on plain numbers. Each is None where the data can't support it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+FEWEST = 5
+"""Students, below which no correlation or reliability is given."""
+_NOISE = 1e-9
+
+
+class Mean(NamedTuple):
+    """`margin` is half the width of the 95% confidence interval."""
+
+    students: int
+    value: float
+    margin: float | None
+
+
+def mean(values: Sequence[float]) -> Mean:
+    from scipy.special import stdtrit
+
+    n = len(values)
+    margin = float(stdtrit(n - 1, 0.975) * np.std(values, ddof=1) / sqrt(n)) if n > 1 else None
+    return Mean(n, fmean(values), margin)
+
+
+def correlation(xs: Sequence[float], ys: Sequence[float]) -> float | None:
+    if len(xs) < FEWEST or min(np.ptp(xs), np.ptp(ys)) < _NOISE:
+        return None
+    return float(np.corrcoef(xs, ys)[0, 1])
+
+
+def p_negative(r: float, n: int) -> float:
+    """The one-sided p-value of a correlation this low, by the t test."""
+    from scipy.special import stdtr
+
+    return float(stdtr(n - 2, r * sqrt((n - 2) / max(1 - r * r, _NOISE))))
+
+
+def p_at_most(successes: int, trials: int, chance: float) -> float:
+    from scipy.special import bdtr
+
+    return float(bdtr(successes, trials, chance))
+
+
+def alpha(students: Sequence[Mapping[str, float]]) -> float | None:
+    """Cronbach's alpha, from each student's points by part.
+
+    Parts are centred on the mean of those who sat them, so students may have drawn different ones.
+    """
+    columns = defaultdict(list)
+    for parts in students:
+        for name, points in parts.items():
+            columns[name].append(points)
+    means = {name: fmean(column) for name, column in columns.items()}
+    rows = [[points - means[name] for name, points in parts.items()] for parts in students if len(parts) > 1]
+    totals = sum(sum(row) ** 2 for row in rows)
+    if len(rows) < FEWEST or totals < _NOISE:
+        return None
+    k = fmean(map(len, rows))
+    return k / (k - 1) * (1 - sum(deviation**2 for row in rows for deviation in row) / totals)
+
+
+def p_equal_means(groups: Sequence[Sequence[float]]) -> float | None:
+    """Welch's analysis of variance, over the groups that are large enough and have any spread."""
+    from scipy.special import fdtrc
+
+    groups = [group for group in groups if len(group) >= FEWEST and np.ptp(group) > _NOISE]
+    if (k := len(groups)) < 2:
+        return None
+    sizes, means = np.array([len(group) for group in groups]), np.array([fmean(group) for group in groups])
+    weights = sizes / np.array([np.var(group, ddof=1) for group in groups])
+    between = weights @ (means - np.average(means, weights=weights)) ** 2 / (k - 1)
+    imbalance = np.sum((1 - weights / weights.sum()) ** 2 / (sizes - 1)) / (k * k - 1)
+    return float(fdtrc(k - 1, 1 / (3 * imbalance), between / (1 + 2 * (k - 2) * imbalance)))

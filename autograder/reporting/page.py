@@ -1,0 +1,135 @@
+"""Gathers the findings, and writes them as one page."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from autograder import markup
+from autograder.course.exam import Exam
+from autograder.course.settings import AssessmentSettings
+from autograder.course.workshop import Workshop
+from autograder.errors import AutograderError
+from autograder.figures import Plot
+from autograder.grading import recorded
+from autograder.issuing.documents import Written
+from autograder.reporting import copying, groups, keys, measures, scripts
+from autograder.reporting.items import Analysis, Item
+from autograder.reporting.scripts import Script
+
+_MISTAKES_SHOWN = 10
+_SIZE = 250, 165
+
+
+def report(exam: Exam) -> Written:
+    """Write private/EXAM/report.html from the marks on record. It runs no problem's code."""
+    with exam.course.taking_turns():
+        grades, cases = recorded(exam)
+        everyone = scripts.load(exam, grades)
+        if not any(script.marks for script in everyone):
+            raise AutograderError(
+                f"Nobody has a result in {exam.name} yet. Run `autograder grade {exam.path.name} FILE`."
+            )
+        totals = {
+            script: float(grade.points / grade.max_points)
+            for script in everyone
+            if (grade := grades[script.student]).points is not None and grade.max_points
+        }
+        settings = exam.settings if exam.path.is_file() else None
+        findings = _findings(everyone, totals, settings)
+        renderer = Workshop(exam.course.folders).renderer
+        page = renderer.page(
+            "report/report.html",
+            course=exam.course.settings.title,
+            title=settings.title if settings else exam.name,
+            file=exam.path.name,
+            statuses=Counter(grade.status for grade in grades.values()),
+            cases=len(cases),
+            markdown=lambda text: Markup(markup.to_html(text)),
+            svg=lambda figure: Markup(figure.svg(renderer.environment)),
+            **findings,
+        )
+        return Written([exam.write(exam.private / "report.html", page)], _notes(findings))
+
+
+def _findings(
+    everyone: Sequence[Script], totals: Mapping[Script, float], settings: AssessmentSettings | None
+) -> dict[str, Any]:
+    analysis, listed = Analysis(everyone), settings.problem if settings else []
+    entries = [[member.name or member.id or "" for member in each.pool or [each]] for each in listed]
+    order = {name: place for place, name in enumerate(name for names in entries for name in names)}
+    drawn = [names for names, each in zip(entries, listed, strict=True) if len(names) > (each.pick or 1)]
+    versions, pools = groups.compare(totals, analysis, drawn)
+    mistakes = [mistake for item in analysis.items for mistake in item.mistakes]
+    shares = list(totals.values())
+    return {
+        "analysis": analysis,
+        "problems": sorted(analysis.problems.values(), key=lambda each: order.get(each.name, len(order))),
+        "scores": _scores(shares, analysis.reliability) if shares else None,
+        "item_plot": _item_plot(analysis.items),
+        "mistakes": sorted(mistakes, key=lambda mistake: -mistake.students)[:_MISTAKES_SHOWN],
+        "versions": versions,
+        "pools": pools,
+        "doubts": keys.doubts(analysis.items),
+        "matches": copying.search(everyone),
+        "has_answers": any(mark.answer for script in everyone for mark in script.marks.values()),
+        "has_own_numbers": _numbers_differ(everyone),
+        "fewest": measures.FEWEST,
+    }
+
+
+def _scores(shares: Sequence[float], reliability: float | None) -> dict[str, Any]:
+    lowest, lower, median, upper, highest = np.quantile(shares, [0, 0.25, 0.5, 0.75, 1])
+    spread = float(np.std(shares, ddof=1)) if len(shares) > 1 else None
+    alt = f"Histogram of {len(shares)} scores, from {lowest:.0%} to {highest:.0%}, with median {median:.0%}."
+    edges = range(0, 101, 5 if len(shares) >= 100 else 10)
+    ticks = range(len(shares) + 1) if len(shares) < 25 else None  # No half students.
+    plot = Plot(alt, "Score (%)", "Students", x_range=(0, 100), size=_SIZE, y_ticks=ticks)
+    return {
+        "plot": plot.histogram([round(100 * share, 9) for share in shares], edges),
+        "mean": float(np.mean(shares)),
+        "median": median,
+        "quartiles": (lower, upper),
+        "range": (lowest, highest),
+        "spread": spread,
+        "error": spread * (1 - reliability) ** 0.5
+        if spread and reliability and 0 < reliability < 1
+        else None,
+    }
+
+
+def _item_plot(items: Sequence[Item]) -> Plot | None:
+    shown = [
+        (100 * item.difficulty, item.discrimination)
+        for item in items
+        if item.difficulty is not None and item.discrimination is not None
+    ]
+    if not shown:
+        return None
+    xs, ys = zip(*shown, strict=True)
+    alt = "Each item's discrimination against its mean score. The table below has the figures."
+    span = min(-0.1, min(ys) - 0.1), max(0.6, max(ys) + 0.1)
+    plot = Plot(alt, "Mean score (%)", "Discrimination", x_range=(-2, 102), y_range=span, size=_SIZE)
+    return plot.hline(0, dash="dotted").points(xs, ys, filled=False)
+
+
+def _numbers_differ(everyone: Sequence[Script]) -> bool:
+    first: dict[str, scripts.Numbers] = {}
+    return any(
+        first.setdefault(item, reading.key) != reading.key
+        for script in everyone
+        for item, reading in script.readings.items()
+    )
+
+
+def _notes(findings: Mapping[str, Any]) -> list[str]:
+    notes = []
+    if doubts := findings["doubts"]:
+        notes.append(f"Check the key of {', '.join(doubt.item.name for doubt in doubts)}.")
+    if uneven := [each.subject for each in findings["versions"] + findings["pools"] if each.differs]:
+        notes.append(f"Not everyone's sheet was equally hard: {', '.join(uneven)}.")
+    if matches := findings["matches"]:
+        notes.append(f"{len(matches)} sheet(s) have wrong answers that fit another sheet's numbers.")
+    return notes

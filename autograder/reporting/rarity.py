@@ -1,0 +1,61 @@
+"""How likely it is that a classmate has a given value by chance."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from decimal import Decimal
+from functools import lru_cache
+
+from autograder.marking import Verdict
+from autograder.reporting.scripts import Numbers, Script, outcome
+
+_UNSEEN_WRONG = 20
+"""Added to the count of an item's wrong answers: two alike out of two are not everybody's."""
+
+
+class Tally:
+    """How often each value occurs."""
+
+    def __init__(self, values: Iterable[Hashable]) -> None:
+        self.counts = Counter(values)
+        self.total = self.counts.total()
+        repeats = Counter(self.counts.values())
+        self.once, self.twice = repeats[1], repeats[2]
+
+    def chance(self, value: Hashable, *, unseen_pairs: int = 1) -> float:
+        """Its share. A value seen once is rarer than that where few values repeat (Good and Turing)."""
+        if (count := self.counts[value]) > 1:
+            return count / self.total
+        return min(1, 2 * (self.twice + unseen_pairs) / max(self.once, 1)) / self.total
+
+
+class Column:
+    """One item across the class: whose sheet each value is right for, and who wrote it in error."""
+
+    def __init__(self, item: str, scripts: Sequence[Script]) -> None:
+        self.right_for: dict[Numbers, list[int]] = defaultdict(list)
+        self.wrong_from: dict[Numbers, list[int]] = defaultdict(list)
+        keys = []
+        for index, script in enumerate(scripts):
+            if reading := script.readings.get(item):
+                keys.append(reading.key)
+                self.right_for[reading.key].append(index)
+                if reading.written not in ((), reading.key):
+                    right = outcome(script.marks[item]) == Verdict.CORRECT
+                    (self.right_for if right else self.wrong_from)[reading.written].append(index)
+        self.keys = Tally(keys)
+        self.wrong = sum(map(len, self.wrong_from.values()))
+
+    def chance_right(self, value: Numbers) -> float:
+        holders = len(self.right_for.get(value, ()))
+        return max(holders / self.keys.total if holders > 1 else self.keys.chance(value), by_digits(value))
+
+    def chance_wrong(self, value: Numbers) -> float:
+        """Among wrong answers only, since a student who errs once tends to err again."""
+        return max(len(self.wrong_from.get(value, ())) / (self.wrong + _UNSEEN_WRONG), by_digits(value))
+
+
+@lru_cache(maxsize=4096)
+def by_digits(value: Numbers) -> float:
+    """People guess round numbers, so a value is never taken as rarer than its digits make it."""
+    digits = sum(len(Decimal(repr(number)).normalize().as_tuple().digits) for number in set(value))
+    return max(10.0**-digits, 1e-12)
