@@ -1,7 +1,7 @@
 """Markdown with LaTeX maths, written once, as HTML and as Typst markup."""
 
 from autograder.markup.errors import MarkupError
-from autograder.markup.fragments import to_html, to_html_inline, to_typst, to_typst_inline
+from autograder.markup.fragments import to_html, to_html_inline, to_html_with, to_typst, to_typst_inline
 from autograder.markup.syntax import MATH, escape, plain_text, typst_string
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "plain_text",
     "to_html",
     "to_html_inline",
+    "to_html_with",
     "to_typst",
     "to_typst_inline",
     "typst_string",

@@ -1,6 +1,7 @@
 """Converts a fragment by cutting out its formulas and numbers and filling a cached skeleton."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
@@ -27,6 +28,8 @@ _NUMBER = re.compile(
 )
 
 Output = Literal["html", "typst"]
+FormulaWriter = Callable[[str, bool], str]
+"""Takes LaTeX, and whether it is displayed."""
 
 
 def to_html(markdown: str) -> str:
@@ -37,6 +40,11 @@ def to_html(markdown: str) -> str:
 def to_html_inline(markdown: str) -> str:
     """A run of HTML with no paragraph around it."""
     return _convert(markdown, "html", True)
+
+
+def to_html_with(write: FormulaWriter, markdown: str, *, inline: bool = False) -> str:
+    """HTML with its formulas in another form than MathML."""
+    return _convert(markdown, "html", inline, write)
 
 
 def to_typst(markdown: str) -> str:
@@ -50,8 +58,8 @@ def to_typst_inline(markdown: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _convert(markdown: str, output: Output, inline: bool) -> str:
-    write = formulas.to_html if output == "html" else formulas.to_typst
+def _convert(markdown: str, output: Output, inline: bool, writer: FormulaWriter | None = None) -> str:
+    write = writer or (formulas.to_html if output == "html" else formulas.to_typst)
     maths: list[str] = []
     numbers: list[str] = []
 

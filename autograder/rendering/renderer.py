@@ -30,7 +30,7 @@ class Renderer:
         self.folders = [overrides, TEMPLATES] if overrides else [TEMPLATES]
         self.environment = Environment(
             loader=FileSystemLoader(self.folders),
-            autoescape=select_autoescape(["html", "svg"]),
+            autoescape=select_autoescape(["html", "svg", "xml"]),
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -64,6 +64,11 @@ class Renderer:
         with _template_faults(template):
             return self.environment.get_template(template).render(values).encode(errors="replace")
 
+    def pdf(self, template: str, **values: Any) -> bytes:
+        """Any other PDF."""
+        with _template_faults(template):
+            return compile_pdf(self.typst_environment.get_template(template).render(values))
+
     def _fill(
         self, environment: Environment, template: str, setter: Typesetter, document: Document, **values: Any
     ) -> str:
@@ -90,14 +95,22 @@ class Renderer:
 
 def _typst_value(value: Any) -> str:
     """Whatever a Typst template prints becomes a literal, so that nobody's text can become code."""
+    literal = _typst_literal(value)
+    varies_in_shape = isinstance(value, Markup | list | tuple | dict)
+    return f"evaluated({markup.typst_string(literal)})" if varies_in_shape else literal
+
+
+def _typst_literal(value: Any) -> str:
     if isinstance(value, Markup):
         return f"[{value}]" if value else "none"
+    if isinstance(value, bytes):
+        return f"bytes({_typst_literal(list(value))})"
     if isinstance(value, str):
         return markup.typst_string(value)
     if isinstance(value, list | tuple):
-        return f"({''.join(f'{_typst_value(member)},' for member in value)})"
+        return f"({''.join(f'{_typst_literal(member)},' for member in value)})"
     if isinstance(value, dict):
-        return f"({','.join(f'{name}:{_typst_value(member)}' for name, member in value.items())})"
+        return f"({','.join(f'{name}:{_typst_literal(member)}' for name, member in value.items())})"
     return "none" if value is None else str(value).lower()
 
 
