@@ -1,0 +1,72 @@
+"""The numbers that each blank of a step accepts, and those that its named mistakes lead to."""
+
+from collections.abc import Iterable
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from fractions import Fraction
+from typing import Any
+
+from autograder.answers import Numeric
+from autograder.authoring import Step, fill
+from autograder.drawing import mistaken_values
+from autograder.export.model import Blank, Diagnosis, Span
+from autograder.marking import Trail
+from autograder.marking.ranges import Box, Range, point, widened
+from autograder.rendering.content import Typesetter
+
+
+def blanks(honest: Trail, step: Step, kind: Numeric[Any], setter: Typesetter) -> list[Blank]:
+    """One for each number in the step's key."""
+    variant = honest.variant
+    key = variant.key[step.name]
+    boxes = [widened(kind, point(kind, key)), *_shaped_like(key, kind, honest.handed_on(step.name))]
+    found = [
+        Blank(Decimal(kind.numeral(number)), _joined(_span(box, index) for box in boxes), [])
+        for index, number in enumerate(kind.numbers(key))
+    ]
+    for mistake, value in mistaken_values(variant, step):
+        if (aligned := kind.align(value, key)) is None:
+            continue
+        reached = [point(kind, aligned), *_shaped_like(key, kind, honest.recomputed(step, mistake.rule))]
+        rounded = [widened(kind, box) for box in reached]
+        wrong = [
+            index
+            for index, number in enumerate(kind.numbers(aligned))
+            if not any(span.holds(_decimal(number)) for span in found[index].accepted)
+        ]
+        feedback = setter.inline(fill(mistake.feedback, variant.scope))
+        for index in wrong:
+            # The blanks that the mistake leaves right count towards its credit.
+            credit = max(Fraction(0), 1 - (1 - mistake.credit) * len(found) / len(wrong))
+            spans = _joined(_span(box, index) for box in rounded)
+            found[index].diagnoses.extend(Diagnosis(span, credit, feedback) for span in spans)
+    return found
+
+
+def _shaped_like(key: Any, kind: Numeric[Any], boxes: Range) -> Range:
+    """The boxes whose numbers pair up with the key's."""
+    return [box for box in boxes if kind.align(box.anchor, key) == box.anchor]
+
+
+def _span(box: Box, index: int) -> Span:
+    """Rounded outwards, by at most a thousandth of its width."""
+    low, high = _decimal(box.low[index]), _decimal(box.high[index])
+    if low == high:
+        return Span(low, high)
+    unit = Decimal(1).scaleb((high - low).adjusted() - 3)
+    return Span(low.quantize(unit, ROUND_FLOOR).normalize(), high.quantize(unit, ROUND_CEILING).normalize())
+
+
+def _decimal(number: float) -> Decimal:
+    """Without float noise, which would put 0.3 outside the span of an exact 0.1 + 0.2."""
+    return Decimal(int(number)) if number % 1 == 0 and abs(number) < 2**53 else Decimal(f"{number:.13g}")
+
+
+def _joined(spans: Iterable[Span]) -> list[Span]:
+    """What lies between two routes stays out."""
+    joined: list[Span] = []
+    for span in sorted(spans):
+        if joined and span.low <= joined[-1].high:
+            joined[-1] = Span(joined[-1].low, max(joined[-1].high, span.high))
+        else:
+            joined.append(span)
+    return joined

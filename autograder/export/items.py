@@ -1,0 +1,160 @@
+"""Draws one variant and makes it an item."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+
+from markupsafe import Markup
+
+from autograder.answers import Choice, Number, Numeric, Selection
+from autograder.authoring import Step, Variant, blaming, fill
+from autograder.course.assessment import Entry
+from autograder.drawing import mistaken_values
+from autograder.export.forms import Asker
+from autograder.export.model import Change, File, Form, Item, Part, Picture
+from autograder.marking import Trail
+from autograder.rendering import Mode, Question
+from autograder.rendering.content import Content, Typesetter
+
+MAX_TYPED_DIGITS = 8
+PIXELS_PER_POINT = 1.8
+
+
+@dataclass(frozen=True)
+class Order:
+    """Which variant to make. With a `step`, only that is asked, and the results before it are given."""
+
+    problem: str
+    number: str
+    ident: str
+    seed: int
+    step: str | None
+
+
+def telling_step(entry: Entry, variant: Variant) -> str:
+    """The step to ask alone: a typed number if there is one, with the most points and the most working."""
+    steps, points = entry.problem.steps, entry.points(list(entry.problem.steps))
+
+    def rank(name: str) -> tuple[bool, bool, bool, Fraction, int]:
+        kind = variant.kinds[name]
+        typed = isinstance(kind, Number) and not steps[name].condition
+        return not kind.needs_person, points[name] > 0, typed, points[name], steps[name].room
+
+    return max(reversed(steps), key=rank)
+
+
+def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, list[Change]]:
+    variant, steps = entry.draw(order.seed), entry.problem.steps
+    offered, variant.options = variant.options, {}
+    names = list(steps)
+    shown = names[: names.index(order.step) + 1] if order.step else names
+    asked = shown[-1:] if order.step else shown
+    changes = [
+        Change("Asked to 4 significant figures, since a fraction can't be typed", f"{entry.name}.{name}")
+        for name in asked
+        if name not in offered and _loosen(variant, name)
+    ]
+    points = entry.points(names)
+    question = Question(1, entry.name, variant, {name: points[name] for name in shown})
+    content = setter.question(question, Mode.SOLUTION, "")
+    contents = dict(zip(shown, content["parts"], strict=True))
+    given = [name for name in shown if name not in asked]
+
+    forms: dict[str, Form] = {}
+    with blaming(entry.problem.path, f"{entry.problem.id} can't be exported"):
+        honest = Trail(variant, _as_printed(variant, given))
+        for name in asked:
+            asker = Asker(honest, steps[name], contents[name]["symbol"], setter)
+            form = None
+            if not variant.kinds[name].needs_person:
+                form = asker.form(offered.get(name, ()), bool(order.step), f"{order.seed} {name}")
+            if form:
+                forms[name] = form
+            left_out = "Left out, since an LMS can't mark it, and its points go to the other steps"
+            if change := form.change if form else left_out:
+                changes.append(Change(change, f"{entry.name}.{name}"))
+        shares = _shared(sum(points.values(), Fraction(0)), {name: points[name] for name in forms})
+        parts = [_part(variant, steps[n], contents[n], forms[n], shares[n], setter) for n in forms]
+    if not parts:
+        message = f"An LMS can't mark {' or '.join(asked)} of {entry.name}, so nothing is left to ask."
+        raise entry.file.fault(entry.place, f"{message} Take the problem out, or ask another step.")
+
+    data = content["data"] and File.named_by_content(entry.name, ".csv", content["data"]["text"])
+    item = Item(
+        order.ident,
+        entry.name,
+        f"{entry.name} {order.number}",
+        content["title"],
+        content["text"],
+        _pictures(content),
+        data,
+        [(contents[name]["ask"], _result(contents[name])) for name in given],
+        parts,
+    )
+    return item, changes
+
+
+def _loosen(variant: Variant, name: str) -> bool:
+    """Give a tolerance to an exact step whose decimals go on, and say whether it was one."""
+    kind = variant.kinds[name]
+    if not isinstance(kind, Numeric) or variant.problem.steps[name].condition:
+        return False
+    exact = [n for n in kind.numbers(variant.key[name]) if not kind.tolerance(n) and n % 1]
+    if all(len(Decimal(kind.numeral(number)).as_tuple().digits) <= MAX_TYPED_DIGITS for number in exact):
+        return False
+    variant.kinds[name] = kind.with_tolerance(sigfigs=4)
+    return True
+
+
+def _as_printed(variant: Variant, names: list[str]) -> dict[str, object]:
+    kinds = {name: variant.kinds[name] for name in names if not variant.kinds[name].needs_person}
+    printed = {name: kind.read(kind.write(variant.key[name])) for name, kind in kinds.items()}
+    return {name: value for name, value in printed.items() if kinds[name].admits(value)}
+
+
+def _shared(total: Fraction, weights: dict[str, Fraction]) -> dict[str, Fraction]:
+    whole = sum(weights.values())
+    return {
+        name: total * weight / whole if whole else total / len(weights) for name, weight in weights.items()
+    }
+
+
+def _part(
+    variant: Variant, step: Step, content: Content, form: Form, points: Fraction, setter: Typesetter
+) -> Part:
+    kind, key = variant.kinds[step.name], variant.key[step.name]
+    explanations = [(option["label"], option["why"]) for option in content["options"] if option["why"]]
+    if not isinstance(kind, Choice | Selection):
+        explanations += [
+            (setter.inline(f"Not {kind.show(value)}"), setter.inline(fill(mistake.feedback, variant.scope)))
+            for mistake, value in mistaken_values(variant, step)
+            if not kind.matches(value, key)
+        ]
+    return Part(
+        step.name,
+        content["letter"],
+        points,
+        content["ask"],
+        form,
+        content["work"],
+        _result(content),
+        explanations,
+        _pictures(content),
+    )
+
+
+def _result(part: Content) -> Markup:
+    if not part["lettered"]:
+        return Markup(part["result"])
+    return Markup("<br>").join(o["label"] for o in part["options"] if o["right"]) or Markup("None of these")
+
+
+def _pictures(content: Content) -> list[Picture]:
+    return [
+        Picture(
+            File.named_by_content("figure", ".svg", figure["svg"]),
+            figure["alt"],
+            round(figure["width"] * PIXELS_PER_POINT),
+        )
+        for figure in content["figures"]
+    ]

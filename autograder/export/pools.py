@@ -1,0 +1,137 @@
+"""Writes an assessment as pools of variants, from which an LMS draws and which it marks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+from pkgutil import iter_modules
+
+from autograder import parallel
+from autograder.course.assessment import Assessment, Entry
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError, suggest
+from autograder.export.items import Order, make_item, telling_step
+from autograder.export.model import Change, Format, Group, WrittenItem
+from autograder.export.typesetting import typesetter
+from autograder.issuing.documents import Written
+
+MAX_VARIANTS = 2000
+# Starting the workers takes as long as making so many items.
+_FEW = 400
+_QUIZ_SETTINGS = "instructions", "shuffle", "opens", "deadline", "time_limit", "late_penalty"
+
+
+def export(
+    exam: Exam,
+    to: str,
+    count: int = 50,
+    *,
+    steps: Sequence[str] = (),
+    progress: parallel.Progress = parallel.no_progress,
+) -> Written:
+    """Write `count` variants of each problem for the LMS `to`. Nothing is recorded.
+
+    Where a question holds only one step, `steps` chooses it, as in "crabs.boundary".
+    """
+    format, assessment = _format(to), exam.assessment
+    if not 1 <= count <= MAX_VARIANTS:
+        raise AutograderError(f"Export from 1 to {MAX_VARIANTS} variants of each problem, not {count}.")
+    if steps and not format.one_field:
+        raise AutograderError(f"{to.capitalize()} asks every step, so there is none to choose.")
+    asked = _steps_to_ask(exam, steps) if format.one_field else {}
+
+    # A student who drew twice from one group could get the same problem twice.
+    slots = [pool.members[first :: pool.pick] for pool in assessment.pools for first in range(pool.pick)]
+    jobs = [
+        (assessment, format, _order(exam, entry.name, number, count, asked.get(entry.name)))
+        for members in slots
+        for entry in members
+        for number in range(1, count + 1)
+    ]
+    items = list(parallel.run(_write, jobs, "Exporting", progress, _FEW))
+    remaining = iter(items)
+    groups = [
+        Group(
+            f"g{exam.code('export', *(entry.name for entry in members))}",
+            f"{_numbered(number, len(slots))} {' or '.join(entry.name for entry in members)}"[:200],
+            sum(members[0].points(list(members[0].problem.steps)).values(), Fraction(0)),
+            list(islice(remaining, count * len(members))),
+        )
+        for number, members in enumerate(slots, 1)
+    ]
+    content = format.package(assessment.workshop.renderer, exam, groups)
+    with exam.course.taking_turns():
+        path = exam.write(exam.private / format.file_name, content)
+
+    alone = "Asked alone for the problem's points, with the earlier results given (choose with --step)"
+    changes = [Change(alone, f"{problem}.{step}") for problem, step in asked.items()]
+    changes += [change for item in items for change in item.changes] + _changed_settings(exam, format)
+    return Written([path], [*_listed(changes), *format.advice(exam, groups)])
+
+
+def _format(name: str) -> Format:
+    modules = (module.name for module in iter_modules([str(Path(__file__).parent)]))
+    known = [module.removeprefix("to_") for module in modules if module.startswith("to_")]
+    if name.casefold() not in known:
+        raise AutograderError(f"There is no export to {name!r}. {suggest(name, known)}")
+    format: Format = import_module(f"autograder.export.to_{name.casefold()}").FORMAT
+    return format
+
+
+def _steps_to_ask(exam: Exam, chosen: Sequence[str]) -> dict[str, str]:
+    """The same step in all of a problem's variants, so that all students have the same task."""
+    entries = exam.assessment.entries
+    known = [f"{name}.{step}" for name, entry in entries.items() for step in entry.problem.steps]
+    steps: dict[str, str] = {}
+    for item in chosen:
+        if item not in known:
+            raise AutograderError(f"{exam.path.name} has no step {item!r}. {suggest(item, known)}")
+        problem, step = item.split(".")
+        if steps.setdefault(problem, step) != step:
+            raise AutograderError(f"A question can ask only one step of {problem}. Choose one.")
+
+    def default(entry: Entry) -> str:
+        return telling_step(entry, entry.draw(exam.seed("export", entry.name, 1)))
+
+    return {name: steps.get(name) or default(entry) for name, entry in entries.items()}
+
+
+def _order(exam: Exam, problem: str, number: int, count: int, step: str | None) -> Order:
+    place = "export", problem, number
+    return Order(problem, _numbered(number, count), f"i{exam.code(*place)}", exam.seed(*place), step)
+
+
+def _numbered(number: int, count: int) -> str:
+    """With leading zeros, since an LMS sorts names as text."""
+    return str(number).zfill(len(str(count)))
+
+
+def _write(job: tuple[Assessment, Format, Order]) -> WrittenItem:
+    assessment, format, order = job
+    renderer = assessment.workshop.renderer
+    item, changes = make_item(assessment.entries[order.problem], order, typesetter(renderer))
+    written = format.item(renderer, item)
+    return replace(written, changes=changes + written.changes)
+
+
+def _changed_settings(exam: Exam, format: Format) -> list[Change]:
+    assessment = exam.assessment
+    lost = [name for name in _QUIZ_SETTINGS if getattr(exam.settings, name) and name not in format.settings]
+    pinned = [name for name, entry in assessment.entries.items() if entry.settings.given is not None]
+    split = [
+        entry.name for pool in assessment.pools if 1 < pool.pick < len(pool.members) for entry in pool.members
+    ]
+    return [
+        *(Change("Pinned, so every variant has the same numbers", name) for name in pinned),
+        *(Change("Split into one pool for each pick, so that nobody gets a problem twice", n) for n in split),
+        *(Change("Not in the file, so set them in the LMS", name) for name in lost),
+    ]
+
+
+def _listed(changes: Iterable[Change]) -> list[str]:
+    places: dict[str, list[str]] = {}
+    for what, where in dict.fromkeys(changes):
+        places.setdefault(what, []).append(where)
+    return [f"{what}: {', '.join(wheres)}." for what, wheres in places.items()]

@@ -1,0 +1,66 @@
+"""Markdown as HTML for a page that has MathJax, and none of our style sheets."""
+
+import re
+from functools import cache, lru_cache
+from html import escape
+from typing import Any
+
+from autograder.markup import to_html_with
+from autograder.markup.latex import MACROS, rewrite
+from autograder.markup.syntax import UNPRINTABLE
+from autograder.rendering import Renderer
+from autograder.rendering.content import Typesetter
+
+_INDEPENDENT = r"\mathrel{\perp\!\!\!\perp}"
+# Commands that our sheets know and MathJax does not. It would print their names in red.
+_STAND_INS = {
+    name: meaning.replace("⫫", _INDEPENDENT) for name, meaning in MACROS.items() if meaning.endswith("⫫")
+} | {
+    **dict.fromkeys(["mathds", "mathbbm"], r"\mathbb"),
+    **dict.fromkeys(["nicefrac", "sfrac"], r"\tfrac"),
+    **dict.fromkeys(["mathclap", "mathllap", "mathrlap", "ensuremath"], ""),
+    "bm": r"\boldsymbol",
+    "coloneqq": r"\mathrel{:=}",
+    "argmax": r"\operatorname*{arg\,max}",
+    "argmin": r"\operatorname*{arg\,min}",
+}
+_COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
+_TEXT = re.compile(r"\\text[a-z]*\{(?:[^{}\\]|\\.|\{\})*\}")
+_ESCAPED_IN_TEXT = re.compile(r"\\([%&#_])(?:\{\})?")
+_CELL = re.compile(r'(<t[hd]) class="(\w+)"')
+_TABLE = '<table border="1" cellpadding="6" style="border-collapse:collapse;margin-bottom:1em">'
+
+
+@cache
+def typesetter(renderer: Renderer) -> Typesetter:
+    return Typesetter(_block, _inline, renderer.environment)
+
+
+def fill_template(renderer: Renderer, name: str, **values: Any) -> str:
+    """As a plain string, so that an XML template escapes it."""
+    return renderer.page(f"export/{name}", **values).decode()
+
+
+def printable(text: str) -> str:
+    """XML has no way to write control characters."""
+    return UNPRINTABLE.sub(" ", text)
+
+
+def _block(markdown: str) -> str:
+    html = to_html_with(_formula, markdown)
+    return _CELL.sub(r'\1 style="text-align:\2"', html.replace("<table>", _TABLE))
+
+
+def _inline(markdown: str) -> str:
+    return to_html_with(_formula, markdown, inline=True)
+
+
+@lru_cache(maxsize=4096)
+def _formula(latex: str, display: bool) -> str:
+    if "\\\\" in latex and "\\begin" not in latex:
+        latex = rewrite(latex)  # It gives the lines an environment.
+    # In text, MathJax prints the backslash of \% and needs none.
+    latex = _TEXT.sub(lambda text: _ESCAPED_IN_TEXT.sub(r"\1", text[0]), latex)
+    latex = _COMMAND.sub(lambda command: _STAND_INS.get(command[1], command[0]), latex)
+    html = escape(" ".join(latex.split()), quote=False)
+    return rf"\[{html}\]" if display else rf"\({html}\)"
