@@ -96,7 +96,7 @@ def say_wrote(paths: Iterable[Path], notes: Iterable[str] = ()) -> None:
     """Name the files that were written, or count them where a folder got many of a sort."""
     groups: dict[tuple[Path, str], list[Path]] = {}
     for path in paths:
-        alone = path.stem in ("print", "key")
+        alone = path.stem in ("print", "key", "bubbles", "bubbles-key")
         groups.setdefault((path if alone else path.parent, path.suffix), []).append(path)
     for (folder, suffix), group in groups.items():
         if len(group) > 5:

@@ -63,6 +63,9 @@ def summarize(exam: "Exam", graded: "Graded") -> None:
         say(f"  … and {len(moves) - _SHOWN} more, in moves.csv.")
     unplaced = [case for case in graded.cases if case.kind in ("unmatched", "heading", "outdated", "points")]
     say(*(f"{case.text}: {case.reason} It is kept as case {case.id}." for case in unplaced[:_SHOWN]))
+    students = {student.key: student for student in graded.grades}
+    lost = [case for case in graded.cases if case.kind == "missing"]
+    say(*(f"{students[case.students[0]]}, {case.text}: {case.reason}" for case in lost[:_SHOWN]))
     say_wrote(graded.paths, graded.notes)
     statuses = Counter(grade.status for grade in graded.grades.values())
     say(

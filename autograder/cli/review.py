@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _NEXT = {
     "unmatched": "assign {exam} {id} --student STUDENT (or --version LETTER)",
     "outdated": "dismiss {exam} {id}",
+    "missing": "grade {exam} SCAN-OF-THE-PAGE",
     "heading": "assign {exam} {id} --item ITEM",
     "late": "late {exam} STUDENT --use (or --keep, or --days N)",
     "dispute": "settle {exam} {id} --uphold --points POINTS --reason TEXT (or --reject)",
@@ -36,12 +37,19 @@ def review(path: Path, as_json: bool) -> None:
     Example: autograder review midterm.toml
     """
     from autograder import grading
+    from autograder.grading.pictures import picture_path
 
     exam = open_exam(path)
     cases, students = grading.recorded(exam)[1], exam.course.directory().students
+    paths = {case.id: picture_path(exam.private, case) for case in cases}
+    pictures = {id: str(path) for id, path in paths.items() if path.is_file()}
     if as_json:
         show_json(
-            [case._asdict() | {"students": [students[key].id for key in case.students]} for case in cases]
+            [
+                case._asdict()
+                | {"students": [students[key].id for key in case.students], "picture": pictures.get(case.id)}
+                for case in cases
+            ]
         )
         return
     for case in cases:
@@ -53,7 +61,7 @@ def review(path: Path, as_json: bool) -> None:
             case.text and repr(case.text),
             case.reason,
         ]
-        show("\n    ".join(filter(None, [*lines, names, hint])))
+        show("\n    ".join(filter(None, [*lines, names, pictures.get(case.id), hint])))
     say(
         f"{len(cases)} case(s). `autograder dismiss` closes one as it stands."
         if cases

@@ -1,44 +1,64 @@
 """Commands that issue sheets and write them out."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from autograder.cli.app import EXAM, formats_option, main, open_exam, progress_bar, say, say_wrote
+
+if TYPE_CHECKING:
+    from autograder.issuing.documents import Written
+
+    Writer = Callable[..., Written]
 
 _draft = click.option("--draft", is_flag=True, help="For proofreading: issue nothing, and write to private/.")
 
 
 @main.command()
 @EXAM
-@formats_option("pdf", "html")
+@formats_option("pdf", "html", "bubbles")
 @_draft
 def generate(path: Path, formats: tuple[str, ...], draft: bool) -> None:
     """Issue each student's sheet, and write it to handouts/ with one file for the printer.
 
     Example: autograder generate midterm.toml --format pdf --format html
     """
-    from autograder import issuing
+    from autograder import issuing, paper
 
-    with progress_bar() as progress:
-        written = issuing.generate(open_exam(path), formats, draft=draft, progress=progress)
-    say_wrote(written.paths, written.notes)
+    _write(path, formats, draft, issuing.generate, paper.bubble_sheets)
 
 
 @main.command()
 @EXAM
-@formats_option("pdf", "html")
+@formats_option("pdf", "html", "bubbles")
 @_draft
 def solutions(path: Path, formats: tuple[str, ...], draft: bool) -> None:
     """Write each sheet's worked solution, and key.csv, to private/.
 
     Example: autograder solutions midterm.toml
     """
-    from autograder import issuing
+    from autograder import issuing, paper
 
-    with progress_bar() as progress:
-        written = issuing.solutions(open_exam(path), formats, draft=draft, progress=progress)
+    _write(path, formats, draft, issuing.solutions, paper.bubble_key)
+
+
+def _write(path: Path, formats: tuple[str, ...], draft: bool, documents: "Writer", bubbles: "Writer") -> None:
+    from autograder import paper
+
+    exam = open_exam(path)
+    if "bubbles" in formats:
+        paper.require_extra()
+    with progress_bar() as progress, exam.course.taking_turns():
+        written = documents(
+            exam, [each for each in formats if each != "bubbles"], draft=draft, progress=progress
+        )
+        if "bubbles" in formats:
+            more = bubbles(exam, draft=draft, progress=progress)
+            written.paths += more.paths
+            written.notes += more.notes
     say_wrote(written.paths, written.notes)
 
 

@@ -117,7 +117,7 @@ class Decide:
                     days=days,
                     reason=reason,
                 )
-            elif case.kind in ("unmatched", "outdated", "points"):
+            elif case.kind in ("unmatched", "outdated", "points", "missing"):
                 unused = case.submissions if case.kind == "unmatched" else []
                 self._add(Act.IGNORE, None, "", reason, case=case.id, submissions=unused)
             else:

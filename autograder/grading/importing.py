@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from hashlib import sha256
+from hashlib import file_digest
+from io import BytesIO
 from pathlib import Path
 
-from autograder import files
+from autograder import files, paper
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
+from autograder.parallel import Progress, no_progress
 from autograder.record import decisions, received
 from autograder.record.decisions import Act
 from autograder.record.received import Received
@@ -30,31 +32,51 @@ class Imported:
     errors: list[str] = field(default_factory=list)
 
 
-def import_files(exam: Exam, paths: Iterable[Path], *, dry_run: bool) -> Imported:
+def import_files(
+    exam: Exam, paths: Iterable[Path], *, dry_run: bool, progress: Progress = no_progress
+) -> Imported:
     """All readable files are recorded together, or none if the command is killed."""
     result, record = Imported(), exam.record
     known = {each.digest: each for each in received.imports(record, exam.key)}
     in_force = decisions.in_force(decisions.load(record, exam.key))
     voided = {decision.data["source"]: decision.key for decision in in_force if decision.act is Act.VOID}
     new: dict[str, tuple[str, bytes, list[Submission]]] = {}
+    scans: dict[str, tuple[Path, str]] = {}
     repeated = 0
     for path, name in _files(paths):
         try:
-            content = files.read_limited(path, MAX_FILE_BYTES)
+            # Scans are too large for the record, which keeps the picture of each answer instead.
+            is_scan = paper.is_scan(exam, path)
+            content = b"" if is_scan else files.read_limited(path, MAX_FILE_BYTES)
             _refuse_key(exam, path, dry_run)
+            with path.open("rb") if is_scan else BytesIO(content) as file:
+                hashed = file_digest(file, "sha256")
             # Where the name says who uploaded it, two students' equal files are two submissions.
-            digest = sha256(content + (name.encode() if uploader_of(name) else b"")).hexdigest()
+            hashed.update(name.encode() if uploader_of(name) else b"")
+            digest = hashed.hexdigest()
             if digest in known and known[digest].key in voided:
                 undo = f"autograder undo {exam.path.name} {voided[known[digest].key]}"
                 result.notes.append(f"{name} was imported and voided. To count it again, run `{undo}`.")
+            elif digest in scans:
+                result.notes.append(f"{name} is a duplicate of {scans[digest][1]}, and is left aside.")
             elif digest in known or digest in new:
                 repeated += 1
+            elif is_scan:
+                new[digest], scans[digest] = (name, content, []), (path, name)
             else:
                 new[digest] = name, content, _read(exam, name, content, dry_run)
         except AutograderError as error:
             result.errors.append(str(error))
         except OSError as error:
             result.errors.append(f"{path} can't be read: {error.strerror}.")
+    read = paper.read_scans(exam, list(scans.values()), dry_run=dry_run, progress=progress) if scans else []
+    for digest, scan in zip(scans, read, strict=True):
+        new[digest][2].extend(scan.submissions)
+        if scan.error:
+            result.errors.append(scan.error)
+            del new[digest]
+    if unused := sum(scan.unused_pages for scan in read):
+        result.notes.append(f"{unused} scanned page(s) are empty, and were skipped.")
     result.notes += (
         [f"{repeated} file(s) had been imported before, which changes nothing."] if repeated else []
     )

@@ -49,7 +49,7 @@ def drawable(text: str) -> str:
     )
 
 
-def merge_for_printing(paths: Iterable[Path], target: Path) -> None:
+def merge_for_printing(paths: Iterable[Path], target: Path, *, duplex: bool = True) -> None:
     """One PDF in which each document starts on a fresh sheet of paper."""
     from pypdfium2 import PdfDocument
 
@@ -57,7 +57,7 @@ def merge_for_printing(paths: Iterable[Path], target: Path) -> None:
         for path in paths:
             with PdfDocument(path.read_bytes()) as document:
                 merged.import_pages(document)
-                if len(document) % 2:
+                if duplex and len(document) % 2:
                     merged.new_page(*document.get_page_size(0)).close()
         merged.save(target)
     # PDFium stamps the time and a random id. Blanking them in place makes every run give the same bytes.

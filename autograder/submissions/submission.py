@@ -31,5 +31,7 @@ class Submission:
     """Why a person must look at an answer before it counts, under its heading."""
     images: dict[str, str] = field(default_factory=dict)
     """A scanned answer's picture as a data URL, under its heading."""
+    page: str = ""
+    """Which page of its sheet a scan is, and of how many: '2/3'."""
     fault: str = ""
     """Why it can't be used as it is. It is kept and reported."""

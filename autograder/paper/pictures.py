@@ -1,0 +1,110 @@
+"""The pages of a scan's file as grey pictures, and pictures as data URLs."""
+
+import warnings
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import pypdfium2
+from numpy.typing import NDArray
+from PIL import Image
+
+from autograder.errors import AutograderError
+
+Grey = NDArray[Any]
+
+MAX_PIXELS = 150_000_000
+ENOUGH = 1600
+"""Pixels along the longer side that are enough for a page which fills its picture."""
+
+_FORMATS = "PNG", "JPEG", "TIFF"
+
+
+def count_pages(path: Path, name: str) -> int:
+    with _opened(path, name) as file:
+        if isinstance(file, pypdfium2.PdfDocument):
+            return len(file)
+        # A phone's JPEG may hold further frames, which are previews or depth maps.
+        return int(file.n_frames) if file.format == "TIFF" else 1
+
+
+def load(path: Path, name: str, index: int, side: int = ENOUGH) -> Grey:
+    """The page, reduced by as large a whole factor as leaves `side` pixels."""
+    with _opened(path, name) as file:
+        if isinstance(file, pypdfium2.PdfDocument):
+            return _pdf_page(file[index], side)
+        file.seek(index)
+        return _grey(file, side)
+
+
+def data_url(picture: Grey, scale: float, quality: int) -> str:
+    if scale < 1:
+        size = [max(1, round(side * scale)) for side in picture.shape[::-1]]
+        picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR)
+    _, content = cv2.imencode(
+        ".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
+    )
+    return f"data:image/jpeg;base64,{b64encode(content.tobytes()).decode()}"
+
+
+def reduced(picture: Grey, factor: int) -> Grey:
+    if factor < 2:
+        return picture
+    height, width = (max(1, side // factor) for side in picture.shape)
+    return cv2.resize(
+        picture[: height * factor, : width * factor], (width, height), interpolation=cv2.INTER_AREA
+    )
+
+
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[Any]:
+    try:
+        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+            is_pdf = file.read(5) == b"%PDF-"
+            with pypdfium2.PdfDocument(path) if is_pdf else Image.open(file, formats=_FORMATS) as opened:
+                yield opened
+    except Image.DecompressionBombError as error:
+        raise AutograderError(
+            f"{name} has more than {MAX_PIXELS // 10**6} megapixels, which is the limit. Scan it at 300 dpi."
+        ) from error
+    except (pypdfium2.PdfiumError, OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError) as error:
+        raise AutograderError(f"{name} is damaged or locked by a password. Scan or copy it again.") from error
+
+
+def _pdf_page(page: Any, side: int) -> Grey:
+    if jpeg := _only_jpeg(page):
+        return _grey(Image.open(BytesIO(jpeg), formats=["JPEG"]), side)
+    bitmap = page.render(scale=1.1 * side / max(page.get_size()), grayscale=True)
+    return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+
+
+def _only_jpeg(page: Any) -> bytes | None:
+    """A scanner's page is one JPEG, which is several times quicker to decode than to render."""
+    raw = pypdfium2.raw
+    if raw.FPDFPage_CountObjects(page) != 1 or raw.FPDFPage_GetAnnotCount(page):
+        return None
+    image = next(page.get_objects())
+    if not isinstance(image, pypdfium2.PdfImage) or image.get_filters(skip_simple=True) != ["DCTDecode"]:
+        return None
+    a, b, c, d, _, _ = image.get_matrix().get()
+    return bytes(image.get_data(decode_simple=True)) if a * d > b * c else None  # Else it is mirrored.
+
+
+def _grey(image: Image.Image, side: int) -> Grey:
+    if image.width * image.height > MAX_PIXELS:
+        raise Image.DecompressionBombError
+    factor = max(1, max(image.size) // side)
+    image.draft("L", (max(1, image.width // factor), max(1, image.height // factor)))
+    if image.mode.startswith("I"):
+        picture = (np.asarray(image) >> 8).astype(np.uint8)
+    elif image.has_transparency_data:
+        paper = Image.new("RGBA", image.size, "white")
+        picture = np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("L"))
+    else:
+        picture = np.asarray(image if image.mode == "L" else image.convert("L"))
+    return reduced(picture, max(picture.shape) // side)
