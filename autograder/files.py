@@ -43,8 +43,9 @@ def read_text(path: Path) -> str:
 @contextmanager
 def replacing(path: Path, staging: Path | None = None) -> Iterator[Path]:
     """A scratch file that takes the path's place once it is whole. `staging` must be on the same disk."""
-    for folder in {path.parent, staging or path.parent}:
-        folder.mkdir(parents=True, exist_ok=True)
+    for folder in path.parent, staging or path.parent:
+        if not folder.is_dir():
+            folder.mkdir(parents=True, exist_ok=True)
     scratch = (staging or path.parent) / f".{uuid4().hex}.partial"
     try:
         yield scratch

@@ -16,7 +16,7 @@
 #set page(
   paper: {{ "a4" if cover.paper == "a4" else "us-letter" }},
   margin: (x: 2.1cm, top: 2.3cm, bottom: 2.1cm),
-  header: text(9pt, {% block header %}[#student #h(1fr) #title #if version != none [· #version]]{% endblock %}),
+  header: text(9pt, context state("header").final()),
   footer: text(9pt)[
     {% if cover.draft %}
     *Draft: not issued*
@@ -24,6 +24,8 @@
     #h(1fr) #context [Page #here().page() of #counter(page).final().first()]
   ],
 )
+// With the student's name in the page's settings, Typst could reuse nothing that it set for the last student.
+#state("header").update({% block header %}[#student #h(1fr) #title #if version != none [· #version]]{% endblock %})
 #show heading: set text(11.5pt)
 #show heading: set block(above: 1.7em, below: 0.9em)
 
@@ -33,7 +35,9 @@
 #let illustrated(body, figures) = if figures.len() == 0 {
   body
 } else if figures.len() == 1 and figures.first().width <= 230 and body != none {
-  grid(columns: (1fr, auto), column-gutter: 1.4em, body, picture(figures.first()))
+  // A grid would set the text twice, once to measure it.
+  let rest = 100% - figures.first().width * 1pt - 1.4em
+  stack(dir: ltr, spacing: 1.4em, block(width: rest, body), picture(figures.first()))
 } else {
   body
   align(center, figures.map(figure => box(picture(figure))).join(h(1em)))

@@ -73,3 +73,10 @@
   set text(top-edge: "bounds", bottom-edge: "bounds")
   hide(math.equation(alt: "space", body))
 })
+
+// Typst reuses what it set for the last student only if the source has the same shape. A string is one
+// token whatever it holds, so texts and lists arrive as strings.
+#let evaluated(source) = eval(source, scope: (
+  booktabs: booktabs, fitted: fitted, tinted: tinted, textbf: textbf, textit: textit, stacked: stacked,
+  boxed: boxed, ruled: ruled, unseen: unseen,
+))

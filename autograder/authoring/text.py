@@ -38,7 +38,9 @@ def _compile(text: str) -> tuple["Template | str", tuple[str, ...]]:
 
 @cache
 def _environment() -> "Environment":
-    from jinja2 import Environment, StrictUndefined
+    from jinja2 import StrictUndefined
+
+    from autograder.markup.templating import Environment
 
     environment = Environment(
         "<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined, finalize=values.written

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
+from math import remainder
 from typing import Any
 
 from autograder.markup import MATH
@@ -34,10 +36,12 @@ def fixed(number: float, decimals: int) -> str:
 
 def as_fraction(number: float, largest: int = 100) -> str | None:
     """LaTeX for a number that is a simple fraction and no whole number."""
-    near = Fraction(number).limit_denominator(largest)
-    if near.denominator == 1 or abs(near - number) > 1e-12 * abs(number):
-        return None
-    return rf"{'-' if near < 0 else ''}\frac{{{abs(near.numerator)}}}{{{near.denominator}}}"
+    size = abs(number)
+    for denominator in range(1, largest + 1):
+        if abs(remainder(size * denominator, 1)) <= 1e-12 * size * denominator:
+            fraction = rf"\frac{{{round(size * denominator)}}}{{{denominator}}}"
+            return None if denominator == 1 else "-" * bool(number < 0) + fraction
+    return None
 
 
 def frac(number: float) -> str:
@@ -109,6 +113,7 @@ def settle(text: str) -> str:
     return "".join(pieces) + _VALUE.sub(_in_words, text[start:])
 
 
+@lru_cache(maxsize=4096, typed=True)
 def _digits(number: float) -> str:
     """Data as short as it was typed stays whole; a computed value gets six significant digits."""
     if isinstance(number, int):
@@ -128,6 +133,8 @@ def _in_words(value: re.Match[str]) -> str:
 
 
 def _in_maths(formula: str) -> str:
+    if _OPEN not in formula:
+        return formula
     text, *rest = _VALUE.split(formula)
     for source, after in zip(rest[::2], rest[1::2], strict=True):
         raised = after.lstrip().startswith(("^", "!"))

@@ -10,9 +10,9 @@ from autograder.markup.syntax import typst_string
 MAX_LENGTH = 20_000
 
 # Not a bare script such as x^23, whose digits are separate, nor a length such as 2em.
-_NUMBER = re.compile(r"([0-9](?<![0-9.^_][0-9])[0-9]{0,5}+(?:\.[0-9]{1,4}+)?+)(?![0-9.]| ?[a-z]{2})")
+_NUMBER = re.compile(r"([0-9](?<![0-9.^_][0-9])[0-9]{0,5}+(?:\.[0-9]{1,9}+)?+)(?![0-9.]| ?[a-z]{2})")
 _DIGITS = re.compile("[0-9]+")
-_FIRST_STAND_IN = 7301
+_FIRST_STAND_IN, _FIRST_LONG_STAND_IN = 7301, 73000001
 
 
 @lru_cache(maxsize=4096)
@@ -28,8 +28,11 @@ def to_typst(latex: str, display: bool) -> str:
 
 def _fill(latex: str, display: bool, output: int) -> str:
     pieces = _NUMBER.split(latex)
-    if templates := _templates(tuple(pieces[::2]), display):
-        return templates[output].format(*pieces[1::2])
+    numbers = pieces[1::2]
+    # A display's width decides how it is set, so a long number gets a long stand-in.
+    long = tuple([index for index, number in enumerate(numbers) if len(number) > 6]) if display else ()
+    if templates := _templates(tuple(pieces[::2]), long, display):
+        return templates[output].format(*numbers)
     try:
         return _convert(latex, display)[output]
     except Unrenderable as reason:
@@ -37,9 +40,12 @@ def _fill(latex: str, display: bool, output: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _templates(between_numbers: tuple[str, ...], display: bool) -> list[str] | None:
+def _templates(between_numbers: tuple[str, ...], long: tuple[int, ...], display: bool) -> list[str] | None:
     """Both outputs as format strings, or None unless stand-ins for the numbers come through untouched."""
-    stand_ins = [str(_FIRST_STAND_IN + index) for index in range(len(between_numbers) - 1)]
+    stand_ins = [
+        str((_FIRST_LONG_STAND_IN if index in long else _FIRST_STAND_IN) + index)
+        for index in range(len(between_numbers) - 1)
+    ]
     latex = "".join(text + number for text, number in zip(between_numbers, [*stand_ins, ""], strict=True))
     try:
         outputs = _convert(latex, display)

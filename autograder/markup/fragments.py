@@ -57,7 +57,6 @@ def to_typst_inline(markdown: str) -> str:
     return _convert(markdown, "typst", True)
 
 
-@lru_cache(maxsize=2048)
 def _convert(markdown: str, output: Output, inline: bool, writer: FormulaWriter | None = None) -> str:
     write = writer or (formulas.to_html if output == "html" else formulas.to_typst)
     maths: list[str] = []

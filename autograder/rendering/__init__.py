@@ -1,7 +1,7 @@
 """Sheets, solutions and feedback, as PDF and as HTML."""
 
 from autograder.rendering.content import data_file, data_file_name
-from autograder.rendering.document import Cover, Document, Marked, Mode, Question, show_points
+from autograder.rendering.document import Cover, Document, Marked, Mode, Question, add_points, show_points
 from autograder.rendering.pdf import can_draw, merge_for_printing
 from autograder.rendering.renderer import FORMATS, Renderer
 
@@ -13,6 +13,7 @@ __all__ = [
     "Mode",
     "Question",
     "Renderer",
+    "add_points",
     "can_draw",
     "data_file",
     "data_file_name",

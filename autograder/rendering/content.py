@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from jinja2 import Environment
@@ -13,7 +14,7 @@ from autograder.authoring.values import as_fraction
 from autograder.figures import as_figure
 from autograder.marking import CREDITED
 from autograder.markup import escape
-from autograder.rendering.document import Marked, Mode, Question, show_points
+from autograder.rendering.document import Marked, Mode, Question, add_points, show_points
 from autograder.tables import write_csv
 
 Content = dict[str, Any]
@@ -45,10 +46,10 @@ class Typesetter:
     """Replaces what the format has no glyph for. A student's odd character must not stop a class's feedback."""
 
     def block(self, markdown: str) -> Markup:
-        return Markup(self.to_block(markdown) if markdown else "")
+        return _set(self.to_block, markdown)
 
     def inline(self, markdown: str) -> Markup:
-        return Markup(self.to_inline(markdown) if markdown else "")
+        return _set(self.to_inline, markdown)
 
     def question(self, question: Question, mode: Mode, file_stem: str) -> Content:
         variant, problem = question.variant, question.variant.problem
@@ -69,7 +70,7 @@ class Typesetter:
                 "figures": self._figures(variant, problem.figures),
                 "data": data and {"name": data_file_name(file_stem, question.name), "text": data.decode()},
                 "parts": [self._part(question, problem.steps[name], mode) for name in question.points],
-                "earned": show_points(sum((m.points for m in question.marks.values()), question.total * 0)),
+                "earned": show_points(add_points(marked.points for marked in question.marks.values())),
             }
 
     def _part(self, question: Question, step: Step, mode: Mode) -> Content:
@@ -122,12 +123,15 @@ class Typesetter:
             )
         except Unreadable:
             value = None
+        # A scan has no text of its own, so a person's reading takes the place of ours.
+        answer = (marked.image and marked.reading) or marked.answer
         full = marked.points >= marked.max_points and (marked.points or marked.verdict in CREDITED)
         return {
-            "answer": self.drawable(marked.answer[:MAX_SHOWN]),
+            "answer": self.drawable(answer[:MAX_SHOWN]),
             "read_as": self.inline(
                 "" if value is None or kind.needs_person else self.drawable(kind.show(value, rounded=False))
             ),
+            "image": marked.image,
             "verdict": marked.verdict,
             "standing": "full" if full else "partial" if marked.points else "none",
             "points": show_points(marked.points),
@@ -145,8 +149,14 @@ def data_file_name(file_stem: str, problem_name: str) -> str:
     return f"{file_stem}-{problem_name}.csv" if file_stem else f"{problem_name}.csv"
 
 
+@lru_cache(maxsize=4096)
+def _set(convert: Callable[[str], str], markdown: str) -> Markup:
+    return Markup(convert(markdown) if markdown else "")
+
+
 def _public(variant: Variant, text: str, place: str) -> str:
-    variant.problem.refuse_keys(names_in(text), place)
+    if names := names_in(text):
+        variant.problem.refuse_keys(names, place)
     return fill(text, variant.scope)
 
 

@@ -1,9 +1,11 @@
 """What is put on paper or on screen, before it has a format."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property, lru_cache
+from math import lcm
 from string import ascii_lowercase
 
 from autograder.authoring import Variant
@@ -51,13 +53,13 @@ class Question:
         steps = variant.problem.steps
         return cls(number, variant.problem.id, variant, {name: step.points for name, step in steps.items()})
 
-    @property
+    @cached_property
     def letters(self) -> dict[str, str]:
         return dict(zip(self.points, ascii_lowercase, strict=False))
 
-    @property
+    @cached_property
     def total(self) -> Fraction:
-        return sum(self.points.values(), Fraction(0))
+        return add_points(self.points.values())
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,21 @@ class Document:
     questions: list[Question]
 
 
+def add_points(points: Iterable[Fraction]) -> Fraction:
+    """Their sum, without reducing it at each term."""
+    ratios = list(map(Fraction.as_integer_ratio, points))
+    common = lcm(*[denominator for _, denominator in ratios])
+    return Fraction(sum([numerator * (common // denominator) for numerator, denominator in ratios]), common)
+
+
 def show_points(points: Fraction, decimals: int = 2) -> str:
     """Points are exact fractions, and are rounded only to be shown."""
+    return _shown(points.as_integer_ratio(), decimals)
+
+
+@lru_cache(maxsize=4096)
+def _shown(ratio: tuple[int, int], decimals: int) -> str:
+    points = Fraction(*ratio)
     if points.denominator == 1:
         return str(points.numerator)
     return f"{float(round(points, decimals)):.{decimals}f}".rstrip("0").rstrip(".")

@@ -4,19 +4,19 @@ from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
 from markupsafe import Markup
 
 import autograder.templates
 from autograder import markup
 from autograder.errors import AutograderError
+from autograder.markup.templating import Environment
 from autograder.rendering.content import Content, Typesetter
-from autograder.rendering.document import Document, Mode, Question, show_points
+from autograder.rendering.document import Document, Mode, Question, add_points, show_points
 from autograder.rendering.pdf import can_draw, compile_pdf, drawable
 
 FORMATS = "pdf", "html"
@@ -76,7 +76,7 @@ class Renderer:
         questions = [
             setter.question(question, document.mode, cover.file_stem) for question in document.questions
         ]
-        total = show_points(sum((question.total for question in document.questions), Fraction(0)))
+        total = show_points(add_points(question.total for question in document.questions))
         instructions = setter.block(cover.instructions)
         with _template_faults(template):
             return environment.get_template(template).render(
@@ -103,8 +103,6 @@ def _typst_value(value: Any) -> str:
 def _typst_literal(value: Any) -> str:
     if isinstance(value, Markup):
         return f"[{value}]" if value else "none"
-    if isinstance(value, bytes):
-        return f"bytes({_typst_literal(list(value))})"
     if isinstance(value, str):
         return markup.typst_string(value)
     if isinstance(value, list | tuple):
