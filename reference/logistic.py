@@ -4,8 +4,16 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from .descriptive import at_most, binary, by_class
-from .errors import Separable, Undefined, common_length, in_open_unit_interval, in_unit_interval, non_negative
+from .descriptive import at_most, binary, by_class, deviations, mean
+from .errors import (
+    Separable,
+    Undefined,
+    common_length,
+    in_open_unit_interval,
+    in_unit_interval,
+    non_negative,
+    positive,
+)
 from .linear import Floats, Line, Matrix, Plane, Vector
 from .orthogonal import orthogonalize
 
@@ -137,19 +145,35 @@ def fit_multiple(rows: Matrix, y: Sequence[int]) -> LogisticFit:
     )
 
 
-def _newton(signed: "Array") -> "tuple[Array, Array | None]":
+def fit_penalized(x: Vector, y: Sequence[int], penalty: float) -> Line:
+    """The log-odds that minimize −ℓ + λβ₁²/2, for λ > 0. scikit-learn's default fit has λ = 1."""
+    import numpy as np
+
+    by_class(x, binary(y))
+    centre = mean(x)
+    signed = np.array([[1.0] * len(x), deviations(x, centre)]).T * (2.0 * np.array(y) - 1)[:, None]
+    estimate, information = _newton(signed, (0.0, positive(penalty, "λ")))
+    if information is None:
+        raise Separable("the penalty is too small for the minimum to be found")
+    level, slope = estimate.tolist()
+    return Line(level - slope * centre, slope)
+
+
+def _newton(signed: "Array", penalties: Vector | float = 0.0) -> "tuple[Array, Array | None]":
     """The last estimate and, if it converged, its information matrix. Rows of class 0 come negated."""
     import numpy as np
 
+    ridge = np.eye(signed.shape[1]) * penalties
+
     def loss(coefficients: "Array") -> float:
-        return float(np.logaddexp(0, -signed @ coefficients).sum())
+        return float(np.logaddexp(0, -signed @ coefficients).sum() + coefficients @ ridge @ coefficients / 2)
 
     estimate = np.zeros(signed.shape[1])
     for _ in range(_MAX_STEPS):
         misfit = np.exp(-np.logaddexp(0, signed @ estimate))
-        information = (signed.T * (misfit * (1 - misfit))) @ signed
+        information = (signed.T * (misfit * (1 - misfit))) @ signed + ridge
         try:
-            step = np.linalg.solve(information, signed.T @ misfit)
+            step = np.linalg.solve(information, signed.T @ misfit - ridge @ estimate)
         except np.linalg.LinAlgError:
             break
         if np.abs(step).max() <= 1e-9 * (1 + np.abs(estimate).max()):

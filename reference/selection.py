@@ -91,9 +91,14 @@ def mallows_cp(rss: float, n: int, predictors: int, noise_variance: float) -> fl
     return float(rss / positive(noise_variance, "the noise variance", Singular) - n + 2 * (predictors + 1))
 
 
+def relative_log_likelihood(rss: float, n: int) -> float:
+    """−(n/2)·log(RSS/n): `gaussian_log_likelihood` without the terms that all models share."""
+    return -float(n) / 2 * (math.log(positive(rss, "the RSS", Singular)) - _log_size(n))
+
+
 def gaussian_log_likelihood(rss: float, n: int) -> float:
     """−(n/2)(log(2π·RSS/n) + 1), the maximum for a linear model. Refuses a zero RSS."""
-    return -float(n) / 2 * (math.log(2 * math.pi * positive(rss, "the RSS", Singular)) - _log_size(n) + 1)
+    return relative_log_likelihood(rss, n) - float(n) / 2 * (math.log(2 * math.pi) + 1)
 
 
 def aic(log_likelihood: float, parameters: int) -> float:

@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy import special
+from sklearn.linear_model import LogisticRegression
 
 from autograder.reference import logistic
 from autograder.reference.errors import Collinear, EmptyClass, OutOfRange, Separable, Undefined
@@ -78,3 +79,12 @@ def test_an_odds_ratio_carries_one_probability_to_another():
 
 def test_additive_log_odds():
     assert logistic.additive_log_odds(1, [abs, math.sqrt], [-2, 9]) == 6
+
+
+@pytest.mark.parametrize("penalty", [0.1, 1, 20])
+@pytest.mark.parametrize("y", [[0, 1, 0, 1, 1], [0, 0, 1, 1, 1]])
+def test_penalized_fit_agrees_with_scikit_learn_even_on_separable_classes(y, penalty):
+    x = [1.5, 2, 2.5, 3, 4]
+    oracle = LogisticRegression(C=1 / penalty, solver="newton-cholesky", tol=1e-12).fit(np.c_[x], y)
+    expected = [oracle.intercept_[0], oracle.coef_[0, 0]]
+    assert_allclose(logistic.fit_penalized(x, y, penalty), expected, rtol=1e-6)

@@ -50,3 +50,10 @@ def test_refusals():
         selection.forward_selection({**TABLE, ("b",): 50})
     with pytest.raises(OutOfRange):
         selection.best_subsets({("a",): 1, ("b",): 2})
+
+
+def test_relative_log_likelihood_differs_from_statsmodels_by_a_constant():
+    x, y = np.arange(6.0), [1, 3, 2, 5, 4, 7]
+    for design in np.ones(6), sm.add_constant(x):
+        fit = sm.OLS(y, design).fit()
+        assert_allclose(selection.relative_log_likelihood(fit.ssr, 6) - fit.llf, 3 * np.log(2 * np.pi * np.e))
