@@ -1,1 +1,101 @@
-"""Commands."""
+"""Commands for answering in the browser."""
+
+import signal
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from autograder.cli.app import EXAM, main, open_course, open_exam, progress_bar, say, say_wrote, show
+from autograder.cli.grades import summarize
+
+
+@main.command()
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+def serve(port: int, host: str) -> None:
+    """Serve the students' and the instructor's pages, until Ctrl+C.
+
+    An assessment is served once its file says online = true, or has an opening time.
+
+    Example: autograder serve --port 8000
+    """
+    from autograder.course import links
+    from autograder.web import Server, Site
+    from autograder.web.server import log_to_stderr
+    from autograder.web.sitting import is_online
+
+    course = open_course()
+    log_to_stderr()
+    with Site(course) as site:
+        server = Server(site, host, port)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        links.remember_url(course, server.url, "local")
+        # Output often ends up in a log, so the instructor's link goes to a file.
+        say_wrote([links.write_instructor_link(course)])
+        say("Open the link in that file for your own pages. `autograder links` writes the students' links.")
+        for served in site.shelf.all():
+            if not is_online(served.assessment.settings):
+                say(f"{served.name} is not online. To serve it, put online = true at the top of its file.")
+        if host not in ("127.0.0.1", "::1", "localhost"):
+            say("Links and answers cross the network unencrypted, unless an HTTPS proxy stands in front.")
+        say(f"Serving on {server.url}/ until you press Ctrl+C.")
+        server.run()
+
+
+@main.command()
+@click.option("--base-url", default="", help="Where students reach the server. It is remembered.")
+@click.option(
+    "--revoke", "revoked", metavar="STUDENT", multiple=True, help="End this link, and print a new one."
+)
+@click.option("--instructor", is_flag=True, help="Print the instructor's link.")
+@click.option("--revoke-instructor", is_flag=True, help="End the instructor's link, and print a new one.")
+def links(base_url: str, revoked: tuple[str, ...], instructor: bool, revoke_instructor: bool) -> None:
+    """Write each student's personal link to private/links.csv, for a mail merge.
+
+    Example: autograder links --base-url https://stats.example.edu
+    """
+    from autograder.course import links
+
+    course = open_course()
+    directory = course.directory()
+    ended = [*map(directory.find, revoked), *[None] * revoke_instructor]
+    if base_url:
+        links.remember_url(course, base_url)
+    for student in ended:
+        links.revoke(course, student)
+        say(f"The old link of {student or 'the instructor'} no longer works.")
+    say_wrote([links.write_links(course), links.write_instructor_link(course)])
+    for student in dict.fromkeys([*ended, *[None] * instructor]):
+        show(links.link(course, student))
+    if not links.remembered_url(course):
+        say("These links work on this computer only. For a class, give the server's address with --base-url.")
+
+
+@main.command()
+@EXAM
+@click.option("--early", is_flag=True, help="Release although the deadline has not passed.")
+def release(path: Path, early: bool) -> None:
+    """Mark all that is on record, and show students their feedback and solutions on the server.
+
+    Answering ends, but for students whose extension is still running. `undo` takes the release back.
+
+    Example: autograder release homework.toml
+    """
+    from autograder import grading
+
+    exam = open_exam(path)
+    if not early and (deadline := exam.deadline([])) and deadline > datetime.now(UTC):
+        raise click.ClickException(
+            f"{exam.name} is not due until {exam.course.moment(deadline):%Y-%m-%d %H:%M}. Releasing ends "
+            "answering and shows the solutions. To do that now, add --early."
+        )
+    with exam.course.taking_turns(), progress_bar() as progress:
+        grading.grade(exam, progress=progress)  # What can't be marked is not released.
+        decide = grading.Decide(exam)
+        decide.release()
+        graded = grading.grade(exam, progress=progress)  # With what was saved in the meantime.
+    summarize(exam, graded)
+    say(f"Released. To take that back, run `autograder undo {exam.path.name} {decide.made[0]}`.")

@@ -3,25 +3,29 @@
 import hmac
 import re
 from pathlib import Path
+from typing import Literal
 
+from autograder import files
 from autograder.course.course import Course
 from autograder.errors import AutograderError
 from autograder.record.database import now
 from autograder.record.students import Student
 from autograder.tables import write_csv
 
-DEFAULT_PORT = 8000
+Address = Literal["public", "local"]
+
 INSTRUCTOR = 0
 """Stands in a token where a student's key would."""
 
+_DEFAULT_URL = "http://127.0.0.1:8000"
 _TOKEN = re.compile(r"([0-9]{1,12})-[0-9a-f]{40}")
 _BASE_URL = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[\w.~-]+)*", re.ASCII)
 
 
 def link(course: Course, student: Student | None, base_url: str = "") -> str:
     """The student's link, or with None the instructor's. The address is by default the remembered one."""
-    base = _checked(base_url) if base_url else remembered_url(course) or f"http://127.0.0.1:{DEFAULT_PORT}"
-    return f"{base}/link/{_token(course, student.key if student else INSTRUCTOR)}"
+    base = _checked(base_url) if base_url else remembered_url(course) or remembered_url(course, "local")
+    return f"{base or _DEFAULT_URL}/link/{_token(course, student.key if student else INSTRUCTOR)}"
 
 
 def owner(course: Course, token: str) -> int | None:
@@ -43,16 +47,24 @@ def revoke(course: Course, student: Student | None) -> None:
             course.record.insert("revocations", at=now(), student=key)
 
 
-def remembered_url(course: Course) -> str:
-    """The address at which students reach the server, or nothing if none was ever given."""
-    return next((url for (url,) in course.record.rows("SELECT url FROM server")), "")
+def remembered_url(course: Course, which: Address = "public") -> str:
+    """The address at which students reach the server, or at which it last listened; else nothing."""
+    return next((url for (url,) in course.record.rows("SELECT url FROM server WHERE key = ?", which)), "")
 
 
-def write_links(course: Course, base_url: str = "") -> Path:
-    """Write private/links.csv for a mail merge, and remember the address."""
+def remember_url(course: Course, base_url: str, which: Address = "public") -> None:
+    course.record.rows("INSERT OR REPLACE INTO server VALUES (?, ?)", which, _checked(base_url))
+
+
+def write_instructor_link(course: Course) -> Path:
+    """It waits for no other command, so that a server always starts at once."""
+    course.folders.private.mkdir(mode=0o700, exist_ok=True)
+    return files.write(course.folders.private / "instructor-link.txt", f"{link(course, None)}\n".encode())
+
+
+def write_links(course: Course) -> Path:
+    """Write private/links.csv for a mail merge."""
     with course.taking_turns():
-        if base_url:
-            course.record.rows("INSERT OR REPLACE INTO server VALUES (1, ?)", _checked(base_url))
         rows = [[each.id, each.name, each.email, link(course, each)] for each in course.students()]
         table = write_csv(["student", "name", "email", "url"], rows)
         return course.folders.write(course.folders.private / "links.csv", table)

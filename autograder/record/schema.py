@@ -3,10 +3,10 @@
 FORMAT = 1
 APPLICATION_ID = 0x41475244  # "AGRD"
 
-# Only students, assessments, the server's address and boxes are ever updated.
+# Only students, assessments, the server's addresses, boxes, mailings and previews are ever updated.
 _APPEND_ONLY = (
     "rosters", "variants", "sheets", "imports", "submissions", "decisions", "runs", "grades", "revocations",
-    "visits",
+    "visits", "pages",
 )  # fmt: skip
 
 _TABLES = """
@@ -48,6 +48,8 @@ CREATE TABLE sheets (
     at TEXT NOT NULL, code TEXT NOT NULL UNIQUE, layout TEXT NOT NULL
 );
 CREATE INDEX sheets_of ON sheets (assessment, holder);
+-- Where the bubbles of each printed page are.
+CREATE TABLE pages (code TEXT PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, layout TEXT NOT NULL);
 
 CREATE TABLE imports (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
@@ -71,14 +73,15 @@ CREATE INDEX decisions_of ON decisions (assessment, student);
 -- A run stores the grades that differ from those before it.
 CREATE TABLE runs (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
-    queue TEXT NOT NULL
+    queue TEXT NOT NULL, basis TEXT NOT NULL
 );
 CREATE TABLE grades (
     run INTEGER NOT NULL REFERENCES runs, student INTEGER NOT NULL REFERENCES students, data TEXT NOT NULL,
     PRIMARY KEY (student, run)
 );
 
-CREATE TABLE server (key INTEGER PRIMARY KEY CHECK (key = 1), url TEXT NOT NULL);
+-- The public address that was given, and the local one at which the server last listened.
+CREATE TABLE server (key TEXT PRIMARY KEY, url TEXT NOT NULL);
 CREATE TABLE revocations (
     key INTEGER PRIMARY KEY, at TEXT NOT NULL,
     student INTEGER REFERENCES students  -- None for the instructor.
@@ -97,6 +100,19 @@ CREATE TABLE boxes (
     item TEXT NOT NULL, variant TEXT NOT NULL, text TEXT NOT NULL, edited INTEGER NOT NULL, at TEXT NOT NULL,
     PRIMARY KEY (assessment, student, item)
 ) WITHOUT ROWID;
+
+-- A row is written before its message is handed over, and deleted only if the mail server refuses that.
+CREATE TABLE mailings (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, kind TEXT NOT NULL,
+    student INTEGER NOT NULL REFERENCES students, at TEXT NOT NULL, address TEXT NOT NULL,
+    document TEXT NOT NULL, accepted INTEGER NOT NULL
+);
+CREATE INDEX mailings_of ON mailings (assessment, kind, student);
+-- A digest of each message in the last preview.
+CREATE TABLE previews (
+    assessment INTEGER NOT NULL REFERENCES assessments, kind TEXT NOT NULL,
+    student INTEGER NOT NULL REFERENCES students, seal TEXT NOT NULL, PRIMARY KEY (assessment, kind, student)
+);
 """
 
 SCHEMA = _TABLES + "".join(

@@ -1,0 +1,77 @@
+"""The Flask application: its pages, its style sheet and scripts, and what it says when something fails."""
+
+import logging
+from base64 import b64decode
+from hashlib import sha256
+from typing import Any
+
+from flask import Flask, abort, request, url_for
+from werkzeug import Response
+from werkzeug.exceptions import HTTPException, InternalServerError
+
+from autograder.errors import AutograderError
+from autograder.web import guard, instructor, practice, review, student
+from autograder.web.limits import MAX_REQUEST_BYTES
+from autograder.web.site import Site
+
+log = logging.getLogger(__name__)
+
+_TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow down", 503: "One moment"}
+
+
+def create_app(site: Site) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    app.extensions["gate"] = guard.Gate(site)
+    app.before_request(guard.admit)
+    app.after_request(guard.protect)
+    app.teardown_request(guard.leave_desk)
+    app.register_error_handler(Exception, _explain)
+    for pages in guard.entrance, student.pages, practice.pages, instructor.pages, review.pages:
+        app.register_blueprint(pages)
+    _add_assets(app, site)
+    return app
+
+
+def _add_assets(app: Flask, site: Site) -> None:
+    """The sheet's own styles and scripts, with the server's after them. A course may override each."""
+    helpers: dict[str, Any] = site.renderer.environment.globals
+
+    def joined(*names: str) -> bytes:
+        return "\n".join(map(helpers["asset"], names)).encode()
+
+    assets = {
+        "site.css": (joined("math.css", "sheet.css", "web/site.css"), "text/css"),
+        "sheet.js": (joined("fields.js", "web/readings.js", "web/sheet.js"), "text/javascript"),
+        "practice.js": (joined("fields.js", "web/readings.js", "web/practice.js"), "text/javascript"),
+        "page.js": (joined("scrolling.js"), "text/javascript"),
+        "review.js": (joined("web/review.js"), "text/javascript"),
+        "math.woff2": (b64decode(helpers["asset_base64"]("fonts/math.woff2")), "font/woff2"),
+    }
+    edition = sha256(b"".join(content for content, _ in assets.values())).hexdigest()[:8]
+    helpers.update(url=url_for, asset_url=lambda name: url_for("asset", edition=edition, name=name))
+
+    @app.get("/assets/<edition>/<name>")
+    def asset(edition: str, name: str) -> Response:
+        content, mimetype = assets.get(name) or abort(404)
+        return Response(content, mimetype=mimetype, headers={"Cache-Control": "max-age=31536000, immutable"})
+
+
+def _explain(error: Exception) -> Response:
+    """Only the instructor and the log get the details of a fault, since they may quote a key."""
+    me = guard.caller()
+    if isinstance(error, AutograderError) and me.role == "instructor":
+        response, text = Response(status=400), str(error)
+    elif isinstance(error, HTTPException):
+        response, text = Response(status=error.code, headers=error.get_headers()), error.description or ""
+    else:
+        trace = None if isinstance(error, AutograderError) else error
+        log.error("%s failed: %s", request.endpoint, error, exc_info=trace)
+        response = Response(status=InternalServerError.code)
+        text = "The server could not do that. All that was saved is safe. Try again, or tell your instructor."
+    if response.status_code == 503 and request.method == "GET":
+        response.headers["Refresh"] = "5"
+    title = _TITLES.get(response.status_code, "That did not work")
+    response.mimetype = "text/plain" if request.is_json else "text/html"
+    response.data = text if request.is_json else me.page("message.html", title=title, text=text)
+    return response

@@ -1,0 +1,190 @@
+"""Who is asking, whether they may, and the headers that keep a browser from giving anything away."""
+
+import hmac
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cached_property
+from threading import BoundedSemaphore
+from typing import Any, NoReturn, TypeVar
+
+from flask import Blueprint, abort, current_app, g, redirect, request, url_for
+from werkzeug import Response
+
+from autograder.course import links
+from autograder.course.course import Course
+from autograder.record import online
+from autograder.record.students import Standing, Student
+from autograder.web.limits import Allowance
+from autograder.web.site import Desk, Site
+
+Result = TypeVar("Result")
+
+THREADS = 128
+_FOR_SAVES = 32
+_PATIENCE_SECONDS = 25
+_BYTES_PER_TOKEN = 2000
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self'; img-src data:; "
+        "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
+
+entrance = Blueprint("entrance", __name__)
+
+
+class Gate:
+    """Those with a valid link are limited one by one, so that a class can share an address with anyone."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.strangers, self.pages = Allowance(1, 30), Allowance(5, 100)
+        self.saves, self.slow_work = Allowance(15, 300), Allowance(1, 40)
+        self.waiting = BoundedSemaphore(THREADS - _FOR_SAVES)
+        # Cookies ignore the port, so two courses on one computer need different names.
+        course = site.course.record.keyed_hash("cookie")[:4].hex()
+        self.cookies = {role: f"{role}-{course}" for role in ("student", "instructor")}
+
+
+class Caller:
+    """One request's view of the site. `role` and `records` are set once a link is accepted."""
+
+    def __init__(self) -> None:
+        self.gate: Gate = current_app.extensions["gate"]
+        self.site: Site = self.gate.site
+        self.desk: Desk = self.site.take_desk()
+        self.course: Course = self.desk.course
+        self.role, self.token = "", ""
+        self.records: list[Student] = []
+
+    def accept(self, token: str) -> str:
+        """The role that the token gives, or nothing."""
+        key = links.owner(self.course, token)
+        records = online.records_of(self.course.record, key) if key else []
+        if key == links.INSTRUCTOR or (records and records[0].standing != Standing.LEFT):
+            self.role, self.token, self.records = "student" if key else "instructor", token, records
+        return self.role
+
+    @cached_property
+    def proof(self) -> str:
+        """Goes with every change. Another site can't know it, and it is no use for signing in."""
+        return self.course.record.keyed_hash("proof", self.token)[:16].hex()
+
+    def spend(self, allowance: Allowance, cost: float = 1) -> None:
+        if self.records and not allowance.grants(self.records[0].key, cost):
+            _too_often()
+
+    def wait_for(self, start: Callable[[], "Future[Result]"]) -> Result:
+        """The result of slow work. Some threads never wait, so that saves always find one."""
+        self.spend(self.gate.slow_work)
+        if not self.gate.waiting.acquire(blocking=False):
+            _busy()
+        try:
+            return start().result(_PATIENCE_SECONDS if self.records else None)
+        except TimeoutError:
+            _busy()
+        finally:
+            self.gate.waiting.release()
+
+    def page(self, template: str, **values: Any) -> bytes:
+        about = {"course": self.course.settings.title, "role": self.role, "proof": self.proof}
+        student = self.records[0] if self.records else None
+        return self.site.renderer.page(f"web/{template}", **about, student=student, when=self.when, **values)
+
+    def when(self, time: Any) -> str:
+        local = self.course.moment(time)
+        return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+
+
+def caller() -> Caller:
+    if "caller" not in g:
+        g.caller = Caller()
+    found: Caller = g.caller
+    return found
+
+
+def admit() -> Response | None:
+    """Runs before every request. A page is the instructor's, unless its blueprint is known to be another's."""
+    if request.endpoint in ("asset", "entrance.enter", "entrance.left"):
+        return None
+    me = caller()
+    role = "student" if request.blueprint in ("student", "practice", None) else "instructor"
+    if request.endpoint == "entrance.leave":
+        role = (request.view_args or {})["role"]
+    if me.accept(request.cookies.get(me.gate.cookies[role], "")) != role:
+        me.role, me.records = "", []
+        if request.endpoint == "student.home" and me.gate.cookies["instructor"] in request.cookies:
+            return redirect(url_for("instructor.home"))
+        _turn_away(f"Open {'your personal' if role == 'student' else 'the instructor’s'} link to sign in.")
+    allowance = me.gate.saves if request.is_json else me.gate.pages
+    me.spend(allowance, 1 + (request.content_length or 0) / _BYTES_PER_TOKEN)
+    if request.method not in ("GET", "HEAD", "OPTIONS"):
+        proof = request.headers.get("X-Proof") or request.form.get("proof", "")
+        foreign = request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
+        if foreign or not hmac.compare_digest(proof.encode(errors="replace"), me.proof.encode()):
+            abort(403, "This page was opened under another link, or by another site. Open your link again.")
+    return None
+
+
+def protect(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    if request.endpoint != "asset":
+        response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def leave_desk(_: BaseException | None) -> None:
+    if me := g.pop("caller", None):
+        me.site.give_back(me.desk)
+
+
+@entrance.get("/link/<token>")
+def enter(token: str) -> Response:
+    """Move the token into a cookie, so that no page ever has it in its address."""
+    me = caller()
+    if request.headers.get("Sec-Fetch-Dest", "document") != "document" or not me.accept(token):
+        _turn_away(
+            "This link does not work. Check that you have all of it, or ask your instructor for a new one."
+        )
+    response = redirect(url_for(f"{me.role}.home"), 303)
+    secure = links.remembered_url(me.course).startswith("https:")
+    response.set_cookie(
+        me.gate.cookies[me.role], token, path=_cookie_path(), secure=secure, httponly=True, samesite="Lax"
+    )
+    return response
+
+
+@entrance.post("/sign-out/<any(student, instructor):role>")
+def leave(role: str) -> Response:
+    response = redirect(url_for(".left"), 303)
+    response.delete_cookie(caller().gate.cookies[role], path=_cookie_path())
+    return response
+
+
+@entrance.get("/signed-out")
+def left() -> bytes:
+    text = "Your link still works, so on a shared computer close your email and clear the history too."
+    return caller().page("message.html", title="Signed out", text=text)
+
+
+def _cookie_path() -> str:
+    return request.script_root or "/"
+
+
+def _turn_away(message: str) -> NoReturn:
+    if not caller().gate.strangers.grants(request.remote_addr):
+        _too_often()
+    abort(403, message)
+
+
+def _too_often() -> NoReturn:
+    abort(429, "That was too many requests. Wait a few seconds, and try again.", retry_after=5)
+
+
+def _busy() -> NoReturn:
+    abort(503, "This is being prepared. Try again in a few seconds.", retry_after=5)

@@ -1,0 +1,100 @@
+"""Issues and renders sheets before they are asked for, so that a whole class can open an exam at once."""
+
+import logging
+import zlib
+from collections import deque
+from concurrent.futures import Future
+from datetime import timedelta
+from typing import Any
+
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError
+from autograder.issuing.documents import Job
+from autograder.issuing.sheets import issue
+from autograder.record import issued
+from autograder.rendering import Mode
+from autograder.web import workers
+from autograder.web.shelf import Served
+from autograder.web.site import Site
+from autograder.web.sitting import Phase, Sitting, is_online, opening
+
+LEAD = timedelta(minutes=15)
+"""Issuing freezes the numbers, so it waits until shortly before the opening time."""
+
+log = logging.getLogger(__name__)
+
+
+def issue_sheets(exam: Exam) -> list[str]:
+    return issue(exam).notes
+
+
+def sheet_job(sitting: Sitting) -> Job:
+    assert sitting.sheet
+    variants = issued.variants(sitting.record, sitting.key, sitting.sheet.holder)
+    return Job.of(sitting.exam, Mode.SHEET, sitting.sheet, variants, sitting.student)
+
+
+def sheet_page(served: Served, sitting: Sitting) -> "Future[bytes]":
+    """The questions as compressed HTML, which is rendered once. A failure is not kept."""
+    assert sitting.sheet
+    key = sitting.sheet.code, sitting.student.key, sitting.student.name
+    page = served.pages.get(key)
+    if page is None or (page.done() and page.exception()):
+        page = served.pages[key] = workers.submit(_compressed_sheet, sheet_job(sitting))
+    return page
+
+
+def render_html(job: Job, template: str, values: dict[str, Any]) -> str:
+    return job.assessment.workshop.renderer.html(job.document(), template, **values)
+
+
+def keep_prepared(site: Site) -> None:
+    """Follow the course's files and its roster until the site closes."""
+    prepared: dict[str, object] = {}
+    while not site.closing.is_set():
+        site.shelf.notice_code()
+        desk = site.take_desk()
+        for served in site.shelf.all():
+            try:
+                exam = desk.exam(served)
+                newest = exam.record.rows("SELECT (SELECT max(key) FROM rosters), max(key) FROM sheets")
+                if _is_near(site, exam) and prepared.get(served.name) != (served, newest):
+                    prepared[served.name] = served, newest
+                    _prepare(site, served, exam)
+            except AutograderError as error:
+                log.warning("%s", error)
+            except Exception:
+                log.exception("The sheets of %s could not be prepared.", served.name)
+        site.give_back(desk)
+        site.closing.wait(1)
+
+
+def _is_near(site: Site, exam: Exam) -> bool:
+    opens = opening(exam)
+    return is_online(exam.settings) and (opens is None or opens - LEAD <= site.clock())
+
+
+def _prepare(site: Site, served: Served, exam: Exam) -> None:
+    now, students, before = site.clock(), exam.course.students(), len(served.pages)
+    then = max(now, opening(exam) or now)
+    students = [each for each in students if Sitting(exam, [each], then).phase in (Phase.READY, Phase.OPEN)]
+    if not students:
+        return
+    notes = site.chores.ask(issue_sheets, served.name).result()
+    # Few at a time, so that a student who is waiting gets a turn in between.
+    rendering: deque[Future[bytes]] = deque()
+    for student in students:
+        if site.closing.is_set():
+            return
+        if (sitting := Sitting(exam, [student], then)).sheet:
+            rendering.append(sheet_page(served, sitting))
+        if len(rendering) > 3:
+            rendering.popleft().result()
+    for page in rendering:
+        page.result()
+    if len(served.pages) > before:
+        log.info("%s", "\n".join([f"{served.name} is ready for {len(students)} student(s).", *notes]))
+
+
+def _compressed_sheet(job: Job) -> bytes:
+    return zlib.compress(render_html(job, "web/sheet.html", {}).encode(errors="replace"))

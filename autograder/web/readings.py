@@ -1,0 +1,74 @@
+"""How an answer is read, to show beside its box. Only answer kinds are used here, and they hold no key."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypedDict
+
+from markupsafe import escape
+
+from autograder import markup
+from autograder.answers import Choice, Kind, Selection, Unreadable, from_spec, is_blank
+from autograder.record import issued
+from autograder.record.database import to_json
+from autograder.web.shelf import Served
+from autograder.web.sitting import Sitting
+
+_kinds: dict[str, Kind[Any]] = {}
+
+
+class Reading(TypedDict):
+    html: str
+    readable: bool
+
+
+def typed_kinds(name: str, frozen: Mapping[str, Any]) -> dict[str, Kind[Any]]:
+    """The kinds of a variant's items that are typed, and read by machine."""
+    kinds = {
+        f"{name}.{step}": _kind(spec)
+        for step, spec in frozen["specs"].items()
+        if step not in frozen["options"]
+    }
+    return {
+        item: kind
+        for item, kind in kinds.items()
+        if not (kind.needs_person or isinstance(kind, Choice | Selection))
+    }
+
+
+def kinds_on(served: Served, sitting: Sitting) -> dict[str, Kind[Any]]:
+    """The typed kinds of the sitting's sheet, at today's tolerances."""
+    sheet = sitting.sheet
+    assert sheet
+    if sheet.code not in served.kinds:
+        stored, kinds = issued.variants(sitting.record, sitting.key, sheet.holder), {}
+        for slot in sitting.exam.slots(sheet):
+            frozen = stored[issued.VariantId(sheet.holder, slot.name, slot.generation)].frozen
+            for item, kind in typed_kinds(slot.name, frozen).items():
+                tolerance = served.assessment.entries[slot.name].step(item.partition(".")[2]).tolerance
+                kinds[item] = kind.with_tolerance(**tolerance) if tolerance else kind
+        served.kinds[sheet.code] = kinds
+    return served.kinds[sheet.code]
+
+
+def reading(kind: Kind[Any] | None, text: str) -> Reading:
+    if kind is None or is_blank(text):
+        return Reading(html="", readable=True)
+    try:
+        shown = kind.show(kind.read(text), rounded=False)
+    except Unreadable as error:
+        return Reading(html=str(escape(error)), readable=False)
+    return Reading(html=_typeset(shown), readable=True)
+
+
+def _kind(spec: Mapping[str, Any]) -> Kind[Any]:
+    """Sheets share their kinds, which saves memory and what each kind has worked out."""
+    key = to_json(spec)
+    return _kinds.get(key) or _kinds.setdefault(key, from_spec(spec))
+
+
+@lru_cache(maxsize=4096)
+def _typeset(markdown: str) -> str:
+    try:
+        return f"Read as {markup.to_html_inline(markdown)}"
+    except markup.MarkupError:
+        return "It can be read."

@@ -1,0 +1,114 @@
+"""The review queue, a case at a time, beside the marked problem that it is about."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from flask import Blueprint, abort, redirect, request, url_for
+from markupsafe import Markup
+from werkzeug import Response
+
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError
+from autograder.grading import Decide
+from autograder.grading.cases import ABOUT_ANSWERS
+from autograder.record import received, results
+from autograder.record.results import Case
+from autograder.record.students import Student
+from autograder.web import workers
+from autograder.web.guard import caller
+from autograder.web.instructor import decide, exam_named, made_in, marking_state
+from autograder.web.marks import marked_job
+from autograder.web.preparing import render_html
+
+pages = Blueprint("review", __name__, url_prefix="/instructor/assessments/<name>/review")
+
+
+@pages.get("")
+def case(name: str) -> bytes:
+    me, exam = caller(), exam_named(name)
+    cases, made = _open_cases(name, exam), request.args.get("made", "")
+    about = {"name": name, "title": exam.settings.title, "made": made if made_in(made) else ""}
+    if not cases:
+        return me.page("review_done.html", **about, **marking_state(name))
+    position = min(max(request.args.get("at", 1, int), 1), len(cases))
+    shown, everyone = cases[position - 1], me.course.directory().students
+    students = [everyone[key] for key in shown.students]
+    unplaced = shown.submissions[:1] if shown.kind in ("unmatched", "outdated", "late") else []
+    return me.page(
+        "review.html",
+        **about,
+        **marking_state(name),
+        case=shown,
+        position=position,
+        total=len(cases),
+        students=students,
+        about_answer=shown.kind in (*ABOUT_ANSWERS, "unscored"),
+        excerpt=_excerpt(exam, students[0], shown.item) if students and shown.item else "",
+        submission=received.submission(exam.record, unplaced[0]) if unplaced else None,
+    )
+
+
+@pages.post("/<id>")
+def settle(name: str, id: str) -> Response:
+    if id not in (each.id for each in _open_cases(name, exam_named(name))):
+        abort(400, "That case has been decided already.")
+    made = decide(name, _action(id, request.form.get("action", "")))
+    caller().site.decided.setdefault(name, set()).add(id)
+    return redirect(url_for(".case", name=name, at=request.form.get("at", 1, int), made=made), 303)
+
+
+def _action(id: str, action: str) -> Callable[[Decide], object]:
+    points, reading, reason, student, version, item = (
+        request.form.get(field, "").strip()
+        for field in ("points", "reading", "reason", "student", "version", "item")
+    )
+
+    def mark(by: Decide, points: str) -> None:
+        for who, item in by.answers_of(id):
+            by.mark(who, item, points, reason)
+
+    def read_as(by: Decide) -> None:
+        for who, item in by.answers_of(id):
+            by.read_as(who, item, reading or abort(400, "Type the answer as it should be read."), reason)
+
+    def use_late(by: Decide, days: int | None) -> None:
+        for key in by.case(id).students:
+            by.late(by.directory.students[key], use=True, days=days, reason=reason)
+
+    actions: dict[str, Callable[[Decide], object]] = {
+        "full": lambda by: mark(by, "100%"),
+        "zero": lambda by: mark(by, "0"),
+        "points": lambda by: mark(by, points),
+        "read": read_as,
+        "uphold": lambda by: by.settle(id, reason, upheld=True, points=points or "100%"),
+        "reject": lambda by: by.settle(id, reason, upheld=False),
+        "assign": lambda by: by.assign(id, student=student, version=version, item=item, reason=reason),
+        "use": lambda by: use_late(by, None),
+        "waive": lambda by: use_late(by, 0),
+        "dismiss": lambda by: by.dismiss(id, reason),
+    }
+    return actions.get(action) or abort(400, "Choose what to do with the case.")
+
+
+def _open_cases(name: str, exam: Exam) -> list[Case]:
+    """Marking a large class takes a while, and until it is done the queue still holds what was decided."""
+    decided = caller().site.decided
+    if not any(marking_state(name).values()):
+        decided.pop(name, None)
+    return [
+        case for case in results.queue(exam.record, exam.key) or [] if case.id not in decided.get(name, ())
+    ]
+
+
+def _excerpt(exam: Exam, student: Student, item: str) -> str:
+    """The student's marked problem, or why it can't be shown. The case can be decided either way."""
+    try:
+        if (job := marked_job(exam, student)) is None:
+            return ""
+        problem = replace(job, slots=[each for each in job.slots if each[0].name == item.partition(".")[0]])
+        values = {"layout": "web/questions_only.html", "in_question": item}
+        return Markup(
+            caller().wait_for(lambda: workers.submit(render_html, problem, "web/feedback.html", values))
+        )
+    except AutograderError as error:
+        return str(error)

@@ -1,0 +1,89 @@
+"""The course's files as they last loaded, so that a typing error in one stops no running exam."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from autograder.answers import Kind
+from autograder.course.assessment import Assessment
+from autograder.course.course import Course
+from autograder.course.exam import files_of
+from autograder.course.settings import CourseSettings
+from autograder.course.settings_file import SettingsFile
+from autograder.errors import AutograderError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Served:
+    """An assessment's file, and the sheets that were rendered from it, and their answer kinds."""
+
+    name: str
+    assessment: Assessment
+    pages: dict[object, "Future[bytes]"] = field(default_factory=dict)
+    kinds: dict[str, dict[str, Kind[Any]]] = field(default_factory=dict)
+
+
+class Shelf:
+    """Loads a file again when it has changed. `faults` says, by file name, why one no longer loads."""
+
+    def __init__(self, course: Course) -> None:
+        self._course, self._folders, self._lock = course, course.folders, Lock()
+        self._loaded: dict[Path, Any] = {self._folders.settings: course.settings}
+        self._stamps: dict[Path, object] = {}
+        self.faults: dict[str, str] = {}
+        self.notice_code()
+
+    def settings(self) -> CourseSettings:
+        settings: CourseSettings = self._load(
+            self._folders.settings, None, lambda file: file.read(CourseSettings)
+        )
+        return settings
+
+    def all(self) -> list[Served]:
+        paths = files_of(self._course)
+        for name in self.faults.keys() - {path.name for path in (*paths, self._folders.settings)}:
+            self.faults.pop(name, None)
+        return [served for path in paths if (served := self._served(path))]
+
+    def get(self, name: str) -> Served | None:
+        """The name comes from a URL, so it is only ever compared with those of the files."""
+        known = [path for path in list(self._loaded) if path.stem == name] or files_of(self._course)
+        return next((self._served(path) for path in known if path.stem == name != "course"), None)
+
+    def notice_code(self) -> None:
+        """Load the assessments again if one of the course's own problems has changed."""
+        self._code = [(path, _stamp(path)) for path in sorted(self._folders.problems.rglob("*.py"))]
+
+    def _served(self, path: Path) -> Served | None:
+        context = self._code, self._loaded[self._folders.settings]
+        served: Served | None = self._load(
+            path, context, lambda file: Served(path.stem, Assessment(self._folders, file))
+        )
+        return served if self._stamps[path] != (None, context) else None
+
+    def _load(self, path: Path, context: object, read: Callable[[SettingsFile], object]) -> Any:
+        if (stamp := (_stamp(path), context)) != self._stamps.get(path):
+            with self._lock:
+                if stamp != self._stamps.get(path):
+                    try:
+                        self._loaded[path] = read(SettingsFile(path))
+                        self.faults.pop(path.name, None)
+                    except (AutograderError, OSError) as error:
+                        self.faults[path.name] = str(error)
+                        log.warning("%s", error)
+                    self._stamps[path] = stamp
+        return self._loaded.get(path)
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,60 @@
+"""Slow work runs in other processes, where it can't hold up a save."""
+
+import os
+import signal
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar
+
+from autograder.course.course import Course
+from autograder.course.exam import Exam
+
+Result = TypeVar("Result")
+
+_WORKERS, _IDLE_SECONDS = 3, 60
+
+
+def submit(function: Callable[..., Result], *arguments: object) -> "Future[Result]":
+    """The function must be importable, and its arguments and result picklable."""
+    import loky
+
+    pool = loky.get_reusable_executor(_WORKERS, timeout=_IDLE_SECONDS, initializer=_step_back)
+    future: Future[Result] = pool.submit(function, *arguments)
+    return future
+
+
+class Chores:
+    """Does what a command would do to an assessment, one at a time, so that workers stay free for students."""
+
+    def __init__(self, root: Path) -> None:
+        self._root, self._lane, self._lock = root, ThreadPoolExecutor(1, "chores"), Lock()
+        self._latest: dict[object, Future[Any]] = {}
+
+    def ask(self, chore: Callable[..., Result], name: str, *arguments: object) -> "Future[Result]":
+        """Call `chore(exam, *arguments)`. If the same call is still waiting for its turn, that one serves."""
+        with self._lock:
+            latest = self.latest(chore, name, *arguments)
+            if latest is None or latest.running() or latest.done():
+                latest = self._latest[chore, name, *arguments] = self._lane.submit(
+                    lambda: submit(_on_exam, chore, self._root, name, *arguments).result()
+                )
+            return latest
+
+    def latest(self, chore: Callable[..., Result], name: str, *arguments: object) -> "Future[Result] | None":
+        return self._latest.get((chore, name, *arguments))
+
+    def close(self) -> None:
+        self._lane.shutdown()
+
+
+def _on_exam(chore: Callable[..., Result], root: Path, name: str, *arguments: object) -> Result:
+    with Course(root) as course:
+        return chore(Exam(course, root / f"{name}.toml"), *arguments)
+
+
+def _step_back() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which lets its work finish.
+    if hasattr(os, "nice"):
+        os.nice(5)
