@@ -56,8 +56,12 @@ class Settings(BaseModel):
 class MailSettings(Settings):
     host: str
     port: int = Field(587, ge=1, le=65535)
+    security: Annotated[Literal["starttls", "tls"], _lower] | None = None
+    """Unset, it is tls on port 465 and starttls on any other."""
+    ca_file: str = ""
     sender: str
     user: str = ""
+    pause: float = Field(0, ge=0, le=3600)
     address: str = ""
     """A pattern such as {login}@example.edu, for students without an email."""
 

@@ -14,8 +14,11 @@ from autograder.grading.cases import Queue
 from autograder.grading.counting import Work, count
 from autograder.grading.importing import Imported, import_files
 from autograder.grading.moves import BY_CODE, describe, moves
+from autograder.grading.pages import one_of_each_page, report_missing
+from autograder.grading.pictures import write_pictures
 from autograder.grading.placing import Placer
 from autograder.grading.scoring import for_everyone, score, worth
+from autograder.grading.settled import basis
 from autograder.issuing.documents import CodeChanged
 from autograder.issuing.sheets import refuse_other_mode
 from autograder.parallel import Progress, no_progress
@@ -60,7 +63,9 @@ def grade(
                 f"{exam.name} has not been issued. Run `autograder generate {exam.path.name}`."
             )
         refuse_other_mode(exam, sheets)
-        imported = import_files(exam, map(Path, files), dry_run=dry_run)
+        imported = import_files(exam, map(Path, files), dry_run=dry_run, progress=progress)
+        seen = basis(exam)  # Before reading, since the server may save answers meanwhile.
+        news = seen != results.basis(exam.record, exam.key)
         revisions = automatic.revisions(exam, sheets, variants, progress)
         result = _Grader(exam, sheets, variants, imported).result(progress)
         changed = _compare(exam, result)
@@ -73,7 +78,7 @@ def grade(
                 f"What was handed in is on record, and no mark has moved. To accept this, run `{command}`."
             )
             raise CodeChanged("\n".join([*imported.errors, *difference, advice]))
-        elif changed or difference or result.cases != results.queue(exam.record, exam.key):
+        elif changed or difference or news or result.cases != results.queue(exam.record, exam.key):
             with exam.record.transaction():
                 key = exam.register()
                 if difference:
@@ -81,10 +86,10 @@ def grade(
                     decisions.add(
                         exam.record, key, Act.ACCEPT, decisions.user(), reason=" ".join(difference[:3])
                     )
-                results.add_run(exam.record, key, changed, result.cases)
-        result.paths = tables.write(
-            exam, result.grades, result.cases, exam.private / ("dry-run" if dry_run else "")
-        )
+                results.add_run(exam.record, key, changed, result.cases, seen)
+        folder = exam.private / ("dry-run" if dry_run else "")
+        result.paths = tables.write(exam, result.grades, result.cases, folder)
+        result.paths += write_pictures(exam, result.cases, folder, imported.pending)
         return result
 
 
@@ -100,6 +105,7 @@ class _Grader:
         self.queue, self.directory = Queue(), self._directory()
         self.decisions = decisions.in_force(decisions.load(exam.record, exam.key))
         self.general = [decision for decision in self.decisions if decision.act in (Act.DROP, Act.GIVE)]
+        self.spare_pages: list[str] = []
         self.own: dict[int, list[Decision]] = defaultdict(list)
         for decision in self.decisions:
             if decision.student is not None:
@@ -115,6 +121,7 @@ class _Grader:
         ):
             excused = self._is_excused(work.student)
             marks = score(self.exam, work, marked, self.general, Queue() if excused else self.queue)
+            report_missing(work, marks, Queue() if excused else self.queue)
             most = sum((mark.max_points for mark in marks), Fraction(0))
             status, bases = Status.EXCUSED if excused else Status.GRADED, automatic.bases(self.exam, work)
             grades[work.student] = Grade(
@@ -153,7 +160,9 @@ class _Grader:
             holder = attempts[key][-1].sheet.holder if key in attempts else f"student:{key}"
             if holder in self.sheets:
                 work = Work(key, self.sheets[holder][-1], self.own[key])
-                count(self.exam, work, attempts.get(key, []), self.queue)
+                own, spare = one_of_each_page(attempts.get(key, []), placer.assigned, key, self.queue)
+                self.spare_pages += spare
+                count(self.exam, work, own, self.queue)
                 works += [work] if work.attempts or key in by_hand else []
         return works
 
@@ -206,6 +215,9 @@ class _Grader:
             if found:
                 names = ", ".join(str(self.directory.students[work.student]) for work in found[:5])
                 notes.append(f"{len(found)} student(s) {what}: {names}{', …' * (len(found) > 5)}.")
+        if spare := self.spare_pages:
+            places = "; ".join(spare[:5]) + "; …" * (len(spare) > 5)
+            notes.append(f"{len(spare)} duplicate page(s) are left aside for another scan of them: {places}.")
         return notes
 
 

@@ -77,7 +77,7 @@ class Case(NamedTuple):
 
     id: str
     kind: str
-    """unreadable, written, doubtful, changed, unscored, points, late, unmatched, outdated, heading or dispute."""
+    """unreadable, written, doubtful, changed, unscored, points, late, unmatched, outdated, missing, heading, dispute."""
     item: str
     text: str
     reason: str
@@ -114,8 +114,16 @@ def queue(record: Record, assessment: int | None) -> list[Case] | None:
     return [Case(*case) for case in json.loads(rows[0][0])] if rows else None
 
 
-def add_run(record: Record, assessment: int, changed: Iterable[Grade], cases: list[Case]) -> None:
-    run = record.insert("runs", assessment=assessment, at=now(), queue=to_json(cases))
+def basis(record: Record, assessment: int | None) -> dict[str, object]:
+    """A summary of what the last run rested on."""
+    rows = record.rows("SELECT basis FROM runs WHERE assessment = ? ORDER BY key DESC LIMIT 1", assessment)
+    return json.loads(rows[0][0]) if rows else {}
+
+
+def add_run(
+    record: Record, assessment: int, changed: Iterable[Grade], cases: list[Case], basis: dict[str, object]
+) -> None:
+    run = record.insert("runs", assessment=assessment, at=now(), queue=to_json(cases), basis=to_json(basis))
     rows = ((run, grade.student, json.dumps(grade, default=str, separators=(",", ":"))) for grade in changed)
     record.many("INSERT INTO grades VALUES (?, ?, ?)", rows)
 

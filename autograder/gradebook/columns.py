@@ -1,0 +1,89 @@
+"""An assessment's column in an LMS: its heading, what it is out of, and each student's cell."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError, suggest
+from autograder.gradebook.exports import Column, Export, column_of
+from autograder.gradebook.layouts import Layout
+from autograder.record.results import Grade, Status
+from autograder.record.students import Student
+from autograder.rendering import show_points
+from autograder.tables.headings import words
+
+
+@dataclass(frozen=True)
+class Filled:
+    exam: Exam
+    column: Column
+    out_of: Fraction
+    cells: dict[int, str]
+    """By the student's key, for those who have something to upload."""
+    notes: list[str]
+
+
+def title_of(exam: Exam) -> str:
+    """Recorded marks open without the assessment's file."""
+    return " ".join(exam.settings.title.split()) if exam.path.is_file() else exam.name
+
+
+def choose(exam: Exam, layout: Layout, export: Export | None, named: str) -> Column:
+    """The column that was named, else the one with the assessment's title or name, else a new one."""
+    known = export.columns if export else []
+    wanted = {_spelling(text) for text in ([named] if named else [title_of(exam), exam.name])} - {()}
+    fits = [column for column in known if column.heading == named] or [
+        column for column in known if wanted & set(map(_spelling, column.titles))
+    ]
+    if len(fits) > 1:
+        raise AutograderError(
+            f"{exam.name} could be the column {' or '.join(repr(column.heading) for column in fits)}. "
+            f'Name one with --column "{exam.name}={fits[0].heading}".'
+        )
+    if fits:
+        return fits[0]
+    if named and export and known:
+        raise AutograderError(
+            f"{export.name} has no grade column {named!r}. {suggest(named, [c.heading for c in known])} "
+            "If the column is newer than that file, give a new one with --export."
+        )
+    return column_of(layout, named) or Column(layout.new_column.format(title=named or title_of(exam)))
+
+
+def fill(exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Column, points: str) -> Filled:
+    """`points` says what to do if the column is out of other points than ours: scale or keep."""
+    results = {s.key: (g.points, g.max_points) for s, g in grades.items() if g.points is not None}
+    totals = Counter(most for _, most in results.values()) or Counter(g.max_points for g in grades.values())
+    ours = max(totals, key=lambda most: (totals[most], most), default=Fraction(0))
+    out_of = ours if column.points is None else column.points
+    scale, notes = ours, []
+    if show_points(out_of) != show_points(ours):
+        clash = f"{exam.name} is out of {show_points(ours)}, but {column.heading!r} is out of {show_points(out_of)}."
+        if not points or (points == "scale" and not (out_of and ours)):
+            scaling = "--points scale to convert the marks, or " if out_of and ours else ""
+            raise AutograderError(
+                f"{clash} Add {scaling}--points keep to write them as they are. "
+                f"If you change the column in {layout.label}, give a new export with --export."
+            )
+        scale = out_of if points == "scale" else ours
+        notes.append(f"{clash} The marks are {'scaled' if points == 'scale' else 'kept as they are'}.")
+    if others := sum(most != ours for _, most in results.values()):
+        notes.append(
+            f"{others} sheet(s) of {exam.name} are not out of {show_points(ours)}, so their marks are scaled to it."
+        )
+    cells = {
+        key: show_points(got * scale / (most or 1))
+        for key, (got, most) in results.items()
+        if most or not ours
+    }
+    if layout.excused:
+        cells |= {s.key: layout.excused for s, g in grades.items() if g.status == Status.EXCUSED}
+    return Filled(exam, column, out_of, cells, notes)
+
+
+def _spelling(title: str) -> tuple[str, ...]:
+    """HW1 is hw-1, but HW 1.1 is not HW 11."""
+    return tuple(re.findall(r"\d+|[^\d ]+", " ".join(words(title))))

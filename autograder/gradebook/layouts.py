@@ -1,0 +1,90 @@
+"""What each LMS wants in a file of grades, as data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Layout:
+    label: str
+    exports: tuple[str, ...]
+    """The roster layouts that this LMS exports. The first has the grade columns."""
+    identity: Mapping[str, str]
+    """The first columns: under each heading a kind of identifier, or name, first_name, last_name or section."""
+    keys: tuple[str, ...]
+    """The identifiers by which the LMS finds a student, the best first."""
+    column: str
+    """A pattern for the export's grade headings. It has a `title`, and may have a `prefix` and `points`."""
+    new_column: str
+    """The heading for a title that the export lacks."""
+    new_advice: str
+    """What becomes of such a column, and what to do about it."""
+    advice: str = ""
+    """What to do with any column."""
+    one_key: bool = False
+    """The instructor picks one key column, which must then be filled in every row."""
+    key_prefix: str = ""
+    excused: str = ""
+    points_row: str = ""
+    """The label of a row that holds each column's points."""
+    closing: tuple[str, str] | None = None
+    """A last column's heading, and its cell."""
+    quote_all: bool = False
+
+
+LAYOUTS = {
+    "canvas": Layout(
+        "Canvas",
+        exports=("Canvas gradebook",),
+        identity={
+            "Student": "name",
+            "ID": "lms_id",
+            "SIS User ID": "id",
+            "SIS Login ID": "login",
+            "Section": "section",
+        },
+        keys=("lms_id", "id", "login"),
+        column=r"(?P<title>.*)\s\(\d+\)",
+        new_column="{title}",
+        new_advice="Canvas takes the published assignment with exactly that title, or offers to make one.",
+        excused="EX",
+        points_row="    Points Possible",
+    ),
+    "moodle": Layout(
+        "Moodle",
+        exports=("Moodle grades", "Moodle participants", "Moodle grading worksheet"),
+        identity={"ID number": "id", "Email address": "email", "Username": "login"},
+        keys=("id", "email", "login"),
+        column=r"(?P<prefix>[^:]+: )?(?P<title>.*) \(Real\)",
+        new_column="{title}",
+        new_advice="Moodle offers to make a grade item for it.",
+        advice="In Moodle, map {heading!r} to a grade item whose maximum is {points}.",
+        one_key=True,
+    ),
+    "blackboard": Layout(
+        "Blackboard",
+        exports=("Blackboard",),
+        identity={
+            "Last Name": "last_name",
+            "First Name": "first_name",
+            "Username": "login",
+            "Student ID": "id",
+        },
+        keys=("login",),
+        column=r"(?P<title>.*) \[[^\[\]\d]*(?P<points>\d[\d.,]*)?[^\[\]]*\] ?\|\d+",
+        new_column="{title}",
+        new_advice="Blackboard makes a text column worth 0 points: edit it to show a score out of {points}.",
+        quote_all=True,
+    ),
+    "brightspace": Layout(
+        "Brightspace",
+        exports=("Brightspace",),
+        identity={"OrgDefinedId": "id", "Username": "login"},
+        keys=("id", "login"),
+        column=r"(?P<title>.*) Points Grade(?: <(?:.*?MaxPoints:(?P<points>\d[\d.,]*))?.*>)?",
+        new_column="{title} Points Grade",
+        new_advice="Let Brightspace create the item as you import, with {points} points.",
+        key_prefix="#",
+        closing=("End-of-Line Indicator", "#"),
+    ),
+}

@@ -1,0 +1,104 @@
+"""The CSV files that an LMS takes."""
+
+import csv
+import io
+from collections.abc import Iterator, Mapping, Sequence
+
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError
+from autograder.gradebook.columns import Filled, choose, fill
+from autograder.gradebook.exports import Export
+from autograder.gradebook.layouts import Layout
+from autograder.gradebook.people import People, identify, listing
+from autograder.record.results import Grade, Status
+from autograder.record.students import Standing, Student
+from autograder.rendering import show_points
+from autograder.tables import write_csv
+
+_SHOWN = 10
+
+
+def uploads(
+    results: Mapping[Exam, Mapping[Student, Grade]],
+    students: Sequence[Student],
+    layout: Layout,
+    export: Export | None,
+    columns: Mapping[str, str],
+    points: str,
+) -> tuple[list[tuple[list[Exam], bytes]], list[str]]:
+    """Each file with the assessments in it, and notes for the instructor."""
+    filled = [
+        fill(exam, grades, layout, choose(exam, layout, export, columns.get(exam.name, "")), points)
+        for exam, grades in results.items()
+    ]
+    taken: dict[str, Exam] = {}
+    for each in filled:
+        if not each.cells:
+            raise AutograderError(
+                f"Nobody has a result in {each.exam.name} yet, so there is nothing to upload."
+            )
+        if (first := taken.setdefault(each.column.heading, each.exam)) is not each.exam:
+            raise AutograderError(
+                f"{first.name} and {each.exam.name} would both be written to {each.column.heading!r}. "
+                f'Give one another column with --column "{each.exam.name}=HEADING".'
+            )
+    people = identify(students, {key for each in filled for key in each.cells}, layout, export)
+    notes = [
+        note for each in filled for note in _notes(each, results[each.exam], layout, export)
+    ] + people.notes
+    has_gaps = any(not people.rows.keys() <= each.cells.keys() for each in filled)
+    groups = [filled]
+    if has_gaps and not (export and export.fresh):
+        groups = [[each] for each in filled]
+        notes.append(
+            f"Each assessment has its own file, since an empty cell could erase a grade in {layout.label}. "
+            "For one file, give a fresh export with --export, whose grades then fill the gaps."
+        )
+    return [([each.exam for each in group], _table(group, people, layout, export)) for group in groups], notes
+
+
+def _table(group: list[Filled], people: People, layout: Layout, export: Export | None) -> bytes:
+    def cell(each: Filled, student: int) -> str:
+        if student in each.cells or export is None or each.column.place is None:
+            return each.cells.get(student, "")
+        return export.rows[student][0][1].cells[each.column.place]
+
+    header = [*people.header, *(each.column.heading for each in group)]
+    rows = [
+        [*identity, *(cell(each, student) for each in group)]
+        for student, identity in people.rows.items()
+        if any(student in each.cells for each in group)
+    ]
+    if layout.points_row:
+        label = [layout.points_row, *[""] * (len(people.header) - 1)]
+        rows.insert(0, [*label, *(show_points(each.out_of) for each in group)])
+    if layout.closing:
+        header, rows = [*header, layout.closing[0]], [[*row, layout.closing[1]] for row in rows]
+    content = write_csv(header, rows)
+    if not layout.quote_all:
+        return content
+    cells, quoted = csv.reader(io.StringIO(content.decode(), newline="")), io.StringIO()
+    csv.writer(quoted, quoting=csv.QUOTE_ALL).writerows(cells)
+    return quoted.getvalue().encode()
+
+
+def _notes(
+    each: Filled, grades: Mapping[Student, Grade], layout: Layout, export: Export | None
+) -> Iterator[str]:
+    name, heading = each.exam.name, each.column.heading
+    yield f"{name} is in the column {heading!r}."
+    values = {"heading": heading, "points": show_points(each.out_of)}
+    if not each.column.titles:
+        source = (
+            f"{export.name} has no such column" if export else f"No export of {layout.label} is on record"
+        )
+        yield f"{source}. {layout.new_advice.format(**values)} To fill another, see --column and --export."
+    if layout.advice:
+        yield layout.advice.format(**values)
+    yield from each.notes
+    without = [s for s in grades if s.key not in each.cells and s.standing != Standing.LEFT]
+    if excused := [student for student in without if grades[student].status == Status.EXCUSED]:
+        yield f"Excused from {name}, which you must enter in {layout.label} by hand: {listing(excused)}."
+    if missing := [student for student in without if grades[student].status != Status.EXCUSED]:
+        more = f" and {len(missing) - _SHOWN} more" * (len(missing) > _SHOWN)
+        yield f"No result in {name}, so no grade is written: {listing(missing[:_SHOWN])}{more}."

@@ -1,0 +1,91 @@
+"""The overview as a workbook: a sheet for the class, and one for each assessment's items and answers."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from autograder.course.exam import Exam
+from autograder.gradebook.columns import title_of
+from autograder.record.results import Grade, Status
+from autograder.record.students import Standing, Student
+
+Cell = str | int | Fraction | None
+
+_WHO = "Student", "Name", "Section"
+_SHEET_NAME_LENGTH = 31
+
+
+def overview(results: Mapping[Exam, Mapping[Student, Grade]], students: Sequence[Student]) -> bytes:
+    from xlsxwriter import Workbook
+
+    with Workbook(buffer := io.BytesIO(), {"in_memory": True}) as book:
+        _add_sheet(book, "Overview", _class_rows(results, students))
+        for number, (exam, grades) in enumerate(results.items(), 1):
+            # The number keeps names apart that Excel's rules would make equal.
+            name = f"{number} " + re.sub(r"[^\w .-]", "_", exam.name)
+            _add_sheet(book, name[:_SHEET_NAME_LENGTH], _item_rows(grades))
+    return buffer.getvalue()
+
+
+def _class_rows(
+    results: Mapping[Exam, Mapping[Student, Grade]], students: Sequence[Student]
+) -> Iterator[list[Cell]]:
+    yield [*_WHO, *map(title_of, results), "Total", "Out of", "Percent", "Missing", "Note"]
+    by_key = [{student.key: grade for student, grade in grades.items()} for grades in results.values()]
+    for student in students:
+        own = [grades.get(student.key) for grades in by_key]
+        if student.standing == Standing.LEFT and not any(own):
+            continue
+        scored = [(g.points, g.max_points) for g in own if g and g.points is not None]
+        total, most = sum(points for points, _ in scored), sum(most for _, most in scored)
+        cells: list[Cell] = [
+            Status.MISSING if g is None else g.status if g.points is None else g.points for g in own
+        ]
+        sums: list[Cell] = (
+            [total, most, Fraction(100 * total, most) if most else None] if scored else [None] * 3
+        )
+        notes = [student.standing] * (student.standing != Standing.ENROLLED)
+        notes += ["awaits review"] * any(g.status == Status.REVIEW for g in own if g)
+        yield [*_who(student), *cells, *sums, cells.count(Status.MISSING), ", ".join(notes)]
+
+
+def _item_rows(grades: Mapping[Student, Grade]) -> Iterator[list[Cell]]:
+    items = list(dict.fromkeys(mark.item for grade in grades.values() for mark in grade.marks))
+    answers = (f"{item} answer" for item in items)
+    yield [*_WHO, "Status", "Points", "Out of", "Days late", "Version", *items, *answers]
+    for student, grade in grades.items():
+        by_item = {mark.item: mark for mark in grade.marks}
+        marks = [by_item.get(item) for item in items]
+        yield [
+            *_who(student), grade.status, grade.points, grade.max_points, grade.days_late, grade.version,
+            *(mark.points if mark else None for mark in marks), *(mark.answer if mark else None for mark in marks),
+        ]  # fmt: skip
+
+
+def _who(student: Student) -> list[Cell]:
+    return [student.id, student.name, student.section]
+
+
+def _add_sheet(book: Any, name: str, rows: Iterable[list[Cell]]) -> None:
+    sheet, table = book.add_worksheet(name), list(rows)
+    # In a cell formatted as text, a formula stays text even when someone edits it.
+    text, bold = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
+    for row, cells in enumerate(table):
+        for column, cell in enumerate(cells):
+            if isinstance(cell, int | Fraction):
+                sheet.write_number(row, column, round(float(cell), 2))
+            elif cell:
+                sheet.write_string(row, column, _as_text(cell), text if row else bold)
+    for column, cells_below in enumerate(zip(*table, strict=True)):
+        longest = max(len(cell) for cell in cells_below if isinstance(cell, str))
+        sheet.set_column(column, column, min(longest + 4, 40))
+    sheet.freeze_panes(1, 2)
+    sheet.autofilter(0, 0, len(table) - 1, len(table[0]) - 1)
+    sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+
+def _as_text(text: str) -> str:
+    # The library copies a string of the form <r>…</r> into the file as XML.
+    return text.encode(errors="backslashreplace").decode() + " " * text.endswith("</r>")
