@@ -1,10 +1,28 @@
 """Commands that take marks to an LMS, and documents to students."""
 
+import os
+import sys
+from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from autograder.cli.app import FILE, main, open_exam, say_wrote
+from autograder.cli.app import (
+    EXAM,
+    FILE,
+    formats_option,
+    main,
+    open_exam,
+    progress_bar,
+    say,
+    say_wrote,
+    show,
+    show_table,
+)
+
+if TYPE_CHECKING:
+    from autograder.delivery import Mail, Outcome
 
 _force = click.option("--force", is_flag=True, help="Go on although the marks may still change.")
 
@@ -51,4 +69,98 @@ def gradebook(
     written = gradebook(
         course, exams, to.casefold(), force, columns=columns, export=export, points=points or ""
     )
+    say_wrote(written.paths, written.notes)
+
+
+@main.command()
+@EXAM
+@click.option("--what", required=True, type=click.Choice(["sheet", "link", "feedback"]))
+@formats_option("pdf", "html")
+@click.option("--student", "students", multiple=True, help="Only this student. Repeat it for several.")
+@click.option(
+    "--again", multiple=True, metavar="STUDENT", help="Preview a second copy for this student, or all."
+)
+@click.option("--force", is_flag=True, help="Go on although marks may change, or it is too early.")
+@click.option("--send", is_flag=True, help="Send what the last preview showed.")
+def mail(
+    path: Path,
+    what: str,
+    formats: tuple[str, ...],
+    students: tuple[str, ...],
+    again: tuple[str, ...],
+    force: bool,
+    send: bool,
+) -> None:
+    """Preview an email to each student with their own sheet, link or feedback. With --send, send it.
+
+    Example: autograder mail midterm.toml --what feedback
+    """
+    from autograder.delivery import Mail
+
+    mail = Mail(open_exam(path), what, formats, students=students, force=force)
+    say(*mail.notes)
+    if send:
+        return _send(mail)
+    with progress_bar() as progress:
+        preview = mail.preview(again, progress)
+    show_table(
+        [
+            [each.student.id, each.student.name, each.address, each.state, each.detail]
+            for each in preview.outcomes
+        ]
+    )
+    if preview.letter:
+        show(f"\n{preview.letter}")
+    say_wrote(preview.paths, [_count(preview.outcomes)])
+    return say(
+        "This was a preview. To send it, add --send." if preview.letter else "There is nothing to send."
+    )
+
+
+def _send(mail: "Mail") -> None:
+    from autograder.delivery import State
+    from autograder.delivery.mail import PASSWORD_VARIABLE, stored_password
+
+    def report(outcome: "Outcome") -> None:
+        if outcome.state is not State.BEFORE:
+            parts = str(outcome.student), outcome.address, outcome.detail
+            show(f"{outcome.state}: {', '.join(filter(None, parts))}")
+
+    def password() -> str:
+        if os.environ.get(PASSWORD_VARIABLE) or not sys.stdin.isatty():
+            return stored_password()
+        question = f"Password of {mail.settings.user} at {mail.settings.host}"
+        return str(click.prompt(question, hide_input=True, err=True))
+
+    outcomes = mail.send(password, report=report)
+    states = {outcome.state for outcome in outcomes}
+    say(_count(outcomes))
+    if State.HELD in states:
+        say("Only what was previewed is sent. Run this without --send first, with the same options.")
+    if State.REFUSED in states:
+        say("Run this again to retry those that the server refused.")
+    sys.exit(1 if states & {State.HELD, State.REFUSED} else 0)
+
+
+def _count(outcomes: "list[Outcome]") -> str:
+    counts = Counter(outcome.state for outcome in outcomes)
+    return f"{', '.join(f'{count} {state}' for state, count in counts.items()) or 'The class is empty'}."
+
+
+@main.command("feedback-zip")
+@EXAM
+@click.option("--to", required=True, type=click.Choice(["canvas", "moodle"], case_sensitive=False))
+@click.option(
+    "--format", type=click.Choice(["pdf", "html"], case_sensitive=False), default="pdf", show_default=True
+)
+@_force
+def feedback_zip(path: Path, to: str, format: str, force: bool) -> None:
+    """Write the feedback as a zip for the LMS whose download of submissions you graded.
+
+    Example: autograder feedback-zip homework.toml --to moodle
+    """
+    from autograder.delivery import feedback_zip
+
+    with progress_bar() as progress:
+        written = feedback_zip(open_exam(path), to, format, force=force, progress=progress)
     say_wrote(written.paths, written.notes)

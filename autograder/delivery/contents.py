@@ -1,0 +1,122 @@
+"""What each student is to get. Documents are rendered from the record, never taken from a folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from autograder.course import links
+from autograder.course.exam import Exam
+from autograder.errors import AutograderError
+from autograder.grading.marked_sheets import feedback_jobs
+from autograder.grading.settled import settled
+from autograder.issuing.documents import Job
+from autograder.issuing.sheets import refuse_other_mode
+from autograder.record import decisions, issued
+from autograder.record.decisions import Act
+from autograder.record.results import Status
+from autograder.record.students import Student
+from autograder.rendering import FORMATS, Mode, data_file, data_file_name
+
+Files = list[tuple[str, bytes]]
+
+
+class Content(NamedTuple):
+    document: str
+    """Changes when the student has something new to learn, but not with the wording or the format."""
+    job: Job | None = None
+    link: str = ""
+
+
+@dataclass
+class Contents:
+    """By the student's key: what they get, or why there is nothing."""
+
+    ready: dict[int, Content] = field(default_factory=dict)
+    lacking: dict[int, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def sheets(exam: Exam, students: Sequence[Student], force: bool) -> Contents:
+    file, opens = exam.path.name, exam.settings.opens
+    if exam.settings.versions:
+        raise AutograderError(f"{exam.name} has versions, so there is no personal sheet to mail.")
+    if not (history := issued.sheets(exam.record, exam.key)):
+        raise AutograderError(f"{exam.name} has not been issued. Run `autograder generate {file}`.")
+    refuse_other_mode(exam, history)
+    if opens and exam.course.moment(opens) > datetime.now(UTC) and not force:
+        raise AutograderError(f"{exam.name} has not opened yet. To mail its sheets now, add --force.")
+    variants, found = issued.variants(exam.record, exam.key), Contents()
+    for student in students:
+        own = history.get(f"student:{student.key}")
+        names = {slot.name for slot in own[-1].slots} if own else set()
+        if own and all(
+            sum(e.name in names for e in pool.members) >= pool.pick for pool in exam.assessment.pools
+        ):
+            job = Job.of(exam, Mode.SHEET, own[-1], variants, student)
+            found.ready[student.key] = Content(exam.code("mail", own[-1].holder, exam.slots(own[-1])), job)
+        else:
+            found.lacking[student.key] = f"no complete sheet: run `autograder generate {file}`"
+    return found
+
+
+def personal_links(exam: Exam, students: Sequence[Student], force: bool) -> Contents:
+    if not links.remembered_url(exam.course):
+        raise AutograderError(
+            "The links would work on this computer only. Give the server's address first, with "
+            "`autograder links --base-url https://…`."
+        )
+    urls = {student.key: links.link(exam.course, student) for student in students}
+    return Contents({key: Content(exam.code("mail", url), link=url) for key, url in urls.items()})
+
+
+def feedback(exam: Exam, students: Sequence[Student], force: bool) -> Contents:
+    grades, notes = settled(exam, force=force)
+    found = Contents(lacking={student.key: "no result" for student in students}, notes=notes)
+    found.lacking |= {s.key: "excused" for s, grade in grades.items() if grade.status == Status.EXCUSED}
+    working = set() if force else _still_working(exam)
+    for student, job in feedback_jobs(exam, grades):
+        if student.key in working:
+            found.lacking[student.key] = (
+                "their deadline has not passed, and feedback shows the solution; see --force"
+            )
+            continue
+        marks = [[i, m.answer, str(m.points), str(m.max_points), m.reason] for i, m in job.marks.items()]
+        found.ready[student.key] = Content(exam.code("mail", job.cover.code, marks, job.cover.notes), job)
+        found.lacking.pop(student.key, None)
+    return found
+
+
+KINDS = {"sheet": sheets, "link": personal_links, "feedback": feedback}
+
+
+def check_formats(formats: Sequence[str]) -> None:
+    if not formats or not set(formats) <= set(FORMATS):
+        raise AutograderError(f"Choose one format or more from: {', '.join(FORMATS)}.")
+
+
+def render(task: tuple[Job | None, Sequence[str]]) -> Files:
+    """The document in each format, and a sheet's data files, each with its name."""
+    job, formats = task
+    if job is None:
+        return []
+    document, cover = job.document(), job.cover
+    renderer, stem = job.assessment.workshop.renderer, f"{cover.assessment}-{job.mode}-{cover.file_stem}"
+    files = [(f"{stem}.{format}", renderer.render(document, format)) for format in formats]
+    for question in document.questions if job.mode is Mode.SHEET else []:
+        if data := data_file(question.variant):
+            files.append((data_file_name(cover.file_stem, question.name), data))
+    return files
+
+
+def _still_working(exam: Exam) -> set[int]:
+    """Those whose deadline is still to come. A release ends it, except for an extension."""
+    decided, directory = decisions.in_force(decisions.load(exam.record, exam.key)), exam.course.directory()
+    extensions: dict[int, list[decisions.Decision]] = {key: [] for key in directory.students}
+    for decision in decided:
+        if decision.act is Act.EXTEND and decision.student is not None:
+            extensions[directory.person(directory.students[decision.student]).key].append(decision)
+    released, now = any(decision.act is Act.RELEASE for decision in decided), datetime.now(UTC)
+    return {
+        key for key, own in extensions.items() if (own or not released) and (exam.deadline(own) or now) > now
+    }

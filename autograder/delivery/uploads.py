@@ -1,0 +1,118 @@
+"""The uploads in an LMS's downloads on record, and whose they are according to that LMS."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from autograder.course.directory import Directory
+from autograder.course.exam import Exam
+from autograder.grading.cases import Queue
+from autograder.grading.placing import Placer
+from autograder.record import decisions, issued, received
+from autograder.record.students import Student
+from autograder.submissions import Submission
+from autograder.submissions.uploaders import uploader_of
+from autograder.tables.headings import fold
+
+
+@dataclass
+class Account:
+    """One user of the LMS, who will get whatever the zip holds under `stem`."""
+
+    stem: str = ""
+    order: int = -1
+    submissions: list[int] = field(default_factory=list)
+    fits: list[set[Student]] = field(default_factory=list)
+    """For each thing that the LMS says of this user, the students whom it fits."""
+    by_name_only: bool = True
+
+
+def owners(exam: Exam, to: str, directory: Directory) -> tuple[dict[str, Student], dict[Student, str]]:
+    """The student for each file's stem in the zip, and why others who handed in there get none."""
+    decided = decisions.in_force(decisions.load(exam.record, exam.key))
+    placer = Placer(exam, directory, issued.sheets(exam.record, exam.key), decided, Queue())
+    handed_in = received.submissions(exam.record, exam.key)
+    placed = {
+        each.key: directory.students[key] for key, own in placer.place(handed_in).items() for each in own
+    }
+    counted = [each for each in handed_in if each.source is not None and each.source not in placer.voided]
+    claims: dict[Student, list[Account]] = defaultdict(list)
+    doubts: dict[Student, str] = {}
+    for account in ACCOUNTS[to](counted, directory):
+        graded = {placed[key] for key in account.submissions if key in placed}
+        assigned = {placed[key] for key in account.submissions if key in placed and key in placer.assigned}
+        # A sheet's code says whose numbers these are, but not who uploaded them, so it is no evidence.
+        evidence = [fit for fit in [*account.fits, assigned] if fit]
+        sure = set.intersection(*evidence) if evidence else set()
+        if len(sure) == 1 and (graded == sure or not (graded or account.by_name_only)):
+            claims[sure.pop()].append(account)
+        else:
+            doubts |= dict.fromkeys(graded.union(*evidence), _DOUBTS[to])
+    for student, own in list(claims.items()):
+        if len(own) > 1 and any(account.by_name_only for account in own):
+            doubts[student] = _DOUBTS[to]
+            del claims[student]
+    return {account.stem: student for student, own in claims.items() for account in own}, doubts
+
+
+def _canvas(handed_in: list[received.Received], directory: Directory) -> Iterator[Account]:
+    """Canvas takes a name's first two numbers for the user and a file of their current submission."""
+    accounts: dict[str, Account] = defaultdict(Account)
+    spelled = defaultdict(set)
+    for student in directory.students.values():
+        if not (person := directory.person(student)).identifier("lms_id"):
+            spelled[fold(student.sort_name)].add(person)
+    for each in handed_in:
+        user = each.submission.identifiers.get("lms_id", "")
+        if upload := _canvas_upload(each.submission, user):
+            account, (name, file) = accounts[user], upload
+            account.submissions.append(each.key)
+            if file > account.order:
+                account.stem, account.order = f"{_plain(name).replace(' ', '')}_{user}_{file}", file
+            holders = set(map(directory.person, directory.holders("lms_id", user)))
+            account.fits.append(holders or spelled[fold(name)])
+            account.by_name_only = not holders
+    yield from accounts.values()
+
+
+def _canvas_upload(submission: Submission, user: str) -> tuple[str, int] | None:
+    """The name and the file's number. Only the outermost name counts: a student chose those inside it."""
+    for part in re.split(r", |[/\\]", submission.place):
+        uploader = uploader_of(part, among_uploads=True)
+        if uploader and uploader.identifiers == {"lms_id": user}:
+            found = re.match(rf"(.*?)(?:_LATE|_late)?_{user}_([0-9]{{1,20}})_", part)
+            return (found[1], int(found[2])) if found else None
+    return None
+
+
+def _moodle(handed_in: list[received.Received], directory: Directory) -> Iterator[Account]:
+    """Moodle splits a name at underscores, and takes the second part for the participant's number."""
+    accounts: dict[str, Account] = defaultdict(Account)
+    for each in handed_in:
+        submission = each.submission
+        if not submission.participant:
+            continue
+        account = accounts[submission.participant]
+        account.submissions.append(each.key)
+        account.stem = f"{_plain(submission.name)}_{submission.participant}_assignsubmission_file"
+        account.fits.append(set(map(directory.person, directory.named(submission.name))))
+        # Only the worksheet's rows have a time. An upload's identifiers were typed by a student.
+        if submission.time and submission.identifiers:
+            holders = [directory.holders(*identifier) for identifier in submission.identifiers.items()]
+            account.fits += [set(map(directory.person, found)) for found in holders]
+            account.by_name_only = not any(holders)
+    yield from accounts.values()
+
+
+def _plain(name: str) -> str:
+    """Without underscores and digits, which the LMS would read, and not Canvas's word for anonymous work."""
+    plain = " ".join(re.sub(r"[\W\d_]", " ", name).split())[:80]
+    return plain if plain not in ("", "anon") else "student"
+
+
+ACCOUNTS = {"canvas": _canvas, "moodle": _moodle}
+_DOUBTS = {
+    "canvas": "it is not certain which upload is theirs; import Canvas's gradebook export as the roster",
+    "moodle": "it is not certain which upload is theirs; give Moodle's grading worksheet to `grade`",
+}
