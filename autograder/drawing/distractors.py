@@ -5,9 +5,8 @@ from typing import Any
 
 from autograder.answers import Choice, Kind, Unreadable
 from autograder.authoring import Variant
-from autograder.drawing.fairness import could_pass, mistaken_values
+from autograder.drawing.fairness import could_pass, honest_trail, mistaken_values
 from autograder.errors import AutograderError
-from autograder.marking import Trail
 
 
 def offer_choices(variant: Variant, name: str, count: int, random: Random) -> None:
@@ -22,7 +21,7 @@ def offer_choices(variant: Variant, name: str, count: int, random: Random) -> No
     if kind.needs_person:
         raise AutograderError(f"{variant.problem.id}.{name} is a written answer, so it has no choices.")
     right = kind.write(variant.key[name])
-    wrong = _wrong_answers(variant, name, random)
+    wrong = _wrong_answers(variant, name, count, random)
     wanted = min(count - 1, len(wrong))
     if size := kind.numbers(kind.read(right)):
         below = [text for text, value in wrong.items() if kind.numbers(value) < size]
@@ -35,13 +34,16 @@ def offer_choices(variant: Variant, name: str, count: int, random: Random) -> No
     variant.options[name] = tuple(options)
 
 
-def _wrong_answers(variant: Variant, name: str, random: Random) -> dict[str, Any]:
+def _wrong_answers(variant: Variant, name: str, count: int, random: Random) -> dict[str, Any]:
     """Distinct answers that no honest rounding leads to, by their text. Named mistakes come first."""
-    step, kind, honest = variant.problem.steps[name], variant.kinds[name], Trail(variant)
+    step, kind, honest = variant.problem.steps[name], variant.kinds[name], honest_trail(variant)
     named = [value for _, value in mistaken_values(variant, step)]
     random.shuffle(named)
     found: dict[str, Any] = {}
+    ranked = bool(kind.numbers(variant.key[name]))
     for candidate in [*named, *kind.neighbours(variant.key[name], random)]:
+        if len(found) == count - 1 and not ranked:
+            break
         text = kind.write(candidate)
         value = _read(kind, text)
         if value is None or not kind.admits(value) or could_pass(honest, step, value):

@@ -1,11 +1,23 @@
 """Finds what would make a variant unfair to mark."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
+from autograder.answers import Kind
 from autograder.authoring import Mistake, Step, Variant, blaming
 from autograder.marking import Trail, covers
 from autograder.marking.ranges import Range, point, widened
+
+
+def honest_trail(variant: Variant) -> Trail:
+    """All that rounding can lead to. What drawing the variant worked out is kept until its kinds change."""
+    return _last_trail(variant, tuple(variant.kinds.values()))
+
+
+@lru_cache(maxsize=1)
+def _last_trail(variant: Variant, kinds: tuple[Kind[Any], ...]) -> Trail:
+    return Trail(variant)
 
 
 def mistaken_values(variant: Variant, step: Step) -> Iterator[tuple[Mistake, Any]]:
@@ -26,7 +38,7 @@ def could_pass(honest: Trail, step: Step, value: Any) -> bool:
 
 def flaws(variant: Variant) -> Iterator[str]:
     """Decisions that rounding could tip, and named mistakes that can't be told from something else."""
-    honest = Trail(variant)
+    honest = honest_trail(variant)
     for name, step in variant.problem.steps.items():
         kind = variant.kinds[name]
         if not any(kind.tolerances(variant.key[name])) and step.condition is None:
