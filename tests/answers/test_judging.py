@@ -1,4 +1,4 @@
-"""The cases in data/ are model-labelled. forms.jsonl lists answers under their verdict, a line a spec."""
+"""The cases in data/ are model-labelled. All but cases.jsonl list answers by verdict, a line a spec."""
 
 import json
 import subprocess
@@ -21,7 +21,9 @@ def test_case_gets_its_verdict(case):
     assert judge(case["spec"], case["answer"]).verdict == case["verdict"]
 
 
-@pytest.mark.parametrize("group", lines("forms.jsonl"), ids=lambda group: group["spec"]["kind"])
+@pytest.mark.parametrize(
+    "group", lines("forms.jsonl") + lines("spellings.jsonl"), ids=lambda group: group["spec"]["kind"]
+)
 def test_forms_get_their_verdicts_and_read_back(group):
     expected = {answer: verdict for verdict in group.keys() - {"spec"} for answer in group[verdict]}
     judged = {answer: judge(group["spec"], answer) for answer in expected}

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from autograder.answers.arguments import finite, listed
 from autograder.answers.kind import Unreadable, V
 from autograder.answers.numeric import Bounded
-from autograder.answers.reading.arrays import MAX_ENTRIES, read_rows
+from autograder.answers.reading.arrays import MAX_ENTRIES, read_rows, without_entry_names
 from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.text import normalize
 
@@ -81,7 +81,8 @@ class Vector(_Array[Entries]):
         return list(value)
 
     def read(self, text: str) -> Entries:
-        return unchain(normalize(text), self._side, self.matches, {"e", "pi", "π"}.__contains__)
+        text = without_entry_names(normalize(text))
+        return unchain(text, self._side, self.matches, {"e", "pi", "π"}.__contains__)
 
     def _side(self, text: str) -> Entries:
         rows = read_rows(text, vector=True)

@@ -21,7 +21,8 @@ from autograder.answers.reading.text import inside, normalize
 Factors: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 
 _DENSITY = r"(?:[fp]|pr|prob)(?:_\w+|_\{[^{}]*\})? ?[(\[]"
-_FACTOR = re.compile(rf"\s*{_DENSITY}([^()\[\]]*)[)\]](?:\s*[*.x](?=\s*\w))?", re.IGNORECASE)
+_FACTOR = re.compile(rf"\s*{_DENSITY}([^()\[\]]*)[)\]](?:\s*[*.x](?=\s*[\w(\[]))?", re.IGNORECASE)
+_GROUP = re.compile(rf"[(\[]((?:{_FACTOR.pattern})+)\s*[)\]]", re.IGNORECASE)
 _JOINT = re.compile(rf"{_DENSITY}[^()\[\]|]*[)\]]", re.IGNORECASE)
 _BAR = re.compile(r"\||\bgiven\b")
 _AT_ITS_VALUE = re.compile(r"\b(\w+) ?= ?\1\b", re.IGNORECASE)  # P(A = a)
@@ -67,7 +68,7 @@ class Factorization(Kind[Factors]):
         return unchain(normalize(text), self._product, self.matches, _JOINT.fullmatch)
 
     def _product(self, text: str) -> Factors:
-        text = inside(text) or text
+        text = _GROUP.sub(r"\1", inside(text) or text)
         factors: list[tuple[str, list[str]]] = []
         names, position = lookup(tuple(self.nodes)), 0
         while position < len(text) or not factors:

@@ -18,22 +18,25 @@ _WITH_ERROR = re.compile(rf"{DECIMAL}%?(?: \( ?{DECIMAL}%? ?\)| ?\+- ?[\d.]+%?)|
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\blog_e", "ln "),
-        (r"\blog_(10|2)(?![\d.])", r"log\1 "),
-        (r"\blog(10|2)(?! *[(\[{\w])", r"log \1"),
+        (r"log_e", "ln "),
+        (r"log_(10|2)(?![\d.])", r"log\1 "),
+        (r"log(10|2)(?! *[(\[{\w])", r"log \1"),
         (r"(?<![A-Za-z])(ln|sqrt|exp|log(?!10\b|2\b))(?=\d)", r"\1 "),
-        (r"(?<![\w.])(\d+) ?(?:C|choose) ?(\d+)(?![\d.])", r"choose(\1, \2)"),
+        (r"(?<![\w.])_?(\d+) ?(?:C|choose) ?_?(\d+)(?![\d.])", r"choose(\1, \2)"),
         (r", ?base ?= ?", ", "),
         (r"\b(mean|var|sd|sum)\((?:c\(([^()]*)\)|\[([^\[\]]*)\])\)", r"\1(\2\3)"),
-        (r"(?i) ?per ?cent\b", "%"),
+        (r"(?i) ?(?:per ?cent|pct)\b", "%"),
         (r"(?i)^(?:minus|negative) ", "-"),
         (r"^(\d+) (?:out of|over) (\d+)$", r"\1/\2"),
+        (r"(?<=\d[eE])\{([-+]?\d+)\}", r"\1"),
         (r"^(-?[\d.]+) ([eE]) ?([-+]?\d+)$", r"\1\2\3"),
     ]
 ]
 _NEEDS_REWRITING = re.compile(
-    r"log|ln|sqrt\d|exp\d|C|choose|mean|var|sd|sum|cent|minus|negative|\d [oe]", re.IGNORECASE
+    r"log|ln|sqrt\d|exp\d|C|choose|mean|var|sd|sum|cent|pct|minus|negative|\d [oe]|e\{", re.IGNORECASE
 )
+_CODE = re.compile(r"\]\[-?\d+\]|^0[xX]\d")  # An index, or a hexadecimal number.
+_BEFORE_POWER = re.compile(r"([)}]|\^\d+) (?=[\d.]+\^)")  # 0.3^2 0.7^3
 _TIMES_LETTER = re.compile(r"(?<=[\d)]) ?[xX] ?(?=[\d.(])")
 
 
@@ -46,7 +49,9 @@ def parse(text: str, variables: tuple[str, ...] = (), allowed: tuple[str, ...] =
     if not variables:
         if _WITH_ERROR.fullmatch(text):
             raise Unreadable("This gives two values. Give one, or write a product with “*”.")
-        text = _TIMES_LETTER.sub("*", text)
+        if _CODE.search(text):
+            raise Unreadable("This looks like code. Give a number, or write a product with “*”.")
+        text = _BEFORE_POWER.sub(r"\1*", _TIMES_LETTER.sub("*", text))
     return _parser()(tokenize(text, vocabulary(variables, allowed)))
 
 

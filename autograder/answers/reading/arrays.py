@@ -13,7 +13,7 @@ Rows: TypeAlias = list[list[float]]
 
 MAX_ENTRIES = 64
 
-_TRANSPOSED = re.compile(r"(?<=[)\]}]) ?(?:\^ ?(?:[Tt]|\([Tt]\)|\{[Tt]\})|'|\.?T)$")
+_TRANSPOSED = re.compile(r"(?<=[)\]}]) ?(?:\^ ?(?:[Tt']|\([Tt]\)|\{[Tt']\})|'|\.?T)$")
 _CALL = re.compile(r"(c|t|array|[mM]atrix|rbind|cbind|list|tensor) ?\(\0*\)")
 _LIST = r"(?:\b(?:c|array|matrix|rbind|cbind))?[(\[{]\0*[)\]}]"
 _SCALED = re.compile(rf"(?P<factor>.+?) ?\*? ?(?P<list>{_LIST})")
@@ -26,6 +26,7 @@ _ROW_END = re.compile(r"\s*;\s*|\s*\n\s*")
 _COMMA = re.compile(r",|,? and ")
 _SPACED_COMMA = re.compile(r",\s")
 _SPACE = re.compile(r"(?<![-+*/^√\s])\s+(?![*/^%\s]|[-+]\s)")
+_ENTRY_NAME = re.compile(r"(?:^|[,;\n] ?)([^\W\d_]+)_?(\d+) ?= ?")
 _TAB = re.compile(r"\s*\t\s*")
 
 
@@ -39,6 +40,16 @@ def read_rows(text: str, *, vector: bool) -> Rows:
     if len(rows) * len(rows[0]) > MAX_ENTRIES:
         raise Refused(f"The answer has more than {MAX_ENTRIES} entries.")
     return rows
+
+
+def without_entry_names(text: str) -> str:
+    """`b0 = 1, b1 = 2` as a list. Only names that count up from 0 or 1 settle the order."""
+    names = _ENTRY_NAME.findall(text)
+    if len(names) < 2 or not _ENTRY_NAME.match(text):
+        return text
+    stem, first = names[0][0], int(names[0][1] != "0")
+    in_order = names == [(stem, str(first + index)) for index in range(len(names))]
+    return "; ".join(_ENTRY_NAME.split(text)[3::3]) if in_order else text
 
 
 def _check_rectangular(rows: Rows) -> None:
@@ -131,7 +142,7 @@ def _call(name: str, arguments: str, vector: bool) -> Rows:
         return rows if name == "rbind" else _transposed(rows)
     if name == "matrix" and re.match(r"(?:data ?= ?)?c\(", parts[0]):
         return _r_matrix(_flat(_rows(parts[0][parts[0].index("c(") :], vector=True)), parts[1:])
-    rows = _rows(re.sub(r",\s*dtype ?= ?\w+$", "", arguments.strip()), vector)
+    rows = _rows(arguments.strip(), vector)
     return _transposed(rows) if name == "t" else rows
 
 

@@ -19,7 +19,7 @@ _HARMLESS = frozenset(
         conclude correct best better ( ) [ ] { } . , : * !"""
     )
 )
-_NULL = r"(?:the )?(?:null(?: hypothesis)?(?: h_? ?[0o])?|h_? ?[0o]\b)"
+_NULL = r"(?:the )?(?:null(?: hypothesis)?(?:,? h_? ?[0o]| \(h_? ?[0o]\))?|h_? ?[0o]\b)"
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
@@ -30,7 +30,7 @@ _REWRITES = [
         (
             r"\b(?:(?:(?:do|does|did|can|could|will|would|should) )?not[ _-]"
             r"|(?:fail(?:s|ed|ure)?|unable)[ _-]to[ _-]"
-            r"|(?:not enough|insufficient|no|not sufficient) evidence to |no )reject(?:ed|ion)?\b"
+            r"|(?:not enough|insufficient|no|not sufficient) evidence to |no |non[ -]?)reject(?:ed|ion)?\b"
             rf"|\b(?:retain(?:ed)?|ftr|dnr)\b|\b(?:accept|keep) (?={_NULL})",
             " retain ",
         ),
@@ -61,6 +61,11 @@ def read_option(text: str, options: tuple[str, ...]) -> str:
         phrase, reasons = found[1], [found[2], *reasons]
         if phrase.lower() in _SYNONYMS[0] and NEGATION.search(found[2]):
             raise Unreadable("The answer says both yes and no.")
+        # Where yes and no are no options, they only lead in: "No, do not reject".
+        if not names.named((phrase,)) and (
+            phrase.lower() in _SYNONYMS[0] or "retain" in _rewritten(found[2])
+        ):
+            phrase = reasons.pop(0)
     *labels, phrase = split(phrase, _LABEL_END)
     if not all(is_label(label) for label in labels if label):
         raise Unreadable(f"Give the option alone. {lookup(options).advice}")

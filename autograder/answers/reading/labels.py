@@ -20,16 +20,20 @@ DOUBT = re.compile(
 NEGATION = re.compile(r"\b(?:not|never|neither|nor|cannot|isnt)\b|n't|[≠¬]", re.IGNORECASE)
 
 _EQUALS = re.compile(
-    r"(?<![<>!=/~])(?:~=|=~|==?)(?![<>=])|:=?|\b(?:is|are|equals)\b(?: equal to\b)?|<-(?= )| ~(?= ?-?[\d.]+$)"
+    r"(?<![<>!=/~])(?:~=|=~|==?)(?![<>=])|:=?|\b(?:is|are|equals)\b(?: equal to\b)?"
+    r"|(?<=[A-Za-z]t)'s(?= [^=]+$)|<-(?= )| ~(?= ?-?[\d.]+$)"
 )
 _SOFTENER = re.compile(
     r"^(?:(?:about|approx(?:imately|\.)?|roughly|around|ca\.|exactly|I g[eo]t)(?![a-z])|~)\s*"
-    r"| ?\((?:approx(?:imately|\.)?|rounded)\)$"
+    r"| ?\((?:approx(?:imately|\.)?|rounded)\)$| approx(?:imately)?$"
     r"|(?: ?\((?:to )?| to )\d+ ?(?:d\.?p\.?|s\.?f\.?|decimals?(?: places?)?)\)?$",
     re.IGNORECASE,
 )
 _GAP = re.compile(r"(?<![-+*/^])\s(?![-+*/^])")
-_PART = re.compile(r"^(?:\d{1,2}(?:\.\d+)? ?%|1 ?- ?)\s*(?=[^\W\d])")  # 95% CI, 1 - p
+# The start of 95% CI, 90th percentile, 5-fold error and 1 - p.
+_PART = re.compile(
+    r"^(?:\d{1,2}(?:\.\d+)? ?%|\d+(?:st |nd |rd |th |-(?=fold|sided|tailed|NN|step|year))|1 ?- ?)\s*(?=[^\W\d])"
+)
 _ARGUMENTS = re.compile(r"(?<=[^\W\d])(\w* ?)[(\[{]\0*[)\]}]")
 _NOT_A_LABEL = re.compile(
     r"[,;<>±!\n\"&]|^[-+]|[-+/]$|^lambda [^\W\d]$"
@@ -37,7 +41,13 @@ _NOT_A_LABEL = re.compile(
     r"|\b(?:than|minus|negative|twice|half)\b(?! predictive| rate| like)"
 )
 _FREE_NUMBER = re.compile(r"(?<![\w^(.])(?<![^\W\d] )(?<![\w^]-)\d|\d\.\d")
-_NEXT_LABEL = re.compile(r"(?:(?<![\w^])\d+|\)) ?[^\W\d]\w*$")  # The y of x = 1/3 y = 2.
+# The y of x = 1/3 y = 2, and of x = 3 / y = 2.
+_NEXT_LABEL = re.compile(r"(?:(?<![\w^])\d+|\)) ?[^\W\d]\w*$|^[-\d(][^A-Za-z]* / [^\W\d]\w*$")
+_NUMBER_WORD = (
+    r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozen|hundred|thousand|[mb]illion"
+    r"|(?:twen|thir|fou?r|fif|six|seven|eigh|nine)(?:teen|ty)|third|quarter|(?:four|fif|six|eigh|ten)th)s?\b"
+)
+_IN_WORDS = re.compile(rf"(?:a |point )?{_NUMBER_WORD}(?:[ -](?:and a |and |point )?{_NUMBER_WORD})*", re.I)
 _SYMBOL = re.compile(r"(?![e\d_π])\w(?:hat|bar)?(?:_?\d)?")
 
 
@@ -60,7 +70,7 @@ def unchain(
         except Refused:
             raise
         except Unreadable:
-            if not is_label(side, working=index > 0) or (index and _starts_with_value(side, read)):
+            if not is_label(side, working=index > 0) or (index and _is_answer(side, earlier[0], read)):
                 raise Unreadable("What stands before “=” is not just a name. Give one answer.") from None
     value = read(last)
     if not all(agree(value, other) for other in values):
@@ -76,8 +86,10 @@ def _reads(text: str, read: Callable[[str], V]) -> bool:
     return True
 
 
-def _starts_with_value(side: str, read: Callable[[str], V]) -> bool:
-    """As the middle of `x = 3 so x = 2` does."""
+def _is_answer(side: str, label: str, read: Callable[[str], V]) -> bool:
+    """Whether a middle side holds an answer of its own, as in `x = 3 so y = 2` and `x = 3/x = 2`."""
+    if side.endswith(label) and _reads(side.removesuffix(label).rstrip()[:-1].rstrip(), read):
+        return True
     return any(_reads(side[: gap.start()], read) for gap in islice(_GAP.finditer(outline(side)), 3))
 
 
@@ -91,8 +103,10 @@ def sides(text: str) -> list[str]:
 
 def is_label(side: str, *, working: bool = False) -> bool:
     """Whether the side only names the answer, or gives working in symbols, and so hides no other answer."""
-    if working and _NEXT_LABEL.search(side):
+    if _IN_WORDS.fullmatch(side) or (working and (_NEXT_LABEL.search(side) or _IN_WORDS.match(side))):
         return False
+    if side == "OR":  # An odds ratio.
+        return True
     side = re.sub(r"_\d*\.\d+", "", _PART.sub("", side))
     # What is in the brackets of P(X > 2 or Y < 1) belongs to the name.
     masked = outline(side)

@@ -22,34 +22,45 @@ _SYMBOLS = (
     | dict.fromkeys(["approx", "simeq", "doteq"], "=")
     | dict.fromkeys(["mid", "vert", "lvert", "rvert"], "|")
     | dict.fromkeys(["emptyset", "varnothing"], "∅")
+    | {"to": "→", "rightarrow": "→", "gets": "←", "leftarrow": "←"}
     | dict.fromkeys(["top", "intercal"], "T")
     | dict.fromkeys(["left", "right", "middle", "big", "Big", "bigl", "bigr", "displaystyle"], "")
     | dict.fromkeys(["quad", "qquad", ",", ";", ":", " "], " ")
     | {name: f" {name}" for name in ["log", "ln", "exp", "sin", "cos", "tan", "Pr"]}
     | {"lt": "<", "gt": ">", "ne": "≠", "neq": "≠", "pm": "±", "div": "/", "infty": "∞", "in": "∈"}
-    | {"cup": "∪", "cap": "∩", "lor": " or ", "vee": " or ", "land": " and ", "wedge": " and "}
+    | {
+        "ell": "l",
+        "prime": "'",
+        "cup": "∪",
+        "cap": "∩",
+        "lor": " or ",
+        "vee": " or ",
+        "land": " and ",
+        "wedge": " and ",
+    }
     | {"langle": "[", "rangle": "]", "lbrace": "{", "rbrace": "}", "{": "{", "}": "}", "colon": ":"}
-    | {"%": "%", "$": "$", "_": "_", "!": "", "\\": "\n", "(": "", ")": "", "[": "", "]": ""}
+    | {"%": "%", "$": "$", "_": "_", "!": "", "\\": "\n", "(": "", ")": "", "[": "", "]": "", "sim": "~"}
 )
 _TEMPLATES = (
-    dict.fromkeys(["frac", "dfrac", "tfrac"], "(({})/({}))")
+    dict.fromkeys(["frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"], "(({})/({}))")
     | dict.fromkeys(["binom", "dbinom", "tbinom"], " choose({}, {})")
     | dict.fromkeys(["text", "textrm", "textbf", "mathrm", "mathbf", "mathbb", "mathit", "mathcal"], "{}")
-    | dict.fromkeys(["operatorname", "boldsymbol", "boxed", "vec"], "{}")
+    | dict.fromkeys(["operatorname", "boldsymbol", "bm", "boxed", "vec", "mathsf", "texttt", "textit"], "{}")
     | {"sqrt": " sqrt({})", "hat": "{}hat", "widehat": "{}hat", "bar": "{}bar", "overline": "{}bar"}
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|\S)")
 _BRACE = re.compile(r"[{}]")
 _MATRIX = re.compile(r"\\begin\{(?:[pbB]?matrix|smallmatrix|array\}\{[lcr]+)\}(.*?)\\end\{\w+\}", re.DOTALL)
-_MIXED = re.compile(r"(?<=\d) ?\\[dt]?frac\{(\d+)\}\{(\d+)\}")
+_WHOLE_NUMBER = re.compile(r"(?<![\w^.])\d+ ?$")
+_DEGREE = re.compile(r"\^(?:\\circ|\{\\circ\}) ?")
 _INFIX = re.compile(r"\{([^{}]*)\\(over|choose)\b([^{}]*)\}")
 _INDEX = re.compile(r"\[(\d+)\]")
 
 
 def without_latex(text: str) -> str:
     text = _MATRIX.sub(lambda found: f"[{_cells(found[1])}]", text)
-    text = _MIXED.sub(r" \1/\2", text)
+    text = _DEGREE.sub("°", text).replace("~\\", " \\")
     text = _INFIX.sub(lambda f: rf"\{'frac' if f[2] == 'over' else 'binom'}{{{f[1]}}}{{{f[3]}}}", text)
     return _expand(text.replace("{,}", ","))
 
@@ -69,12 +80,16 @@ def _expand(text: str) -> str:
         template = _TEMPLATES.get(name)
         if name == "sqrt" and (index := _INDEX.match(text, position)):
             template, position = f"(({{}})^(1/{index[1]}))", index.end()
+        if template is None and len(name) > 2:
+            template = f" {name} "  # A word like any other: harmless in a label, and unknown in a value.
         if template is None:
             raise Unreadable(f"The LaTeX command “{name[:20]}” is not known here.")
         arguments = []
         for _ in range(template.count("{}")):
             argument, position = _argument(text, position)
             arguments.append(_expand(argument))
+        if name.endswith("frac") and all(map(str.isdigit, arguments)) and _WHOLE_NUMBER.search(parts[-1]):
+            parts[-1], template = parts[-1].rstrip(), " {}/{}"  # A mixed number.
         parts.append(template.format(*arguments))
     return "".join(parts) + text[position:]
 

@@ -15,11 +15,12 @@ Words: TypeAlias = tuple[str, ...]
 MAX_WORDS = 300
 
 EMPTY = re.compile(
-    r"(?:the |an )?(?:empty|null)(?: ?set)?|none(?: of (?:them|these|the above))?|nothing|[∅Øø]|\{ ?\}|\[ ?\]"
+    r"(?:the |an )?(?:empty|null)(?: ?set)?|none(?: of (?:them|these|the above))?|nothing|[∅Øøφ]|\{ ?\}|\[ ?\]"
     r"|\( ?\)|(?:set|c)\(\)|character\(0\)|no (?:nodes?|variables?|elements?|members?|solutions?|values?)",
     re.IGNORECASE,
 )
 
+_GLOSSED = re.compile(r"^(\S+) \((.+)\)$")  # {} (the empty set)
 _WORD = re.compile(r"[^\W\d_]+|\d*\.\d+|\d+|[^\s_\"']")
 _POINT_ZERO = re.compile(r"(?<=\d)\.0+(?![\d.])")
 _BETWEEN = {",", ";", "&", "and", "only", "just", "both", "node", "nodes", "variable", "variables", "options"}
@@ -28,7 +29,7 @@ _SPELLED = {letter: name for name, letter in GREEK.items()}
 
 def words(text: str) -> Words:
     """Runs of letters, numerals and single symbols."""
-    found = _WORD.findall(_POINT_ZERO.sub("", text))
+    found = _WORD.findall(_POINT_ZERO.sub("", text).replace("→", "->").replace("←", "<-"))
     if len(found) > MAX_WORDS:
         raise Refused(f"The answer has more than {MAX_WORDS} words and signs.")
     return tuple(_SPELLED.get(word, word) for word in found)
@@ -98,7 +99,7 @@ class Names:
         """The names in a set, which may be empty."""
         if name := self.named(words(text)):
             return frozenset([name])
-        if EMPTY.fullmatch(text):
+        if all(map(EMPTY.fullmatch, _GLOSSED.sub(r"\1\n\2", text).split("\n"))):
             return frozenset()
         text = re.sub(r"^(?:c|set|frozenset|array)(?=\()", "", text)
         # As in "(a) and (c)".

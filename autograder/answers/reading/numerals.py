@@ -10,8 +10,9 @@ _DATE = re.compile(
     rf"|\d\d?[-/. ]+{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/. ]+\d+",
     re.IGNORECASE,
 )
+_BARE_DECIMALS = re.compile(r"-?,\d+")
 _NEEDS_WORK = re.compile(r"\d[, '_]\d|\.\d*\.")
-_SPACED = re.compile(r"(?<![\w.,^/])[1-9]\d{0,2}(?:[ '_]\d{3})+(?![\d/])")
+_SPACED = re.compile(r"(?<![\w.,^/])[1-9]\d{0,2}(?:[ '_]\d{3})+(?![\d/])|\.\d{3}(?: \d{3})+(?![\d/.,])")
 _MIXED = re.compile(r"(?<![\w.,^/])(\d+) (\d+)/(\d+)(?![\d.,^!])")
 _RUN = re.compile(
     r"(?P<call>(?<![A-Za-z])(?:choose|comb|binom(?:ial)?|nCr|[cC]|mean|var|sd|sum) ?\([^()]*\))"
@@ -23,6 +24,8 @@ def plain_numerals(text: str) -> str:
     """The text with every number in it written as Python would."""
     if _DATE.fullmatch(text):
         raise Refused("This looks like a date, which a spreadsheet may have made of a fraction.")
+    if _BARE_DECIMALS.fullmatch(text):
+        return text.replace(",", ".")
     if not _NEEDS_WORK.search(text):
         return text
     text = _MIXED.sub(_mixed, text)

@@ -12,6 +12,8 @@ from autograder.answers.intervals import Intervals
 from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.arithmetic import scalar
 from autograder.answers.reading.functions import apply
+from autograder.answers.reading.labels import is_label
+from autograder.answers.reading.lexer import vocabulary
 from autograder.answers.reading.names import EMPTY
 from autograder.answers.reading.text import inside, outline, split
 
@@ -29,6 +31,12 @@ _AND = re.compile(r"(?i:,? ?\band\b)|∩|&&?")
 _LIST = re.compile(r", |[;\n]|,(?!\d)")
 _COMPARISON = re.compile(r"(<=?|>=?)")
 _INFINITY = re.compile(r"([-+]?) ?(?:∞|inf(?:inity|ty)?|oo)", re.IGNORECASE)
+_NAME = re.compile(r"(?i:(?:χ|chi)(?:\^[({]?2[)}]?|2|[- ]?squared?))|[^\W\d_]\w*(?:\*(?= ?[<>|]))?")
+_KEYWORD = re.compile(r"(?i:or|and|in|u|union|inf(?:inity|ty)?|oo|e\d+)|R")
+# Where x is in play, y is another variable. The rest are products, functions of x, or the other decision.
+_NOT_THE_VARIABLE = re.compile(
+    r"y(?:hat|bar|_?\d)?|[a-z]x|(?:ln|log|exp|sqrt|abs).*|nan|accept|retain|keep", re.IGNORECASE
+)
 _IN_WORDS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
@@ -36,8 +44,7 @@ _IN_WORDS = [
         (r"=>|\b(?:is )?(?:(?:greater|larger|more) than(?: or equal to)?|above|at least)\b", ">"),
         (r"\b(?:is )?between (\S+) and (\S+)", r"∈ (\1; \2)"),
         (r"^(?:(?:we )?reject(?: H_?0| the null)?,? )?(?:if|when|for|where) |^all (?=\w+ ?[<>])", ""),
-        (r"^\]([^][]*)[][]$", r"[\1]"),
-        (r"^\[([^][]*)\[$", r"[\1]"),
+        (r"(^|[∪U∈] ?)[][]([^][]*)[][](?=$| ?[∪U])", r"\1[\2]"),
     ]
 ]
 
@@ -53,7 +60,22 @@ def read_region(text: str, variable: str) -> Intervals:
     """The region that a normalized text stands for."""
     if len(re.findall(r"[<>,;∈]|\bin\b", text)) > MAX_SIGNS:
         raise Refused(f"The region has more than {MAX_SIGNS} comparisons and commas.")
-    return _region(text, variable)
+    return _region(_in_x(text) if variable == "x" else text, variable)
+
+
+def _in_x(text: str) -> str:
+    """The text with x for the student's own name for it, as in |z| > 1.96, if that is the only name."""
+    names = set()
+    for name in _NAME.findall(text):
+        try:
+            if ("LEAF", "x") in list(vocabulary(("x",), ()).tokens(name)):
+                return text
+        except Unreadable:
+            if not _KEYWORD.fullmatch(name):
+                names.add(name)
+    if len(names) != 1 or not is_label(name := names.pop()) or _NOT_THE_VARIABLE.fullmatch(name):
+        return text
+    return _NAME.sub(lambda found: "x" if found[0] == name else found[0], text)
 
 
 def _region(text: str, variable: str) -> Intervals:

@@ -45,16 +45,17 @@ _PLAIN = {
     }.items()
     for character in characters
 }
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-ⁿⁱˣ]+")
-_SUBSCRIPTS = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
-_VULGAR = re.compile(r"(\d ?)?([¼-¾⅐-⅞])")
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-ⁿⁱˣʰʲʳʷʸᵃᵇᵈᵉᵏᵐᵖᵗᵘᵛᵝᶜᶻᶿˢ]+")
+_SUBSCRIPTS = re.compile("([₀-₉ₐ-ₜᵢⱼ]+)(?=([0-9]?))")
+_VULGAR = re.compile(r"(?:(?<![\d_^])(\d+) ?)?([¼-¾⅐-⅞])")
 _SMALL_FRACTION = re.compile("([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)")
 _BRACKET = re.compile(r"[(\[{]|[)\]}]")
 _OPERATOR = re.compile(r"[-+*/^!%√|=<>(\[{\\]")
 _DELIMITED = re.compile(r"(?<!\\)(\$\$?|`{1,3})([^$`]+)(?<!\\)\1(?!\d)")
-_BRACED_SUBSCRIPT = re.compile(r"_\{\s*(\w+)\s*\}")
+_BRACED_SUBSCRIPT = re.compile(r"_\{\s*(\w+)\s*\}(?=([0-9]?))")
 _CONSOLE = re.compile(r"^(?:> [\w.$]+\n)?(?:#+>? *)?\[1\] +(?=[^\s\[*/^])|^Out\[\d+\]: *")
 _NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|int|str_)\d*\(([^()]*)\)")
+_DTYPE = re.compile(r",\s*dtype ?= ?[\w'<.]+(?=\))")
 _MODULE = re.compile(r"\b(?:np|numpy|math)\.(?=[A-Za-z])")
 _QUOTED = re.compile(r"""(["']|\*\*)([^"'*]+)\1|'([^']+)""")  # A spreadsheet marks text with one apostrophe.
 _FULL_STOP = re.compile(r"(?:(?<=\d)\.\.\.|(?<!\.)[.;,])$")
@@ -82,12 +83,12 @@ def normalize(text: str) -> str:
     if "\\" in text:
         text = without_latex(text)
     if "{" in text:
-        text = _BRACED_SUBSCRIPT.sub(r"_\1", text).replace("{,}", ",")
+        text = _BRACED_SUBSCRIPT.sub(_subscript, text).replace("{,}", ",")
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("+/-", "±")
     text = re.sub("  +", " ", text).strip()
     if quoted := _QUOTED.fullmatch(text):
         text = quoted[2] or quoted[3]
-    text = text.replace("**", "^")
+    text = _DTYPE.sub("", text.replace("**", "^"))
     text = _MODULE.sub("", _NUMPY_SCALAR.sub(r"\1", _CONSOLE.sub("", text)))
     return _FULL_STOP.sub("", text).rstrip() if text.endswith((".", ";", ",")) else text
 
@@ -108,9 +109,14 @@ def _without_typography(text: str) -> str:
     # Compatibility folding alone would turn 0.3² into 0.32 and 2½ into 21/2.
     text = _SMALL_FRACTION.sub(lambda found: f" {_fold(found[1])}/{_fold(found[2])}", text)
     text = _SUPERSCRIPTS.sub(lambda found: f"^({_fold(found[0])})", text)
-    text = _SUBSCRIPTS.sub(lambda found: f"_{_fold(found[0])}", text)
-    text = _VULGAR.sub(lambda f: f"{f[1][0]} {_fold(f[2])}" if f[1] else f"({_fold(f[2])})", text)
+    text = _SUBSCRIPTS.sub(_subscript, text)
+    text = _VULGAR.sub(lambda f: f"{f[1]} {_fold(f[2])}" if f[1] else f"({_fold(f[2])})", text)
     return "".join(map(_plain, unicodedata.normalize("NFC", text)))
+
+
+def _subscript(found: re.Match[str]) -> str:
+    """A digit that follows stays apart, as in log₁₀3."""
+    return f"_{_fold(found[1])}{' ' if found[2] else ''}"
 
 
 def _fold(text: str) -> str:

@@ -41,6 +41,7 @@ def _pattern(unit: str) -> re.Pattern[str]:
     forms = {unit, unit.removesuffix("s") if len(unit) > 3 else unit, re.sub(r"\^\((\d)\)", r"^\1", unit)}
     forms |= {re.sub(r"\^(\d)", power, form) for form in forms for power in (r"^(\1)", r"^{\1}", r"\1")}
     forms |= {form for line in _SPELLINGS if forms & set(line.split()) for form in line.split()}
+    forms |= {"°", "degree"} if unit.startswith(("°", "degree")) else set()
     # Letter case tells mg from Mg, but not kg from Kg.
     after = [
         f"(?i:{re.escape(form)}s?)" if len(form) > 2 or form in {"kg", "km", "cm"} else re.escape(form)
