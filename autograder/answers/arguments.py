@@ -7,6 +7,8 @@ from typing import Any
 
 def finite(result: Any) -> float:
     """A Python or NumPy number as a float."""
+    if type(result) is float and math.isfinite(result):
+        return result + 0.0
     try:
         if isinstance(result, str | bytes) or getattr(result, "ndim", None) or getattr(result, "imag", None):
             raise TypeError
@@ -20,6 +22,8 @@ def finite(result: Any) -> float:
 
 def listed(result: Any, what: str) -> list[Any]:
     """The items of any collection but a string or a mapping."""
+    if type(result) in (list, tuple):
+        return list(result)
     items = result.tolist() if hasattr(result, "tolist") else result
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise ValueError(f"Expected a list of {what}, not {result!r}.")

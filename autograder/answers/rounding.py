@@ -3,10 +3,12 @@
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 _WIDE = Context(prec=800, rounding=ROUND_HALF_UP)
 
 
+@lru_cache(maxsize=256)
 def fixed(number: float, places: int) -> str:
     """To so many decimal places, with ties away from zero. Negative places round to tens and so on."""
     # Fifteen digits drop the noise that would hide a tie, unless the digits asked for reach that far.

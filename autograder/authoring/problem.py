@@ -160,7 +160,7 @@ class Problem:
 
     def needs(self, names: tuple[str, ...], own: str = "") -> tuple[str, ...]:
         """The steps that these names stand on, looking through derived values and the step `own`."""
-        if (names, own) not in self._needs:
+        if (known := self._needs.get((names, own))) is None:
             found: list[str] = []
             for name in names:
                 if name in self.derived:
@@ -169,8 +169,8 @@ class Problem:
                     found += self.needs(self.steps[name].rule.inputs)
                 elif name in self.steps:
                     found.append(name)
-            self._needs[names, own] = tuple(dict.fromkeys(found))
-        return self._needs[names, own]
+            known = self._needs[names, own] = tuple(dict.fromkeys(found))
+        return known
 
     def ancestors(self, step: Step, rule: Rule) -> set[str]:
         """Every step that can lead up to one way of answering this step."""

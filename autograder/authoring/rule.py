@@ -19,7 +19,7 @@ class Rule:
         self.inputs = tuple(inspect.signature(function).parameters)
 
     def __call__(self, values: Mapping[str, Any]) -> Any:
-        return self.function(*[values[name] for name in self.inputs])
+        return self.function(*map(values.__getitem__, self.inputs))
 
 
 class ProblemError(AutograderError):

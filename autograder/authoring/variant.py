@@ -14,8 +14,10 @@ Frozen = dict[str, Any]
 class Scope(dict[str, Any]):
     """Values by name. A step or derived value that is not supplied is worked out when first used."""
 
+    __slots__ = ("variant",)
+
     def __init__(self, variant: "Variant", supplied: Mapping[str, Any]) -> None:
-        super().__init__(supplied)
+        self.update(supplied)
         self.variant = variant
 
     def __missing__(self, name: str) -> Any:
@@ -50,9 +52,12 @@ class Variant:
                     problem.refuse_keys(step.kind.inputs, f"The answer kind of {name}")
                 self.kinds[name] = step.kind(self.scope) if isinstance(step.kind, Rule) else step.kind
         self.key: dict[str, Any] = {}
-        for name in problem.steps:
-            with blaming(problem.path, f"{problem.id} can't be solved at step {name}"):
+        try:
+            for name in problem.steps:
                 self.key[name] = self.scope[name]
+        except BaseException:
+            with blaming(problem.path, f"{problem.id} can't be solved at step {name}"):
+                raise
 
     def asked(self, name: str) -> Kind[Any]:
         """The kind of answer that the student is asked for."""

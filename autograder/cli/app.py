@@ -1,7 +1,11 @@
 """The command group, and how commands talk: data to standard output, all else to standard error."""
 
+import atexit
+import gc
 import json
+import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,6 +54,11 @@ def main() -> None:
 
     Example: autograder demo
     """
+    # Our matrices are tiny, and numpy's idle threads would keep workers from being forked.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Little here forms cycles, so the search for them can be rare, and at exit is skipped.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def formats_option(*choices: str) -> Callable[[Command], Command]:
@@ -116,9 +125,20 @@ def progress_bar() -> Iterator["Progress"]:
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    console, drawn_at = Console(stderr=True), 0.0
+
+    def advance(doing: str, done: int, total: int) -> None:
+        nonlocal drawn_at
+        if done == total or time.monotonic() > drawn_at + 0.1:
+            drawn_at = time.monotonic()
+            bar.update(task, description=doing, completed=done, total=total, refresh=True)
+
+    # A thread that refreshed the bar would keep workers from being forked.
+    with Progress(
+        *columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False
+    ) as bar:
         task = bar.add_task("Starting", total=None)
-        yield lambda doing, done, total: bar.update(task, description=doing, completed=done, total=total)
+        yield advance
 
 
 def _relative(path: Path) -> Path:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from operator import add, sub
 from typing import Any
 
 from autograder.answers import Kind
@@ -9,7 +10,7 @@ from autograder.answers import Kind
 Numbers = tuple[float, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Box:
     """The values of one shape whose numbers lie between `low` and `high`. `anchor` is one of them."""
 
@@ -30,9 +31,7 @@ def point(kind: Kind[Any], value: Any) -> Box:
 def widened(kind: Kind[Any], box: Box) -> Box:
     """The box with room for the step's own rounding."""
     slack = kind.tolerances(box.anchor)
-    low = tuple(number - room for number, room in zip(box.low, slack, strict=True))
-    high = tuple(number + room for number, room in zip(box.high, slack, strict=True))
-    return Box(box.anchor, low, high)
+    return Box(box.anchor, tuple(map(sub, box.low, slack)), tuple(map(add, box.high, slack)))
 
 
 def hull(kind: Kind[Any], values: Iterable[Any]) -> Range:
@@ -50,6 +49,8 @@ def hull(kind: Kind[Any], values: Iterable[Any]) -> Range:
 
 def merged(kind: Kind[Any], boxes: Range) -> Range:
     """The range with overlapping boxes of one shape joined. What lies between two routes stays out."""
+    if len(boxes) < 2:
+        return boxes
     joined: Range = []
     for box in boxes:
         for index, other in enumerate(joined):
@@ -99,5 +100,6 @@ def _clamped(numbers: Numbers, low: Numbers, high: Numbers) -> Numbers:
 
 
 def _around(anchor: Any, members: Sequence[Numbers]) -> Box:
-    columns = list(zip(*members, strict=True))
-    return Box(anchor, tuple(map(min, columns)), tuple(map(max, columns)))
+    if len(members) == 1:
+        return Box(anchor, members[0], members[0])
+    return Box(anchor, tuple(map(min, *members)), tuple(map(max, *members)))

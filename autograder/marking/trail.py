@@ -80,23 +80,24 @@ class _Inputs:
     def __init__(self, variant: Variant, boxes: Mapping[str, Box], evaluate: Callable[[Scope], Any]) -> None:
         self.variant, self.evaluate = variant, evaluate
         self.fixed = dict(variant.given)
-        self.moving: list[tuple[str, Box, slice]] = []
+        self.moving: list[tuple[str, Callable[[Any, Sequence[float]], Any], Any, slice]] = []
         self.anchor: list[float] = []
         self.edges: list[tuple[float, float]] = []
         for name, box in boxes.items():
             if box.low == box.high:
                 self.fixed[name] = box.anchor
                 continue
-            self.moving.append((name, box, slice(len(self.anchor), len(self.anchor) + len(box.low))))
-            self.anchor += variant.kinds[name].numbers(box.anchor)
+            kind, start = variant.kinds[name], len(self.anchor)
+            self.moving.append((name, kind.with_numbers, box.anchor, slice(start, start + len(box.low))))
+            self.anchor += kind.numbers(box.anchor)
             self.edges += zip(box.low, box.high, strict=True)
 
     def at(self, numbers: Sequence[float]) -> Any:
         """The result for these numbers, or None where a carried value breaks the rule."""
         scope = Scope(self.variant, self.fixed)
         try:
-            for name, box, part in self.moving:
-                scope[name] = self.variant.kinds[name].with_numbers(box.anchor, numbers[part])
+            for name, with_numbers, anchor, part in self.moving:
+                scope[name] = with_numbers(anchor, numbers[part])
             return self.evaluate(scope)
         except Exception:
             return None

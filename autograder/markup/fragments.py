@@ -20,10 +20,12 @@ _CODE = r"""
 """
 _MATH_OR_CODE = re.compile(f"{MATH.pattern} | {_CODE}", re.VERBOSE | re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"^(?:[ \t]*>)+", re.MULTILINE)
-# The first group is where Markdown reads digits: list markers, entities, links, fences and inches.
+# Numbers, and the lone capitals that name variables. The first group is where Markdown reads those: list
+# markers, entities, links, fences and inches.
 _NUMBER = re.compile(
-    r"""( ^[-+*> \t0-9.)]*[0-9][.)](?!\S) | &\#?\w+; | <[^\s<>]+> | \]\([\s\S]* | (?:```|~~~).* | [0-9]+" )
-        | [0-9]+(?:\.[0-9]+)?""",
+    r"""(?: ^ | (?=[&<\]`~−0-9A-Z]) ) (?:
+        ( ^(?:[-+*> \t]*+[0-9]++[.)](?!\S))+ | &\#?\w+; | <[^\s<>]+> | \]\([\s\S]* | (?:```|~~~).* | [0-9]+" )
+        | (?:(?<=[ ])−)? [0-9]+(?:\.[0-9]+)? | (?<=[ ]) [A-Z](?:,[ ][A-Z])* (?=[ ]) )""",
     re.VERBOSE | re.MULTILINE,
 )
 
@@ -86,7 +88,8 @@ def _convert(markdown: str, output: Output, inline: bool, writer: FormulaWriter 
             raise Unrenderable(f"it holds the unprintable character U+{ord(found[0]):04X}. {_RAW_STRING}")
         if "\t" in text and _LOST_BACKSLASH.search(text):
             raise Unrenderable(f"a tab stands where a command was meant. {_RAW_STRING}")
-        skeleton = _NUMBER.sub(cut_number, _MATH_OR_CODE.sub(cut_formula, text))
+        maths_and_code = _MATH_OR_CODE if "`" in text or "~~~" in text else MATH
+        skeleton = _NUMBER.sub(cut_number, maths_and_code.sub(cut_formula, text))
         return _template(skeleton, output, inline).format(*maths, *numbers)
     except Unrenderable as reason:
         raise reason.naming("text", markdown) from None

@@ -3,7 +3,7 @@
 import re
 
 # One step through a formula. \text{…} is one step, because it may hold dollars of its own.
-_STEP = r"(?:[^$\\\n]|\n(?![ \t]*\n)|\\(?:text[a-z]*|mbox)\{(?:[^{}\\]|\\.|\{[^{}]*\})*+\}|\\[\s\S])"
+_STEP = r"(?:[^$\\\n]++|\n(?![ \t]*\n)|\\(?:text[a-z]*|mbox)\{(?:[^{}\\]|\\.|\{[^{}]*\})*+\}|\\[\s\S])"
 _UP_TO_BRACKET = r"(?:[^\\]|\\[^{0}])*+"
 
 # `display` or `inline` is the span with its delimiters.

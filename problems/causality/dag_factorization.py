@@ -35,7 +35,14 @@ def dag(rng: Generator) -> Given:
 @problem.figure
 def picture(nodes: list[str], edges: Edges) -> Graph:
     arrows = "; ".join(f"from {parent} to {child}" for parent, child in edges)
-    return Graph(f"A directed graph. Arrows: {arrows or 'none'}.", nodes, edges, direction="LR")
+    # In this order, graphs that differ only in their letters mostly share one layout.
+    order = sorted(
+        nodes,
+        key=lambda node: [
+            len(find(edges, node)) for find in (graphs.ancestors, graphs.parents, graphs.children)
+        ],
+    )
+    return Graph(f"A directed graph. Arrows: {arrows or 'none'}.", order, edges, direction="LR")
 
 
 @problem.derive

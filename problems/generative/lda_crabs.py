@@ -21,17 +21,21 @@ problem = Problem(
 
 @problem.draw
 def crabs(rng: Generator) -> Given:
-    sizes = rng.permutation([(2, 3), (3, 4), (3, 5), (2, 4)][rng.integers(4)])
+    sizes = [[2, 3], [3, 4], [3, 5], [2, 4]][rng.integers(4)]
     light = rng.uniform(1.5, 3.5)
-    centres = rng.permutation([light, light + rng.uniform(1, 2)])
+    centres = [light, light + rng.uniform(1, 2)]
+    rng.shuffle(sizes)
+    rng.shuffle(centres)
     a, b = (
-        sorted((rng.normal(centre, 0.75, size) * 2).round().clip(1) / 2)
+        sorted(max(round(2 * weight), 1) / 2 for weight in rng.normal(centre, 0.85, size).tolist())
         for centre, size in zip(centres, sizes, strict=True)
     )
     require(len(set(a)) > 1 and len(set(b)) > 1)
     fit = discriminant.fit_simple_lda([a, b])
-    require(0.3 < fit.variance < 1.5 and 0.8 < abs(fit.means[0] - fit.means[1]) < 2.5)
-    x_new = round(fit.boundary + rng.choice([-1, 1]) * rng.uniform(0.2, 0.8), 1)
+    require(0.5 < fit.variance < 1.5 and 0.8 < abs(fit.means[0] - fit.means[1]) < 2.5)
+    boundary = fit.boundary
+    require(abs(boundary - descriptive.mean(fit.means)) > 0.05 * boundary)  # The priors must matter.
+    x_new = round(boundary + (-1) ** rng.integers(2).item() * rng.uniform(0.2, 0.8), 1)
     require(x_new > 0.5 and 0.05 < fit.posterior(x_new)[1] < 0.95)
     return {"a": a, "b": b, "x_new": x_new}
 
@@ -137,10 +141,6 @@ def as_formula(line: Line) -> Expression:
     return Expression.linear(line.intercept, x=line.slope)
 
 
-def as_line(delta: Expression) -> Line:
-    return Line(delta.constant, delta.coefficient("x"))
-
-
 @problem.step(
     Formula(["x"], decimals=3),
     ask="Write the discriminant function of species A in the form $cx + d$, with no term in $x^2$ or $2\\pi$.",
@@ -183,7 +183,7 @@ def omits_prior_b(mean_b: float, variance: float) -> Expression:
 @problem.derive
 def lead(delta_a: Expression, delta_b: Expression) -> Line:
     """By how much B's discriminant exceeds A's: the log-odds of B."""
-    return as_line(delta_b) - as_line(delta_a)
+    return Line(delta_b.constant - delta_a.constant, delta_b.coefficient("x") - delta_a.coefficient("x"))
 
 
 @problem.step(

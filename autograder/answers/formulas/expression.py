@@ -12,12 +12,21 @@ from autograder.answers.reading.arithmetic import parse
 from autograder.answers.reading.functions import CONSTANTS, OPERATIONS, Tree
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Expression:
     """A function of named variables. It prints as it was written, and compares by its coefficients."""
 
     terms: Terms
-    written: "Tree | None" = field(default=None, compare=False)
+    written: "Tree | None" = field(compare=False)
+    is_polynomial: bool = field(compare=False)
+    numbers: tuple[float, ...] = field(compare=False)
+    """The coefficients, those inside function calls too."""
+
+    def __init__(self, terms: Terms, written: "Tree | None" = None) -> None:
+        # Marking makes thousands a second, and one update is far quicker than frozen fields are.
+        flat = is_polynomial(terms)
+        numbers = tuple([number for _, number in terms]) if flat else coefficients(terms)
+        vars(self).update(terms=terms, written=written, is_polynomial=flat, numbers=numbers)
 
     @classmethod
     def linear(cls, constant: float, /, **slopes: float) -> "Expression":
@@ -50,18 +59,9 @@ class Expression:
     def tree(self) -> Tree:
         return tree_of(self.terms) if self.written is None else self.written
 
-    @cached_property
-    def is_polynomial(self) -> bool:
-        return is_polynomial(self.terms)
-
-    @cached_property
-    def numbers(self) -> tuple[float, ...]:
-        """The coefficients, those inside function calls too."""
-        return tuple(number for _, number in self.terms) if self.is_polynomial else coefficients(self.terms)
-
     def with_numbers(self, numbers: Sequence[float]) -> "Expression":
         if self.is_polynomial:
-            return Expression(tuple((m, float(c)) for (m, _), c in zip(self.terms, numbers, strict=True)))
+            return Expression(tuple([(m, float(c)) for (m, _), c in zip(self.terms, numbers, strict=True)]))
         remaining = iter(numbers)
         return Expression(mapped(self.terms, lambda _: float(next(remaining))))
 

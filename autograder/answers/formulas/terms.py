@@ -35,7 +35,11 @@ class Call:
 
 def is_polynomial(terms: Terms) -> bool:
     """Negative powers count too."""
-    return all(isinstance(base, str) for monomial, _ in terms for base, _ in monomial)
+    for monomial, _ in terms:
+        for base, _ in monomial:
+            if not isinstance(base, str):
+                return False
+    return True
 
 
 def expand(tree: Tree, variables: tuple[str, ...]) -> Terms:

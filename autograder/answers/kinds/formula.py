@@ -63,9 +63,10 @@ class Formula(Numeric[Expression]):
             return Expression.linear(result)
         for number in result.numbers:
             finite(number)
-        names = {base for monomial, _ in result.terms for base, _ in monomial if isinstance(base, str)}
-        if not names <= {*self.variables, *CONSTANTS}:
-            raise ValueError(f"{result} has variables other than {', '.join(self.variables)}.")
+        for monomial, _ in result.terms:
+            for base, _ in monomial:
+                if isinstance(base, str) and base not in self.variables and base not in CONSTANTS:
+                    raise ValueError(f"{result} has variables other than {', '.join(self.variables)}.")
         return result
 
     def dump(self, value: Expression) -> str:
