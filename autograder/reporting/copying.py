@@ -16,8 +16,10 @@ from autograder.marking import Verdict
 from autograder.reporting.rarity import Column, Tally, by_digits
 from autograder.reporting.scripts import Numbers, Script, outcome, problem_of
 
-FALSE_ALARMS = 0.01
+_FALSE_ALARMS = 0.01
 """The share of honest classes in which anyone may be listed."""
+_SLACK = log(20)
+"""The bound is loose. In simulation, honest classes stayed below a hundredth of it."""
 _FEWEST_VALUES = 3
 _COPIES_PROBLEM = 0.3
 _COPIES_VALUE = 0.85
@@ -69,34 +71,28 @@ class _Search:
         wrong = {script: unexplained(script) for script in scripts}
         self.wrong = {script: values for script, values in wrong.items() if len(values) >= _FEWEST_VALUES}
         pairs = len(self.wrong) * (len(self.versions or scripts) - 1)
-        self.threshold = log(max(pairs, 1) / FALSE_ALARMS)
+        self.threshold = log(max(pairs, 1) / _FALSE_ALARMS)
 
     def matches(self) -> Iterator[Match]:
         for script in self.wrong:
             fits = (self._weigh(script, other) for other in self.versions or self._candidates(script))
-            strong = [
-                fit for fit in fits if fit.weight >= self.threshold and len(fit.clues) >= _FEWEST_VALUES
-            ]
-            if strong:
+            if strong := list(filter(self._is_strong, fits)):
                 # Of several who hold the same values, the one whose numbers they are tells most.
                 yield max(strong, key=lambda fit: (sum(c.is_right_there for c in fit.clues), fit.weight))
 
+    def _is_strong(self, fit: Match) -> bool:
+        """One misreading can explain one problem, so a fit in just one gets no slack."""
+        slack = _SLACK if len({problem_of(clue.item) for clue in fit.clues}) > 1 else 0
+        return len(fit.clues) >= _FEWEST_VALUES and fit.weight >= self.threshold - slack
+
     def _candidates(self, script: Script) -> list[Script]:
         """Those whose shared values would reach the threshold if nothing spoke against them."""
-        holders: list[int] = []
-        weights: list[float] = []
-        sizes: list[int] = []
+        sums = np.zeros(len(self.scripts))
         for item, value in self.wrong[script].items():
-            column = self.column(item)
-            for found, chance in (
-                (column.right_for.get(value, []), column.chance_right(value)),
-                (column.wrong_from.get(value, []), column.chance_wrong(value)),
-            ):
-                holders += found
-                weights.append(-log(chance))
-                sizes.append(len(found))
-        sums = np.bincount(holders, np.repeat(weights, sizes))
-        return [self.scripts[index] for index in np.flatnonzero(sums >= self.threshold)]
+            column, key = self.column(item), script.readings[item].key
+            sums[column.others(column.right_for, value, key)] -= log(column.chance_right(value))
+            sums[column.others(column.wrong_from, value, key)] -= log(column.chance_wrong(value))
+        return [self.scripts[index] for index in np.flatnonzero(sums >= self.threshold - _SLACK).tolist()]
 
     def _weigh(self, script: Script, other: Script) -> Match:
         clues: dict[str, list[Clue]] = defaultdict(list)

@@ -45,10 +45,21 @@ def _signs(item: Item) -> Iterator[str]:
     if sign := _strong_students_fail(answered):
         yield sign
     rivals = [(each.students, f"made the named mistake {each.name}") for each in item.mistakes[:1]]
-    rivals += _patterns([each.reading for each in wrong if each.reading and not each.mark.mistake])
-    count, what = max(rivals, key=lambda rival: rival[0], default=(0, ""))
+    count, what = max([*rivals, _pattern(wrong)], key=lambda rival: rival[0])
     if count and measures.p_at_most(right, right + count, 0.5) < _LEVEL:
         yield f"{count:,} students {what}, while {right:,} agree with the key."
+    elif sign := _strongest_share_a_pattern(answered):
+        yield sign
+
+
+def _strongest_share_a_pattern(answered: Sequence[Response]) -> str:
+    """This shows a key that is wrong for only some of the numbers drawn."""
+    ranked = sorted((each for each in answered if each.rest is not None), key=lambda each: -(each.rest or 0))
+    strongest = ranked[: len(ranked) // 3]
+    count, what = _pattern([each for each in strongest if outcome(each.mark) in WRONG])
+    if not count or measures.p_at_most(len(strongest) - count, len(strongest), 1 - _HARDLY_ANYONE) >= _LEVEL:
+        return ""
+    return f"Of the {len(strongest):,} strongest students, {count:,} {what}."
 
 
 def _strong_students_fail(answered: Sequence[Response]) -> str:
@@ -66,9 +77,16 @@ def _strong_students_fail(answered: Sequence[Response]) -> str:
     )
 
 
+def _pattern(wrong: Sequence[Response]) -> tuple[int, str]:
+    """What most of the wrong answers without a named mistake have in common, and how many they are."""
+    readings = [
+        each.reading for each in wrong if each.reading and each.reading.written and not each.mark.mistake
+    ]
+    return max(_patterns(readings), key=lambda pattern: pattern[0], default=(0, ""))
+
+
 def _patterns(readings: Sequence[Reading]) -> Iterator[tuple[int, str]]:
     """The commonest value, ratio to the key, offset and sum with it, each with its count. Simplest first."""
-    readings = [each for each in readings if each.written]
     for written, count in Counter(each.written for each in readings).most_common(1):
         yield count, f"wrote {', '.join(map(rounding.significant, written))}"
     relations: dict[str, Callable[[float, float, float], Range | None]] = {

@@ -67,14 +67,14 @@ def alpha(students: Sequence[Mapping[str, float]]) -> float | None:
 
 
 def p_equal_means(groups: Sequence[Sequence[float]]) -> float | None:
-    """Welch's analysis of variance, over the groups that are large enough and have any spread."""
+    """Welch's analysis of variance, over the groups that are large enough."""
     from scipy.special import fdtrc
 
-    groups = [group for group in groups if len(group) >= FEWEST and np.ptp(group) > _NOISE]
+    groups = [group for group in groups if len(group) >= FEWEST]
     if (k := len(groups)) < 2:
         return None
     sizes, means = np.array([len(group) for group in groups]), np.array([fmean(group) for group in groups])
-    weights = sizes / np.array([np.var(group, ddof=1) for group in groups])
+    weights = sizes / np.array([max(np.var(group, ddof=1), _NOISE) for group in groups])
     between = weights @ (means - np.average(means, weights=weights)) ** 2 / (k - 1)
     imbalance = np.sum((1 - weights / weights.sum()) ** 2 / (sizes - 1)) / (k * k - 1)
     return float(fdtrc(k - 1, 1 / (3 * imbalance), between / (1 + 2 * (k - 2) * imbalance)))

@@ -85,10 +85,12 @@ def _scores(shares: Sequence[float], reliability: float | None) -> dict[str, Any
     spread = float(np.std(shares, ddof=1)) if len(shares) > 1 else None
     alt = f"Histogram of {len(shares)} scores, from {lowest:.0%} to {highest:.0%}, with median {median:.0%}."
     edges = range(0, 101, 5 if len(shares) >= 100 else 10)
-    ticks = range(len(shares) + 1) if len(shares) < 25 else None  # No half students.
+    percents = [round(100 * share, 9) for share in shares]
+    tallest = int(np.histogram(percents, edges)[0].max())
+    ticks = range(tallest + 1) if tallest < 6 else None  # No half students.
     plot = Plot(alt, "Score (%)", "Students", x_range=(0, 100), size=_SIZE, y_ticks=ticks)
     return {
-        "plot": plot.histogram([round(100 * share, 9) for share in shares], edges),
+        "plot": plot.histogram(percents, edges),
         "mean": float(np.mean(shares)),
         "median": median,
         "quartiles": (lower, upper),

@@ -5,9 +5,15 @@ from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
+import numpy as np
+from numpy.typing import NDArray
+
 from autograder.marking import Verdict
 from autograder.reporting.scripts import Numbers, Script, outcome
 
+Holders = dict[Numbers, NDArray[np.int_]]
+
+_NOBODY = np.array([], dtype=int)
 _UNSEEN_WRONG = 20
 """Added to the count of an item's wrong answers: two alike out of two are not everybody's."""
 
@@ -32,18 +38,27 @@ class Column:
     """One item across the class: whose sheet each value is right for, and who wrote it in error."""
 
     def __init__(self, item: str, scripts: Sequence[Script]) -> None:
-        self.right_for: dict[Numbers, list[int]] = defaultdict(list)
-        self.wrong_from: dict[Numbers, list[int]] = defaultdict(list)
-        keys = []
+        right_for: dict[Numbers, list[int]] = defaultdict(list)
+        wrong_from: dict[Numbers, list[int]] = defaultdict(list)
+        keys = {}
         for index, script in enumerate(scripts):
             if reading := script.readings.get(item):
-                keys.append(reading.key)
-                self.right_for[reading.key].append(index)
+                keys[index] = reading.key
+                right_for[reading.key].append(index)
                 if reading.written not in ((), reading.key):
                     right = outcome(script.marks[item]) == Verdict.CORRECT
-                    (self.right_for if right else self.wrong_from)[reading.written].append(index)
-        self.keys = Tally(keys)
-        self.wrong = sum(map(len, self.wrong_from.values()))
+                    (right_for if right else wrong_from)[reading.written].append(index)
+        self.right_for: Holders = {value: np.array(own) for value, own in right_for.items()}
+        self.wrong_from: Holders = {value: np.array(own) for value, own in wrong_from.items()}
+        self.keys = Tally(keys.values())
+        self.wrong = sum(map(len, wrong_from.values()))
+        self._code = {key: code for code, key in enumerate(self.keys.counts)}
+        self._codes = np.array([self._code.get(keys.get(index), -1) for index in range(len(scripts))])
+
+    def others(self, holders: Holders, value: Numbers, key: Numbers) -> NDArray[np.int_]:
+        """The places in the class of the value's holders, but for those who have this key."""
+        found = holders.get(value, _NOBODY)
+        return found.compress(self._codes[found] != self._code[key])
 
     def chance_right(self, value: Numbers) -> float:
         holders = len(self.right_for.get(value, ()))
