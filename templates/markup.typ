@@ -35,8 +35,10 @@
 
 // A display that may be wider than its column. A little too wide, it shrinks; much too wide, it
 // breaks into lines, unless it has lines of its own or a term that would not fit on one.
-#let fitted(body, alt: none) = layout(column => {
+#let fitted(body, at-most: none, alt: none) = layout(column => {
   let whole = math.equation(block: true, alt: alt, body)
+  // Measuring costs as much as setting it.
+  if at-most.to-absolute() <= column.width { return block(width: 100%, whole) }
   let width = measure(whole).width
   if width <= column.width { return block(width: 100%, whole) }
   if width > 1.15 * column.width and linebreak() not in body.at("children", default: ()) {

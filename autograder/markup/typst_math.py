@@ -7,6 +7,7 @@ symbol is escaped, so brackets never grow unasked and nothing is read as Typst s
 import re
 import unicodedata
 from collections.abc import Iterable
+from math import ceil
 from xml.etree.ElementTree import Element
 
 from autograder.markup.errors import Unrenderable
@@ -48,7 +49,8 @@ def write(tree: Element, display: bool) -> str:
         body = " \\ ".join(_line(row) for row in only)
     else:
         body = _row(tree, DISPLAY)
-    call = "fitted(" if _width(tree) > SURELY_FITS else "math.equation(block:true,"
+    ems = ceil(_width(tree))
+    call = f"fitted(at-most:{ems}em," if ems > SURELY_FITS else "math.equation(block:true,"
     return f"#{call}${body or '#none'}$.body,"
 
 
