@@ -146,7 +146,7 @@ def r_exams() -> tuple[float, str]:
         result = subprocess.run(["Rscript", "-e", _NOPS_SCAN], capture_output=True, text=True, check=False)
         if result.returncode == 0:
             return float(result.stdout.split()[0]), "nops_scan on its own sample PNGs, in this run"
-    return R_EXAMS_SECONDS, "an earlier measurement, since R/exams is not installed"
+    return R_EXAMS_SECONDS, "an earlier measurement, since R lacks the package exams or png"
 
 
 def speed(trials: list[Trial]) -> None:

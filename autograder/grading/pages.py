@@ -15,9 +15,11 @@ def one_of_each_page(
 
     Copies with different answers are different pieces of paper, so none counts until a person assigns it.
     """
+    if not (scans := [attempt for attempt in attempts if attempt.submission.page]):
+        return attempts, []
     kept = [attempt for attempt in attempts if not attempt.submission.page]
     spare = []
-    for copies in _by_page([attempt for attempt in attempts if attempt.submission.page]):
+    for copies in _by_page(scans):
         marked = [copy for copy in copies if not _is_blank(copy)] or copies
         chosen = [copy for copy in marked if copy.key in assigned]
         best = (chosen or marked)[-1]
@@ -29,6 +31,7 @@ def one_of_each_page(
         if chosen or not disputed:
             kept.append(best)
             spare += [copy.submission.place for copy in copies if copy is not best and copy not in disputed]
+    _keep_answers_given_elsewhere(kept)
     return sorted(kept, key=lambda attempt: attempt.key), spare
 
 
@@ -49,11 +52,23 @@ def report_missing(work: Work, marks: Sequence[ItemMark], queue: Queue) -> None:
 
 
 def _by_page(scans: list[Attempt]) -> list[list[Attempt]]:
-    """By their items, since pages that are printed again after an edit may have other numbers."""
-    pages: dict[object, list[Attempt]] = {}
+    """Scans of one sheet that share an item. Printed again after an edit, its pages may break elsewhere."""
+    pages: list[list[Attempt]] = []
     for scan in scans:
-        pages.setdefault((scan.sheet.code, *scan.answers), []).append(scan)
-    return list(pages.values())
+        for copies in pages:
+            if copies[0].sheet is scan.sheet and copies[0].answers.keys() & scan.answers.keys():
+                copies.append(scan)
+                break
+        else:
+            pages.append([scan])
+    return pages
+
+
+def _keep_answers_given_elsewhere(attempts: list[Attempt]) -> None:
+    """An empty grid does not take back what was typed, or bubbled on an earlier sheet."""
+    given = {item for attempt in attempts for item, text in attempt.answers.items() if text}
+    for scan in (attempt for attempt in attempts if attempt.submission.page):
+        scan.answers = {item: text for item, text in scan.answers.items() if text or item not in given}
 
 
 def _number(scan: Attempt) -> int:
@@ -65,5 +80,5 @@ def _is_blank(scan: Attempt) -> bool:
 
 
 def _differ(one: Attempt, other: Attempt) -> bool:
-    certain = one.answers.keys() - one.doubts.keys() - other.doubts.keys()
+    certain = (one.answers.keys() & other.answers.keys()) - one.doubts.keys() - other.doubts.keys()
     return any(one.answers[item] != other.answers[item] for item in certain)

@@ -2,6 +2,7 @@
 
 from base64 import b64decode
 from collections.abc import Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from autograder.course.exam import Exam
@@ -11,7 +12,7 @@ from autograder.record.results import Case
 
 
 def picture_path(folder: Path, case: Case) -> Path:
-    return folder / "review" / f"{case.id}.jpg"
+    return folder / "review" / f"{case.id}.png"
 
 
 def write_pictures(
@@ -19,16 +20,17 @@ def write_pictures(
 ) -> list[Path]:
     """Write those that are new, and delete those of closed cases. `pending` is what a dry run has read."""
     unrecorded = {each.key: each.submission for each in pending}
+    load = cache(partial(received.submission, exam.record))
     wanted = {picture_path(folder, case): case for case in cases if len(case.submissions) == 1}
     paths = []
     for path, case in wanted.items():
         [key] = case.submissions
         # A case that is about no item shows the picture that a scanned page has under no heading.
-        if url := (unrecorded.get(key) or received.submission(exam.record, key)).images.get(case.item):
+        if url := (unrecorded.get(key) or load(key)).images.get(case.item):
             content = b64decode(url.partition(",")[2])
             paths.append(
                 path if path.is_file() and path.read_bytes() == content else exam.write(path, content)
             )
-    for path in set((folder / "review").glob("*.jpg")) - set(paths):
+    for path in set((folder / "review").glob("*.png")) - set(paths):
         path.unlink()
     return paths

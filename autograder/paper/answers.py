@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from autograder.paper.ink import Bubble, Seen
-from autograder.paper.page import NONE, Field, Form
+from autograder.paper.page import NONE, Column, Field, Form
 
 _NUMERAL = re.compile(r"-?(\d+\.?\d*|\.\d+)(/(\d+\.?\d*|\.\d+))?")
 _UNUSED_ENTRIES = re.compile(r"(, )+(?=\)$)")
@@ -32,7 +31,7 @@ def read_field(field: Field, panels: Sequence[Seen]) -> Reading:
     parts = [_grid(seen) if field.is_grid else _options(seen, field.form) for seen in panels]
     if not any(part.text for part in parts):
         return Reading("")
-    if parts[0].text == NONE:
+    if parts[0].text.startswith(NONE):
         return parts[0]
     texts = (part.text for part in parts)
     text = _UNUSED_ENTRIES.sub("", re.sub("#", lambda _: next(texts), field.pattern))
@@ -42,34 +41,35 @@ def read_field(field: Field, panels: Sequence[Seen]) -> Reading:
     return Reading(text, doubt)
 
 
-def _doubt(bubbles: Sequence[Bubble]) -> str:
-    return next((bubble.value for bubble in bubbles if bubble not in (Bubble.EMPTY, Bubble.FILLED)), "")
-
-
-def _filled(symbols: Sequence[str], bubbles: Sequence[Bubble]) -> list[str]:
-    return [symbol for symbol, bubble in zip(symbols, bubbles, strict=True) if bubble is Bubble.FILLED]
-
-
 def _options(seen: Seen, form: Form) -> Reading:
-    picked = _filled([symbol for _, _, symbol in seen.panel.bubbles], seen.bubbles)
-    double = len(picked) > 1 and (form is Form.ONE or NONE in picked)
-    doubt = _doubt(seen.bubbles) or _DOUBLE * double
+    symbols = [symbol for column in seen.panel.columns for symbol in column.symbols]
+    picked, doubt = _picked(symbols, [bubble for column in seen.columns for bubble in column])
+    if not doubt and len(picked) > 1 and (form is Form.ONE or NONE in picked):
+        doubt = _DOUBLE
     return Reading(", ".join(picked) + "?" * bool(doubt), doubt)
 
 
 def _grid(seen: Seen) -> Reading:
-    states, characters, doubts = iter(seen.bubbles), [], []
-    for (_, _, symbols), written in zip(seen.panel.columns, seen.writing, strict=True):
-        bubbles = list(islice(states, len(symbols)))
-        picked = _filled(symbols, bubbles)
-        doubt = _doubt(bubbles) or _DOUBLE * (len(picked) > 1)
-        doubt = doubt or "Something is written in a box, but not bubbled below it." * (written and not picked)
-        characters.append("?" if doubt else picked[0] if picked else " ")
-        doubts += [doubt] * bool(doubt)
+    columns = list(map(_column, seen.panel.columns, seen.columns, seen.writing))
+    doubt = next((column.doubt for column in columns if column.doubt), "")
     # The sign has its own column, and the digits may start anywhere.
-    text = re.sub("^- +", "-", "".join(characters).strip())
-    if text and not doubts and not _NUMERAL.fullmatch(text):
-        doubts.append(
-            "A column in the middle is left empty." if " " in text else "The bubbles make no number."
-        )
-    return Reading(text.replace(" ", "?"), doubts[0] if doubts else "")
+    text = re.sub("^- +", "-", "".join(column.text for column in columns).strip())
+    if text and not doubt and not _NUMERAL.fullmatch(text):
+        doubt = "A column in the middle is left empty." if " " in text else "The bubbles make no number."
+    return Reading(text.replace(" ", "?"), doubt)
+
+
+def _column(column: Column, bubbles: Sequence[Bubble], written: bool) -> Reading:
+    picked, doubt = _picked(column.symbols, bubbles)
+    if doubt or len(picked) > 1:
+        return Reading("?", doubt or _DOUBLE)
+    if written and not picked:
+        return Reading("?", "Something is written in a box, but not bubbled below it.")
+    return Reading(picked[0] if picked else " ")
+
+
+def _picked(symbols: Sequence[str], bubbles: Sequence[Bubble]) -> tuple[list[str], str]:
+    """The symbols that are filled, and the first doubt."""
+    used = [pair for pair in zip(symbols, bubbles, strict=True) if pair[1] is not Bubble.EMPTY]
+    doubts = (bubble.value for _, bubble in used if bubble is not Bubble.FILLED)
+    return [symbol for symbol, bubble in used if bubble is Bubble.FILLED], next(doubts, "")

@@ -19,6 +19,7 @@ _MARGIN = 5
 _LETTER_WIDTH = 8
 
 Shape = tuple[int, ...]
+Numbers = Number | Interval | Vector | Matrix
 
 
 class Asked(NamedTuple):
@@ -33,7 +34,7 @@ class Asked(NamedTuple):
     def numerals(self) -> list[str]:
         """The key's numbers as they are bubbled, if the answer is made of numbers alone."""
         kind = self.kind
-        if not isinstance(kind, Number | Interval | Vector | Matrix):
+        if not isinstance(kind, Numbers):
             return []
         return [_numeral(kind, number) for number in kind.numbers(kind.read(self.key))]  # type: ignore[arg-type]
 
@@ -57,8 +58,11 @@ def asked_in(questions: Iterable[Question]) -> Iterator[Asked]:
     for question in questions:
         variant = question.variant
         for step, letter in question.letters.items():
-            label = f"{question.number}{letter}"
-            yield Asked(f"{question.name}.{step}", label, variant.asked(step), variant.printed_key(step))
+            kind = variant.asked(step)
+            # In full, so that an exact third is still known as one.
+            exact = isinstance(kind, Numbers) and kind.exact
+            key = kind.write(variant.key[step], rounded=False) if exact else variant.printed_key(step)
+            yield Asked(f"{question.name}.{step}", f"{question.number}{letter}", kind, key)
 
 
 class Sizes:
@@ -79,6 +83,7 @@ class Sizes:
             and math.prod(max(own)) <= _MAX_GRIDS
             and (len(own) == 1 or all(len(shape) == 1 for shape in own))
         }
+        self.fewest = {item: math.prod(min(own)) for item, own in shapes.items()}
         longest = max((lengths[item] for item in self.shapes), default=0)
         self.columns = min(columns for columns in _ACROSS if columns > longest)
         self.across = _ACROSS[self.columns]
@@ -89,7 +94,7 @@ class Sizes:
         item, label, kind, _ = asked
         shape = self.shapes.get(item)
         if shape and asked.numerals and math.prod(shape) <= 2 * self.across:
-            pattern, captions = _entries(kind, shape)
+            pattern, captions = _entries(kind, shape, self.fewest[item])
             symbols = f".{DIGITS}{'/' * getattr(kind, 'exact', False)}"
             grid = self._grid(["-", *[symbols] * self.columns])
             panels = [
@@ -109,8 +114,9 @@ class Sizes:
         box = Panel(0, TITLE, slots * self.slot - GAP, height, caption="write your answer")
         return Field(item, label, Form.BOX, "#", [box])
 
-    def identity(self, form: Form, digits: int, caption: str) -> Field:
-        return Field("", "You", form, "#", [self._grid([DIGITS] * digits)._replace(caption=caption)])
+    def identity(self, form: Form, digits: int, caption: str = "") -> Field:
+        label = "ID" if form is Form.ID else "Class number"
+        return Field("", label, form, "#", [self._grid([DIGITS] * digits)._replace(caption=caption)])
 
     def _grid(self, columns: Sequence[str]) -> Panel:
         top, rows = TITLE + WRITING + _MARGIN + PITCH // 2, max(map(len, columns))
@@ -134,7 +140,7 @@ class Sizes:
         return Panel(0, TITLE, width, rows * PITCH + 2 * _MARGIN, columns, caption)
 
 
-def _entries(kind: Kind[Any], shape: Shape) -> tuple[str, list[str]]:
+def _entries(kind: Kind[Any], shape: Shape, fewest: int) -> tuple[str, list[str]]:
     """The answer's pattern, and each grid's caption."""
     precision = getattr(kind, "precision", "")
     if isinstance(kind, Number):
@@ -143,14 +149,15 @@ def _entries(kind: Kind[Any], shape: Shape) -> tuple[str, list[str]]:
         return "[#, #]", [f"lower end; {precision}", f"upper end; {precision}"]
     row = ", ".join("#" * shape[-1])
     if len(shape) == 1:
-        return f"({row})", [f"entry {index + 1}; {precision}" for index in range(shape[0])]
+        numbers = range(1, shape[0] + 1)
+        return f"({row})", [f"entry {n}{', if any' * (n > fewest)}; {precision}" for n in numbers]
     captions = [f"row {r + 1}, column {c + 1}; {precision}" for r in range(shape[0]) for c in range(shape[1])]
     return f"[{', '.join([f'[{row}]'] * shape[0])}]", captions
 
 
-def _numeral(kind: Number | Interval | Vector | Matrix, number: float) -> str:
+def _numeral(kind: Numbers, number: float) -> str:
     """A number of the printed key, with no exponent."""
-    if kind.exact and (fraction := rounding.simple_fraction(float(Decimal(number)))):
+    if kind.exact and (fraction := rounding.simple_fraction(number)):
         return str(fraction)
     rounded = kind.numeral(number)
     return f"{Decimal(rounded if float(rounded) == number else rounding.full(number)):f}"

@@ -18,9 +18,9 @@ def identity_field(students: Sequence[Student], sizes: Sizes) -> Field:
     distinct = len({each.lstrip("0") for each in digits}) == len(digits)
     if all(digits) and distinct and length <= _MAX_DIGITS and not any("@" in s.id for s in students):
         whole = digits == [student.id for student in students]
-        return sizes.identity(Form.ID, length, "your id" if whole else "the digits of your id")
+        return sizes.identity(Form.ID, length, "" if whole else "its digits only")
     length = max(len(class_number(student)) for student in students)
-    return sizes.identity(Form.CLASS_NUMBER, length + 1, "your class number")
+    return sizes.identity(Form.CLASS_NUMBER, length + 1)
 
 
 def class_number(student: Student) -> str:

@@ -4,8 +4,8 @@ Darkness runs from 0 for the paper nearby to 1 for black, so shadows cancel. A m
 page's other marks: what is a light pencil's fill on one page is an erasure on another.
 """
 
-from collections import defaultdict
 from enum import Enum
+from itertools import islice
 from typing import Any, NamedTuple
 
 import cv2
@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from autograder.paper.locating import BORDER
-from autograder.paper.page import PITCH, RADIUS, WRITING, Page, Panel
+from autograder.paper.page import PITCH, RADIUS, WRITING, Column, Page, Panel
 from autograder.paper.pictures import Grey
 
 Values = NDArray[Any]
@@ -44,7 +44,7 @@ class Seen(NamedTuple):
     """A panel where it was found. `writing` tells for each box of a grid, or for a plain box, if it holds ink."""
 
     panel: Panel
-    bubbles: list[Bubble]
+    columns: list[list[Bubble]]
     writing: list[bool]
     in_place: bool
 
@@ -52,7 +52,8 @@ class Seen(NamedTuple):
 def even_out(picture: Grey) -> Grey:
     """The picture with its paper white. Whatever is too broad for a mark counts as paper."""
     paper = cv2.morphologyEx(cv2.blur(picture, (3, 3)), cv2.MORPH_CLOSE, np.ones((29, 29), np.uint8))
-    return cv2.divide(picture, paper, scale=255)
+    # Blurring moved the edges of sharp shadows, which would leave a line that looks drawn.
+    return cv2.divide(picture, cv2.erode(paper, np.ones((3, 3), np.uint8)), scale=255)
 
 
 def examine(even: Grey, page: Page) -> list[list[Seen]]:
@@ -61,21 +62,25 @@ def examine(even: Grey, page: Page) -> list[list[Seen]]:
     smooth = cv2.GaussianBlur(dark, (3, 3), 0)
     strokes = cv2.morphologyEx(smooth, cv2.MORPH_TOPHAT, _THINNER_THAN_A_FILL)
     found = [[_aligned(strokes, p.moved(BORDER, BORDER)) for p in field.panels] for field in page.fields]
-    bubbles = [
-        (x, y, symbol if field.is_grid and symbol != "-" else "")
-        for field, own in zip(page.fields, found, strict=True)
+    grids = [field.is_grid for field in page.fields]
+    columns = [
+        Column(x, y, symbols if is_grid and symbols != "-" else [""] * len(symbols))
+        for is_grid, own in zip(grids, found, strict=True)
         for panel, _ in own
-        for x, y, symbol in panel.bubbles
+        for x, y, symbols in panel.columns
     ]
-    states = iter(_judge(dark, strokes, bubbles) if bubbles else [])
+    states = iter(_judge(dark, strokes, columns) if columns else [])
     return [
         [
             Seen(
-                panel, [next(states) for _ in panel.bubbles], _writing(smooth, panel, field.is_grid), in_place
+                panel,
+                [list(islice(states, len(column.symbols))) for column in panel.columns],
+                _writing(smooth, panel, is_grid),
+                in_place,
             )
             for panel, in_place in own
         ]
-        for field, own in zip(page.fields, found, strict=True)
+        for is_grid, own in zip(grids, found, strict=True)
     ]
 
 
@@ -109,44 +114,40 @@ def _writing(smooth: Grey, panel: Panel, is_grid: bool) -> list[bool]:
     return [int(np.count_nonzero(box > threshold)) >= 12 for box in boxes]
 
 
-def _judge(dark: Grey, strokes: Grey, bubbles: list[tuple[int, int, str]]) -> list[Bubble]:
-    """The bubbles come with the symbol that is printed in each."""
-    xs, ys, symbols = zip(*bubbles, strict=True)
-    corners = np.array(ys) - PITCH // 2, np.array(xs) - PITCH // 2
+def _judge(dark: Grey, strokes: Grey, columns: list[Column]) -> list[Bubble]:
+    """The columns come with the symbol that is printed in each bubble."""
+    bubbles = [bubble for column in columns for bubble in column.bubbles]
+    xs, ys, symbols = map(np.array, zip(*bubbles, strict=True))
+    corners = ys - PITCH // 2, xs - PITCH // 2
     cells, lines = (
         sliding_window_view(each, (PITCH, PITCH))[corners].reshape(len(bubbles), -1)
         for each in (dark, strokes)
     )
-    inside, ring = cells[:, _INSIDE], cells[:, _RING].mean(axis=1, dtype=np.float32) / 255
-    mean = inside.mean(axis=1, dtype=np.float32) / 255
-    level = mean - _print_in(mean, symbols)
-    marked = level > _TRACE
-    fills = level[level > _LIGHTEST]
+    inside = np.sort(cells[:, _INSIDE], axis=1, kind="stable") / np.float32(255)
+    pale, mean, deep = inside[:, inside.shape[1] // 5], inside.mean(axis=1), inside[:, -inside.shape[1] // 8]
+    ring, around = (cells[:, part].mean(axis=1, dtype=np.float32) / 255 for part in (_RING, _AROUND))
+    # An eraser may take the printed symbol with it, so the paper beside that counts on its own.
+    level = np.maximum(*(each - _print_in(each, symbols) for each in (mean, pale)))
+    marked, fills = level > _TRACE, level[level > _LIGHTEST]
     # A page with hardly a mark has nothing to compare with.
     usual = float(np.quantile(fills, 0.6)) if len(fills) > 3 else _CERTAIN
-    whole = np.zeros(len(bubbles), bool)
-    whole[marked] = (
-        np.quantile(inside[marked], 0.2, axis=1) / 255 > 0.4 * mean[marked] if marked.any() else []
-    )
-    filled = whole & (level > np.clip(_SHARE_OF_USUAL * usual, _LIGHTEST, _CERTAIN))
+    filled = (pale > 0.4 * mean) & (level > np.clip(_SHARE_OF_USUAL * usual, _LIGHTEST, _CERTAIN))
     hidden = ~filled & (ring < 0.45 * np.median(ring))
-    struck = _beside(lines, usual) > np.where(marked, 4, 14)
+    blotted, overwritten = around > 0.6 * mean, (deep > usual + 0.35) & (deep > pale + 0.3)
+    struck = (_beside(lines, usual) > np.where(marked, 4, 14)) | (filled & (blotted | overwritten))
     order = [Bubble.HIDDEN, Bubble.STRUCK, Bubble.FILLED, Bubble.FAINT, Bubble.EMPTY]
     return [order[index] for index in np.select([hidden, struck, filled, marked], range(4), 4).tolist()]
 
 
-def _print_in(mean: Values, symbols: tuple[str, ...]) -> Values:
+def _print_in(darkness: Values, symbols: Values) -> Values:
     """How dark each bubble would be if it were empty, going by the others with the same symbol."""
-    groups = defaultdict(list)
-    for index, symbol in enumerate(symbols):
-        groups[symbol].append(index)
-    empty = np.empty_like(mean)
-    for members in groups.values():
-        ranked = np.sort(mean[members])
+    empty = np.empty_like(darkness)
+    for symbol in np.unique(symbols):
+        ranked = np.sort(darkness[symbols == symbol])
         unmarked = ranked[ranked < ranked[len(ranked) // 8] + _TRACE]
-        empty[members] = unmarked[len(unmarked) // 2]
+        empty[symbols == symbol] = unmarked[len(unmarked) // 2]
     # Few bubbles have no symbol, and all of those might be filled. They hold no more print than the others.
-    empty[groups[""]] = min(empty.min(), _MOST_PRINT / 2)
+    empty[symbols == ""] = min(empty.min(), _MOST_PRINT / 2)
     return np.minimum(empty, _MOST_PRINT)
 
 

@@ -34,7 +34,7 @@ class Located(NamedTuple):
 def locate(picture: Grey) -> Located:
     marks = np.empty((0, 2), np.float32)
     # First the quick look that finds nearly every page.
-    for factor, contrast in (max(1, max(picture.shape) // 750), 0.75), (1, 0.75), (1, 0.9):
+    for factor, contrast in (max(1, max(picture.shape) // 750), 0.6), (1, 0.75), (1, 0.9):
         found = _marks(reduced(picture, factor), contrast) * factor + (factor - 1) / 2
         for transform in _transforms(found):
             if code := _code_in_place(picture, transform):
@@ -55,19 +55,28 @@ def _marks(picture: Grey, contrast: float) -> Points:
     if not contours:
         return np.empty((0, 2), np.float32)
     parent = tree[0, :, 3]
+    holes = np.unique(parent[parent >= 0])
+    rings = [(cv2.contourArea(contours[parent[hole]]), hole) for hole in holes if parent[hole] >= 0]
     found = []
-    for dot in np.flatnonzero((parent >= 0) & (parent[parent] >= 0)):
-        outline = contours[parent[parent[dot]]]
-        centre, hole, ring = (cv2.moments(c) for c in (contours[dot], contours[parent[dot]], outline))
-        area = ring["m00"]
-        if area > 60 and 0.02 < centre["m00"] / area < 0.22 and 0.25 < hole["m00"] / area < 0.7:
-            inner, outer = (np.array([m["m10"], m["m01"]]) / m["m00"] for m in (centre, ring))
-            # An ellipse fills 79% of its rectangle. That tells a mark from the squares of the code.
-            is_round = 0.7 < area / np.prod(cv2.minAreaRect(outline)[1]) < 0.87
-            if is_round and np.hypot(*(inner - outer)) < 0.08 * area**0.5:
-                found.append((area, *outer))
+    for area, hole in rings:
+        if area > 60 and 0.25 < cv2.contourArea(contours[hole]) / area < 0.7:
+            dot = max(
+                (contours[inner] for inner in np.flatnonzero(parent == hole).tolist()), key=cv2.contourArea
+            )
+            if 0.02 < cv2.contourArea(dot) / area < 0.22:
+                outline = contours[parent[hole]]
+                centre = _centre(outline)
+                # An ellipse fills 79% of its rectangle. That tells a mark from the squares of the code.
+                is_round = 0.7 < area / np.prod(cv2.minAreaRect(outline)[1]) < 0.87
+                if is_round and np.hypot(*(_centre(dot) - centre)) < 0.08 * area**0.5:
+                    found.append((area, *centre))
     largest = sorted(found, reverse=True)[:_MAX_CANDIDATES]
     return np.array([(x, y) for area, x, y in largest if area > largest[0][0] / 4], np.float32).reshape(-1, 2)
+
+
+def _centre(contour: Points) -> Points:
+    moments = cv2.moments(contour)
+    return np.array([moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]])
 
 
 def _clockwise(points: Points) -> Points:

@@ -46,6 +46,10 @@ class Column(NamedTuple):
     y: int
     symbols: Sequence[str]
 
+    @property
+    def bubbles(self) -> list[tuple[int, int, str]]:
+        return [(self.x, self.y + row * PITCH, symbol) for row, symbol in enumerate(self.symbols)]
+
 
 class Panel(NamedTuple):
     """A printed frame, and the bubbles in it."""
@@ -59,9 +63,7 @@ class Panel(NamedTuple):
 
     @property
     def bubbles(self) -> list[tuple[int, int, str]]:
-        return [
-            (x, y + row * PITCH, each) for x, y, symbols in self.columns for row, each in enumerate(symbols)
-        ]
+        return [bubble for column in self.columns for bubble in column.bubbles]
 
     def moved(self, right: int, down: int) -> Self:
         columns = [Column(x + right, y + down, symbols) for x, y, symbols in self.columns]

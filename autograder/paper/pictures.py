@@ -42,14 +42,16 @@ def load(path: Path, name: str, index: int, side: int = ENOUGH) -> Grey:
         return _grey(file, side)
 
 
-def data_url(picture: Grey, scale: float, quality: int) -> str:
+def data_url(picture: Grey, scale: float, bits: int) -> str:
+    """A PNG with few shades, which is smaller and sharper than a JPEG of such thin lines."""
     if scale < 1:
         size = [max(1, round(side * scale)) for side in picture.shape[::-1]]
-        picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 0.6 else cv2.INTER_LINEAR)
-    _, content = cv2.imencode(
-        ".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
-    )
-    return f"data:image/jpeg;base64,{b64encode(content.tobytes()).decode()}"
+        picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    steps, content = 2**bits - 1, BytesIO()
+    image = Image.fromarray(cv2.convertScaleAbs(picture, alpha=steps / 255))
+    image.putpalette([255 * step // steps for step in range(steps + 1) for _ in "RGB"])
+    image.save(content, "PNG", bits=bits, compress_level=4)
+    return f"data:image/png;base64,{b64encode(content.getvalue()).decode()}"
 
 
 def reduced(picture: Grey, factor: int) -> Grey:

@@ -77,7 +77,7 @@ def _read(place: str, page: Page, even: Grey, seen: list[list[Seen]], is_key: bo
         if field.is_identity:
             identity, who = field.form, reading
             # With the name, as the student wrote it.
-            images[WHOLE_PAGE] = data_url(even[: panels[0].panel.y + panels[0].panel.height + 8], 0.6, 30)
+            images[WHOLE_PAGE] = data_url(even[: panels[0].panel.y + panels[0].panel.height + 8], 0.6, 2)
         else:
             readings[field.item], images[field.item] = reading, _crop(even, panels, reading)
     submission = Submission(
@@ -107,13 +107,15 @@ def _crop(even: Grey, panels: list[Seen], reading: Reading) -> str:
     right = max(seen.panel.x + seen.panel.width for seen in panels)
     bottom = max(seen.panel.y + seen.panel.height for seen in panels)
     picture = even[top - TITLE : bottom + 8, left - 8 : right + 8]
-    return data_url(picture, 1, 50) if reading.doubt else data_url(picture, 0.65, 25)
+    return data_url(picture, 1, 4) if reading.doubt else data_url(picture, 0.6, 2)
 
 
 def _unusable(job: PageJob, picture: Grey, fault: str) -> ReadPage:
     return ReadPage(
         Submission(
-            job.place, images={WHOLE_PAGE: data_url(picture, 900 / max(picture.shape), 40)}, fault=fault
+            job.place,
+            images={WHOLE_PAGE: data_url(even_out(picture), 1000 / max(picture.shape), 2)},
+            fault=fault,
         )
     )
 

@@ -124,7 +124,8 @@ class Typesetter:
         except Unreadable:
             value = None
         # A scan has no text of its own, so a person's reading takes the place of ours.
-        answer = (marked.image and marked.reading) or marked.answer
+        reread = marked.image and (marked.reading or marked.verdict == "blank")
+        answer = marked.reading if reread else marked.answer
         full = marked.points >= marked.max_points and (marked.points or marked.verdict in CREDITED)
         return {
             "answer": self.drawable(answer[:MAX_SHOWN]),

@@ -32,7 +32,7 @@
 #let bubbles(symbols, grid, room) = for (row, symbol) in symbols.enumerate() {
   disc(0, row * pitch, radius, stroke: 0.16mm)
   if not grid {
-    at(17, row * pitch - 6, within(room, if symbol == "{}" { emph[none of these] } else { symbol }))
+    at(17, row * pitch - 6, within(room, if symbol == "{}" { emph[none] } else { symbol }))
   } else if symbol == "-" {
     at(-5, 20, rotate(-90deg, reflow: true, text(8pt)[minus sign]))
   } else {
@@ -85,7 +85,7 @@
     Only this sheet is marked. Write each number in the boxes, one digit or point a box, and fill the bubble below
     each completely, in pen or pencil. To change an answer, erase it or cross it out and fill the right bubble: a
     person will then look at it.
-    #if {{ cover.version }} != "" [*Say who you are on every page.*]
+    #if {{ cover.version }} != "" [*Bubble who you are on every page.*]
   ])))
   page.panels.map(panel).join()
   at(70, area-height - 30, within(810, text(8pt)[#{{ cover.course }} #h(1em) #raw(page.code)]))
