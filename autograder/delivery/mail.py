@@ -156,6 +156,7 @@ class Mail:
             for outcome in self._send(server, progress):
                 report(outcome)
                 outcomes.append(outcome)
+            server.quit()
         return outcomes
 
     def _send(self, server: Server, progress: Progress) -> Iterator[Outcome]:

@@ -3,7 +3,7 @@
 import smtplib
 import ssl
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from autograder.course.settings import MailSettings
@@ -32,6 +32,11 @@ class Server:
             raise AutograderError(
                 f"course.toml (mail ca_file): {settings.ca_file} is no file of certificates in PEM format."
             ) from error
+
+    def quit(self) -> None:
+        if self._smtp:
+            with suppress(OSError):
+                self._smtp.quit()
 
     def close(self) -> None:
         if self._smtp:

@@ -55,6 +55,8 @@ def choose(exam: Exam, layout: Layout, export: Export | None, named: str) -> Col
 
 def fill(exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Column, points: str) -> Filled:
     """`points` says what to do if the column is out of other points than ours: scale or keep."""
+    if layout.unfit and re.search(layout.unfit[0], column.heading):
+        raise AutograderError(f"The column {column.heading!r} can't take points. {layout.unfit[1]}")
     results = {s.key: (g.points, g.max_points) for s, g in grades.items() if g.points is not None}
     totals = Counter(most for _, most in results.values()) or Counter(g.max_points for g in grades.values())
     ours = max(totals, key=lambda most: (totals[most], most), default=Fraction(0))

@@ -21,6 +21,8 @@ class Layout:
     """What becomes of such a column, and what to do about it."""
     advice: str = ""
     """What to do with any column."""
+    unfit: tuple[str, str] | None = None
+    """A pattern for headings under which points would go astray, and why."""
     one_key: bool = False
     """The instructor picks one key column, which must then be filled in every row."""
     key_prefix: str = ""
@@ -47,6 +49,10 @@ LAYOUTS = {
         column=r"(?P<title>.*)\s\(\d+\)",
         new_column="{title}",
         new_advice="Canvas takes the published assignment with exactly that title, or offers to make one.",
+        unfit=(
+            "(Current|Final) (Score|Points|Grade)|Override (Score|Grade)",
+            "Canvas takes such a heading for one of its totals. Give the assignment another title.",
+        ),
         excused="EX",
         points_row="    Points Possible",
     ),
@@ -74,6 +80,10 @@ LAYOUTS = {
         column=r"(?P<title>.*) \[[^\[\]\d]*(?P<points>\d[\d.,]*)?[^\[\]]*\] ?\|\d+",
         new_column="{title}",
         new_advice="Blackboard makes a text column worth 0 points: edit it to show a score out of {points}.",
+        unfit=(
+            r"(Percentage|Letter)\] ?\|\d+$",
+            "Set its primary display to Score in Blackboard, and give a new export with --export.",
+        ),
         quote_all=True,
     ),
     "brightspace": Layout(

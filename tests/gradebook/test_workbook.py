@@ -1,0 +1,31 @@
+import csv
+import io
+
+from openpyxl import load_workbook
+
+ANSWERS = ["=1+1", "{=SUM(A1)}", "http://example.edu", "<r>&</r>", "007"]
+
+
+def test_the_overview_has_numbers_for_points_and_text_for_all_else(marked, export):
+    marked(export("canvas_gradebook.csv"), {"20487782": 7.5, "00731204": 0})
+    folder = marked(None, {"00731204": 5}, name="hw2", title="=Second", points=20)
+    folder.run("excuse", "hw2.toml", "20487782")
+    csv.writer(text := io.StringIO()).writerows(
+        [["student", *(f"1{x}" for x in "abcde")], ["20481137", *ANSWERS]]
+    )
+    folder.run("grade", "hw1.toml", folder.write("answers.csv", text.getvalue()))
+    folder.run("gradebook", "hw1.toml", "hw2.toml", "--to", "xlsx", status=1)
+    folder.run("gradebook", "hw1.toml", "hw2.toml", "--to", "xlsx", "--force")
+
+    book = load_workbook(folder / "private/gradebook.xlsx")
+    assert book.sheetnames == ["Overview", "1 hw1", "2 hw2"]
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert {cell.data_type for cell in cells} == {"s", "n"} and not any(cell.hyperlink for cell in cells)
+    rows = {row[0]: row[1:] for row in book["Overview"].values}
+    assert rows["Student"][2:7] == ("HW 1", "=Second", "Total", "Out of", "Percent")
+    assert rows["20487782"][:8] == ("=Eve =Quill", "STAT 101-01", 7.5, "excused", 7.5, 10, 75, 0)
+    assert rows["00731204"][2:7] == (0, 5, 5, 30, 16.67)
+    assert rows["20488893"][2:8] == ("missing", "missing", None, None, None, 2)
+    assert rows["20481137"][-1] == "awaits review"
+    [own] = [row for row in book["1 hw1"].values if row[0] == "20481137"]
+    assert set(ANSWERS) <= {cell.strip() for cell in own if isinstance(cell, str)}
