@@ -136,7 +136,9 @@ def omits_intercept(terms: Floats) -> float:
     ask="Which class does the classifier predict for the new << about.case >>?",
     points=0.5,
     room=0,
-    work='The probability is << "at least" if predicted == "1" else "below" >> 0.5.',
+    work=r"""
+    Compare with the threshold: $<< probability | fixed(3) >> << "\\ge" if predicted == "1" else "<" >> 0.5$.
+    """,
 )
 def predicted(probability: float) -> int:
     return logistic.classify(probability)
@@ -187,8 +189,10 @@ def positive_where(f1: Parabola, rest: float) -> Intervals:
     work=r"""
     The log-odds must be at least 0, and the intercept and $f_2$ add up to << rest >>. So
     $$<< rest >> + << curvature >> (x_1 - << centre >>)^2 \ge 0,$$
-    or $(x_1 - << centre >>)^2 << "\\ge" if curvature > 0 else "\\le" >> << -rest / curvature >>$. A model
-    that is linear in $x_1$ could never give two boundaries.
+    or $(x_1 - << centre >>)^2 << "\\ge" if curvature > 0 else "\\le" >> << -rest / curvature >>$.
+    <%- if rest * curvature < 0 %> The boundaries are
+    $<< centre >> \pm << (-rest / curvature) ** 0.5 >>$. A model that is linear in $x_1$ could never give two.
+    <%- endif %>
     """,
 )
 def region(f1: Parabola, rest: float) -> Intervals:

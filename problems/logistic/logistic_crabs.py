@@ -71,8 +71,9 @@ def penalized_fit(a: Sample, b: Sample, labels: list[int]) -> Line:
     symbol=r"\hat\beta_0",
     room=0,
     work=r"""
-    No formula gives the maximum, so software climbs to it step by step. It exists because the two species'
-    weights overlap. In R, run `glm(y ~ weight, family = binomial)` and read the coefficient `(Intercept)`.
+    The likelihood has a maximum because the two species' weights overlap. No formula gives it, so software
+    climbs to it step by step. In R, with the file read into `d`, run `glm(y ~ weight, binomial, d)` and read
+    the coefficient `(Intercept)`.
     """,
 )
 def intercept(fit: Line) -> float:
@@ -204,8 +205,9 @@ def misplaced(a: Sample, b: Sample, region_b: Intervals) -> tuple[Sample, Sample
     Number(exact=True),
     ask="How many of the biologist's crabs does the classifier put in the wrong species?",
     work=r"""
-    Count the crabs on the wrong side of the boundary. Of species A: << misplaced[0] | listed >>. Of species
-    B: << misplaced[1] | listed >>. The fit maximizes the likelihood, which need not minimize this count.
+    These weights lie on the wrong side of the boundary: << misplaced[0] | listed >> in species A, and
+    << misplaced[1] | listed >> in species B. The fit maximizes the likelihood, which need not minimize this
+    count.
     """,
 )
 def errors(misplaced: tuple[Sample, Sample]) -> int:

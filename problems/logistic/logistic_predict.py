@@ -108,14 +108,14 @@ def predicted(probability: float, threshold: float) -> int:
 
 
 @problem.step(
-    Number(decimals=2),
+    lambda about: Number(decimals=2, unit=about.unit),
     ask="At which value of $x$ does the prediction change?",
     symbol="x^*",
     points=2,
     room=3,
     work=r"""
     At the boundary $\hat p = << threshold >>$, so the log-odds are
-    $\log(<< threshold >> / << 1 - threshold >>) = << cutoff >>$. Solve $\hat\beta_0 + \hat\beta_1 x$ for that:
+    $\log(<< threshold >> / << 1 - threshold >>) = << cutoff >>$. Set $\hat\beta_0 + \hat\beta_1 x$ equal to that:
     $$x^* = \frac{<< cutoff >> - << intercept >>}{<< slope >>}.$$
     The classifier predicts 1 << "above" if slope > 0 else "below" >> this value.
     """,

@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from autograder import Choice, Given, Interval, Number, Problem, require
+from autograder import Choice, Given, Interval, Number, Plot, Problem, require
 from autograder.reference import inference, logistic
 
 
@@ -225,3 +225,11 @@ def margin_on_ratio(odds_ratio: float, errors: list[float]) -> tuple[float, floa
 )
 def conclusion(interval: tuple[float, float]) -> str:
     return "higher" if interval[0] > 1 else "lower" if interval[1] < 1 else "unclear"
+
+
+@conclusion.figure
+def against_one(odds_ratio: float, interval: tuple[float, float]) -> Plot:
+    alt = "The estimated odds ratio within its confidence interval, and a dashed line at 1."
+    span = 0, 1.15 * max(1, interval[1])
+    plot = Plot(alt, "odds ratio", x_range=span, y_range=(-1, 1), y_axis=False, size=(170, 60))
+    return plot.line(interval, [0, 0]).points([odds_ratio], [0]).vline(1, dash="dashed")

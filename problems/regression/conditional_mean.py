@@ -62,8 +62,9 @@ def heading(about: Story) -> list[str]:
 
 
 @problem.derive
-def cells(about: Story, joint: Rows) -> list[list[str | float]]:
-    return [[f"$x = {x}$", *row] for x, row in zip(about.xs, joint, strict=True)]
+def cells(about: Story, joint: Rows) -> list[list[str]]:
+    written = [[f"{p:.2f}" if p == round(p, 2) else str(p) for p in row] for row in joint]
+    return [[f"$x = {x}$", *row] for x, row in zip(about.xs, written, strict=True)]
 
 
 @problem.derive
@@ -147,9 +148,12 @@ def mode(about: Story, row: Floats) -> float:
     points=1.5,
     room=3,
     work=r"""
-    It is the conditional variance, an error that no prediction from $X$ can remove:
-    $$\operatorname{Var}(Y \mid X = << x_new >>) = E[Y^2 \mid X = << x_new >>] - E[Y \mid X = << x_new >>]^2
-    = << mean_square >> - << prediction >>^2.$$
+    It is the conditional variance, an error that no prediction from $X$ can remove. First,
+    $$E[Y^2 \mid X = << x_new >>] =
+    <% for y, p in zip(about.ys, conditional) %><< "" if loop.first else "+" >> << y >>^2 \cdot << p | frac >>
+    <% endfor %> = << mean_square >>.$$
+    Then subtract the square of the conditional mean:
+    $$\operatorname{Var}(Y \mid X = << x_new >>) = << mean_square >> - << prediction >>^2.$$
     """,
 )
 def error(about: Story, conditional: Floats, prediction: float) -> float:
@@ -204,8 +208,8 @@ def regression_function(about: Story, joint: Rows, overall: float) -> Plot:
     points=0.5,
     room=0,
     work=r"""
-    It moves from $<< overall >>$ to $<< prediction | fixed(3) >>$. Regression estimates this function
-    $f(x) = E[Y \mid X = x]$ from data, when the joint distribution is unknown.
+    It moves from $<< overall >>$ to $<< prediction | fixed(3) >>$. When the joint distribution is unknown,
+    regression estimates the function $f(x) = E[Y \mid X = x]$ from data.
     """,
 )
 def direction(prediction: float, overall: float) -> str:

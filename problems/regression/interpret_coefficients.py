@@ -10,6 +10,7 @@ from autograder.reference.linear import Floats, Line
 class Story(NamedTuple):
     design: str
     y: str
+    unit: str
     x: str
     groups: tuple[str, str]
     randomized: bool
@@ -20,19 +21,19 @@ class Story(NamedTuple):
 
 STORIES = {
     "salaries": Story(
-        "A survey asks engineers about their jobs.", "salary (thousand euros)", "experience (years)",
+        "A survey asks engineers about their jobs.", "salary", "thousand euros", "experience (years)",
         ("public employees", "private employees"), False, 24, (38, 48), (0.9, 1.6),
     ),
     "cars": Story(
-        "A dealer collects advertisements for used cars.", "price (thousand euros)", "age (years)",
+        "A dealer collects advertisements for used cars.", "price", "thousand euros", "age (years)",
         ("petrol cars", "hybrid cars"), False, 12, (30, 38), (-1.6, -1.1),
     ),
     "seedlings": Story(
-        "A nursery chooses at random which seedlings get a new feed.", "height (cm)", "daily sun (hours)",
+        "A nursery chooses at random which seedlings get a new feed.", "height", "cm", "daily sun (hours)",
         ("unfed seedlings", "fed seedlings"), True, 12, (16, 24), (1.4, 2.4),
     ),
     "courses": Story(
-        "A college assigns students at random to a classroom or an online course.", "exam score",
+        "A college assigns students at random to a classroom or an online course.", "exam score", "points",
         "earlier test score", ("classroom students", "online students"), True, 20, (40, 50), (1.3, 2),
     ),
 }  # fmt: skip
@@ -41,9 +42,9 @@ problem = Problem(
     "interpret-coefficients",
     title="A dummy variable and an interaction",
     text=r"""
-    << about.design >> Let $y$ be << about.y >> and $x$ be << about.x >>, which ranges from 1 to
-    << about.largest_x >>. Let $d = 1$ for << about.groups[1] >> and $d = 0$ for << about.groups[0] >>. Least
-    squares gives
+    << about.design >> Let $y$ be the << about.y >> (<< about.unit >>) and $x$ the << about.x >>, which ranges
+    from 1 to << about.largest_x >>. Let $d = 1$ for << about.groups[1] >> and $d = 0$ for
+    << about.groups[0] >>. Least squares gives
     $$\hat y = << b[0] >> + << b[1] >> \, x + << b[2] >> \, d + << b[3] >> \, x d.$$
     """,
 )
@@ -139,8 +140,12 @@ def differences_only(b: Floats) -> Expression:
     return Expression.linear(b[2], x=b[3])
 
 
+def in_units_of_y(about: Story) -> Number:
+    return Number(decimals=2, unit=about.unit)
+
+
 @problem.step(
-    Number(decimals=2),
+    in_units_of_y,
     ask=r"""
     Among << about.groups[1] >>, find the change in $\hat y$, with its sign, when $x$ rises by << rise >>.
     """,
@@ -167,7 +172,7 @@ def difference(b: Floats) -> Line:
 
 
 @problem.step(
-    Number(decimals=2),
+    in_units_of_y,
     ask=r"""
     At $x = << x_new >>$, find $\hat y$ for << about.groups[1] >> minus $\hat y$ for << about.groups[0] >>.
     """,
@@ -192,8 +197,8 @@ def dummy_alone(b: Floats) -> float:
     ask="At which $x$ do the two groups have the same prediction?",
     symbol="x^*",
     work=r"""
-    Set the gap to zero: $<< b[2] >> + << b[3] >> \, x = 0$. Which group is ahead depends on the side of this
-    point, so the sign of the dummy's coefficient alone does not tell.
+    Set the gap to zero: $<< b[2] >> + << b[3] >> \, x = 0$. The gap changes sign there, so the dummy's
+    coefficient alone does not say which group is ahead.
     """,
 )
 def crossing(difference: Line) -> float:
@@ -208,7 +213,7 @@ def equal_lines(line: Expression, b: Floats) -> float:
 @crossing.figure
 def two_lines(b: Floats, about: Story, crossing: float) -> Plot:
     alt, span = "The fitted lines of the two groups, which cross.", (0, about.largest_x)
-    plot = Plot(alt, about.x, about.y, x_range=span, size=(190, 145))
+    plot = Plot(alt, about.x, f"{about.y} ({about.unit})", x_range=span, size=(190, 145))
     for d, dash in enumerate(("solid", "dashed")):
         fitted = regression.group_line(b, d)
         plot.line(span, [fitted(x) for x in span], dash=dash, label=f"$d$ = {d}")

@@ -68,7 +68,7 @@ SETTINGS = {
     "homes": Setting(
         "An agency has details of {} house sales",
         ("floor area", "age", "rooms", "plot size", "ceiling height"),
-        ("the sale price", "the postcode of the buyer"),
+        ("the sale price", "the type of buyer (family, landlord or developer)"),
         ("Its website is to show an instant guess for any house that is newly listed.",
          "An economist asks whether floor area is related to it, other things being equal."),
     ),
@@ -79,8 +79,9 @@ SETTINGS = {
          "The coach wants evidence on whether training more goes with doing better."),
     ),
 }  # fmt: skip
-TASKS = "regression", "classification"
-GOALS = "prediction", "inference"
+NATURES = {"regression": "a numerical response", "classification": "a categorical response"}
+AIMS = {"prediction": "to guess well for new cases", "inference": "to understand the relationship"}
+TASKS, GOALS = tuple(NATURES), tuple(AIMS)
 
 
 class Study(NamedTuple):
@@ -130,16 +131,15 @@ def studies(
 def options(study: Study) -> Choice:
     """The four pairs of a task and a goal, each explained for this study."""
     nature = "an amount" if study.task == "regression" else "a category, however it is coded"
-    aim = "to guess it well for new cases" if study.goal == "prediction" else "to understand the relationship"
+    right = f"The response, {study.response}, is {nature}. The aim is {AIMS[study.goal]}."
     statements, why = {}, {}
     for task in TASKS:
         for goal in GOALS:
             name = f"{task}-{goal}"
             statements[name] = f"{task.capitalize()}, for {goal}"
-            why[name] = (
-                f"The response is {nature}, so this is {'not ' * (task != study.task)}{task}. "
-                f"The aim is {aim}, which is {'not ' * (goal != study.goal)}{goal}."
-            )
+            faults = [f"{task.capitalize()} is for {NATURES[task]}."] if task != study.task else []
+            faults += [f"{goal.capitalize()} aims {AIMS[goal]}."] if goal != study.goal else []
+            why[name] = " ".join(faults) or right
     return Choice(statements, why=why)
 
 

@@ -114,10 +114,15 @@ def x_on_y(s: Rows) -> float:
     $S_{12} \hat\beta_1 + S_{22} \hat\beta_2 = S_{2y}$:
     $$\begin{aligned} << s[0][0] >> \hat\beta_1 + << s[0][1] >> \hat\beta_2 &= << s[0][2] >> \\
     << s[0][1] >> \hat\beta_1 + << s[1][1] >> \hat\beta_2 &= << s[1][2] >>. \end{aligned}$$
-    Elimination gives $\hat\beta_1 = << coefficients[1] >>$ and $\hat\beta_2 = << coefficients[2] >>$. The
-    plane passes through the means, so
-    $\hat\beta_0 = << means[2] >> - << coefficients[1] >> \cdot << means[0] >>
-    - << coefficients[2] >> \cdot << means[1] >>$.
+    <% set d = s[0][0] * s[1][1] - s[0][1] ** 2 %>With $D = S_{11} S_{22} - S_{12}^2 = << d >>$, the solution is
+    $$\begin{aligned}
+    \hat\beta_1 &= (S_{22} S_{1y} - S_{12} S_{2y}) / D = << coefficients[1] * d >> / << d >>
+    = << coefficients[1] >> \\
+    \hat\beta_2 &= (S_{11} S_{2y} - S_{12} S_{1y}) / D = << coefficients[2] * d >> / << d >>
+    = << coefficients[2] >>. \end{aligned}$$
+    The plane passes through the means, so
+    $$\hat\beta_0 = << means[2] >> - << coefficients[1] >> \cdot << means[0] >>
+    - << coefficients[2] >> \cdot << means[1] >>.$$
     """,
 )
 def coefficients(x1: Floats, x2: Floats, y: Floats) -> Floats:
@@ -238,21 +243,19 @@ def both_slopes(x1: Floats, y: Floats, means: Floats, simple_slope: float, coeff
 
 
 @problem.step(
-    Choice(["higher", "lower", "the same"]),
+    Choice(["yes", "no"]),
     ask="""
-    Two << about.cases >> have the same $x_2$. Is the predicted $y$ higher, lower or the same for the one with
-    the larger $x_1$?
+    Two << about.cases >> have the same $x_2$. Is the predicted $y$ higher for the one with the larger $x_1$?
     """,
     room=0,
     work=r"""
     With $x_2$ held fixed, the slope that counts is $\hat\beta_1 = << coefficients[1] | fixed(3) >>$.
-    <% if simple_slope * coefficients[1] < 0 %>
+    <%- if simple_slope * coefficients[1] < 0 %>
     The simple slope points the other way: it is confounded by $x_2$.
-    <% else %>
+    <%- else %>
     The simple slope answers another question, since it lets $x_2$ vary too.
     <% endif %>
     """,
 )
-def comparison(coefficients: Floats) -> str:
-    slope = round(coefficients[1], 12)  # An exact zero is computed with noise.
-    return "higher" if slope > 0 else "lower" if slope < 0 else "the same"
+def comparison(coefficients: Floats) -> bool:
+    return round(coefficients[1], 12) > 0  # An exact zero is computed with noise.

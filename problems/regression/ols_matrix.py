@@ -12,14 +12,15 @@ class Story(NamedTuple):
     x1: str
     x2: str
     y: str
+    unit: str
     levels: tuple[int, int]
 
 
 STORIES = {
-    "bread": Story("A baker bakes", "oven temperature", "proofing time", "loaf height (mm)", (70, 95)),
-    "reactor": Story("A chemist runs", "temperature", "pressure", "yield (g)", (30, 60)),
-    "glue": Story("An engineer glues", "curing time", "clamping force", "bond strength (N)", (40, 80)),
-    "cress": Story("A botanist grows", "light", "watering", "mean stem length (mm)", (30, 55)),
+    "bread": Story("A baker bakes", "oven temperature", "proofing time", "loaf height", "mm", (70, 95)),
+    "reactor": Story("A chemist runs", "temperature", "pressure", "yield", "g", (30, 60)),
+    "glue": Story("An engineer glues", "curing time", "clamping force", "bond strength", "N", (40, 80)),
+    "cress": Story("A botanist grows", "light", "watering", "mean stem length", "mm", (30, 55)),
 }
 
 problem = Problem(
@@ -28,7 +29,8 @@ problem = Problem(
     text=r"""
     << about.setting >> << y | length >> batches with different settings of << about.x1 >> and << about.x2 >>.
     Each setting is coded as a number of steps above or below the usual one.
-    << table([["$x_1$: " ~ about.x1] + x1, ["$x_2$: " ~ about.x2] + x2, ["$y$: " ~ about.y] + y]) >>
+    << table([["$x_1$: " ~ about.x1] + x1, ["$x_2$: " ~ about.x2] + x2,
+        ["$y$: " ~ about.y ~ " (" ~ about.unit ~ ")"] + y]) >>
     Fit $Y = \beta_0 + \beta_1 X_1 + \beta_2 X_2 + \varepsilon$ by least squares. The design matrix
     $\mathbf X$ has a row $(1, x_1, x_2)$ for each batch.
     """,
@@ -168,7 +170,7 @@ def one_at_a_time(gram: Rows, products: Floats) -> list[float]:
 
 
 @problem.step(
-    Number(decimals=2),
+    lambda about: Number(decimals=2, unit=about.unit),
     ask="Predict $y$ for a batch with $x_1 = << x_new[0] >>$ and $x_2 = << x_new[1] >>$.",
     symbol=r"\hat y",
     room=1,

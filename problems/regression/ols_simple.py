@@ -14,25 +14,26 @@ class Story(NamedTuple):
     y: str
     intercepts: tuple[float, float]
     slopes: tuple[float, float]
+    unit: str = ""
 
 
 STORIES = {
     "plain": Story("An experiment measures a response at several settings.", "setting", "response", (2, 9), (1, 2)),
     "tomatoes": Story(
         "A grower gives plots of tomatoes different amounts of compost, and weighs each plot's crop.",
-        "compost (kg)", "crop (kg)", (6, 16), (0.8, 2.2),
+        "compost (kg)", "crop (kg)", (6, 16), (0.8, 2.2), "kg",
     ),
     "courier": Story(
         "A bicycle courier notes the length of each trip and the time that it takes.",
-        "distance (km)", "time (min)", (3, 9), (2, 3.5),
+        "distance (km)", "time (min)", (3, 9), (2, 3.5), "min",
     ),
     "cars": Story(
         "A dealer lists the ages and prices of used cars of one model.",
-        "age (years)", "price (thousand euros)", (27, 34), (-2, -1.2),
+        "age (years)", "price (thousand euros)", (27, 34), (-2, -1.2), "thousand euros",
     ),
     "heating": Story(
         "A household records the outdoor temperature and its use of gas on winter days.",
-        "temperature (°C)", "gas (kWh)", (45, 65), (-3, -1.5),
+        "temperature (°C)", "gas (kWh)", (45, 65), (-3, -1.5), "kWh",
     ),
 }  # fmt: skip
 
@@ -280,7 +281,7 @@ def unexplained(r_squared: float) -> float:
 
 
 @problem.step(
-    Number(decimals=2),
+    lambda about: Number(decimals=2, unit=about.unit),
     ask="Predict $y$ at $x = << x_new >>$.",
     symbol=r"\hat y",
     room=1,

@@ -21,28 +21,29 @@ class Story(NamedTuple):
     x1: Variable
     x2: Variable
     dummy: Variable
+    unit: str
 
 
 STORIES = {
     "flats": Story(
         "flats", Variable("rent", "monthly rent (euros)", 900, 70),
         Variable("area", "floor area (m²)", 65, 14), Variable("age", "building's age (years)", 45, 12, -1),
-        Variable("balcony", "1 with a balcony, 0 without", 0.5, 0.5),
+        Variable("balcony", "1 with a balcony, 0 without", 0.5, 0.5), "euros",
     ),
     "clinic": Story(
         "patients", Variable("pressure", "systolic blood pressure (mmHg)", 130, 8),
         Variable("age", "age (years)", 52, 9), Variable("weight", "weight (kg)", 78, 10),
-        Variable("smoker", "1 for a smoker, 0 otherwise", 0.35, 0.5),
+        Variable("smoker", "1 for a smoker, 0 otherwise", 0.35, 0.5), "mmHg",
     ),
     "deliveries": Story(
         "deliveries", Variable("time", "time taken (minutes)", 48, 5),
         Variable("distance", "distance (km)", 12, 3), Variable("load", "load (kg)", 20, 5),
-        Variable("rain", "1 in rain, 0 otherwise", 0.4, 0.5),
+        Variable("rain", "1 in rain, 0 otherwise", 0.4, 0.5), "minutes",
     ),
     "trees": Story(
         "pear trees", Variable("crop", "crop (kg)", 60, 6),
         Variable("girth", "girth of the trunk (cm)", 55, 9), Variable("shade", "shade (%)", 30, 7, -1),
-        Variable("pruned", "1 if pruned last winter, 0 otherwise", 0.5, 0.5),
+        Variable("pruned", "1 if pruned last winter, 0 otherwise", 0.5, 0.5), "kg",
     ),
 }  # fmt: skip
 
@@ -52,7 +53,7 @@ problem = Problem(
     text=r"""
     Your data file describes << y | length >> << about.cases >>.
 
-    <% for variable in about[1:] %>
+    <% for variable in about[1:5] %>
     - `<< variable.name >>`: << variable.meaning >>
     <%- endfor %>
 
@@ -65,7 +66,7 @@ problem = Problem(
 @problem.draw
 def sample(rng: Generator) -> Given:
     story, n = str(rng.choice(list(STORIES))), int(rng.integers(100, 131))
-    _, response, first, second, dummy = STORIES[story]
+    _, response, first, second, dummy, _ = STORIES[story]
     z1, z2 = rng.normal(size=(2, n)).clip(-3, 3)
     z2 = 0.4 * z1 + 0.9 * z2
     d = (rng.random(n) < dummy.mean).astype(int)
@@ -154,7 +155,7 @@ def residual_plot(y: Floats, fit: regression.MultipleFit) -> Plot:
 
 
 @problem.step(
-    Number(decimals=2),
+    lambda about: Number(decimals=2, unit=about.unit),
     ask="""
     Use the full model to predict `<< about.y.name >>` when `<< about.x1.name >>` is << x_new[0] >>,
     `<< about.x2.name >>` is << x_new[1] >> and `<< about.dummy.name >>` is << x_new[2] >>.
@@ -201,7 +202,7 @@ def normal_quantile(test: inference.CoefficientTest) -> Floats:
 
 @problem.step(
     Number(decimals=4, proportion=True),
-    ask="Give the $p$-value for the coefficient of `<< about.dummy.name >>` being zero in the full model.",
+    ask="In the full model, test that the coefficient of `<< about.dummy.name >>` is zero. Give the $p$-value.",
     symbol="p",
     room=0,
     work=r"""
@@ -210,6 +211,11 @@ def normal_quantile(test: inference.CoefficientTest) -> Floats:
 )
 def p_value(test: inference.CoefficientTest) -> float:
     return test.p_value
+
+
+@p_value.mistake("That is one tail. The test is two-sided.", credit=0.5)
+def one_tail(p_value: float) -> float | None:
+    return p_value / 2 if p_value > 0.001 else None
 
 
 @problem.step(
@@ -224,8 +230,8 @@ def p_value(test: inference.CoefficientTest) -> float:
     The $p$-value is at most 0.05, and the interval leaves out zero. These data are observational, so the
     association need not be causal.
     <% else %>
-    The $p$-value is above 0.05, and the interval holds zero. The data show no association, though they do not
-    rule one out.
+    The $p$-value is above 0.05, and the interval holds zero. The data give no clear evidence of an
+    association, though they do not rule one out.
     <% endif %>
     """,
 )

@@ -139,14 +139,14 @@ def both_tails(t: float, df: float) -> Plot:
     alt = "The density of t under the null hypothesis, shaded beyond the statistic in both tails."
     plot = Plot(alt, "$t$", x_range=(-reach, reach), y_axis=False, size=(190, 100)).curve(density)
     if abs(t) < reach:
-        plot.shade(-reach, -abs(t), under=density).shade(abs(t), reach, under=density)
-        plot.vline(t, dash="dotted", label="observed $t$")
+        plot.shade(-reach, -abs(t), under=density, grey=0.6).shade(abs(t), reach, under=density, grey=0.6)
+        plot.vline(t, dash="dotted", label="±$t$").vline(-t, dash="dotted")
     return plot
 
 
 @problem.step(
     Number(decimals=3, positive=True),
-    ask="Find the critical value that $|t|$ must reach for $H_0$ to be rejected.",
+    ask="Find the positive critical value that $|t|$ must reach for $H_0$ to be rejected.",
     symbol="t^*",
     points=0.5,
     room=0,

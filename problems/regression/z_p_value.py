@@ -200,23 +200,23 @@ def shaded(z: float, alternative: Alternative) -> Plot:
     alt = "The standard normal density, shaded where a statistic would be at least as extreme as this one."
     plot = Plot(alt, "$z$", x_range=(-reach, reach), y_axis=False, size=(190, 100)).curve(density)
     if alternative != "less":
-        plot.shade(z if alternative == "greater" else abs(z), reach, under=density)
+        plot.shade(z if alternative == "greater" else abs(z), reach, under=density, grey=0.6)
     if alternative != "greater":
-        plot.shade(-reach, z if alternative == "less" else -abs(z), under=density)
+        plot.shade(-reach, z if alternative == "less" else -abs(z), under=density, grey=0.6)
     return plot.vline(z, dash="dotted", label="observed $z$")
 
 
 @problem.step(
-    Choice(["yes", "no"]),
-    ask=r"Is $H_0$ rejected at the level $\alpha = << alpha >>$?",
+    Choice(["reject", "do not reject"]),
+    ask=r"What do you decide about $H_0$ at the level $\alpha = << alpha >>$?",
     room=0,
     work=r"""
     Reject when $p \le \alpha$. Here
-    $<< p_value | fixed(4) >> << "\\le" if rejected == "yes" else ">" >> << alpha >>$.
+    $<< p_value | fixed(4) >> << "\\le" if decision == "reject" else ">" >> << alpha >>$.
     """,
 )
-def rejected(p_value: float, alpha: float) -> bool:
-    return inference.rejects(p_value, alpha)
+def decision(p_value: float, alpha: float) -> str:
+    return "reject" if inference.rejects(p_value, alpha) else "do not reject"
 
 
 def statements(claims: list[str]) -> Selection:

@@ -120,7 +120,7 @@ def uses_sd(rss: Sums, n: int, variance: float) -> Sums:
 
 @problem.step(
     size_choice,
-    ask="How many predictors has the shortlisted model that $C_p$ chooses?",
+    ask="Which $d$ on the shortlist does $C_p$ choose?",
     points=0.5,
     room=0,
     work="Take the least estimated test error, << cp | min | fixed(2) >>.",
@@ -164,7 +164,7 @@ def aic_omits_intercept(aic: Floats) -> Sums:
 
 @problem.step(
     size_choice,
-    ask="How many predictors has the shortlisted model that AIC chooses?",
+    ask="Which $d$ on the shortlist does AIC choose?",
     points=0.5,
     room=0,
     work="Take the least AIC, << aic | min | fixed(1) >>. For linear models, AIC and $C_p$ usually agree.",
@@ -206,7 +206,7 @@ def bic_base_ten(bic: Floats) -> Sums:
 
 @problem.step(
     size_choice,
-    ask="How many predictors has the shortlisted model that BIC chooses?",
+    ask="Which $d$ on the shortlist does BIC choose?",
     points=0.5,
     room=0,
     work=r"""

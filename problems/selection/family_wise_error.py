@@ -104,7 +104,8 @@ def expected(m: int, alpha: float) -> float:
     symbol=r"\mathrm{FWER}",
     points=1.5,
     work=r"""
-    This is the family-wise error rate. By independence, no test rejects with probability $(1 - \alpha)^m$, so
+    This is the family-wise error rate. By independence, the chance that none of the tests rejects is
+    $(1 - \alpha)^m$, so
     $$\mathrm{FWER} = 1 - << 1 - alpha >>^{<< m >>}.$$
     """,
 )
@@ -156,7 +157,8 @@ def bonferroni(m: int, alpha: float) -> float:
     """,
     points=1.5,
     work=r"""
-    It is larger only if all << m >> are larger, so the probability is $1 - (1 - << smallest >>)^{<< m >>}$.
+    The smallest exceeds << smallest >> only if all << m >> do, so the probability is
+    $$1 - (1 - << smallest >>)^{<< m >>}.$$
     This is the best candidate's $p$-value once the search is allowed for.
     """,
 )

@@ -132,7 +132,8 @@ def bh_rows(p_values: PValues, alpha: float) -> list[list[float | bool]]:
     room=4,
     work=r"""
     Sort the $p$-values and compare the $j$th smallest with $\alpha / (m - j + 1)$. Reject from the smallest
-    up, and stop at the first that is not within its threshold.
+    up, and stop at the first that is not within its threshold
+    <%- if holm_count < p_values | length %>, here at $j = << holm_count + 1 >>$<% endif %>.
     << table(holm_rows, header=["$j$", "$p_{(j)}$", "Threshold", "Within?"]) >>
     """,
 )
@@ -183,16 +184,17 @@ def test_set(names: list[int]) -> Set:
 @problem.step(
     test_set,
     ask=r"""
-    The researchers want as many rejections as these three procedures allow, while keeping
-    <% if goal == "family" %>the probability of even one false rejection<% else %>the expected share of false
-    ones among their rejections<% endif %> at most $\alpha$. Give the numbers of the tests that they reject.
+    The researchers require that <% if goal == "family" %>the probability of even one false rejection
+    <%- else %>the expected share of false rejections among all rejections<% endif %> be at most $\alpha$.
+    Of the three procedures, they use the most powerful one that guarantees this. List the tests, by number,
+    whose null hypotheses they reject.
     """,
     room=1,
     work=r"""
-    <% if goal == "family" %>That is the family-wise error rate. Bonferroni and Holm both control it, and Holm
-    never rejects fewer.<% else %>That is the false discovery rate. All three control it, and
-    Benjamini–Hochberg never rejects fewer than the others.<% endif %> So take the tests with the smallest
-    $p$-values, << reported | length >> in all.
+    <% if goal == "family" %>That is the family-wise error rate. Benjamini–Hochberg does not control it.
+    The other two do, and Holm never rejects fewer than Bonferroni.<% else %>That is the false discovery
+    rate. All three control it, and Benjamini–Hochberg never rejects fewer than the others.<% endif %>
+    So take the tests with the smallest $p$-values, << reported | length >> in all.
     """,
 )
 def reported(p_values: PValues, names: list[int], goal: str, holm_count: float, bh_count: float) -> list[int]:

@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import combinations
 from math import comb, factorial, perm
 from typing import NamedTuple
@@ -28,7 +29,11 @@ STORIES = {
 }
 # The sizes of the groups, and a level that a few of their splits can reach.
 DESIGNS = [(3, 4, 0.1), (4, 3, 0.1), (3, 5, 0.1), (4, 4, 0.1), (4, 4, 0.05), (3, 6, 0.05), (4, 5, 0.05)]
-CLAIMS = {"greater": "A gives larger values", "less": "A gives smaller values", "two-sided": "they differ"}
+CLAIMS = {
+    "greater": "A gives larger values",
+    "less": "A gives smaller values",
+    "two-sided": "A gives either larger or smaller values",
+}
 
 problem = Problem(
     "permutation-test",
@@ -100,7 +105,7 @@ def observed(a: Sample, b: Sample) -> float:
     ask="In how many ways could the << about.units >> have been split into groups A and B of these sizes?",
     room=1,
     work=r"""
-    Under the null hypothesis each would have had the same outcome in either group, and all
+    Under the null hypothesis no outcome depends on its group, and all
     $\binom{<< a | length + b | length >>}{<< a | length >>}$ choices of group A were equally likely.
     """,
 )
@@ -123,7 +128,7 @@ def extreme_rows(a: Sample, b: Sample, statistics: Floats, alternative: Alternat
     """The splits that count, in order of T."""
     pairs = sorted(zip(statistics, combinations(a + b, len(a)), strict=True))
     return [
-        [sorted(group), sum(group), round(value, 2)]
+        [sorted(group), sum(group), f"${value:.2f}$"]
         for value, group in pairs
         if testing.extreme_count(statistics[0], [value], alternative)
     ]
@@ -181,24 +186,27 @@ def adds_one(extreme: float, splits: float) -> float:
 
 
 @p_value.figure
-def null_distribution(statistics: Floats, observed: float, alternative: Alternative) -> Plot:
-    alt = "A histogram of the statistic over all splits. Dashed lines mark where the extreme values begin."
-    plot = (
-        Plot(alt, "$T$", "splits", size=(190, 120)).histogram(statistics, 13).vline(observed, dash="dashed")
-    )
-    return plot.vline(-observed, dash="dashed") if alternative == "two-sided" else plot
+def null_distribution(statistics: Floats, alternative: Alternative) -> Plot:
+    alt = "The number of splits at each value of the statistic. Dots mark the values that count as extreme."
+    counts = Counter(round(value, 2) for value in statistics)
+    tail = sorted({round(t, 2) for t in statistics if testing.extreme_count(statistics[0], [t], alternative)})
+    values, heights = list(counts), list(counts.values())
+    ticks = range(0, max(heights) + 1, 1 + max(heights) // 6)
+    plot = Plot(alt, "$T$", "splits", y_range=(0, 1.1 * max(heights)), y_ticks=ticks, size=(210, 120))
+    plot.segments(values, [0] * len(values), values, heights)
+    return plot.points(tail, [counts[value] for value in tail], label="at least as extreme")
 
 
 @problem.step(
-    Choice(["yes", "no"]),
-    ask=r"Is the null hypothesis rejected at the level $\alpha = << alpha >>$?",
+    Choice(["reject", "do not reject"]),
+    ask=r"What do you decide about the null hypothesis at the level $\alpha = << alpha >>$?",
     room=0,
     work=r"""
-    <% if rejected == "yes" %>$<< p_value | fixed(3) >> \le << alpha >>$: the random assignment alone would
+    <% if decision == "reject" %>$<< p_value | fixed(3) >> \le << alpha >>$: the random assignment alone would
     seldom give so extreme a difference.<% else %>$<< p_value | fixed(3) >> > << alpha >>$: the evidence is
     too weak, which does not show that the treatments are alike.<% endif %> The test needs no assumption of
     normality.
     """,
 )
-def rejected(p_value: float, alpha: float) -> bool:
-    return inference.rejects(p_value, alpha)
+def decision(p_value: float, alpha: float) -> str:
+    return "reject" if inference.rejects(p_value, alpha) else "do not reject"

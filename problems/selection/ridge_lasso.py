@@ -1,3 +1,4 @@
+from itertools import cycle
 from math import copysign
 
 from numpy.random import Generator
@@ -32,7 +33,7 @@ problem = Problem(
     "ridge-lasso",
     title="Ridge and lasso shrinkage",
     text=r"""
-    An experiment with << n >> << about[1] >> relates $y$, << about[0] >>, to << about[2] >> (predictors
+    An experiment with $n = << n >>$ << about[1] >> relates $y$, << about[0] >>, to << about[2] >> (predictors
     << names | listed >>). Each predictor is coded $-1$ or $+1$, and the design is balanced: the predictors
     have mean zero, are orthogonal to each other, and have $\sum_i x_{ij}^2 = << n >>$.
     << table([["Predictor $j$"] + names, ["$\\sum_i x_{ij} y_i$"] + sxy]) >>
@@ -96,7 +97,7 @@ def least_squares(sxy: Sums, n: int) -> Sums:
     work=r"""
     Slope $j$ minimizes $n\beta^2 - 2 s_j \beta + \lambda\beta^2$. Set the derivative to zero:
     $$\hat\beta^R_j = \frac{s_j}{n + \lambda} = \frac{<< n >>}{<< n >> + << ridge_lambda >>} \hat\beta_j.$$
-    Ridge shrinks every slope by the same factor, so none becomes zero.
+    With orthogonal predictors of one scale, ridge shrinks every slope by the same factor, so none becomes zero.
     """,
 )
 def ridge(least_squares: Floats, n: int, ridge_lambda: float) -> Sums:
@@ -157,7 +158,7 @@ def predictor_set(names: list[str]) -> Set:
 
 @problem.step(
     predictor_set,
-    ask=r"Which predictors does the lasso keep in the model at $\lambda = << lasso_lambda >>$?",
+    ask=r"Which predictors does the lasso keep at $\lambda = << lasso_lambda >>$? Give their letters.",
     points=0.5,
     room=0,
     work="Those whose slopes are not zero. Unlike ridge, the lasso selects predictors as it shrinks.",
@@ -199,12 +200,12 @@ def first_to_go(sxy: Sums) -> float:
 @largest_lambda.figure
 def paths(sxy: Sums, n: int, names: list[str], lasso_lambda: float, largest_lambda: float) -> Plot:
     alt = "Each lasso slope against the penalty. The slopes move straight to zero, one after another."
-    span = -0.12 * largest_lambda, 1.1 * max(largest_lambda, lasso_lambda)
+    span = 0, 1.1 * max(largest_lambda, lasso_lambda)
     plot = Plot(alt, r"$\lambda$", "lasso slope", x_range=span, size=(190, 150))
-    for name, s in zip(names, sxy, strict=True):
-        start = regression.slope(s, n)
-        plot.line([0, shrinkage.lasso_zero_penalty(s), span[1]], [start, 0, 0]).text(0, start, name, "left")
-    return plot.vline(lasso_lambda, dash="dotted")
+    plot.hline(0, dash="solid", grey=0.4).vline(lasso_lambda, dash="solid", grey=0.4)
+    for name, s, dash in zip(names, sxy, cycle(["solid", "dashed", "dotted", "dashdot"])):
+        plot.line([0, shrinkage.lasso_zero_penalty(s)], [regression.slope(s, n), 0], dash=dash, label=name)
+    return plot
 
 
 @problem.derive
@@ -214,7 +215,7 @@ def reason(quantity: str) -> str:
 
 @problem.step(
     Choice(["rises", "falls"]),
-    ask=r"In ridge regression, what happens to << quantity >> when $\lambda$ is << change >>?",
+    ask=r"In ridge regression, does << quantity >> rise or fall when $\lambda$ is << change >>?",
     points=0.5,
     room=0,
     work=r"""

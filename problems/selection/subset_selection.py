@@ -3,7 +3,7 @@ from itertools import combinations
 from numpy.linalg import qr
 from numpy.random import Generator
 
-from autograder import Choice, Given, Number, Problem, Set, require
+from autograder import Choice, Given, Number, Plot, Problem, Set, require
 from autograder.reference import selection
 from autograder.reference.selection import RssTable, Subset
 
@@ -80,7 +80,7 @@ def rows(sums: RssTable) -> list[list[object]]:
 def compared(sums: RssTable, size: int, holding: Names, within: Names) -> list[str]:
     """The candidates at one stage of a search, each with its RSS."""
     subsets = [s for s in combinations(sorted(within), size) if holding <= set(s)]
-    return [f"{{{', '.join(s)}}} with {sums[s]:g}" for s in subsets]
+    return [f"{{{', '.join(s)}}} (RSS {sums[s]:g})" for s in subsets]
 
 
 @problem.step(
@@ -106,7 +106,9 @@ def best_rss(sums: RssTable, best_pair: Names) -> float:
     ask="Which predictor does forward stepwise selection add first?",
     points=0.5,
     room=0,
-    work="It starts from the intercept alone and adds the predictor that leaves the least RSS.",
+    work="""
+    It starts from the intercept alone and adds the predictor that leaves the least RSS, << sums[(first,)] >>.
+    """,
 )
 def first(sums: RssTable) -> str:
     return selection.forward_step(sums, ())[0]
@@ -162,6 +164,12 @@ def backward_pair(sums: RssTable, triple: Subset) -> Subset:
     return selection.backward_step(sums, triple)
 
 
+@backward_pair.mistake("Backward selection never takes back a predictor, so it never looks at this pair.")
+def takes_one_back(sums: RssTable, triple: Subset) -> Subset | None:
+    best = selection.best_subsets(sums)[2]
+    return None if set(best) <= set(triple) else best
+
+
 @problem.step(
     Choice(["yes", "no"]),
     ask="Does forward selection find the two-predictor model that fits the training data best?",
@@ -177,11 +185,25 @@ def finds_best(forward_pair: Names, best_pair: Names) -> bool:
     return forward_pair == best_pair
 
 
+@finds_best.figure
+def paths(sums: RssTable, total: float, first: str, forward_pair: Names) -> Plot:
+    alt = "Every model's RSS against its size, with a line through the best and one along the forward path."
+    sizes, every = range(len(NAMES) + 1), {(): total, **sums}
+    forward = [total, sums[first,], sums[tuple(sorted(forward_pair))]]
+    least = [min(value for subset, value in every.items() if len(subset) == size) for size in sizes]
+    plot = Plot(alt, "predictors", "RSS", x_ticks=sizes, size=(190, 140))
+    plot.points([len(subset) for subset in every], list(every.values()), filled=False)
+    plot.line(sizes, least, label="best subset")
+    return plot.line(sizes[:3], forward, dash="dashed", label="forward").points(
+        sizes[:3], forward, label="forward"
+    )
+
+
 @problem.step(
     Number(exact=True, positive=True),
     ask="""
     With << candidates >> candidate predictors, how many models would best-subset selection fit, over all
-    sizes? Count the model with the intercept alone.
+    sizes? Include the intercept-only model.
     """,
     room=1,
     work="Each predictor is either in or out, which gives $2^p = 2^{<< candidates >>}$ models.",
@@ -190,7 +212,7 @@ def best_subset_count(candidates: int) -> int:
     return selection.best_subset_count(candidates)
 
 
-@best_subset_count.mistake("Count the model with the intercept alone too.", credit=0.5)
+@best_subset_count.mistake("Count the intercept-only model too.", credit=0.5)
 def omits_null_subset(best_subset_count: float) -> float:
     return best_subset_count - 1
 
@@ -199,7 +221,7 @@ def omits_null_subset(best_subset_count: float) -> float:
     Number(exact=True, positive=True),
     ask="""
     With << candidates >> candidate predictors, how many models would forward selection fit on its way to the
-    full model? Count the model with the intercept alone.
+    full model? Include the intercept-only model.
     """,
     room=1,
     work=r"""
@@ -211,7 +233,7 @@ def forward_count(candidates: int) -> int:
     return selection.stepwise_count(candidates)
 
 
-@forward_count.mistake("Count the model with the intercept alone too.", credit=0.5)
+@forward_count.mistake("Count the intercept-only model too.", credit=0.5)
 def omits_null_model(forward_count: float) -> float:
     return forward_count - 1
 
