@@ -1,9 +1,10 @@
 """A variant is a problem with one set of given data: its answer kinds, its key and its option orders."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
-from autograder.answers import Choice, Kind, Selection, to_spec
+from autograder.answers import Choice, Kind, Selection, Unreadable, to_spec
 from autograder.authoring.problem import Given, Problem
 from autograder.authoring.rule import Rule, blaming
 from autograder.errors import suggest
@@ -68,7 +69,14 @@ class Variant:
 
     def read(self, name: str, text: str) -> Any:
         """The value of an answer; for a step turned into multiple choice, of the option that was picked."""
-        return self.kinds[name].read(self.asked(name).read(text) if name in self.options else text)
+        if name not in self.options:
+            return self.kinds[name].read(text)
+        try:
+            return self.kinds[name].read(self.asked(name).read(text))
+        except Unreadable:
+            with suppress(Unreadable):  # The student may have written the value instead of its letter.
+                return self.kinds[name].read(text)
+            raise
 
     def printed_key(self, name: str) -> str:
         """The right answer, as the student would write it."""

@@ -128,16 +128,23 @@ def new(id: str) -> None:
 
 
 @main.command()
-@click.argument("file", type=click.File(encoding="utf-8-sig", errors="replace"), default="-")
-def judge(file: Any) -> None:
+@click.argument("file", type=FILE, required=False)
+def judge(file: Path | None) -> None:
     """Judge answers alone: JSON Lines with `spec` and `answer` in, one verdict a line out.
+
+    It reads FILE, or else standard input.
 
     \b
     Example:
       echo '{"spec": {"kind": "number", "value": 0.8333, "decimals": 2}, "answer": "5/6"}' | autograder judge
     """
+    from autograder.files import read_text
+
+    lines = (
+        read_text(file).split("\n") if file else click.open_file("-", encoding="utf-8-sig", errors="replace")
+    )
     faults = 0
-    for number, line in enumerate(file, 1):
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:

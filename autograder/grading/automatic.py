@@ -35,7 +35,7 @@ class Revision(NamedTuple):
 
 def reading(work: Work, item: str) -> Decision | None:
     """The decision on how the item's answer should be read, if there is one."""
-    text = work.answers[item].text if item in work.answers else None
+    text = work.answers[item].text if item in work.answers else ""
     about = (d for d in reversed(work.decisions) if d.act is Act.READ and d.item == item)
     return next((decision for decision in about if decision.data["answer"] == text), None)
 
@@ -43,11 +43,11 @@ def reading(work: Work, item: str) -> Decision | None:
 def texts(work: Work) -> dict[str, dict[str, str]]:
     """What is to be marked, by problem and step. A doubtful answer waits for a person."""
     found: dict[str, dict[str, str]] = {}
-    for item, answer in work.answers.items():
+    for item in {*work.answers, *(d.item for d in work.decisions if d.act is Act.READ)}:
         problem, _, step = item.partition(".")
         if decision := reading(work, item) if work.decisions else None:
             found.setdefault(problem, {})[step] = decision.data["reading"]
-        elif item not in answer.attempt.doubts:
+        elif (answer := work.answers.get(item)) and item not in answer.attempt.doubts:
             found.setdefault(problem, {})[step] = answer.text
     return found
 

@@ -169,6 +169,6 @@ def _result(kind: Kind[Any], key: Any, symbol: str) -> str:
     lead, relation = symbol, "="
     if isinstance(kind, Number) and abs(kind.read(kind.write(key)) - key) > 1e-12 * abs(key):
         relation = r"\approx"
-        if fraction := as_fraction(key, largest=30):
+        if abs(key) < 10 and (fraction := as_fraction(key, largest=30)):
             lead = f"{symbol} = {fraction}" if symbol else fraction
     return f"${lead} {relation} {shown[1:]}" if lead else shown

@@ -81,3 +81,4 @@ def test_every_kind_becomes_multiple_choice_and_survives_freezing():
     assert {len(options) for options in thawed.options.values()} == {4}
     marks = mark(thawed, {name: variant.printed_key(name) for name in variant.key})
     assert {result.verdict for result in marks.values()} == {"correct"}
+    assert mark(thawed, {"variance": repr(variant.key["variance"])})["variance"].verdict == "correct"

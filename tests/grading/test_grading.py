@@ -238,6 +238,13 @@ def test_equal_unreadable_answers_share_a_case_and_a_reading_is_followed_through
     assert cases(course) == []
 
 
+def test_an_answer_that_missed_its_box_can_be_read_in(course):
+    course.crabs()
+    grade(course, "student,1a\n007,0.4\n")
+    course.run("read-as", "quiz.toml", "2", "--student", "007", "--item", "1c")
+    assert points(course)["007"] == "2"
+
+
 def test_marks_by_hand_drops_and_gifts(course):
     course.crabs()
     grade(course, "student,1a,1c,1e\n007,0.4,9,9\n")
