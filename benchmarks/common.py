@@ -29,15 +29,20 @@ class Cost(NamedTuple):
 
 @contextmanager
 def course_of(students: int, assessment: str = "midterm") -> Iterator[Path]:
-    """A temporary course with a class and one ready assessment."""
+    """A temporary course with one ready assessment, and a class unless it is to have no students."""
     with TemporaryDirectory() as name:
         folder = Path(name)
         init(folder, [assessment])
-        rows = [[f"{20_000_000 + n}", f"Student Number{n}", f"s{n}@example.edu"] for n in range(students)]
-        (folder / "roster.csv").write_bytes(write_csv(["id", "name", "email"], rows))
-        with Course(folder) as course:
-            import_roster(course, folder / "roster.csv")
+        if students:
+            with Course(folder) as course:
+                import_roster(course, write_roster(folder, students))
         yield folder
+
+
+def write_roster(folder: Path, students: int) -> Path:
+    rows = [[f"{20_000_000 + n}", f"Student Number{n}", f"s{n}@example.edu"] for n in range(students)]
+    (folder / "roster.csv").write_bytes(write_csv(["id", "name", "email"], rows))
+    return folder / "roster.csv"
 
 
 def write_answers(folder: Path, assessment: str) -> str:
@@ -55,10 +60,14 @@ def run(folder: Path, *arguments: str) -> Cost:
         nonlocal peak
         while not done.wait(0.1):
             with suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)]))
+                peak = max(
+                    peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
+                )
 
     start = time.perf_counter()
-    process = psutil.Popen([AUTOGRADER, *arguments], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    process = psutil.Popen(
+        [AUTOGRADER, *arguments], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
     threading.Thread(target=watch).start()
     _, messages = process.communicate()
     seconds = time.perf_counter() - start
@@ -72,7 +81,9 @@ def r_exams(script: Path | None, format: str, students: int) -> float | None:
     """R/exams' seconds a student, from a script that takes a format and a count and prints that figure."""
     if script is None:
         return None
-    result = subprocess.run(["Rscript", script, format, str(students)], capture_output=True, text=True, check=True)
+    result = subprocess.run(
+        ["Rscript", script, format, str(students)], capture_output=True, text=True, check=True
+    )
     return float(result.stdout.split()[-1])
 
 

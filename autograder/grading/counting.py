@@ -101,6 +101,8 @@ def _days_late(attempt: Attempt, time: datetime | None, deadline: datetime | Non
 
 def _latest(answers: list[Answer]) -> Answer:
     """By time where both have one, else by order of import. A row seen in an earlier download is no news."""
+    if len(answers) == 1:
+        return answers[0]
     best, newest, seen = answers[0], answers[0].time, set()
     for answer in answers:
         if answer.time is None:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from autograder.answers import Choice, Unreadable, is_blank
 from autograder.authoring import Rule, Step, Variant, blaming, fill
-from autograder.marking.ranges import covers
 from autograder.marking.trail import Trail
 from autograder.markup import escape
 
@@ -85,11 +84,11 @@ class _Marker:
         kind, key = self.variant.kinds[step.name], self.variant.key[step.name]
         if kind.matches(value, key) or self.right.meets_condition(step, value):
             return Mark(Verdict.CORRECT, FULL)
-        if any(covers(kind, self.right.recomputed(step, route), value) for route in step.routes):
+        if self.right.leads_to(step, step.routes, value):
             return Mark(
                 Verdict.CORRECT, FULL, "It differs from the key only by rounding or by a valid route."
             )
-        if any(self._follows(step, route, value) for route in step.routes) or (
+        if self._follows(step, step.routes, value) or (
             step.condition
             and self._may_follow(step, step.condition)
             and self.own.meets_condition(step, value)
@@ -103,8 +102,8 @@ class _Marker:
         kind, key = self.variant.kinds[step.name], self.variant.key[step.name]
         partial = kind.credit(value, key)
         for mistake in step.mistakes:
-            on_key = covers(kind, self.right.recomputed(step, mistake.rule), value)
-            if on_key or self._follows(step, mistake.rule, value):
+            on_key = self.right.leads_to(step, [mistake.rule], value)
+            if on_key or self._follows(step, [mistake.rule], value):
                 credit = mistake.credit if on_key else mistake.credit * self.follow_through
                 feedback = self._fill(mistake.feedback)
                 return Mark(Verdict.MISTAKE, max(credit, partial), feedback, mistake.rule.name)
@@ -121,9 +120,8 @@ class _Marker:
         with blaming(self.variant.problem.path, "this feedback can't be written"):
             return fill(feedback, self.variant.scope)
 
-    def _follows(self, step: Step, rule: Rule, value: Any) -> bool:
-        kind = self.variant.kinds[step.name]
-        return self._may_follow(step, rule) and covers(kind, self.own.recomputed(step, rule), value)
+    def _follows(self, step: Step, rules: list[Rule], value: Any) -> bool:
+        return self.own.leads_to(step, [rule for rule in rules if self._may_follow(step, rule)], value)
 
     def _may_follow(self, step: Step, rule: Rule) -> bool:
         """Follow-through needs an error to follow, in work that is mostly the student's own."""

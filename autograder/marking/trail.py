@@ -1,11 +1,13 @@
 """Recomputes steps on the ranges that earlier answers hand on."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice, product
 from typing import Any
 
+from autograder.answers import Kind
 from autograder.authoring import Rule, Scope, Step, Variant
-from autograder.marking.ranges import Box, Numbers, Range, behind, hull, merged, point, widened
+from autograder.marking.ranges import Box, Numbers, Range, behind, covers, hull, merged, point, widened
 
 # Up to so many uncertain numbers, every corner of their box is tried. Past it the corners double with each
 # number, so only those are tried that push one of the results furthest.
@@ -45,13 +47,22 @@ class Trail:
         """The range of a route or a mistake of this step."""
         if rule not in self._recomputed:
             kind = self.variant.kinds[step.name]
-
-            def value(scope: Scope) -> Any:
-                return None if (result := rule(scope)) is None else kind.value(result)
-
-            outcomes = self._explore(step, rule, value, kind.numbers)
+            outcomes = self._explore(step, rule, partial(_value, kind, rule), kind.numbers)
             self._recomputed[rule] = merged(kind, [box for values in outcomes for box in hull(kind, values)])
         return self._recomputed[rule]
+
+    def leads_to(self, step: Step, rules: Sequence[Rule], value: Any) -> bool:
+        """Whether the value is within tolerance of one rule's range."""
+        kind = self.variant.kinds[step.name]
+        # Most students go on from what they wrote. That lies in the range, and is far quicker to try.
+        for rule in rules:
+            names = self.variant.problem.needs(rule.inputs, step.name)
+            if names and all(map(self._is_carried_as_written, names)):
+                written = {name: point(self.variant.kinds[name], self.carried[name]) for name in names}
+                result = _Inputs(self.variant, written, partial(_value, kind, rule)).at(())
+                if result is not None and kind.matches(value, result):
+                    return True
+        return any(covers(kind, self.recomputed(step, rule), value) for rule in rules)
 
     def meets_condition(self, step: Step, answer: Any) -> bool:
         """Whether the answer meets the step's condition, if it has one."""
@@ -64,6 +75,11 @@ class Trail:
 
         return any(map(any, self._explore(step, condition, holds, lambda _: ())))
 
+    def _is_carried_as_written(self, name: str) -> bool:
+        """Whether an answer is carried, and has the key's shape already."""
+        written, kind = self.carried.get(name), self.variant.kinds[name]
+        return written is not None and bool(kind.align(written, self.variant.key[name]) == written)
+
     def _explore(
         self, step: Step, rule: Rule, evaluate: Callable[[Scope], Any], numbers: Callable[[Any], Numbers]
     ) -> Iterator[list[Any]]:
@@ -72,6 +88,10 @@ class Trail:
         for boxes in islice(product(*map(self.handed_on, names)), MAX_OUTCOMES):
             inputs = _Inputs(self.variant, dict(zip(names, boxes, strict=True)), evaluate)
             yield [result for result in inputs.results(numbers) if result is not None]
+
+
+def _value(kind: Kind[Any], rule: Rule, scope: Scope) -> Any:
+    return None if (result := rule(scope)) is None else kind.value(result)
 
 
 class _Inputs:
