@@ -3,48 +3,57 @@
 from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
 
 from autograder.answers import Numeric
-from autograder.authoring import Step, fill
-from autograder.drawing import mistaken_values
+from autograder.authoring import Mistake, Step
 from autograder.export.model import Blank, Diagnosis, Span
-from autograder.marking import Trail
+from autograder.export.rounding import Rounding
 from autograder.marking.ranges import Box, Range, point, widened
-from autograder.rendering.content import Typesetter
 
 
-def blanks(honest: Trail, step: Step, kind: Numeric[Any], setter: Typesetter) -> list[Blank]:
+class Mistaken(NamedTuple):
+    """A named mistake in one variant."""
+
+    mistake: Mistake
+    value: Any
+    feedback: Markup
+
+
+def blanks(honest: Rounding, step: Step, kind: Numeric[Any], mistakes: list[Mistaken]) -> list[Blank]:
     """One for each number in the step's key."""
-    variant = honest.variant
-    key = variant.key[step.name]
-    boxes = [widened(kind, point(kind, key)), *_shaped_like(key, kind, honest.handed_on(step.name))]
+    key = honest.variant.key[step.name]
+    boxes = _rounded(kind, key, key, honest.reached(step))
     found = [
         Blank(Decimal(kind.numeral(number)), _joined(_span(box, index) for box in boxes), [])
         for index, number in enumerate(kind.numbers(key))
     ]
-    for mistake, value in mistaken_values(variant, step):
+    for mistake, value, feedback in mistakes:
         if (aligned := kind.align(value, key)) is None:
             continue
-        reached = [point(kind, aligned), *_shaped_like(key, kind, honest.recomputed(step, mistake.rule))]
-        rounded = [widened(kind, box) for box in reached]
+        rounded = _rounded(kind, key, aligned, honest.recomputed(step, mistake.rule))
         wrong = [
             index
             for index, number in enumerate(kind.numbers(aligned))
             if not any(span.holds(_decimal(number)) for span in found[index].accepted)
         ]
-        feedback = setter.inline(fill(mistake.feedback, variant.scope))
         for index in wrong:
-            # The blanks that the mistake leaves right count towards its credit.
-            credit = max(Fraction(0), 1 - (1 - mistake.credit) * len(found) / len(wrong))
+            credit = mistake.credit
+            if len(wrong) < len(found):  # The blanks that the mistake leaves right count towards its credit.
+                credit = max(Fraction(0), 1 - (1 - credit) * len(found) / len(wrong))
             spans = _joined(_span(box, index) for box in rounded)
             found[index].diagnoses.extend(Diagnosis(span, credit, feedback) for span in spans)
     return found
 
 
-def _shaped_like(key: Any, kind: Numeric[Any], boxes: Range) -> Range:
-    """The boxes whose numbers pair up with the key's."""
-    return [box for box in boxes if kind.align(box.anchor, key) == box.anchor]
+def _rounded(kind: Numeric[Any], key: Any, value: Any, boxes: Range) -> Range:
+    """The value and the boxes whose numbers pair up with the key's, with room for the step's own rounding."""
+    alike = [box for box in boxes if box.anchor == key or kind.align(box.anchor, key) == box.anchor]
+    if not any(box.anchor == value for box in alike):
+        alike.append(point(kind, value))
+    return [widened(kind, box) for box in alike]
 
 
 def _span(box: Box, index: int) -> Span:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -26,9 +27,9 @@ from autograder.answers import (
 from autograder.answers.formulas.printing import symbol
 from autograder.authoring import Step, fill
 from autograder.drawing import could_pass, mistaken_values, offer_choices
-from autograder.export.blanks import blanks
+from autograder.export.blanks import Mistaken, blanks
 from autograder.export.model import Blank, Form, Option, Options, Row
-from autograder.marking import Trail
+from autograder.export.rounding import Rounding
 from autograder.markup import escape
 from autograder.rendering.content import Typesetter
 
@@ -41,7 +42,7 @@ SEVERAL_BLANKS = "Asked as one box for each number, each with its share of the p
 class Asker:
     """Asks one step. `honest` holds what rounding can lead to, and `label` is the step's symbol."""
 
-    honest: Trail
+    honest: Rounding
     step: Step
     label: Markup
     setter: Typesetter
@@ -54,15 +55,33 @@ class Asker:
     def key(self) -> Any:
         return self.honest.variant.key[self.step.name]
 
+    @cached_property
+    def mistakes(self) -> list[Mistaken]:
+        variant = self.honest.variant
+        return [
+            Mistaken(mistake, value, self.setter.inline(fill(mistake.feedback, variant.scope)))
+            for mistake, value in mistaken_values(variant, self.step)
+        ]
+
+    def explained_mistakes(self) -> list[tuple[Markup, Markup]]:
+        """For the worked solution, where the answer's own feedback can't name them."""
+        return [
+            (self.setter.inline(f"Not {self._label(value)}"), feedback)
+            for _, value, feedback in self.mistakes
+            if not could_pass(self.honest, self.step, value)
+        ]
+
     def form(self, offered: Sequence[str], one_field: bool, seed: str) -> Form | None:
         """`offered` are the options that the assessment set. None if no form can ask the step."""
         kind, variant = self.kind, self.honest.variant
+        if kind.needs_person:
+            return None
         if isinstance(kind, Choice):
             labels = (label for _, label in kind.entries)
             return self._one_of(list(zip(kind.options, labels, strict=True)))
-        if offered:
+        if len(offered) > 1:
             return self._one_of([(value, self._label(value)) for value in map(kind.read, offered)])
-        if not self.step.condition and (form := self._direct()) and not (one_field and form.fields[1:]):
+        if not self.step.condition and (form := self._direct(one_field)):
             return form
         offer_choices(variant, self.step.name, CHOICES, Random(seed))
         if len(offered := variant.options.pop(self.step.name)) < 2:
@@ -70,16 +89,18 @@ class Asker:
         form = self.form(offered, one_field, seed)
         return form and replace(form, change="Asked as multiple choice")
 
-    def _direct(self) -> Form | None:
+    def _direct(self, one_field: bool) -> Form | None:
         """A form in which the student gives the answer itself."""
         kind = self.kind
         match kind:
-            case Selection():
-                return self._ticks(kind.options, [label for _, label in kind.entries])
-            case Set() if len(kind.universe) <= MAX_TICKS:
-                return self._ticks(kind.universe, list(map(escape, kind.universe)))
             case Number():
                 return Form([[self.label, *self._blanks(kind)]], self.setter.inline(kind.hint))
+            case Selection():
+                return self._ticks(list(kind.options), [label for _, label in kind.entries])
+            case Set() if len(kind.universe) <= MAX_TICKS:
+                return self._ticks(kind.universe, list(map(escape, kind.universe)))
+            case _ if one_field:
+                return None
             case Interval():
                 return self._numbers(kind, [self._listed("[", self._blanks(kind), "]")])
             case Vector() if not kind.up_to_scale:
@@ -95,7 +116,7 @@ class Asker:
         return None
 
     def _blanks(self, kind: Numeric[Any]) -> list[Blank]:
-        return blanks(self.honest, self.step, kind, self.setter)
+        return blanks(self.honest, self.step, kind, self.mistakes)
 
     def _numbers(self, kind: Numeric[Any], rows: list[Row]) -> Form:
         return Form(rows, self.setter.inline(kind.precision), SEVERAL_BLANKS)
@@ -128,7 +149,7 @@ class Asker:
             for name, blank in zip(names, self._blanks(kind), strict=True)
         ]
         change = "Asked as a choice of side and a box for each boundary, which share the points"
-        return Form([[Options(sides)], *ends], self.setter.inline(kind.precision), change)
+        return Form([[Options(sides)], *ends], self.setter.inline(kind.precision), change, diagnoses=False)
 
     def _ticks(self, names: Sequence[str], labels: Sequence[str]) -> Form:
         """With "None of these", since an LMS takes no ticks for no answer."""
@@ -142,7 +163,9 @@ class Asker:
         options.append(Option(Markup("None of these"), Fraction(-1 if key else 1)))
         as_on_sheets = isinstance(kind, Selection) and kind.scoring == "right-minus-wrong"
         change = "" if as_on_sheets else "Asked as tick boxes, where some of the right ticks earn some credit"
-        return Form([[Options(options, multiple=True)]], Markup("tick all that apply"), change)
+        return Form(
+            [[Options(options, multiple=True)]], Markup("tick all that apply"), change, diagnoses=False
+        )
 
     def _label(self, value: Any) -> str:
         """Exported options have no letters, so that an LMS may shuffle them."""
@@ -153,14 +176,13 @@ class Asker:
 
     def _one_of(self, labelled: list[tuple[Any, str]]) -> Form:
         kind, variant = self.kind, self.honest.variant
-        mistakes = list(mistaken_values(variant, self.step))
         options = []
         for value, label in labelled:
-            credit, feedback = Fraction(0), kind.explain(value) if isinstance(kind, Choice) else ""
+            why = kind.explain(value) if isinstance(kind, Choice) else ""
+            credit, feedback = Fraction(0), self.setter.inline(fill(why, variant.scope))
             if kind.matches(value, self.key) or could_pass(self.honest, self.step, value):
                 credit = Fraction(1)
-            elif named := [mistake for mistake, wrong in mistakes if kind.matches(value, wrong)]:
-                credit, feedback = named[0].credit, named[0].feedback
-            explained = self.setter.inline(fill(feedback, variant.scope))
-            options.append(Option(self.setter.inline(label), credit, explained))
+            elif named := [each for each in self.mistakes if kind.matches(value, each.value)]:
+                credit, feedback = named[0].mistake.credit, named[0].feedback
+            options.append(Option(self.setter.inline(label), credit, feedback))
         return Form([[Options(options)]], Markup())

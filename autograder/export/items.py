@@ -1,23 +1,24 @@
 """Draws one variant and makes it an item."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
 from markupsafe import Markup
 
-from autograder.answers import Choice, Number, Numeric, Selection
-from autograder.authoring import Step, Variant, blaming, fill
+from autograder.answers import Number, Numeric
+from autograder.authoring import Variant, blaming
 from autograder.course.assessment import Entry
-from autograder.drawing import mistaken_values
 from autograder.export.forms import Asker
-from autograder.export.model import Change, File, Form, Item, Part, Picture
-from autograder.marking import Trail
+from autograder.export.model import Blank, Change, File, Form, Item, Part, Picture
+from autograder.export.rounding import Rounding
+from autograder.export.typesetting import printable
 from autograder.rendering import Mode, Question
 from autograder.rendering.content import Content, Typesetter
 
 MAX_TYPED_DIGITS = 8
 PIXELS_PER_POINT = 1.8
+_LEFT_OUT = "Left out, since an LMS can't mark it, and its points go to the other steps"
 
 
 @dataclass(frozen=True)
@@ -60,21 +61,19 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
     contents = dict(zip(shown, content["parts"], strict=True))
     given = [name for name in shown if name not in asked]
 
-    forms: dict[str, Form] = {}
+    parts = []
     with blaming(entry.problem.path, f"{entry.problem.id} can't be exported"):
-        honest = Trail(variant, _as_printed(variant, given))
+        honest = Rounding(variant, _as_printed(variant, given))
         for name in asked:
             asker = Asker(honest, steps[name], contents[name]["symbol"], setter)
-            form = None
-            if not variant.kinds[name].needs_person:
-                form = asker.form(offered.get(name, ()), bool(order.step), f"{order.seed} {name}")
-            if form:
-                forms[name] = form
-            left_out = "Left out, since an LMS can't mark it, and its points go to the other steps"
-            if change := form.change if form else left_out:
+            form = asker.form(offered.get(name, ()), bool(order.step), f"{order.seed} {name}")
+            if change := form.change if form else _LEFT_OUT:
                 changes.append(Change(change, f"{entry.name}.{name}"))
-        shares = _shared(sum(points.values(), Fraction(0)), {name: points[name] for name in forms})
-        parts = [_part(variant, steps[n], contents[n], forms[n], shares[n], setter) for n in forms]
+            if form:
+                # A question of one field has no room for feedback on wrong numbers.
+                silent = not form.diagnoses or (order.step and isinstance(form.fields[0], Blank))
+                mistakes = asker.explained_mistakes() if silent else []
+                parts.append(_part(name, contents[name], form, points[name], mistakes))
     if not parts:
         message = f"An LMS can't mark {' or '.join(asked)} of {entry.name}, so nothing is left to ask."
         raise entry.file.fault(entry.place, f"{message} Take the problem out, or ask another step.")
@@ -89,7 +88,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
         _pictures(content),
         data,
         [(contents[name]["ask"], _result(contents[name])) for name in given],
-        parts,
+        parts if len(parts) == len(names) else _worth(sum(points.values(), Fraction(0)), parts),
     )
     return item, changes
 
@@ -112,34 +111,19 @@ def _as_printed(variant: Variant, names: list[str]) -> dict[str, object]:
     return {name: value for name, value in printed.items() if kinds[name].admits(value)}
 
 
-def _shared(total: Fraction, weights: dict[str, Fraction]) -> dict[str, Fraction]:
-    whole = sum(weights.values())
-    return {
-        name: total * weight / whole if whole else total / len(weights) for name, weight in weights.items()
-    }
+def _worth(total: Fraction, parts: list[Part]) -> list[Part]:
+    """The parts with their points scaled to that total."""
+    whole = sum(part.points for part in parts)
+    return [replace(p, points=total * p.points / whole if whole else total / len(parts)) for p in parts]
 
 
 def _part(
-    variant: Variant, step: Step, content: Content, form: Form, points: Fraction, setter: Typesetter
+    name: str, content: Content, form: Form, points: Fraction, mistakes: list[tuple[Markup, Markup]]
 ) -> Part:
-    kind, key = variant.kinds[step.name], variant.key[step.name]
-    explanations = [(option["label"], option["why"]) for option in content["options"] if option["why"]]
-    if not isinstance(kind, Choice | Selection):
-        explanations += [
-            (setter.inline(f"Not {kind.show(value)}"), setter.inline(fill(mistake.feedback, variant.scope)))
-            for mistake, value in mistaken_values(variant, step)
-            if not kind.matches(value, key)
-        ]
+    reasons = [(option["label"], option["why"]) for option in content["options"] if option["why"]]
+    letter, ask, work = content["letter"], content["ask"], content["work"]
     return Part(
-        step.name,
-        content["letter"],
-        points,
-        content["ask"],
-        form,
-        content["work"],
-        _result(content),
-        explanations,
-        _pictures(content),
+        name, letter, points, ask, form, work, _result(content), reasons + mistakes, _pictures(content)
     )
 
 
@@ -153,7 +137,7 @@ def _pictures(content: Content) -> list[Picture]:
     return [
         Picture(
             File.named_by_content("figure", ".svg", figure["svg"]),
-            figure["alt"],
+            printable(figure["alt"]),
             round(figure["width"] * PIXELS_PER_POINT),
         )
         for figure in content["figures"]

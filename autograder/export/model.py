@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple, Self
 
@@ -87,10 +88,12 @@ class Form:
     hint: Markup
     change: str = ""
     """How this differs from a sheet, for the instructor."""
+    diagnoses: bool = True
+    """Whether its fields hold the feedback on all named mistakes."""
 
-    @property
+    @cached_property
     def fields(self) -> list[Field]:
-        return [cell for row in self.rows for cell in row if isinstance(cell, Field)]
+        return [cell for row in self.rows for cell in row if not isinstance(cell, Markup)]
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,8 @@ class Part:
 
     @property
     def worth(self) -> str:
-        return f"{show_points(self.points)} point{'s' * (self.points != 1)}"
+        points = show_points(self.points)
+        return f"{points} point{'s' * (points != '1')}"
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,7 @@ from autograder.export.typesetting import typesetter
 from autograder.issuing.documents import Written
 
 MAX_VARIANTS = 2000
-# Starting the workers takes as long as making so many items.
-_FEW = 400
+_FEW = 100  # Items that take less time than starting the workers.
 _QUIZ_SETTINGS = "instructions", "shuffle", "opens", "deadline", "time_limit", "late_penalty"
 
 

@@ -12,7 +12,7 @@ from autograder.export.model import Blank, Field, Format, Group, Item, Span, Wri
 from autograder.export.typesetting import fill_template, printable
 from autograder.rendering import Renderer, show_points
 
-MAX_WEIGHT = 10_000  # Moodle stores a question's mark with five digits before the point.
+MAX_WEIGHT = 50_000  # Moodle stores a question's mark with five digits before the point.
 _FOLDER = "@@PLUGINFILE@@/"
 _GAP = "\ufdd0"  # Markdown refuses this character, so no text holds it.
 # Moodle takes "{1:" for a gap and "{#1}" for a gap's place. Its maths filter escapes all tags from a "{" to
@@ -31,7 +31,7 @@ def write_item(renderer: Renderer, item: Item) -> WrittenItem:
         "moodle_question.xml",
         item=item,
         question="".join(text + gap for text, gap in zip(texts, [*gaps, ""], strict=True)),
-        solution=_shield(fill_template(renderer, "solution.html", item=item, folder=_FOLDER)),
+        solution=_shield(fill_template(renderer, "solution.html", item=item, folder=_FOLDER, factor=1)),
         base64=lambda content: b64encode(content).decode(),
     )
     return WrittenItem(Markup(xml))
@@ -39,11 +39,10 @@ def write_item(renderer: Renderer, item: Item) -> WrittenItem:
 
 def whole_weights(points: list[Fraction]) -> list[int]:
     """In the points' proportions. A gap of weight 0.5 is no gap, and shows its answer to the student."""
-    total = sum(points)
-    scale = Fraction(math.lcm(*(share.denominator for share in points)))
-    if total * scale > MAX_WEIGHT:
-        scale = MAX_WEIGHT / Fraction(total)
-    return [max(round(share * scale), share > 0) for share in points]
+    scale = math.lcm(*(share.denominator for share in points))
+    weights = [share.numerator * scale // share.denominator for share in points]
+    divisor = max(math.gcd(*weights) if scale > 1 else 1, -(-sum(weights) // MAX_WEIGHT))
+    return [-(-weight // divisor) for weight in weights]
 
 
 def _gap(field: Field, weight: int) -> str:

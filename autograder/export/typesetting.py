@@ -28,7 +28,7 @@ _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _TEXT = re.compile(r"\\text[a-z]*\{(?:[^{}\\]|\\.|\{\})*\}")
 _ESCAPED_IN_TEXT = re.compile(r"\\([%&#_])(?:\{\})?")
 _CELL = re.compile(r'(<t[hd]) class="(\w+)"')
-_TABLE = '<table border="1" cellpadding="6" style="border-collapse:collapse;margin-bottom:1em">'
+_TABLE = '<div style="overflow:auto;margin:1em 0"><table border="1" cellpadding="6" style="border-collapse:collapse">'
 
 
 @cache
@@ -48,7 +48,7 @@ def printable(text: str) -> str:
 
 def _block(markdown: str) -> str:
     html = to_html_with(_formula, markdown)
-    return _CELL.sub(r'\1 style="text-align:\2"', html.replace("<table>", _TABLE))
+    return _CELL.sub(r'\1 style="text-align:\2"', html.replace('<div class="booktabs"><table>', _TABLE))
 
 
 def _inline(markdown: str) -> str:

@@ -37,7 +37,6 @@
 {% call full_credit() %}<vargte respident="response1">{{ low }}</vargte><varlte respident="response1">{{ high }}</varlte>{% endcall %}
 {% endfor %}
 {% if choice and choice.multiple %}
-{# New Quizzes would take white space in the "and" for a right answer. #}
 {% call full_credit() %}<and>{% for option in options %}{% if option.right %}{{ picked(loop.index) }}{% else %}<not>{{ picked(loop.index) }}</not>{% endif %}{% endfor %}</and>{% endcall %}
 {% else %}
 {% for option in options %}
