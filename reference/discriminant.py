@@ -201,6 +201,12 @@ class Qda(NamedTuple):
     def posterior(self, x: Vector) -> Floats:
         return posterior_from_scores(self.scores(x))
 
+    def along(self, point: Vector, direction: Vector) -> tuple["Parabola", ...]:
+        """Each class's discriminant at point + t·direction, as a function of t."""
+        behind, here, ahead = (self.scores(subtract(point, scale(direction, -t))) for t in (-1, 0, 1))
+        heights = zip(behind, here, ahead, strict=True)
+        return tuple([Parabola((u + w) / 2 - v, (w - u) / 2, v) for u, v, w in heights])
+
 
 def fit_qda(rows: Matrix, y: Sequence[int]) -> Qda:
     """Fit QDA. Refuses an empty class, and a class whose covariance is singular."""

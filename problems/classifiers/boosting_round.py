@@ -11,7 +11,7 @@ STORIES = {
     "machines": ("a machine fails within a year", "its age in months", 6, 60),
     "emails": ("an email is spam", "its number of links", 0, 25),
     "patients": ("a patient is readmitted", "the length of the first stay in days", 1, 24),
-    "parcels": ("a parcel arrives late", "its weight in kg", 1, 30),
+    "parcels": ("a parcel arrives late", "the number of stops before it", 1, 30),
 }
 CASES = 7
 

@@ -173,7 +173,7 @@ def blocks(gaps: Rows) -> Floats:
     """,
     work="""
     Add the sizes of the two standardized differences. For A to E this gives << blocks | listed >>. Take the
-    smallest. As nothing is squared, one large difference counts for less than in Euclidean distance.
+    smallest. Nothing is squared, so the larger difference dominates less than in Euclidean distance.
     """,
 )
 def manhattan(blocks: Floats) -> float:
@@ -196,9 +196,9 @@ def unscaled_blocks(x: list[Point], x_new: Point) -> float:
     symbol="K",
     room=0,
     work="""
-    Cross-validation estimates the error on new cases, and is least at << held_out | min >> of << n >>. A
-    smaller $K$ has more variance and a larger one more bias. The training error is no guide: with $K = 1$
-    each case is its own nearest neighbour.
+    Cross-validation estimates the error on new cases, so take the $K$ with the fewest errors there,
+    << held_out | min >>. A smaller $K$ has more variance and a larger one more bias. The training error is no
+    guide: with $K = 1$ each case is its own nearest neighbour.
     """,
 )
 def best_k(ks: list[int], held_out: list[int]) -> int:

@@ -24,7 +24,7 @@ problem = Problem(
     << about >>. The training cases have the labels $y = \pm 1$:
     << table([["$x_1$"] + columns[0], ["$x_2$"] + columns[1], ["$y$"] + y], header=["case"] + names) >>
     The maximal margin classifier predicts the sign of $f(x) = b + w_1 x_1 + w_2 x_2$, scaled so that
-    $y f(x) = 1$ at its support vectors. Here there are << fitted_support | length >> of them.
+    $y f(x) = 1$ at its << fitted_support | length >> support vectors.
 
     It is then tried, without refitting, on test cases:
     <% for name, point, label in zip(test_names, x_test, y_test) -%>
@@ -90,19 +90,23 @@ def fitted_support(x: Points, y: list[int]) -> tuple[int, ...]:
     return svm.support_vectors(svm.functional_margins(svm.maximal_margin(x, y), x, y))
 
 
-@problem.figure
-def scatter(x: Points, y: list[int], names: list[str]) -> Plot:
+def labelled(alt: str, x: Points, y: list[int], names: list[str]) -> Plot:
     on_grid = all(0 <= value <= GRID for row in x for value in row)
     span, ticks = ((0, GRID), range(GRID + 1)) if on_grid else (None, None)
     plot = Plot(
-        "A scatter plot of the training cases in the table.", "$x_1$", "$x_2$", span, span, (170, 175),
+        alt, "$x_1$", "$x_2$", span, span, (170, 175),
         grid=True, equal=True, x_ticks=ticks, y_ticks=ticks,
     )  # fmt: skip
     for label, marker, legend in (-1, "circle", "$y$ = −1"), (1, "triangle", "$y$ = +1"):
         rows = [row for row, own in enumerate(y) if own == label]
-        across, up = linear.transpose([x[row] for row in rows])
+        across, up = ([x[row][j] for row in rows] for j in (0, 1))
         plot.points(across, up, marker, filled=label == 1, label=legend, names=[names[row] for row in rows])
     return plot
+
+
+@problem.figure
+def scatter(x: Points, y: list[int], names: list[str]) -> Plot:
+    return labelled("A scatter plot of the training cases in the table.", x, y, names)
 
 
 @problem.step(
@@ -152,7 +156,9 @@ def as_formula(plane: Plane, factor: float = 1) -> Expression:
     <%- else -%>
     The shortest $w$ with $y f(x) = 1$ at every support vector is $(<< plane.weights >>)$.
     <%- endif %>
-    Then $f(<< touching[-1][1] >>) = 1$ gives $b = 1 - << 1 - plane.intercept >>$.
+    Then $f(<< touching[-1][1] >>) = 1$ gives
+    $b = 1 - (<< plane.weights[0] >> \cdot << touching[-1][1][0] >>
+    + << plane.weights[1] >> \cdot << touching[-1][1][1] >>)$.
     """,
 )
 def rule(touching: list[tuple[int, list[float]]]) -> Expression:
@@ -174,9 +180,7 @@ def unscaled(plane: Plane) -> Expression:
     return as_formula(plane, 2 / linear.dot(plane.weights, plane.weights))
 
 
-@rule.figure
-def band(x: Points, y: list[int], names: list[str], plane: Plane) -> Plot:
-    plot = scatter(x, y, names)
+def with_band(plot: Plot, plane: Plane) -> Plot:
     for level in -1, 0, 1:
         dash = "dashed" if level else "solid"
         if plane.weights[1]:
@@ -184,6 +188,11 @@ def band(x: Points, y: list[int], names: list[str], plane: Plane) -> Plot:
         else:
             plot.vline((level - plane.intercept) / plane.weights[0], dash=dash)
     return plot
+
+
+@rule.figure
+def band(x: Points, y: list[int], names: list[str], plane: Plane) -> Plot:
+    return with_band(labelled("The training cases, with the boundary and its margin.", x, y, names), plane)
 
 
 @problem.step(
@@ -264,6 +273,13 @@ def without_labels(values: Floats, y_test: list[int]) -> list[float] | None:
 )
 def misclassified(test_names: list[str], agreements: list[float]) -> list[str]:
     return [name for name, value in zip(test_names, agreements, strict=True) if value < 0]
+
+
+@misclassified.figure
+def tested(x_test: Points, y_test: list[int], test_names: list[str], plane: Plane) -> Plot:
+    return with_band(
+        labelled("The test cases, with the boundary and its margin.", x_test, y_test, test_names), plane
+    )
 
 
 @misclassified.route

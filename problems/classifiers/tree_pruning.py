@@ -15,20 +15,24 @@ class Story(NamedTuple):
     predictors: tuple[str, ...]
     units: tuple[str, ...]
     ranges: tuple[tuple[int, int], ...]
+    protective: tuple[str, ...]  # The predictors whose high values make class 1 rarer.
 
 
 STORIES = {
     "heart": Story(
         "a patient has heart disease", "patients", ("age", "pulse", "weight", "sleep"),
         ("years", "beats a minute", "kg", "hours"), ((45, 65), (65, 85), (70, 95), (6, 8)),
+        ("sleep",),
     ),
     "loans": Story(
         "a borrower defaults", "borrowers", ("age", "income", "debt", "term"),
         ("years", "thousand euros", "thousand euros", "months"), ((30, 55), (30, 60), (10, 30), (24, 48)),
+        ("age", "income"),
     ),
     "fires": Story(
         "a forest fire starts on a given day", "days", ("heat", "humidity", "wind", "drought"),
         ("°C", "percent", "km/h", "days"), ((22, 32), (30, 60), (12, 30), (7, 20)),
+        ("humidity",),
     ),
 }  # fmt: skip
 SIZES = 2, 3, 4, 5
@@ -59,11 +63,13 @@ def grown(rng: Generator) -> Given:
     ]
     # Each split saves fewer errors than the one before, so weakest-link pruning undoes them in reverse.
     savings = rng.integers((22, 11, 5, 1), (35, 18, 9, 4))
+    predictors = rng.permutation(4)
     leads = {0: int(rng.choice([-1, 1]) * rng.integers(2, 12))}
     for split, node in enumerate(divided):
         lead = leads.pop(node)
         turned = -savings[split] if lead > 0 else savings[split]
-        leads[2 * split + 1], leads[2 * split + 2] = rng.permutation([turned, lead - turned])
+        falling = STORIES[story].predictors[predictors[split]] in STORIES[story].protective
+        leads[2 * split + 1], leads[2 * split + 2] = sorted([turned, lead - turned], reverse=falling)
     minorities = rng.integers(2, 10, 5)
     leaves = [
         [few + max(-lead, 0), few + max(lead, 0)]
@@ -71,7 +77,6 @@ def grown(rng: Generator) -> Given:
     ]
     require(sum(map(sum, leaves)) % FOLDS == 0)
 
-    predictors = rng.permutation(4)
     ranges = [STORIES[story].ranges[j] for j in predictors]
     cuts = [rng.integers(low, high + 1) + 0.5 for low, high in ranges]
     # The new case goes below a late split, where pruning matters.
@@ -82,7 +87,7 @@ def grown(rng: Generator) -> Given:
     for j, cut, side in zip(predictors, cuts, sides, strict=True):
         x_new[j] = round(cut + side * (0.5 + rng.integers(1 + cut // 6)))
 
-    best = rng.integers(3)
+    best = rng.integers(len(SIZES))
     training = [minorities.sum() + savings[size - 1 :].sum() for size in SIZES]
     least = training[best] + rng.integers(4, 10)
     wrong = [max(least, own) + rng.integers(1, 4) + 2 * abs(i - best) for i, own in enumerate(training)]
@@ -233,10 +238,12 @@ def out_of_all(errors: Counts, n: int) -> list[float]:
 
 @problem.step(
     Choice(list(map(str, SIZES))),
-    ask="How many leaves has the tree with the least cross-validated error?",
+    ask="Which number of leaves gives the least cross-validated error?",
     work="""
-    The least rate is << cv_errors | min | fixed(3) >>. Further splits lower the training error, but they fit
-    noise and do no better on held-out cases.
+    The least rate is << cv_errors | min | fixed(3) >>.
+    <% if size == "5" %>Even the last split helps on held-out cases, so nothing is pruned.
+    <% else %>Further splits lower the training error, but they fit noise and do no better on held-out cases.
+    <% endif %>
     """,
 )
 def size(cv_errors: Floats) -> int:
@@ -245,9 +252,11 @@ def size(cv_errors: Floats) -> int:
 
 @problem.step(
     Number(decimals=3, proportion=True),
-    ask="Find the training error rate of the tree of the size that cross-validation chooses.",
+    ask="Keep the tree of that size. Find its training error rate.",
     work="""
-    A merged leaf adds up the counts below it, and takes a new majority. The minorities now give
+    <% if size == "5" %>That is the full tree again, whose minorities give
+    <% else %>A merged leaf adds up the counts below it, and takes a new majority. The minorities now give
+    <% endif -%>
     $(<< full.leaves(size | int) | map("min") | join(" + ") >>) / << n >>$.
     """,
 )
@@ -267,7 +276,7 @@ def pruned(full: Grown, size: str, about: Story) -> Tree:
 
 @problem.step(
     Choice(["0", "1"]),
-    ask="Which class does the tree of the size that cross-validation chooses predict for the new case?",
+    ask="Which class does the tree that you kept predict for the new case?",
     work='The case ends in the leaf << full.leaf(size | int, x_new) | join(" : ") >>. Take its majority.',
 )
 def predicted(full: Grown, size: str, x_new: list[float]) -> int:

@@ -22,7 +22,7 @@ class Story(NamedTuple):
 STORIES = {
     "churn": Story("a customer cancels", "customers", "phone lines", (1, 2, 3), "discount"),
     "claims": Story("a driver makes a claim", "drivers", "past fines", (0, 1, 2), "garage"),
-    "plants": Story("a seedling survives", "seedlings", "leaves", (2, 4, 6), "shade"),
+    "plants": Story("a seedling survives", "seedlings", "shoots", (2, 4, 6), "shade"),
     "flats": Story("a flat is let within a week", "flats", "bedrooms", (1, 2, 3), "balcony"),
 }
 MEASURES: dict[str, Impurity] = {"Gini index": trees.gini, "entropy": partial(trees.entropy, base=2)}
@@ -144,7 +144,8 @@ def in_nats(parent: list[int], measure: str) -> float | None:
     work="""
     Add up the rows on each side. The left child has << children[0][0] | listed >> cases of classes 0 and 1,
     and the right child has << children[0][1] | listed >>. With the shares within each child,
-    $Q_L = << sums[1] >>$ and $Q_R = << sums[2] >>$.
+    $$Q_L = << sums[1] >>,$$
+    $$Q_R = << sums[2] >>.$$
     """,
 )
 def children_a(impurities: list[list[float]]) -> list[float]:
@@ -219,7 +220,8 @@ def both_unweighted(impurities: list[list[float]]) -> list[float]:
     Choice(list(NAMES)),
     ask="Which split does the tree make?",
     work=r"""
-    It makes the split of least impurity, which lowers the root's $<< root_impurity | fixed(3) >>$ the most.
+    It makes the split of least impurity, << [split_a, other_splits | min] | min | fixed(3) >>, down from
+    the root's << root_impurity | fixed(3) >>.
     """,
 )
 def best(split_a: float, other_splits: Floats) -> str:

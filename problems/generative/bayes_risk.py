@@ -65,7 +65,7 @@ def densities(x_new: float, means: Floats) -> Floats:
 
 @problem.step(
     Number(decimals=3, proportion=True),
-    ask=r"Find $P(Y = 1 \mid X = << x_new >>)$.",
+    ask=r"Find $r(<< x_new >>) = P(Y = 1 \mid X = << x_new >>)$.",
     symbol="r(<< x_new >>)",
     points=1.5,
     room=3,
@@ -97,7 +97,7 @@ def other_class(posterior: float) -> float:
     room=4,
     work=r"""
     It predicts class 1 where $\pi_1 f_1(x) > \pi_0 f_0(x)$. Take logs of both sides, and solve for $x$:
-    $$x^* = \frac{\log(\pi_0 \mu_1 / \pi_1 \mu_0)}{1/\mu_0 - 1/\mu_1}
+    $$x^* = \frac{\log\{\pi_0 \mu_1 / (\pi_1 \mu_0)\}}{1/\mu_0 - 1/\mu_1}
     = \frac{\log(<< priors[0] * means[1] >> / << prior * means[0] >>)}{1/<< means[0] >> - 1/<< means[1] >>}.$$
     """,
 )

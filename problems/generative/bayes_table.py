@@ -158,10 +158,9 @@ def predicted(posterior: Floats, about: Story) -> str:
 
 
 @problem.derive
-def winners(priors: Floats, likelihoods: Rows) -> list[list[float]]:
-    """The prior and likelihood of the class that is predicted at each level of X."""
-    chosen = [bayes.classify(priors, column) for column in transpose(likelihoods)]
-    return [[priors[k], likelihoods[k][j]] for j, k in enumerate(chosen)]
+def joints(priors: Floats, likelihoods: Rows) -> list[Floats]:
+    """For each level of X, its joint probability with each class."""
+    return [bayes.joint(priors, column) for column in transpose(likelihoods)]
 
 
 @problem.step(
@@ -171,10 +170,14 @@ def winners(priors: Floats, likelihoods: Rows) -> list[list[float]]:
     points=3,
     room=4,
     work=r"""
-    At each value of $X$ the classifier picks the class with the largest joint probability, and is right in
-    just those cases. No rule based on $X$ can do better:
+    Work out the joint probabilities for every value of $X$:
+
+    << table(zip(about.classes, *joints), header=["Class $k$"] + about.levels | list) >>
+
+    In each column the classifier picks the class with the largest entry, and is right in just those cases.
+    No rule based on $X$ can do better:
     $$L(h^*) = 1 - \sum_x \max_k \pi_k P(X = x \mid Y = k)
-    = 1<% for prior, f in winners %> - << prior >> \cdot << f >><% endfor %>.$$
+    = 1<% for entries in joints %> - << entries | max >><% endfor %>.$$
     """,
 )
 def risk(priors: Floats, likelihoods: Rows) -> float:

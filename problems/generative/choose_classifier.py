@@ -6,12 +6,7 @@ from numpy.random import Generator
 from autograder import Choice, Given, Number, Problem, Selection
 from autograder.reference import bayes, descriptive
 
-METHODS = {
-    "logistic": "Logistic regression",
-    "lda": "LDA",
-    "qda": "QDA",
-    "naive-bayes": "Naive Bayes",
-}
+METHODS = "logistic regression", "LDA", "QDA", "naive Bayes"
 
 
 class Scenario(NamedTuple):
@@ -24,7 +19,7 @@ SCENARIOS = {
     "small": Scenario(
         "There are 15 cases in each of two classes, and four strongly correlated predictors. Within each "
         "class they look normal, with much the same covariance matrix.",
-        "lda",
+        "LDA",
         (
             "It has the right form of boundary, but makes no use of normality, so it varies more.",
             "Its assumptions hold, and pooling gives the steadiest estimates from few cases.",
@@ -35,7 +30,7 @@ SCENARIOS = {
     "separated": Scenario(
         "A straight line separates two small classes perfectly. The two predictors are highly correlated and "
         "look normal, with the same spread and correlation in both classes.",
-        "lda",
+        "LDA",
         (
             "With separated classes its likelihood has no maximum.",
             "Its assumptions hold, and its estimates exist however far apart the classes are.",
@@ -46,7 +41,7 @@ SCENARIOS = {
     "tilted": Scenario(
         "There are 2,000 cases in each of two classes, and two normal predictors. Their correlation is 0.8 "
         "in one class and −0.7 in the other.",
-        "qda",
+        "QDA",
         (
             "Its boundary is linear, but the best one is curved.",
             "Pooling averages away the difference in correlation.",
@@ -57,7 +52,7 @@ SCENARIOS = {
     "nested": Scenario(
         "Thousands of cases have three normal, strongly correlated predictors. The two classes have nearly "
         "the same mean, but one is far more widely spread.",
-        "qda",
+        "QDA",
         (
             "No linear boundary can enclose the tighter class.",
             "It relies on a difference in means, and there is almost none.",
@@ -68,7 +63,7 @@ SCENARIOS = {
     "genes": Scenario(
         "There are 60 patients in two classes, and 2,000 gene measurements on each. Within a class, the "
         "measurements are only weakly related.",
-        "naive-bayes",
+        "naive Bayes",
         (
             "With more predictors than cases the classes are separable, so it has no fit.",
             "With more predictors than cases the pooled covariance matrix is singular.",
@@ -78,7 +73,7 @@ SCENARIOS = {
     ),
     "words": Scenario(
         "There are 300 emails in two classes. Each of 5,000 predictors records whether a word is present.",
-        "naive-bayes",
+        "naive Bayes",
         (
             "It has far more coefficients than cases, so the likelihood has no unique maximum.",
             "The pooled covariance matrix has no inverse.",
@@ -89,7 +84,7 @@ SCENARIOS = {
     "skewed": Scenario(
         "There are 5,000 loans in two classes. The six predictors are strongly related; some are binary and "
         "some very skewed. The log-odds look linear in them.",
-        "logistic",
+        "logistic regression",
         (
             "It assumes linear log-odds, and nothing about how the predictors are distributed.",
             "Its boundary is linear too, but is estimated as if the predictors were normal.",
@@ -100,7 +95,7 @@ SCENARIOS = {
     "designed": Scenario(
         "In a large trial the experimenter fixed two doses, nearly in proportion, at a few very uneven "
         "levels. The log-odds of a cure look linear in the doses, and accurate probabilities are wanted.",
-        "logistic",
+        "logistic regression",
         (
             "It models the outcome given the doses, so how they were chosen does not matter.",
             "It treats the doses as normal within each class, which they are not.",
@@ -276,6 +271,13 @@ def counts_baseline(p: int, classes: int) -> int:
 )
 def most_predictors(size: int, classes: int) -> int:
     return descriptive.degrees_of_freedom(size * classes, classes)
+
+
+@most_predictors.mistake(
+    "A mean is estimated for each class, and each costs a degree of freedom.", credit=0.5
+)
+def one_mean(size: int, classes: int) -> int:
+    return size * classes - 1
 
 
 @most_predictors.mistake("That is QDA's limit. LDA pools the cases of all the classes.")

@@ -143,7 +143,10 @@ def as_formula(line: Line) -> Expression:
 
 @problem.step(
     Formula(["x"], decimals=3),
-    ask="Write the discriminant function of species A in the form $cx + d$, with no term in $x^2$ or $2\\pi$.",
+    ask="""
+    Write the discriminant function of species A, which is linear in $x$. Leave out every term of its
+    formula that is the same for both species.
+    """,
     symbol=r"\hat\delta_A(x)",
     points=1.5,
     work=r"""

@@ -1,6 +1,8 @@
 from collections.abc import Sequence
-from math import log
+from itertools import combinations
+from math import hypot, log
 
+from numpy import linspace
 from numpy.random import Generator
 
 from autograder import Choice, Given, Matrix, Plot, Problem, Vector, require
@@ -138,6 +140,11 @@ def divides_by_n(scatter: Rows, y: list[int]) -> Rows:
     return corner(scatter, 1 / len(y))
 
 
+@covariance.mistake("Divide by $n - K$, not by $n - 1$: a mean was estimated for each class.", credit=0.5)
+def divides_by_n_minus_1(scatter: Rows, y: list[int]) -> Rows:
+    return corner(scatter, 1 / (len(y) - 1))
+
+
 @covariance.mistake("That is the covariance about the overall mean. Use each case's own class mean.")
 def ignores_classes(x: Rows) -> Rows:
     return corner(descriptive.covariance(x))
@@ -239,12 +246,34 @@ def largest_score(scores: Floats) -> int:
     return bayes.most_probable(scores)
 
 
+def border(planes: list[linear.Plane], i: int, j: int, near: Floats, reach: float) -> list[Floats]:
+    """Points at which classes i and j tie for first place."""
+    lead = planes[i] - planes[j]
+    if not (length := hypot(*lead.weights)):
+        return []
+    u, v = linear.scale(lead.weights, 1 / length)
+    foot = linear.subtract(near, linear.scale((u, v), lead(near) / length))
+    line = [(foot[0] - t * v, foot[1] + t * u) for t in linspace(-reach, reach, 401).tolist()]
+    rivals = [plane - planes[i] for k, plane in enumerate(planes) if k not in (i, j)]
+    return [point for point in line if all(rival(point) <= 0 for rival in rivals)]
+
+
 @predicted.figure
-def scatterplot(samples: Sequence[Rows], means: Rows, sigma: Rows, x_new: Floats) -> Plot | None:
+def scatterplot(
+    samples: Sequence[Rows], means: Rows, sigma: Rows, planes: list[linear.Plane], x: Rows, x_new: Floats
+) -> Plot | None:
     if len(x_new) != 2 or len(samples) > len(MARKERS):
         return None
-    alt = "The cases and the new point. Each class has an ellipse of the same shape around its mean."
-    plot = Plot(alt, "$x_1$", "$x_2$", size=(190, 160))
+    alt = "The cases, the new point and the straight boundaries. Each class has an ellipse of the same shape."
+    across, up = (
+        (min(values) - sigma[j][j] ** 0.5, max(values) + sigma[j][j] ** 0.5)
+        for j, values in enumerate(linear.transpose([*x, x_new]))
+    )
+    plot = Plot(alt, "$x_1$", "$x_2$", across, up, size=(190, 160))
+    for i, j in combinations(range(len(planes)), 2):
+        if points := border(planes, i, j, x_new, hypot(across[1] - across[0], up[1] - up[0])):
+            (x_start, y_start), (x_end, y_end) = points[0], points[-1]
+            plot.line([x_start, x_end], [y_start, y_end])
     for k, sample in enumerate(samples):
         first, second = linear.transpose(sample)
         plot.points(first, second, marker=MARKERS[k], filled=k % 2 == 0, label=str(k))

@@ -44,6 +44,7 @@ problem = Problem(
     $\sigma = << sd >>$, and the means are $\mu_0 = << means[0] >>$ and $\mu_1 = << means[1] >>$. The rule is
     used at several << about.places >>, which differ only in the prior probability $\pi_1$ of class 1.
     """,
+    defaults={"updated": True},
 )
 
 
@@ -58,7 +59,10 @@ def populations(rng: Generator) -> Given:
     boundary = discriminant.lda_boundary(means, sd**2, [1 - prior, prior])
     x_new = round(boundary + rng.choice([-1, 1]) * rng.uniform(0.2, 0.7) * sd)
     require(abs(x_new - sum(means) / 2) > 0.15 * sd)
-    return {"story": story, "means": means, "sd": sd, "prior": prior, "later": later, "x_new": x_new}
+    return {
+        "story": story, "means": means, "sd": sd, "prior": prior, "later": later, "x_new": x_new,
+        "updated": bool(rng.integers(3)),
+    }  # fmt: skip
 
 
 @problem.derive
@@ -190,16 +194,23 @@ def miss_rates(means: Floats, sd: float, prior: float, later: float) -> list[flo
 @problem.step(
     Choice(["rises", "falls", "stays the same"]),
     ask=r"""
-    The rule's $\pi_1$ is changed from << prior >> to << later >>. What happens to the share of
-    << about.classes[1] >> that it misclassifies?
+    At one of the << about.places >>, $\pi_1$ changes from << prior >> to << later >>, and the boundary is
+    << "moved to suit" if updated else "left where it was" >>. What happens to the probability that a case
+    from class 1 is misclassified?
     """,
     room=0,
     work=r"""
+    <% if updated -%>
     A << "larger" if later > prior else "smaller" >> prior << "widens" if later > prior else "narrows" >>
     class 1's region, while the distribution within the class stays put. The share outside the region goes
     from << miss_rates[0] | percent(1) >>% to << miss_rates[1] | percent(1) >>%. Class 0's error rate moves
     the other way.
+    <%- else -%>
+    That probability depends only on the boundary and on the distribution within class 1. Neither has
+    changed, so it is still << miss_rates[0] | percent(1) >>%. The priors weight the two classes' error rates,
+    so it is the overall error rate that moves.
+    <%- endif %>
     """,
 )
-def misses(prior: float, later: float) -> str:
-    return "stays the same" if later == prior else "falls" if later > prior else "rises"
+def misses(prior: float, later: float, updated: bool) -> str:
+    return "stays the same" if later == prior or not updated else "falls" if later > prior else "rises"

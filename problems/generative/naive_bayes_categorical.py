@@ -178,7 +178,7 @@ def predicted(posterior_a: float, about: Story) -> str:
     work=r"""
     <% for k in (0, 1) if counts[k][0][b[0]] == 0 %>No training case in class << k >> has
     << described[1][0] >>. That one zero wipes out the class's whole product, whatever the other predictors
-    say.<% endfor %>
+    say, so class << 1 - k >> gets all the probability.<% endfor %>
     """,
 )
 def posterior_b(counts: Counts, sizes: list[int], b: list[int]) -> float:

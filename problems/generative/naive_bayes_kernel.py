@@ -198,7 +198,7 @@ def scores(sizes: list[int], densities_0: Floats, densities_1: Floats) -> Floats
     The predictors are taken to be independent within a class, so multiply each prior by both densities:
     <% for row in (densities_0, densities_1) %>
     $$\text{class << loop.index0 >>:} \quad \frac{<< sizes[loop.index0] >>}{<< sizes | sum >>}
-    \cdot << row | join(" \\cdot ") >> = << scores[loop.index0] >>$$
+    \cdot << row | map("fixed", 5) | join(" \\cdot ") >> = << scores[loop.index0] | fixed(6) >>$$
     <% endfor %>
     The posterior is class 1's share of their sum.
     """,

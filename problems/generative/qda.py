@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from math import log
 
+from numpy import linspace
 from numpy.random import Generator
 
 from autograder import Choice, Given, Matrix, Plot, Problem, Vector, require
@@ -182,8 +183,8 @@ def uninverted(x_new: Floats, means: Rows, covariances: Sequence[Rows]) -> list[
 @problem.step(
     Vector(decimals=2),
     ask=r"""
-    Evaluate each class's discriminant at the new case: $\log\{\hat\pi_k \hat f_k(x)\}$, without its term
-    in $2\pi$.
+    Evaluate each class's discriminant at the new case. It is $\log\{\hat\pi_k \hat f_k(x)\}$ without the
+    constant $-\frac{p}{2} \log 2\pi$, for $p$ predictors.
     """,
     symbol=r"\hat\delta_k(x)",
     points=2,
@@ -211,6 +212,11 @@ def omits_determinant(distances: Floats, fit: discriminant.Qda) -> Floats:
     return tuple(map(discriminant.quadratic_score, [0] * len(distances), distances, fit.priors))
 
 
+@scores.mistake(r"The terms $\log\hat\pi_k$ are missing.", credit=0.5)
+def omits_priors(log_determinants: Floats, distances: Floats) -> Floats:
+    return tuple(map(discriminant.quadratic_score, log_determinants, distances, [1] * len(distances)))
+
+
 @problem.step(
     Vector(decimals=2, proportion=True),
     ask="Find each class's posterior probability at the new case.",
@@ -235,6 +241,7 @@ def shares_of_logs(scores: Floats) -> Floats | None:
     work="""
     The largest discriminant is << scores | max | fixed(2) >>. With a covariance matrix for each class, the
     boundary is curved, and the class with the nearest mean need not win.
+    <% if x_new | length == 2 and scores | length == 2 %>Class 1 wins in the hatched region.<% endif %>
     """,
 )
 def predicted(scores: Floats) -> int:
@@ -250,10 +257,25 @@ def largest_posterior(posterior: Floats) -> int:
 def contours(fit: discriminant.Qda, x_new: Floats) -> Plot | None:
     if len(x_new) != 2:
         return None
-    alt = "Contours at Mahalanobis distances 1 and 2 from each class's mean, and the new case."
-    plot = Plot(alt, "$x_1$", "$x_2$", size=(190, 150))
+    marks = [x_new] + [
+        [mean[j] + sds * matrix[j][j] ** 0.5 for j in (0, 1)]
+        for mean, matrix in zip(fit.means, fit.covariances, strict=True)
+        for sds in (-2.3, 2.3)
+    ]
+    (left, right), (low, high) = ((min(values), max(values)) for values in linear.transpose(marks))
+    alt = "Two contours of each class's density, and the new case. Any hatching is class 1's region."
+    plot = Plot(alt, "$x_1$", "$x_2$", (left, right), (low, high), size=(190, 160))
+    hatching = []
+    for across in linspace(left, right, 36).tolist() if len(fit.priors) == 2 else ():
+        first, second = fit.along((across, 0), (0, 1))
+        for start, stop in (second - first).positive_region() if first != second else ():
+            if start < high and stop > low:
+                hatching.append((across, max(start, low), across, min(stop, high)))
+    if hatching:
+        xs, ys, x_ends, y_ends = linear.transpose(hatching)
+        plot.segments(xs, ys, x_ends, y_ends, grey=0.3)
     for k, ((across, up), matrix) in enumerate(zip(fit.means, fit.covariances, strict=True)):
-        for radius in (1, 2):
-            plot.ellipse((across, up), matrix, radius, dash="dashed" if k % 2 else "solid")
-        plot.text(across, up, str(k))
+        dash = ("solid", "dashed", "dotted", "dashdot")[k % 4]
+        plot.ellipse((across, up), matrix, 1, dash=dash, label=f"Class {k}")
+        plot.ellipse((across, up), matrix, 2, dash=dash)
     return plot.points([x_new[0]], [x_new[1]], marker="cross", label="New")

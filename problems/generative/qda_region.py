@@ -33,7 +33,7 @@ problem = Problem(
              header=["Class $k$", "Prior $\\pi_k$", "Mean $\\mu_k$", "Variance $\\sigma_k^2$"]) >>
 
     QDA predicts the class with the larger discriminant $\delta_k(x) = \log\{\sqrt{2\pi} \, \pi_k f_k(x)\}$,
-    where $f_k$ is the class's density and the logarithm is natural.
+    where $f_k$ is the class's density.
     """,
 )
 
@@ -69,7 +69,7 @@ def as_parabola(delta: Expression) -> Parabola:
 
 @problem.step(
     Formula(["x"], decimals=4),
-    ask=r"Write $\delta_0(x)$ in the form $ax^2 + bx + c$.",
+    ask=r"Multiply out $\delta_0(x)$ as a quadratic in $x$.",
     symbol=r"\delta_0(x)",
     points=1.5,
     room=3,
@@ -96,7 +96,7 @@ def adds_variance_0(means: Floats, variances: Floats, priors: Floats) -> Express
 
 @problem.step(
     Formula(["x"], decimals=4),
-    ask=r"Write $\delta_1(x)$ in the form $ax^2 + bx + c$.",
+    ask=r"Do the same for $\delta_1(x)$.",
     symbol=r"\delta_1(x)",
     room=3,
     work=r"""

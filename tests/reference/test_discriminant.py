@@ -36,6 +36,14 @@ def test_simple_lda_is_lda_with_one_predictor(labelled):
     assert_allclose(simple.discriminants, [(d.intercept, *d.weights) for d in general.discriminants])
 
 
+def test_qda_along_a_line_agrees_with_scipy(labelled):
+    rows, y, x = labelled
+    own = [np.cov(rows[y == k].T) for k in range(y.max() + 1)]
+    parabolas = discriminant.fit_qda(rows, y).along(x, rows[0] - x)
+    expected = normal_posterior(rows, y, x + 0.3 * (rows[0] - x), own)
+    assert_allclose(special.softmax([parabola(0.3) for parabola in parabolas]), expected)
+
+
 def test_qda_agrees_with_scipy(labelled):
     rows, y, x = labelled
     expected = normal_posterior(rows, y, x, [np.cov(rows[y == k].T) for k in range(y.max() + 1)])
