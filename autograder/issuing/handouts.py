@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 from autograder import files
@@ -24,13 +24,17 @@ def generate(
         current = _issue(exam, draft, progress)
         jobs = _jobs(exam, Mode.SHEET, current, folder, draft)
         written = Written(notes=current.notes)
-        list(write_all(exam, jobs, formats, written, progress))
+        ready = (
+            stem for stem, _ in zip(jobs, write_all(exam, jobs, formats, written, progress), strict=True)
+        )
         if "pdf" in formats:
-            # Versions take turns through the pile, so that neighbours get different ones.
-            copies = max(len(jobs), len(exam.course.students()))
+            # Each sheet joins the pile when it is ready. Versions take turns, so neighbours get different ones.
+            pile = chain(ready, islice(cycle(jobs), max(0, len(exam.course.students()) - len(jobs))))
             with files.replacing(folder / "print.pdf", exam.course.folders.staging) as scratch:
-                merge_for_printing(islice(cycle(Path(f"{stem}.pdf") for stem in jobs), copies), scratch)
+                merge_for_printing((Path(f"{stem}.pdf") for stem in pile), scratch)
             written.paths.append(folder / "print.pdf")
+        else:
+            list(ready)
     return written
 
 

@@ -16,6 +16,7 @@ from autograder.errors import AutograderError
 from autograder.record.schema import APPLICATION_ID, FORMAT, SCHEMA
 
 _WAIT_SECONDS = 60
+_COMPACT = json.JSONEncoder(separators=(",", ":"))
 _FIXES = {
     "SQLITE_FULL": "The disk is full. Free some space and run the command again; nothing on record is lost.",
     "SQLITE_IOERR": "The disk may be full. Free some space and run the command again.",
@@ -30,7 +31,7 @@ def now() -> str:
 
 
 def to_json(data: object) -> str:
-    return json.dumps(data, separators=(",", ":"))
+    return _COMPACT.encode(data)
 
 
 class Record:
