@@ -32,12 +32,13 @@
 #let picture(figure) = image(bytes(figure.svg), format: "svg", alt: figure.alt, width: figure.width * 1pt)
 
 // One small figure stands beside the text. Larger ones, or several, go below it.
-#let illustrated(body, figures) = if figures.len() == 0 {
+#let illustrated(body, figures, long: false) = if figures.len() == 0 {
   body
 } else if figures.len() == 1 and figures.first().width <= 230 and body != none {
-  // A grid would set the text twice, once to measure it.
-  let rest = 100% - figures.first().width * 1pt - 1.4em
-  stack(dir: ltr, spacing: 1.4em, block(width: rest, body), picture(figures.first()))
+  let (figure, gap) = (figures.first(), 1.4em)
+  // A grid can run over several pages, but sets the text twice.
+  if long { return grid(columns: (1fr, auto), column-gutter: gap, body, picture(figure)) }
+  stack(dir: ltr, spacing: gap, block(width: 100% - figure.width * 1pt - gap, body), picture(figure))
 } else {
   body
   align(center, figures.map(figure => box(picture(figure))).join(h(1em)))
@@ -46,7 +47,7 @@
 #let statement(number, name, score, body, long, figures, data) = {
   heading[Problem #number. #h(0.3em) #name #h(1fr) #text(10pt, weight: "regular", score)]
   block(breakable: long, sticky: not long, width: 100%, below: 1.2em, {
-    illustrated(body, figures)
+    illustrated(body, figures, long: long)
     if data != none {
       par[Your data are in the file #raw(data.name), which is also attached to this PDF.]
       pdf.attach(data.name, bytes(data.text), mime-type: "text/csv", description: "Your data")

@@ -155,3 +155,9 @@ def test_new_numbers_need_no_new_conversion(monkeypatch):
     to_html(r"$\frac{{1.5}}{{2}} = {-0.75} \cdot 10^2$")
     monkeypatch.delattr(formulas, "_convert")
     assert shown(to_html(r"$\frac{{31.25}}{{7}} = {-4} \cdot 10^2$")) == "31.257=−4⋅102"
+    assert shown(to_html(r"$\frac{{0.568021}}{{7}} = {-4} \cdot 10^2$")) == "0.5680217=−4⋅102"
+
+
+def test_long_numbers_count_in_a_displays_width():
+    assert "fitted(" not in formulas.to_typst(" + ".join(["0.51"] * 5), True)
+    assert "fitted(" in formulas.to_typst(" + ".join(["0.568021"] * 5), True)
