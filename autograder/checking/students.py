@@ -6,8 +6,7 @@ from random import Random
 from typing import Any
 
 from autograder.authoring import Scope, Variant
-from autograder.drawing import could_pass
-from autograder.marking import Trail
+from autograder.drawing import could_pass, honest_trail
 
 
 @dataclass
@@ -54,7 +53,7 @@ def work_through(
 
 def slip(variant: Variant, name: str, random: Random) -> Any:
     """A wrong value for the step that no rounding explains, or None if it has none."""
-    step, honest = variant.problem.steps[name], Trail(variant)
+    step, honest = variant.problem.steps[name], honest_trail(variant)
     kind = variant.kinds[name]
     candidates = kind.neighbours(variant.key[name], random)
     wrong = next((value for value in candidates if not could_pass(honest, step, value)), None)

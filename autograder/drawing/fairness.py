@@ -17,7 +17,7 @@ def honest_trail(variant: Variant) -> Trail:
 
 @lru_cache(maxsize=1)
 def _last_trail(variant: Variant, kinds: tuple[Kind[Any], ...]) -> Trail:
-    return Trail(variant)
+    return Trail(variant, spread=widened)  # The full half digit, so that exact ties are rejected too.
 
 
 def mistaken_values(variant: Variant, step: Step) -> Iterator[tuple[Mistake, Any]]:

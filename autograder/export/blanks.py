@@ -10,7 +10,7 @@ from markupsafe import Markup
 from autograder.answers import Numeric
 from autograder.authoring import Mistake, Step
 from autograder.export.model import Blank, Diagnosis, Span
-from autograder.export.rounding import Rounding
+from autograder.marking import Trail
 from autograder.marking.ranges import Box, Range, point, widened
 
 
@@ -22,7 +22,7 @@ class Mistaken(NamedTuple):
     feedback: Markup
 
 
-def blanks(honest: Rounding, step: Step, kind: Numeric[Any], mistakes: list[Mistaken]) -> list[Blank]:
+def blanks(honest: Trail, step: Step, kind: Numeric[Any], mistakes: list[Mistaken]) -> list[Blank]:
     """One for each number in the step's key."""
     key = honest.variant.key[step.name]
     boxes = _rounded(kind, key, key, honest.reached(step))

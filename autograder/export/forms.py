@@ -29,7 +29,7 @@ from autograder.authoring import Step, fill
 from autograder.drawing import could_pass, mistaken_values, offer_choices
 from autograder.export.blanks import Mistaken, blanks
 from autograder.export.model import Blank, Form, Option, Options, Row
-from autograder.export.rounding import Rounding
+from autograder.marking import Trail
 from autograder.markup import escape
 from autograder.rendering.content import Typesetter
 
@@ -42,7 +42,7 @@ SEVERAL_BLANKS = "Asked as one box for each number, each with its share of the p
 class Asker:
     """Asks one step. `honest` holds what rounding can lead to, and `label` is the step's symbol."""
 
-    honest: Rounding
+    honest: Trail
     step: Step
     label: Markup
     setter: Typesetter

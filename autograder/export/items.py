@@ -11,8 +11,8 @@ from autograder.authoring import Variant, blaming
 from autograder.course.assessment import Entry
 from autograder.export.forms import Asker
 from autograder.export.model import Blank, Change, File, Form, Item, Part, Picture
-from autograder.export.rounding import Rounding
 from autograder.export.typesetting import printable
+from autograder.marking import Trail
 from autograder.rendering import Mode, Question
 from autograder.rendering.content import Content, Typesetter
 
@@ -63,7 +63,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
 
     parts = []
     with blaming(entry.problem.path, f"{entry.problem.id} can't be exported"):
-        honest = Rounding(variant, _as_printed(variant, given))
+        honest = Trail(variant, _as_printed(variant, given))
         for name in asked:
             asker = Asker(honest, steps[name], contents[name]["symbol"], setter)
             form = asker.form(offered.get(name, ()), bool(order.step), f"{order.seed} {name}")

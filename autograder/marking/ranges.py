@@ -1,13 +1,16 @@
 """Ranges of values: what a student may have had in the calculator at each step."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import add, sub
 from typing import Any
 
-from autograder.answers import Kind
+from autograder.answers import Kind, Numeric
 
 Numbers = tuple[float, ...]
+
+_NOISE = 1e-6  # Of a last digit.
 
 
 @dataclass(slots=True)
@@ -32,6 +35,28 @@ def widened(kind: Kind[Any], box: Box) -> Box:
     """The box with room for the step's own rounding."""
     slack = kind.tolerances(box.anchor)
     return Box(box.anchor, tuple(map(sub, box.low, slack)), tuple(map(add, box.high, slack)))
+
+
+def with_roundings(kind: Kind[Any], box: Box) -> Box:
+    """The box with all that its values round to.
+
+    A mean of exactly 5 stays 5. Half a digit either way, compounded over many blank steps, would pass
+    answers that are plainly wrong.
+    """
+    if not isinstance(kind, Numeric) or kind.atol or kind.rtol:
+        return widened(kind, box)  # Such a tolerance is there for tables and for reading off a plot.
+    low = tuple(_lowest(number, kind.tolerance(number)) for number in box.low)
+    return Box(box.anchor, low, tuple(-_lowest(-number, kind.tolerance(number)) for number in box.high))
+
+
+def _lowest(number: float, tolerance: float) -> float:
+    """The least that the number becomes when rounded as asked or more finely, with ties going either way."""
+    if not tolerance:
+        return number
+    digits = number / (2 * tolerance)
+    if abs(digits - round(digits)) < _NOISE:
+        return number
+    return min(number - tolerance / 10, math.ceil(digits - 0.5 - _NOISE) * 2 * tolerance)
 
 
 def hull(kind: Kind[Any], values: Iterable[Any]) -> Range:

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.answers import Kind
 from autograder.authoring import Rule, Scope, Step, Variant
-from autograder.marking.ranges import Box, Numbers, Range, behind, covers, hull, merged, point, widened
+from autograder.marking.ranges import Box, Numbers, Range, behind, covers, hull, merged, point, with_roundings
 
 # Up to so many uncertain numbers, every corner of their box is tried. Past it the corners double with each
 # number, so only those are tried that push one of the results furthest.
@@ -18,30 +18,39 @@ MAX_OUTCOMES = 32
 class Trail:
     """One way through a variant: each step's range, given the answers that are carried on.
 
-    A step with no carried answer hands on its recomputed range, widened by its rounding unless it is
-    `unrounded`. With nothing carried, that is all that honest rounding can lead to.
+    A step with no carried answer hands on its recomputed range and, unless it is `unrounded`, what `spread`
+    adds for its rounding. With nothing carried, that is all that honest rounding can lead to.
     """
 
     def __init__(
-        self, variant: Variant, carried: Mapping[str, Any] | None = None, unrounded: Collection[str] = ()
+        self,
+        variant: Variant,
+        carried: Mapping[str, Any] | None = None,
+        unrounded: Collection[str] = (),
+        spread: Callable[[Kind[Any], Box], Box] = with_roundings,
     ) -> None:
         self.variant = variant
         self.carried = {} if carried is None else carried
-        self.unrounded = unrounded
+        self.unrounded, self.spread = unrounded, spread
         self._handed_on: dict[str, Range] = {}
         self._recomputed: dict[Rule, Range] = {}
 
     def handed_on(self, name: str) -> Range:
         """What later steps may have used for this step."""
         if name not in self._handed_on:
-            step, kind = self.variant.problem.steps[name], self.variant.kinds[name]
-            boxes = [box for route in step.routes for box in self.recomputed(step, route)]
+            kind, boxes = self.variant.kinds[name], self.reached(self.variant.problem.steps[name])
             if name in self.carried:
                 boxes = [behind(kind, self.carried[name], [*boxes, point(kind, self.variant.key[name])])]
             else:
-                boxes = merged(kind, boxes if name in self.unrounded else [widened(kind, b) for b in boxes])
+                boxes = merged(
+                    kind, boxes if name in self.unrounded else [self.spread(kind, b) for b in boxes]
+                )
             self._handed_on[name] = boxes
         return self._handed_on[name]
+
+    def reached(self, step: Step) -> Range:
+        """The step's values by all its routes, before its own rounding."""
+        return [box for route in step.routes for box in self.recomputed(step, route)]
 
     def recomputed(self, step: Step, rule: Rule) -> Range:
         """The range of a route or a mistake of this step."""

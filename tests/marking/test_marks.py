@@ -108,6 +108,11 @@ def test_a_carried_value_that_divides_by_zero_breaks_nothing():
     assert lost(answers) == ["mean_b", "delta_b"]
 
 
+def test_blank_steps_whose_values_are_exact_widen_nothing():
+    assert verdicts({"variance": "0.833"})["variance"] == "correct"
+    assert verdicts({"variance": "0.835"})["variance"] == "incorrect"
+
+
 def test_an_inadmissible_value_is_not_carried():
     assert lost(sheet() | {"variance": "-0.833"}) == ["variance"]
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from autograder import Number, Problem
 from autograder.authoring import Variant
-from autograder.export.rounding import Rounding
+from autograder.marking import Trail
 
 
 @given(st.decimals(-100, 100, places=5), st.integers(0, 4))
@@ -18,7 +18,7 @@ def test_a_step_hands_on_every_rounding_of_itself_and_little_more(number, decima
     def value():
         return float(number)
 
-    (box,) = Rounding(Variant(problem, {}), {}).handed_on("value")
+    (box,) = Trail(Variant(problem, {}), {}).handed_on("value")
     roundings = [
         float(number.quantize(Decimal(1).scaleb(-places), mode))
         for places in range(decimals, 6)
