@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, how many are done and how many there are."""
 
-MAX_WORKERS = 8  # Each takes about 100 MB.
+MAX_WORKERS = 5  # One that typesets takes about 170 MB, and all must fit in 1 GB.
 _CHUNK = 8
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
 
