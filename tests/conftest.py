@@ -1,4 +1,5 @@
 import csv
+import json
 import os
 from contextlib import chdir
 from pathlib import Path
@@ -61,6 +62,15 @@ class Folder:
         """Write and issue quiz.toml, worth 12 points."""
         self.write("quiz.toml", CRABS.format(settings=settings))
         self.run("generate", "quiz.toml", "--format", "html")
+
+    def grade(self, table, name="answers.csv", status=0):
+        return self.run("grade", "quiz.toml", self.write(name, table), status=status)
+
+    def cases(self):
+        return json.loads(self.run("review", "quiz.toml", "--json").stdout)
+
+    def points(self):
+        return {student: row["points"] for student, row in self.grades().items()}
 
     def grades(self, exam="quiz"):
         return {row["student"]: row for row in self.rows(f"private/{exam}/grades.csv")}

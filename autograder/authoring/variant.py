@@ -7,6 +7,7 @@ from typing import Any
 from autograder.answers import Choice, Kind, Selection, Unreadable, to_spec
 from autograder.authoring.problem import Given, Problem
 from autograder.authoring.rule import Rule, blaming
+from autograder.authoring.text import fill
 from autograder.errors import suggest
 
 Frozen = dict[str, Any]
@@ -69,22 +70,25 @@ class Variant:
 
     def read(self, name: str, text: str) -> Any:
         """The value of an answer; for a step turned into multiple choice, of the option that was picked."""
+        kind, ask = self.kinds[name], self.problem.steps[name].ask
         if name not in self.options:
-            return self.kinds[name].read(text)
+            return kind.read_reply(text, lambda: fill(ask, self.scope))
         try:
-            return self.kinds[name].read(self.asked(name).read(text))
+            return kind.read(self.asked(name).read(text))
         except Unreadable:
             with suppress(Unreadable):  # The student may have written the value instead of its letter.
-                return self.kinds[name].read(text)
+                return kind.read(text)
             raise
+
+    def right_option(self, name: str) -> str | None:
+        """None unless the step was turned into multiple choice, and its key is still among the options."""
+        kind, key = self.kinds[name], self.key[name]
+        return next((each for each in self.options.get(name, ()) if kind.matches(kind.read(each), key)), None)
 
     def printed_key(self, name: str) -> str:
         """The right answer, as the student would write it."""
-        kind, key = self.kinds[name], self.key[name]
-        for option in self.options.get(name, ()):
-            if kind.matches(kind.read(option), key):
-                return self.asked(name).write(option)
-        return kind.write(key)
+        option = self.right_option(name)
+        return self.kinds[name].write(self.key[name]) if option is None else self.asked(name).write(option)
 
     def dumped_key(self) -> dict[str, Any]:
         return {name: self.kinds[name].dump(value) for name, value in self.key.items()}
@@ -117,7 +121,7 @@ class Variant:
         """What was issued, solved by today's code."""
         with blaming(problem.path, f"{problem.id} differs from what was issued"):
             if gone := [name for name in frozen["key"] if name not in problem.steps]:
-                raise ValueError(f"The step {gone[0]} is gone. Put it back, or run `autograder reissue`.")
+                raise ValueError(f"The step {gone[0]} is gone.")
         variant = cls(problem, problem.defaults | frozen["given"])
         variant.arrange(frozen["orders"])
         variant.options = {name: tuple(options) for name, options in frozen["options"].items()}

@@ -55,6 +55,7 @@ def grade(path: Path, files: tuple[Path, ...], dry_run: bool, accept_changes: bo
 
 def summarize(exam: "Exam", graded: "Graded") -> None:
     from autograder.grading.moves import describe
+    from autograder.grading.tables import is_listed
 
     moves = [describe(student, move) for student in graded.moved for move in graded.grades[student].moves]
     if moves:
@@ -67,7 +68,7 @@ def summarize(exam: "Exam", graded: "Graded") -> None:
     lost = [case for case in graded.cases if case.kind == "missing"]
     say(*(f"{students[case.students[0]]}, {case.text}: {case.reason}" for case in lost[:_SHOWN]))
     say_wrote(graded.paths, graded.notes)
-    statuses = Counter(grade.status for grade in graded.grades.values())
+    statuses = Counter(grade.status for student, grade in graded.grades.items() if is_listed(student, grade))
     say(
         ", ".join(f"{count} {status}".replace("review", "in review") for status, count in statuses.items())
         + "."

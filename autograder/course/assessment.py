@@ -1,6 +1,6 @@
 """An assessment's file, with its problems loaded. It knows nothing of the record."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -9,7 +9,8 @@ from random import Random
 from typing import Any
 from uuid import uuid4
 
-from autograder.authoring import Frozen, Problem, UnknownProblem, Variant, exact, fingerprint
+from autograder.answers.numeric import TOLERANCES
+from autograder.authoring import Frozen, Problem, ProblemError, UnknownProblem, Variant, exact, fingerprint
 from autograder.course.folders import Folders
 from autograder.course.settings import AssessmentSettings, ProblemSettings, StepSettings
 from autograder.course.settings_file import Place, SettingsFile
@@ -64,7 +65,19 @@ class Entry:
                 f"{self.name} was issued as {frozen['problem']}. Put that id back, or replace the problem with "
                 f"`autograder reissue {self.file.path.name} --problem {self.name}`.",
             )
-        return self.retune(Variant.thaw(self.problem, frozen))
+        try:
+            variant = self.retune(Variant.thaw(self.problem, frozen))
+        except ProblemError as error:
+            raise ProblemError(
+                f"{error}\nIts code must still fit what was issued. Mend it, or replace the problem with "
+                f"`autograder reissue {self.file.path.name} --problem {self.name}`."
+            ) from error
+        # Options were rounded and spaced for the tolerance of their time. At another, none or two may be right.
+        for name in variant.options:
+            kind, spec = variant.kinds[name], frozen["specs"][name]
+            if kind.name == spec["kind"] and (issued := tolerance_in(spec)):
+                variant.kinds[name] = kind.with_tolerance(**issued)
+        return variant
 
     def retune(self, variant: Variant) -> Variant:
         for name, step in self.settings.steps.items():
@@ -132,6 +145,10 @@ class Assessment:
         entry.points(list(problem.steps))
         self.entries[entry.name] = entry
         return entry
+
+
+def tolerance_in(spec: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in spec.items() if name in TOLERANCES}
 
 
 @lru_cache(maxsize=4)

@@ -32,7 +32,9 @@ class Directory:
     def __init__(self, students: Mapping[int, Student]) -> None:
         self.students = students
         self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
-        for student in students.values():
+        self._merged = [student for student in students.values() if student.merged_into is not None]
+        # A merge copies identifiers. They still lead to the record that had them first, and to its sheet.
+        for student in [*self._merged, *(each for each in students.values() if each.merged_into is None)]:
             own = [*student.aliases, ("label", student.id), ("file", student.file_name)]
             keys = {(kind, value.casefold()) for kind, value in own}
             keys |= {(f"{kind} unpadded", value.lstrip("0")) for kind, value in own if value.isdigit()}
@@ -42,6 +44,12 @@ class Directory:
     def person(self, student: Student) -> Student:
         return student if student.merged_into is None else self.person(self.students[student.merged_into])
 
+    def records(self, student: Student) -> list[int]:
+        """The keys of all records of this person, starting with this one."""
+        person = self.person(student)
+        merged = [each.key for each in self._merged if self.person(each) is person]
+        return list(dict.fromkeys([student.key, person.key, *merged]))
+
     def holders(self, kind: str, value: str) -> list[Student]:
         """Those with the identifier as it is or, failing that, but for its leading zeros."""
         value = value.strip().casefold()
@@ -50,7 +58,8 @@ class Directory:
         return self._distinct(next((self._index[key] for key in keys if key in self._index), []))
 
     def named(self, name: str) -> list[Student]:
-        return self._distinct(self._index.get(("name", name_key(name)), []) if name_key(name) else [])
+        found = self._index.get(("name", name_key(name)), []) if name_key(name) else []
+        return self._distinct(sorted(found, key=lambda student: student.merged_into is not None))
 
     def match(self, identifiers: Mapping[str, str], name: str = "") -> Student:
         """The one student who fits. A name serves only where there is no identifier."""

@@ -108,6 +108,7 @@ def _by_identifier(directory: Directory, who: Identity, labels: set[str], file: 
         for student in directory.holders(kind, value)
         # 007 and 7 are two students if the file lists both.
         if student.id == who.label or student.id not in labels or not value.isdigit()
+        if not _is_someone_else(student, who)
     }
     if len(found) > 1:
         first, second, *_ = found.values()
@@ -115,8 +116,7 @@ def _by_identifier(directory: Directory, who: Identity, labels: set[str], file: 
             f"{file}, row {who.row}: {who.label} fits both {first} and {second}. If they are one person, run "
             f"`autograder merge {first.id} {second.id}`. If not, correct the row."
         )
-    student = next(iter(found.values()), None)
-    return student if student is None or not _is_someone_else(student, who) else None
+    return next(iter(found.values()), None)
 
 
 def _is_someone_else(student: Student, who: Identity) -> bool:

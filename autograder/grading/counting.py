@@ -43,9 +43,11 @@ def count(exam: Exam, work: Work, attempts: list[Attempt], queue: Queue) -> None
             exam.course.moment(attempt.submission.time).astimezone(UTC) if attempt.submission.time else None
         )
         ruling = _ruling(rulings, attempt)
-        days = _days_late(attempt, time, deadline)
+        days = _days_late(exam, attempt, time, deadline)
         if days is None and "days" not in ruling and attempt.answers and exam.settings.late_penalty:
             reason = "The LMS calls it late but gives no time, so it counts as one day late until you decide."
+            if any(decision.act is Act.EXTEND for decision in work.decisions):
+                reason += " If it met the student's extension, give --days 0."
             queue.add("late", reason, student=work.student, submission=attempt.key, apart=work.student)
         late = days != 0 and not ruling.get("use")
         days = 0 if days == 0 else ruling.get("days", days or 1)
@@ -92,10 +94,15 @@ def _ruling(rulings: list[Decision], attempt: Attempt) -> dict[str, int]:
     return {name: value for data in covering for name, value in data.items() if value is not None}
 
 
-def _days_late(attempt: Attempt, time: datetime | None, deadline: datetime | None) -> int | None:
+def _days_late(exam: Exam, attempt: Attempt, time: datetime | None, deadline: datetime | None) -> int | None:
     """Each started day counts. None where the LMS says late, but not by how much."""
     if time and deadline:
-        return max(0, math.ceil((time - deadline.astimezone(UTC)) / timedelta(days=1)))
+        if time <= deadline.astimezone(UTC):
+            return 0
+        # By the course's clock, on which a day may have 23 or 25 hours.
+        return max(
+            1, math.ceil((exam.course.moment(time) - exam.course.moment(deadline)) / timedelta(days=1))
+        )
     return None if attempt.submission.late else 0
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 from fractions import Fraction
+from pathlib import PurePath
 from typing import Any
 
 from autograder.answers import Unreadable, is_blank
@@ -68,14 +69,13 @@ class Decide:
                 self.exam.assessment.entries[name].thaw(stored.frozen).read(step, reading)
         except Unreadable as error:
             raise AutograderError(f"{reading!r} can't be read either. {error}") from error
-        self._add(
-            Act.READ, student, items[0], reason, answer=self._answer(student, items[0]), reading=reading
-        )
+        seen = {"answer": self._answer(student, items[0]), "variant": variant_of(sheet, items[0])}
+        self._add(Act.READ, student, items[0], reason, reading=reading, **seen)
 
     def answers_of(self, id: str) -> list[tuple[Student, str]]:
         """The students and the item of a case about answers, for `mark` and `read_as`."""
         case = self.case(id)
-        if case.kind not in (*ABOUT_ANSWERS, "unscored"):
+        if case.kind not in (*ABOUT_ANSWERS, "unscored", "points"):
             raise AutograderError(f"Case {case.id} is not about an answer. See `autograder review --help`.")
         return [(self.directory.students[key], case.item) for key in case.students]
 
@@ -89,7 +89,9 @@ class Decide:
         """Say whose an unmatched submission is or which version it is for, or which item a heading means."""
         case = self.case(id)
         if case.kind == "heading" and item:
-            self._add(Act.HEADING, None, self._on_every_sheet(item), reason, heading=case.text)
+            # A label that differs between sheets is kept, and looked up on each student's own.
+            names = self._meanings(item)
+            self._add(Act.HEADING, None, item if len(names) > 1 else min(names), reason, heading=case.text)
         elif case.kind in ("unmatched", "outdated") and (student or version):
             known = self.directory.students[case.students[0]] if case.students else None
             who = self.directory.find(student) if student else known
@@ -127,7 +129,16 @@ class Decide:
     def void(self, source: str, reason: str = "") -> None:
         """Stop counting an import, given by its number or its file's name. It stays on record."""
         imports = received.imports(self.record, self.exam.key)
-        found = [each for each in imports if source in (str(each.key), each.name)]
+        found = [
+            each
+            for each in imports
+            if source == str(each.key)
+            or PurePath(source).parts[-1 - each.name.count("/") :] == PurePath(each.name).parts
+        ]
+        voided = decisions.voided(self.record, self.exam.key)
+        if found and all(each.key in voided for each in found):
+            raise AutograderError(f"{source} is voided already, by decision {voided[found[-1].key]}.")
+        found = [each for each in found if each.key not in voided]
         if len(found) != 1:
             see = f"Give its number from `autograder history {self.exam.path.name}`."
             raise AutograderError(f"{len(found) or 'No'} imports are named {source!r}. {see}")
@@ -232,19 +243,22 @@ class Decide:
         return student, own[-1], items
 
     def _on_every_sheet(self, item: str) -> str:
+        if len(names := self._meanings(item)) > 1:
+            raise AutograderError(
+                f"{item} differs between sheets. Name one of {', '.join(sorted(names)[:6])}."
+            )
+        return names.pop()
+
+    def _meanings(self, item: str) -> set[str]:
         layouts = {
             headings_of(self.exam.slots(own[-1]))
             for own in issued.sheets(self.record, self.exam.key).values()
         }
         names = {name for headings in layouts if (name := headings.find(item))}
-        if len(names) > 1:
-            raise AutograderError(
-                f"{item} differs between sheets. Name one of {', '.join(sorted(names)[:6])}."
-            )
         if not names:
             known = dict.fromkeys(name for headings in layouts for name in headings.labels)
             raise AutograderError(f"{self.exam.name} has no item {item!r}. {suggest(item, known)}")
-        return names.pop()
+        return names
 
     def _newest(self) -> int:
         return self.record.rows("SELECT max(key) FROM submissions")[0][0] or 0

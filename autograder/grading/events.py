@@ -42,7 +42,7 @@ def _of_student(
     exam: Exam, directory: Directory, student: Student, decided: list[Decision]
 ) -> Iterator[Event]:
     record, sheets = exam.record, issued.sheets(exam.record, exam.key)
-    own = {key for key, each in directory.students.items() if directory.person(each) is student}
+    own = directory.records(student)
     for sheet in (sheet for key in own for sheet in sheets.get(f"student:{key}", [])):
         yield Event(
             sheet.at, f"Sheet {sheet.code} issued", [", ".join(f"{s.number} {s.name}" for s in sheet.slots)]

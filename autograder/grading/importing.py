@@ -12,7 +12,6 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.parallel import Progress, no_progress
 from autograder.record import decisions, received
-from autograder.record.decisions import Act
 from autograder.record.received import Received
 from autograder.submissions import MAX_FILE_BYTES, Submission, read_submissions
 from autograder.submissions.uploaders import uploader_of
@@ -38,8 +37,7 @@ def import_files(
     """All readable files are recorded together, or none if the command is killed."""
     result, record = Imported(), exam.record
     known = {each.digest: each for each in received.imports(record, exam.key)}
-    in_force = decisions.in_force(decisions.load(record, exam.key))
-    voided = {decision.data["source"]: decision.key for decision in in_force if decision.act is Act.VOID}
+    voided = decisions.voided(record, exam.key)
     new: dict[str, tuple[str, bytes, list[Submission]]] = {}
     scans: dict[str, tuple[Path, str]] = {}
     repeated = 0
@@ -54,6 +52,12 @@ def import_files(
             # Where the name says who uploaded it, two students' equal files are two submissions.
             hashed.update(name.encode() if uploader_of(name) else b"")
             digest = hashed.hexdigest()
+            if digest in known and known[digest].key in voided and not is_scan:
+                # Once `dates` is put right, the same bytes say something new.
+                times = [each.time for each in _read(exam, name, content, dry_run)]
+                if times != received.times(record, known[digest].key):
+                    hashed.update(ascii(times).encode())
+                    digest = hashed.hexdigest()
             if digest in known and known[digest].key in voided:
                 undo = f"autograder undo {exam.path.name} {voided[known[digest].key]}"
                 result.notes.append(f"{name} was imported and voided. To count it again, run `{undo}`.")

@@ -48,12 +48,20 @@ class Placer:
         self.ignored = {key for d in decisions if d.act is Act.IGNORE for key in d.data["submissions"]}
         self.assigned = {key: d for d in decisions if d.act is Act.ASSIGN for key in d.data["submissions"]}
         self.meanings = {d.data["heading"]: d.item for d in decisions if d.act is Act.HEADING}
+        self.originals: dict[int, Received] = {}
 
-    def place(self, received: list[Received]) -> dict[int, list[Attempt]]:
-        """Each student's attempts, in order of import."""
+    def place(self, received: list[Received], *, skip_repeats: bool = False) -> dict[int, list[Attempt]]:
+        """Each student's attempts, in order of import.
+
+        A form's or an LMS's later download repeats the earlier rows. They are no new attempts, and must not
+        reopen what was decided.
+        """
         counted = _with_worksheets([each for each in received if each.source not in self.voided])
+        self.originals = _originals(counted)
         found: list[tuple[Received, Student]] = []
         for each in counted:
+            if skip_repeats and each.key in self.originals and (each.submission.time or each.submission.late):
+                continue
             if each.key in self.assigned or each.key not in self.ignored:
                 try:
                     found.append((each, self._student(each)))
@@ -107,22 +115,24 @@ class Placer:
         return re.sub(r"(?i)^version|\W", "", stated.strip()).upper()
 
     def _sheet(self, received: Received, student: Student, version: str) -> Sheet:
-        """The sheet that the student had in hand: by its code, else the newest at the time of import."""
-        coded = self.by_code.get(received.submission.sheet)
-        if coded and (coded.student == student.key or (coded.version and coded.version == version)):
+        """The sheet that the student had in hand: by its code, else the newest at the row's first import."""
+        coded, records = self.by_code.get(received.submission.sheet), self.directory.records(student)
+        if coded and (coded.student in records or (coded.version and coded.version == version)):
             return coded
+        first = received if received.key in self.assigned else self.originals.get(received.key, received)
         if not self.in_versions:
-            person = self.directory.person(student)
-            own = self.sheets.get(f"student:{student.key}") or self.sheets.get(f"student:{person.key}")
+            issued = [own for key in records if (own := self.sheets.get(f"student:{key}"))]
+            own = min(issued, key=lambda sheets: sheets[0].key > first.newest_sheet, default=None)
             missing = f"No sheet was issued to {student}. Run `autograder generate {self.exam.path.name}`."
         else:
+            version = version or ("" if "version:B" in self.sheets else "A")
             own = self.sheets.get(f"version:{version}")
             missing = (
                 f"There is no version {version}." if version else "It does not say which version it is for."
             )
         if not own:
             raise NoMatch(missing)
-        return next((sheet for sheet in reversed(own) if sheet.key <= received.newest_sheet), own[0])
+        return next((sheet for sheet in reversed(own) if sheet.key <= first.newest_sheet), own[0])
 
     def _attempt(self, received: Received, sheet: Sheet, student: int) -> Attempt:
         submission, headings = received.submission, headings_of(sheet.slots)
@@ -148,7 +158,9 @@ class Placer:
         return attempt
 
     def _meaning(self, heading: str, headings: Headings) -> str | None:
-        return headings.find(self.meanings.get(heading) or heading)
+        """A meaning that was assigned holds only on sheets where the heading is no item already."""
+        name, meaning = headings.find(heading), self.meanings.get(heading)
+        return headings.find(meaning) if meaning and name not in headings.labels else name
 
     def _unknown(self, heading: str, received: Received, student: int) -> None:
         if self.meanings.get(heading) != "":
@@ -162,6 +174,16 @@ class Placer:
         self.queue.add(
             "unmatched", reason, text=place, student=student, submission=received.key, apart=received.key
         )
+
+
+def _originals(received: list[Received]) -> dict[int, Received]:
+    """For each submission that an earlier import held too, the first of its kind."""
+    imported = [each for each in received if each.source is not None]
+    if len({each.source for each in imported}) < 2:
+        return {}
+    seen: dict[str, Received] = {}
+    firsts = ((each, seen.setdefault(repr(vars(each.submission) | {"place": ""}), each)) for each in imported)
+    return {each.key: first for each, first in firsts if first.source != each.source}
 
 
 def _with_worksheets(received: list[Received]) -> list[Received]:

@@ -17,7 +17,7 @@ from autograder.grading.moves import BY_CODE, describe, moves
 from autograder.grading.pages import one_of_each_page, report_missing
 from autograder.grading.pictures import write_pictures
 from autograder.grading.placing import Placer
-from autograder.grading.scoring import for_everyone, score, worth
+from autograder.grading.scoring import ON_ANSWERS, for_everyone, has_lapsed, score, worth
 from autograder.grading.settled import basis
 from autograder.issuing.documents import CodeChanged
 from autograder.issuing.sheets import refuse_other_mode
@@ -153,17 +153,18 @@ class _Grader:
 
     def _works(self) -> list[Work]:
         placer = Placer(self.exam, self.directory, self.sheets, self.decisions, self.queue)
-        attempts = placer.place(received.submissions(self.exam.record, self.exam.key) + self.imported.pending)
-        by_hand = {key for key, own in self.own.items() if any(d.act is Act.MARK for d in own)}
+        handed_in = received.submissions(self.exam.record, self.exam.key) + self.imported.pending
+        attempts = placer.place(handed_in, skip_repeats=True)
+        by_hand = {key: d for key, own in self.own.items() for d in own if d.act in ON_ANSWERS}
         works = []
-        for key in sorted(attempts.keys() | by_hand):
-            holder = attempts[key][-1].sheet.holder if key in attempts else f"student:{key}"
-            if holder in self.sheets:
-                work = Work(key, self.sheets[holder][-1], self.own[key])
-                own, spare = one_of_each_page(attempts.get(key, []), placer.assigned, key, self.queue)
-                self.spare_pages += spare
-                count(self.exam, work, own, self.queue)
-                works += [work] if work.attempts or key in by_hand else []
+        for key in sorted(attempts.keys() | by_hand.keys()):
+            holder = attempts[key][-1].sheet.holder if key in attempts else by_hand[key].data["variant"][0]
+            sheet = self.sheets[holder][-1]
+            work = Work(key, sheet, [d for d in self.own[key] if not has_lapsed(d, sheet)])
+            own, spare = one_of_each_page(attempts.get(key, []), placer.assigned, key, self.queue)
+            self.spare_pages += spare
+            count(self.exam, work, own, self.queue)
+            works += [work] if work.attempts or any(d.act in ON_ANSWERS for d in work.decisions) else []
         return works
 
     def _cases(self) -> list[Case]:

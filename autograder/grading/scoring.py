@@ -1,6 +1,6 @@
 """From automatic marks to points: marks by hand, dropped items and the late penalty."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from autograder.course.exam import Exam
 from autograder.grading.automatic import Automatic, reading
 from autograder.grading.cases import Queue
 from autograder.grading.counting import Work
+from autograder.grading.placing import Attempt
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
 from autograder.record.decisions import Act, Decision
@@ -19,6 +20,7 @@ from autograder.record.results import ItemMark
 from autograder.rendering import show_points
 
 BY_HAND, DROPPED = "by-hand", "dropped"
+ON_ANSWERS = Act.MARK, Act.READ
 _NOTHING = Automatic()
 _SHOWN_ROUNDED = Fraction(1, 200)
 
@@ -71,6 +73,8 @@ def score(
     most = worth(exam, work.sheet)
     hands, comments = _hands(work, most, queue), _comments(work)
     labels = {item: label for slot in work.sheet.slots for item, label in slot.labels.items()}
+    scored = any(attempt.scores for attempt in work.attempts)
+    on_paper = not work.answers and bool(hands if scored else comments)
     marks = []
     for item, max_points in most.items():
         auto, answer = automatic.get(item, _NOTHING), work.answers.get(item)
@@ -89,7 +93,7 @@ def score(
             mark = mark._replace(verdict=Verdict.UNREADABLE.value, reason=escape(doubt))
         if hand := hands.get(item):
             mark = _by_hand(mark, hand)
-        _enqueue(mark, work, hand, doubt, bool(hands) and not work.answers, queue)
+        _enqueue(mark, work, hand, doubt, on_paper, queue)
         if item in comments:
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
         marks.append(_penalized(mark, exam.settings.late_penalty) if mark.days_late else mark)
@@ -149,8 +153,8 @@ def _enqueue(
         kind, reason = "unreadable", plain_text(mark.reason)
     elif mark.verdict == Verdict.REVIEW:
         kind, reason = "written", "A person must mark it."
-    elif on_paper and any(attempt.scores for attempt in work.attempts):
-        kind, reason = "unscored", "Other items have points entered by hand, but this one has none."
+    elif on_paper:
+        kind, reason = "unscored", "The score sheet is filled in for this student, but has no points here."
     else:
         return
     apart = work.student if doubt else ""
@@ -168,7 +172,8 @@ def _enqueue(
 def _hands(work: Work, most: Mapping[str, Fraction], queue: Queue) -> dict[str, _Hand]:
     """The last word on each item, from score sheets and from decisions."""
     entered: list[tuple[str, _Hand]] = []
-    faults: dict[str, tuple[int, str, str]] = {}
+    faults: dict[str, tuple[Attempt, Collection[str], str]] = {}
+    said: dict[tuple[str, str], Fraction] = {}
     for attempt in work.attempts:
         for name in sorted(attempt.scores, key=lambda name: "." in name):
             items = {item: points for item, points in most.items() if name in (item, item.partition(".")[0])}
@@ -176,20 +181,18 @@ def _hands(work: Work, most: Mapping[str, Fraction], queue: Queue) -> dict[str, 
             try:
                 share = read_points(attempt.scores[name], total) / (total or 1)
             except ValueError as error:
-                faults[name] = attempt.key, attempt.submission.place, str(error)
+                faults[name] = attempt, items, str(error)
                 continue
             faults.pop(name, None)
-            marker = attempt.submission.marker
+            # A table that is imported again with more rows must not undo the regrades made since.
+            if said.get((name, marker := attempt.submission.marker)) == share:
+                continue
+            said[name, marker] = share
             entered += [(i, _Hand(attempt.key, share * p, "", marker, attempt.key)) for i, p in items.items()]
-    for name, (key, place, fault) in faults.items():
-        reason = f"{fault} Correct the table and import it again."
-        queue.add("points", reason, item=name, text=place, student=work.student, submission=key, apart=key)
     for decision in work.decisions:
-        if (
-            decision.act is Act.MARK
-            and decision.item in most
-            and decision.data["variant"] == variant_of(work.sheet, decision.item)
-        ):
+        if decision.act is Act.MARK and decision.item in most:
+            if (read := reading(work, decision.item)) and read.key > decision.key:
+                continue
             data = decision.data
             # A share, so that the mark follows when the item's points are edited.
             points = Fraction(data["share"]) * most[decision.item]
@@ -203,14 +206,26 @@ def _hands(work: Work, most: Mapping[str, Fraction], queue: Queue) -> dict[str, 
                 data["answer"],
             )
             entered.append((decision.item, hand))
-    return dict(sorted(entered, key=lambda pair: pair[1].order))
+    hands = dict(sorted(entered, key=lambda pair: pair[1].order))
+    for name, (attempt, covered, fault) in faults.items():
+        key, place = attempt.key, attempt.submission.place
+        if any(item not in hands or hands[item].order <= key for item in covered):
+            reason = f"{fault} Correct the table and import it again."
+            queue.add(
+                "points", reason, item=name, text=place, student=work.student, submission=key, apart=key
+            )
+    return hands
 
 
 def variant_of(sheet: Sheet, item: str) -> list[object]:
-    """A mark by hand is for these numbers, and lapses when the problem is reissued."""
-    return next(
-        [sheet.holder, slot.generation] for slot in sheet.slots if slot.name == item.partition(".")[0]
-    )
+    """Which numbers the item has on this sheet. Empty if it is not there."""
+    name = item.partition(".")[0]
+    return next(([sheet.holder, slot.generation] for slot in sheet.slots if slot.name == name), [])
+
+
+def has_lapsed(decision: Decision, sheet: Sheet) -> bool:
+    """A mark by hand or a reading is for certain numbers, and lapses when the problem is reissued."""
+    return decision.act in ON_ANSWERS and decision.data["variant"] != variant_of(sheet, decision.item)
 
 
 def _comments(work: Work) -> dict[str, str]:

@@ -36,7 +36,7 @@ def recorded(exam: Exam) -> tuple[dict[Student, Grade], list[Case]]:
         raise AutograderError(f"{exam.name} has no marks yet. Run `autograder grade {exam.path.name} FILE`.")
     latest, students = results.latest(exam.record, exam.key), exam.course.directory().students
     grades = {student: latest[key] for key, student in students.items() if key in latest}
-    return {student: grade for student, grade in grades.items() if _is_listed(student, grade)}, cases
+    return {student: grade for student, grade in grades.items() if is_listed(student, grade)}, cases
 
 
 def is_graded(exam: Exam) -> bool:
@@ -53,7 +53,7 @@ def write_recorded(exam: Exam) -> list[Path]:
 
 
 def write(exam: Exam, grades: Mapping[Student, Grade], cases: list[Case], folder: Path) -> list[Path]:
-    grades = {student: grade for student, grade in grades.items() if _is_listed(student, grade)}
+    grades = {student: grade for student, grade in grades.items() if is_listed(student, grade)}
     students = exam.course.directory().students
     contents = {
         "grades.csv": write_csv(_GRADES, (_grade_row(*each) for each in grades.items())),
@@ -122,7 +122,7 @@ def _score_rows(
                     )
 
 
-def _is_listed(student: Student, grade: Grade) -> bool:
+def is_listed(student: Student, grade: Grade) -> bool:
     return student.standing != Standing.LEFT or bool(grade.marks)
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from autograder import parallel
-from autograder.authoring import Variant
-from autograder.course.assessment import Assessment, Entry
+from autograder.authoring import ProblemError, Variant
+from autograder.course.assessment import Assessment, Entry, tolerance_in
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.record.issued import Sheet, Slot, Stored, VariantId
@@ -88,14 +88,20 @@ class Written:
 
 
 def key_changes(entry: Entry, stored: Stored, variant: Variant) -> list[str]:
-    """The steps whose key today's code has moved, each with the old and the new key."""
+    """The steps whose key or tolerance today's code has moved, each with the old and the new one."""
     if stored.fingerprint == entry.fingerprint:
         return []
-    return [
-        f"{name}: {old} → {new}"
-        for name, old in stored.frozen["key"].items()
-        if not _same(variant, name, old, new := variant.kinds[name].dump(variant.key[name]))
-    ]
+    frozen, changes = stored.frozen, []
+    for name, old in frozen["key"].items():
+        kind, key = variant.kinds[name], variant.key[name]
+        tolerances = tolerance_in(frozen["specs"][name]), tolerance_in(kind.spec())
+        if not _same(variant, name, old, new := kind.dump(key)):
+            lacking = name in variant.options and variant.right_option(name) is None
+            changes.append(f"{name}: {old} → {new}{', which no option offers' * lacking}")
+        elif tolerances[0] != tolerances[1] and not entry.step(name).tolerance:
+            shown = (f"{setting} = {value}" for each in tolerances for setting, value in each.items())
+            changes.append(f"{name}: {' → '.join(shown)}")
+    return changes
 
 
 def write_all(
@@ -127,7 +133,10 @@ def write_all(
 def _write(task: tuple[Job, Path, Sequence[str]]) -> tuple[list[Path], list[tuple[str, str]], bool]:
     job, stem, formats = task
     folders, renderer, document = job.assessment.folders, job.assessment.workshop.renderer, job.document()
-    paths = [folders.write(Path(f"{stem}.{format}"), renderer.render(document, format)) for format in formats]
+    try:
+        paths = [folders.write(Path(f"{stem}.{each}"), renderer.render(document, each)) for each in formats]
+    except ProblemError as error:
+        raise ProblemError(f"{error}\nThis came up on the sheet of {stem.name}.") from error
     keys = []
     for question in document.questions:
         if job.mode is Mode.SOLUTION:

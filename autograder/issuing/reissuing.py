@@ -6,7 +6,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, suggest
 from autograder.issuing.sheets import Holder, Renewal, holders, issue
 from autograder.parallel import Progress, no_progress
-from autograder.record import received
+from autograder.record import issued, received
 
 
 def reissue(
@@ -29,18 +29,21 @@ def reissue(
             raise AutograderError(f"{exam.path.name} has no problem {name!r}. {suggest(name, entries)}")
     with exam.course.taking_turns():
         chosen = [_holder(exam, who) for who in students] or holders(exam)
-        renewal = Renewal({holder.key for holder in chosen}, problems or (() if layout else entries), layout)
+        keys = {holder.key for holder in chosen}
+        # The sheets of students who left are still marked, so they must follow an edited problem too.
+        former = {} if students else issued.sheets(exam.record, exam.key)
+        renewal = Renewal({*keys, *former}, problems or (() if layout else entries), layout)
         if received.any_submissions(exam.record, exam.key):
             effect = (
                 "Answers to the replaced problems stay on record, but no longer count"
                 if renewal.problems
                 else "Those stay as they are, but tables imported later must use the new labels"
             )
-            if not confirm(f"{exam.name} has answers. {effect}. Reissue {len(renewal.holders)} sheet(s)?"):
+            if not confirm(f"{exam.name} has answers. {effect}. Reissue {len(keys)} sheet(s)?"):
                 raise AutograderError("Nothing was reissued, because answers exist. Confirm it with --yes.")
-        _delete_files(exam, chosen)
+        _delete_files(exam, {*(holder.file_name for holder in chosen), *_file_names(exam, former)})
         issue(exam, renewal=renewal, progress=progress)
-    return len(renewal.holders)
+    return len(keys)
 
 
 def _holder(exam: Exam, who: str) -> Holder:
@@ -58,8 +61,12 @@ def _holder(exam: Exam, who: str) -> Holder:
     )
 
 
-def _delete_files(exam: Exam, chosen: list[Holder]) -> None:
-    stems = {holder.file_name for holder in chosen}
+def _file_names(exam: Exam, sheets: dict[str, list[issued.Sheet]]) -> list[str]:
+    students = exam.course.directory().students
+    return [own[0].version or students[own[0].student or 0].file_name for own in sheets.values()]
+
+
+def _delete_files(exam: Exam, stems: set[str]) -> None:
     stems |= {f"{stem}-{name}" for stem in stems for name in exam.assessment.entries} | {"print", "bubbles"}
     made = [*exam.handouts.glob("*.*"), *(exam.private / "solutions").glob("*.*")]
     for path in [

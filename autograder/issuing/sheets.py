@@ -59,16 +59,17 @@ def issue(
     """Give everyone a sheet with all of the assessment's problems. A draft records nothing."""
     with exam.course.taking_turns():
         history, variants = issued.sheets(exam.record, exam.key), issued.variants(exam.record, exam.key)
-        everyone = holders(exam)
-        if renewal is None or len(renewal.holders) < len(everyone):
+        everyone, renewed = holders(exam), renewal.holders if renewal else ()
+        current = {holder.key for holder in everyone}
+        if not current.issubset(renewed):
             refuse_other_mode(exam, history)
+        # Former holders come first, so that the newest sheet tells the mode.
+        everyone = [*(Holder(key, "") for key in history if key in renewed and key not in current), *everyone]
         result, changed = Issue({}, variants), []
         for holder in everyone:
             earlier = history.get(holder.key, [])
-            slots = _layout(
-                exam, holder.key, earlier, renewal if renewal and holder.key in renewal.holders else None
-            )
-            if not earlier or slots != earlier[-1].slots or (renewal and holder.key in renewal.holders):
+            slots = _layout(exam, holder.key, earlier, renewal if holder.key in renewed else None)
+            if not earlier or slots != earlier[-1].slots or holder.key in renewed:
                 code = "draft" if draft else exam.code(holder.key, len(earlier))
                 changed.append(Sheet(0, holder.key, code, slots))
                 earlier = [changed[-1]]

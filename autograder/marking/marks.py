@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from autograder.answers import Choice, Unreadable, is_blank
-from autograder.authoring import Rule, Step, Variant, blaming, fill
+from autograder.authoring import Rule, Step, Variant, fill
 from autograder.marking.trail import Trail
 from autograder.markup import escape
 
 NONE, FULL = Fraction(0), Fraction(1)
+MAX_COUNT_RATIO = 10_000
 
 
 class Verdict(StrEnum):
@@ -53,13 +54,11 @@ class _Marker:
         self.correct: dict[str, Any] = {}
         self.astray: set[str] = set()
         self.right = Trail(variant, self.correct, unrounded=self.astray)
-        admissible = {name: value for name, value in self.values.items() if variant.kinds[name].admits(value)}
+        admissible = {name: value for name, value in self.values.items() if self._can_carry(name, value)}
         self.own = Trail(variant, admissible)
         self.marks: dict[str, Mark] = {}
         for name, step in variant.problem.steps.items():
-            self.marks[name] = unread.get(name) or self._judge(step, self.values[name])._replace(
-                value=self.values[name]
-            )
+            self.marks[name] = unread.get(name) or self._mark(step, self.values[name])
             if self.marks[name].verdict is Verdict.CORRECT:
                 self.correct[name] = self.values[name]
             elif name in admissible:
@@ -79,6 +78,25 @@ class _Marker:
                 except Unreadable as error:
                     marks[name] = Mark(Verdict.UNREADABLE, reason=escape(str(error)))
         return marks
+
+    def _can_carry(self, name: str, value: Any) -> bool:
+        """A later step may loop up to a count, so one that is far beyond its key is not carried on."""
+        kind = self.variant.kinds[name]
+        keys = kind.numbers(self.variant.key[name])
+        if keys and not any(key % 1 for key in keys):
+            limit = MAX_COUNT_RATIO * max(1, *map(abs, keys))
+            if any(abs(number) > limit for number in kind.numbers(value)):
+                return False
+        return kind.admits(value)
+
+    def _mark(self, step: Step, value: Any) -> Mark:
+        """A fault that only this answer meets goes to a person, and does not stop the class."""
+        try:
+            return self._judge(step, value)._replace(value=value)
+        except Exception as error:
+            # Students see the reason, and the error's own text may hold a key.
+            cause = type(error).__name__
+            return Mark(Verdict.UNREADABLE, reason=f"The problem's code fails on this answer ({cause}).")
 
     def _judge(self, step: Step, value: Any) -> Mark:
         kind, key = self.variant.kinds[step.name], self.variant.key[step.name]
@@ -117,8 +135,7 @@ class _Marker:
         return Mark(Verdict.INCORRECT, reason=explanation or "It matches neither the key nor your own work.")
 
     def _fill(self, feedback: str) -> str:
-        with blaming(self.variant.problem.path, "this feedback can't be written"):
-            return fill(feedback, self.variant.scope)
+        return fill(feedback, self.variant.scope)
 
     def _follows(self, step: Step, rules: list[Rule], value: Any) -> bool:
         return self.own.leads_to(step, [rule for rule in rules if self._may_follow(step, rule)], value)

@@ -94,9 +94,24 @@ class Trail:
     ) -> Iterator[list[Any]]:
         """The results for each way of picking one box from each input's range."""
         names = self.variant.problem.needs(rule.inputs, step.name)
-        for boxes in islice(product(*map(self.handed_on, names)), MAX_OUTCOMES):
-            inputs = _Inputs(self.variant, dict(zip(names, boxes, strict=True)), evaluate)
-            yield [result for result in inputs.results(numbers) if result is not None]
+        for source in self.handed_on, self._in_calculator:
+            broken = False
+            for boxes in islice(product(*map(source, names)), MAX_OUTCOMES):
+                results = _Inputs(self.variant, dict(zip(names, boxes, strict=True)), evaluate).results(
+                    numbers
+                )
+                yield (found := [result for result in results if result is not None])
+                broken = broken or 0 < len(found) < len(results)
+            if not broken:
+                return
+
+    def _in_calculator(self, name: str) -> Range:
+        """The range before its rounding, which may put it on a singularity: 1.000 for 0.999993 in log(1 - p)."""
+        step, kind = self.variant.problem.steps[name], self.variant.kinds[name]
+        boxes = [box for route in step.routes for box in self.recomputed(step, route)]
+        if name in self.carried:
+            boxes = [box for box in boxes if covers(kind, [box], self.carried[name])]
+        return merged(kind, boxes) or self.handed_on(name)
 
 
 def _value(kind: Kind[Any], rule: Rule, scope: Scope) -> Any:

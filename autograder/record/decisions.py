@@ -14,7 +14,7 @@ class Act(StrEnum):
     MARK = (
         "mark"  # share of the points; answer and variant, as they stood; through, the newest submission then
     )
-    READ = "read"  # answer; reading
+    READ = "read"  # reading; answer and variant, as they stood
     DROP = "drop"
     GIVE = "give"
     EXTEND = "extend"  # until; minutes
@@ -66,6 +66,11 @@ def load(record: Record, assessment: int | None, students: list[int] | None = No
 def in_force(decisions: list[Decision]) -> list[Decision]:
     undone = {decision.data["decision"] for decision in decisions if decision.act is Act.UNDO}
     return [decision for decision in decisions if decision.key not in undone and decision.act is not Act.UNDO]
+
+
+def voided(record: Record, assessment: int | None) -> dict[int, int]:
+    """The imports that no longer count, each with the decision that voided it."""
+    return {d.data["source"]: d.key for d in in_force(load(record, assessment)) if d.act is Act.VOID}
 
 
 def add(

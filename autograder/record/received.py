@@ -39,6 +39,12 @@ def submission(record: Record, key: int) -> Submission:
     return Submission(**json.loads(record.rows("SELECT data FROM submissions WHERE key = ?", key)[0][0]))
 
 
+def times(record: Record, source: int) -> list[str]:
+    """The time of each submission of an import, as it was read then."""
+    rows = record.rows("SELECT data FROM submissions WHERE import = ? ORDER BY key", source)
+    return [json.loads(data).get("time", "") for (data,) in rows]
+
+
 def any_submissions(record: Record, assessment: int | None) -> bool:
     return bool(record.rows("SELECT 1 FROM submissions WHERE assessment = ? LIMIT 1", assessment))
 

@@ -102,11 +102,11 @@ class Typesetter:
         asked = variant.asked(step.name)
         result = _result(kind, key, symbol)
         if isinstance(asked, Choice | Selection):
-            picked = asked.read(variant.printed_key(step.name))
+            picked = variant.right_option(step.name) if step.name in variant.options else key
             for option, name in zip(content["options"], asked.options, strict=True):
                 option["right"] = name in picked if isinstance(asked, Selection) else name == picked
                 option["why"] = self.inline(fill(asked.explain(name), variant.scope))
-            if asked.lettered:
+            if asked.lettered and picked is not None:
                 letters = escape(variant.printed_key(step.name))
                 result = f"({letters}) {result}" if step.name in variant.options else letters
         content["work"] = self.block(fill(step.work, variant.scope))

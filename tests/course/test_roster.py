@@ -82,3 +82,24 @@ def test_merged_records_share_their_work(course):
     course.run("grade", "quiz.toml")
     assert course.grades()["103"]["points"] == "5"
     assert "104" not in course.grades()
+
+
+def test_work_on_a_merged_records_sheet_is_marked_on_its_numbers(folder):
+    folder.run("init")
+    folder.run("roster", folder.write("a.csv", "name,email\nAl Bo,al@example.edu\nLiz Ek,liz@example.edu\n"))
+    folder.write("quiz.toml", 'title = "Q"\n[[problem]]\nid = "confusion-rates"')
+    folder.run("solutions", "quiz.toml", "--format", "html")
+    key = (folder / "private/quiz/key.csv").read_text(encoding="utf-8")
+    folder.run("roster", folder.write("b.csv", "id,name\n1,Elizabeth Ek\n2,Albert Bo\n"))
+    folder.run("merge", "1", "liz@example.edu")
+    folder.run("merge", "2", "al@example.edu")
+    folder.run("grade", "quiz.toml", folder.write("key.csv", key.replace("al@example.edu", "2")))
+    folder.run("generate", "quiz.toml", "--format", "html")
+    assert "2 graded." in folder.run("grade", "quiz.toml").stderr
+    assert [row["points"] for row in folder.grades().values()] == ["5", "5"]
+
+
+def test_an_email_that_passed_to_a_new_student_can_be_imported_again(course):
+    roster = course.write("new.csv", "id,name,email\n200,Anna Berg,ann@example.edu\n")
+    assert "1 added" in course.run("roster", roster).stderr
+    assert "0 added, 0 left" in course.run("roster", roster).stderr

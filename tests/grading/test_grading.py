@@ -7,18 +7,6 @@ import pytest
 from pypdf import PdfReader
 
 
-def grade(course, table, name="answers.csv", status=0):
-    return course.run("grade", "quiz.toml", course.write(name, table), status=status)
-
-
-def cases(course):
-    return json.loads(course.run("review", "quiz.toml", "--json").stdout)
-
-
-def points(course):
-    return {student: row["points"] for student, row in course.grades().items()}
-
-
 def saved(course, student, answers, exam="quiz"):
     """The file that the student's HTML sheet saves."""
     page = (course / f"handouts/{exam}/{student}.html").read_text(encoding="utf-8")
@@ -47,14 +35,14 @@ def zipped(entries):
 )
 def test_every_layout_gives_the_same_grade(course, table):
     course.crabs()
-    grade(course, table)
-    assert points(course) == {"007": "2", "102": "", "103": "", "104": ""}
+    course.grade(table)
+    assert course.points() == {"007": "2", "102": "", "103": "", "104": ""}
     assert course.marks()["007", "crabs.variance"]["verdict"] == "mistake"
 
 
 def test_a_missing_submission_is_no_zero(course):
     course.crabs()
-    grade(course, "student,1a\n007,\n")
+    course.grade("student,1a\n007,\n")
     rows = course.grades()
     assert [(rows[s]["points"], rows[s]["status"], rows[s]["max_points"]) for s in ("007", "102")] == [
         ("0", "graded", "12"),
@@ -65,16 +53,16 @@ def test_a_missing_submission_is_no_zero(course):
 def test_points_are_exact_and_stay_editable(course):
     course.crabs()
     course.run("solutions", "quiz.toml", "--format", "html")
-    grade(course, (course / "private/quiz/key.csv").read_bytes())
+    course.grade((course / "private/quiz/key.csv").read_bytes())
     course.write("quiz.toml", (course / "quiz.toml").read_text() + "points = 10\nsteps.variance.points = 3")
     course.run("grade", "quiz.toml")
-    assert set(points(course).values()) == {"10"}
+    assert set(course.points().values()) == {"10"}
     assert course.marks()["007", "crabs.mean_a"]["points"] == "0.7"
 
 
 def test_a_wider_tolerance_moves_marks_and_says_why(course):
     course.crabs()
-    grade(course, "student,1c,1d,1e\n007,2,3,0.83\n")
+    course.grade("student,1c,1d,1e\n007,2,3,0.83\n")
     course.write("quiz.toml", (course / "quiz.toml").read_text() + "steps.variance.decimals = 2")
     assert "Ann Lee (007), crabs.variance: 0 → 2 (a tolerance" in course.run("grade", "quiz.toml").stderr
 
@@ -87,21 +75,21 @@ def test_only_a_dry_run_takes_the_key_and_it_records_nothing(course):
     assert (course / "course.db").read_bytes() == record
     assert {row["points"] for row in course.rows("private/quiz/dry-run/grades.csv")} == {"12"}
     assert "answer key" in course.run("grade", "quiz.toml", "private/quiz/key.csv", status=1).stderr
-    assert set(points(course).values()) == {""}
+    assert set(course.points().values()) == {""}
 
 
 def test_unknown_students_and_items_are_reported_kept_and_placed_later(course):
     course.crabs()
-    message = grade(course, "student,1a,the spread\n105,0.4,\n999,0.4,\n102,0.4,5/6\n").stderr
+    message = course.grade("student,1a,the spread\n105,0.4,\n999,0.4,\n102,0.4,5/6\n").stderr
     assert all(part in message for part in ("row 2", "105 is not on the roster", "the spread"))
     course.run("roster", "--add", course.write("more.csv", "id,name\n105,Bo Ek\n"))
     course.crabs()
     course.run("grade", "quiz.toml")
-    by_kind = {case["kind"]: case["id"] for case in cases(course)}
+    by_kind = {case["kind"]: case["id"] for case in course.cases()}
     course.run("assign", "quiz.toml", by_kind["unmatched"], "--student", "103")
     course.run("assign", "quiz.toml", by_kind["heading"], "--item", "1e")
-    assert points(course) == {"007": "", "102": "3", "103": "1", "104": "", "105": "1"}
-    assert cases(course) == []
+    assert course.points() == {"007": "", "102": "3", "103": "1", "104": "", "105": "1"}
+    assert course.cases() == []
 
 
 @pytest.mark.parametrize(
@@ -110,9 +98,9 @@ def test_unknown_students_and_items_are_reported_kept_and_placed_later(course):
 )
 def test_it_never_guesses_between_two_people(course, table):
     course.crabs()
-    grade(course, table)
-    assert set(points(course).values()) == {""}
-    assert [case["kind"] for case in cases(course)] == ["unmatched"]
+    course.grade(table)
+    assert set(course.points().values()) == {""}
+    assert [case["kind"] for case in course.cases()] == ["unmatched"]
 
 
 def test_saved_files_count_and_foreign_ones_are_noticed(course):
@@ -128,7 +116,7 @@ def test_saved_files_count_and_foreign_ones_are_noticed(course):
     message = course.run("grade", "quiz.toml", "in").stderr
     assert "issued to José Núñez (102)" in message
     assert "issued for other" in message
-    assert points(course) == {"007": "1", "102": "", "103": "", "104": ""}
+    assert course.points() == {"007": "1", "102": "", "103": "", "104": ""}
 
 
 def test_one_bad_file_does_not_stop_the_others(course):
@@ -141,29 +129,29 @@ def test_one_bad_file_does_not_stop_the_others(course):
     message = course.run("grade", "quiz.toml", *files, status=1).stderr
     assert "bad.xlsx" in message
     assert "absent.csv" in message
-    assert points(course)["007"] == "1"
+    assert course.points()["007"] == "1"
 
 
 def test_later_imports_win_empty_cells_erase_nothing_and_repeats_and_voids_work(course):
     course.crabs()
-    grade(course, "student,1a,1c\n007,0.1,2\n", "first.csv")
-    grade(course, "student,1a,1c\n007,0.4,\n", "second.csv")
+    course.grade("student,1a,1c\n007,0.1,2\n", "first.csv")
+    course.grade("student,1a,1c\n007,0.4,\n", "second.csv")
     record = (course / "course.db").read_bytes()
     course.run("grade", "quiz.toml", "first.csv")
-    assert (points(course)["007"], (course / "course.db").read_bytes()) == ("2", record)
+    assert (course.points()["007"], (course / "course.db").read_bytes()) == ("2", record)
     course.run("void", "quiz.toml", "second.csv")
-    assert points(course)["007"] == "1"
+    assert course.points()["007"] == "1"
     course.run("undo", "quiz.toml", 1)
-    assert points(course)["007"] == "2"
+    assert course.points()["007"] == "2"
 
 
 def test_a_forms_time_beats_the_order_of_rows_and_an_old_row_undoes_no_correction(course):
     course.crabs()
     form = "Timestamp,Student ID,1a\n2026-09-14 19:00:00,007,0.3\n2026-09-14 18:00:00,007,0.1\n"
-    grade(course, form, "form.csv")
+    course.grade(form, "form.csv")
     assert course.marks()["007", "crabs.prior_a"]["answer"] == "0.3"
-    grade(course, "student,1a\n007,0.4\n", "correction.csv")
-    grade(course, form + "2026-09-14 20:00:00,102,0.4\n", "form again.csv")
+    course.grade("student,1a\n007,0.4\n", "correction.csv")
+    course.grade(form + "2026-09-14 20:00:00,102,0.4\n", "form again.csv")
     assert course.marks()["007", "crabs.prior_a"]["answer"] == "0.4"
 
 
@@ -178,16 +166,16 @@ Timestamp,Student ID,1a,1c
 
 def test_late_work_is_penalized_by_the_courses_clock_and_displaces_nothing_undecided(course):
     course.crabs("deadline = 2026-09-14\nlate_penalty = 0.25")
-    grade(course, LATE)
-    assert points(course) == {"007": "0.75", "102": "1", "103": "2", "104": ""}
-    assert [(case["kind"], case["students"]) for case in cases(course)] == [("late", ["007"])]
+    course.grade(LATE)
+    assert course.points() == {"007": "0.75", "102": "1", "103": "2", "104": ""}
+    assert [(case["kind"], case["students"]) for case in course.cases()] == [("late", ["007"])]
     course.run("late", "quiz.toml", "007", "--use")
     course.run("extend", "quiz.toml", "102", "2026-09-16 01:00")
     course.run("excuse", "quiz.toml", "104")
-    assert points(course) == {"007": "1.5", "102": "2", "103": "2", "104": ""}
+    assert course.points() == {"007": "1.5", "102": "2", "103": "2", "104": ""}
     assert [row["status"] for row in course.grades().values()] == ["graded"] * 3 + ["excused"]
     course.run("late", "quiz.toml", "007", "--days", 0)
-    assert points(course)["007"] == "2"
+    assert course.points()["007"] == "2"
 
 
 def test_canvas_says_who_uploaded_and_whether_it_was_late(course):
@@ -199,9 +187,9 @@ def test_canvas_says_who_uploaded_and_whether_it_was_late(course):
     )
     course.crabs("late_penalty = 0.5")
     ann = saved(course, "007", {"crabs.prior_a": "0.4"})
-    grade(course, zipped({"leeann_LATE_41_900_a.json": ann, "núñezjosé_42_901_a.json": ann}), "canvas.zip")
-    assert points(course) == {"007": "0.5", "102": ""}
-    assert [case["kind"] for case in cases(course)] == ["late", "unmatched"]
+    course.grade(zipped({"leeann_LATE_41_900_a.json": ann, "núñezjosé_42_901_a.json": ann}), "canvas.zip")
+    assert course.points() == {"007": "0.5", "102": ""}
+    assert [case["kind"] for case in course.cases()] == ["late", "unmatched"]
 
 
 def test_equal_files_of_two_students_in_an_unpacked_download_both_count(course):
@@ -209,23 +197,23 @@ def test_equal_files_of_two_students_in_an_unpacked_download_both_count(course):
     for name in "Ann Lee_1", "José Núñez_2":
         course.write(f"in/{name}_assignsubmission_file/a.txt", "1a: 0.4")
     course.run("grade", "quiz.toml", "in")
-    assert points(course) == {"007": "1", "102": "1", "103": "", "104": ""}
+    assert course.points() == {"007": "1", "102": "1", "103": "", "104": ""}
 
 
 def test_moodles_worksheet_tells_namesakes_apart(course):
     course.crabs()
-    grade(course, zipped({"Alex Kim_7_assignsubmission_file/a.txt": "1a: 0.4"}), "moodle.zip")
-    assert set(points(course).values()) == {""}
+    course.grade(zipped({"Alex Kim_7_assignsubmission_file/a.txt": "1a: 0.4"}), "moodle.zip")
+    assert set(course.points().values()) == {""}
     header = "Identifier,Full name,Email address,Status,Grade,Grade can be changed,Last modified (submission)"
     row = 'Participant 7,Alex Kim,akim2@example.edu,Submitted for grading,,Yes,"Friday, 1 January 2027, 5:11 AM"'
-    grade(course, f"{header}\n{row}\n")
-    assert points(course)["104"] == "1"
+    course.grade(f"{header}\n{row}\n")
+    assert course.points()["104"] == "1"
 
 
 def test_equal_unreadable_answers_share_a_case_and_a_reading_is_followed_through(course):
     course.crabs()
-    grade(course, "student,1c,1d,1e,1h\n007,2,3,5-Jun,\n102,2,3,5-Jun,\n103,2,3,1.2 or so?!,2.013\n")
-    dates, other = cases(course)
+    course.grade("student,1c,1d,1e,1h\n007,2,3,5-Jun,\n102,2,3,5-Jun,\n103,2,3,1.2 or so?!,2.013\n")
+    dates, other = course.cases()
     assert (dates["students"], course.grades()["007"]["status"]) == (["007", "102"], "review")
     assert (
         "can't be read either"
@@ -233,21 +221,21 @@ def test_equal_unreadable_answers_share_a_case_and_a_reading_is_followed_through
     )
     course.run("read-as", "quiz.toml", "5/6", "--case", dates["id"])
     course.run("read-as", "quiz.toml", "1.2", "--case", other["id"])
-    assert points(course) == {"007": "3.5", "102": "3.5", "103": "3", "104": ""}
+    assert course.points() == {"007": "3.5", "102": "3.5", "103": "3", "104": ""}
     assert course.marks()["007", "crabs.variance"]["answer"] == "5-Jun"
-    assert cases(course) == []
+    assert course.cases() == []
 
 
 def test_an_answer_that_missed_its_box_can_be_read_in(course):
     course.crabs()
-    grade(course, "student,1a\n007,0.4\n")
+    course.grade("student,1a\n007,0.4\n")
     course.run("read-as", "quiz.toml", "2", "--student", "007", "--item", "1c")
-    assert points(course)["007"] == "2"
+    assert course.points()["007"] == "2"
 
 
 def test_marks_by_hand_drops_and_gifts(course):
     course.crabs()
-    grade(course, "student,1a,1c,1e\n007,0.4,9,9\n")
+    course.grade("student,1a,1c,1e\n007,0.4,9,9\n")
     assert (
         "between 0 and 2"
         in course.run(
@@ -275,21 +263,21 @@ def test_marks_by_hand_drops_and_gifts(course):
     ]
     row = course.marks()["007", "crabs.variance"]
     assert (row["verdict"], row["feedback"], row["marked_by"]) == ("by-hand", "Good method", "Pat")
-    grade(course, "student,1e\n007,8\n", "again.csv")
-    [case] = cases(course)
-    assert (case["kind"], points(course)["007"]) == ("changed", "2.5")
+    course.grade("student,1e\n007,8\n", "again.csv")
+    [case] = course.cases()
+    assert (case["kind"], course.points()["007"]) == ("changed", "2.5")
     course.run("dismiss", "quiz.toml", case["id"])
-    assert (cases(course), points(course)["007"]) == ([], "2.5")
+    assert (course.cases(), course.points()["007"]) == ([], "2.5")
 
 
 def test_a_dispute_is_queued_settled_and_told_in_history_and_feedback(course):
     course.crabs("regrade_deadline = 2020-01-01")
-    grade(course, "student,1e\n007,0.9\n")
+    course.grade("student,1e\n007,0.9\n")
     course.run("dispute", "quiz.toml", "007", "1e", "--reason", "I rounded up")
-    [case] = cases(course)
+    [case] = course.cases()
     assert (case["text"], "after its deadline" in case["reason"]) == ("I rounded up", True)
     course.run("settle", "quiz.toml", case["id"], "--uphold", "--points", 1, "--reason", "Close enough")
-    assert (cases(course), points(course)["007"]) == ([], "1")
+    assert (course.cases(), course.points()["007"]) == ([], "1")
     story = course.run("history", "quiz.toml", "ann@example.edu").stdout
     assert all(
         part in story for part in ("issued", "'0.9'", "I rounded up", "1e crabs.variance: 1 of 2 (by-hand")
@@ -311,11 +299,11 @@ def test_a_score_sheet_is_read_back_with_its_marker(course, by, entered, total):
         if row["student"] in ("007", "102"):
             value = entered.get(row["item"], "0.5") if row["student"] == "007" else "99"
             row |= {"points": value, "comment": "Neat", "marked_by": "Pat"}
-    grade(course, "\n".join(";".join(line) for line in [rows[0], *(row.values() for row in rows)]))
-    assert points(course)["007"] == total
+    course.grade("\n".join(";".join(line) for line in [rows[0], *(row.values() for row in rows)]))
+    assert course.points()["007"] == total
     row = course.marks()["007", "crabs.prior_a"]
     assert (row["marked_by"], row["feedback"]) == ("Pat", "Neat")
-    assert {(case["kind"], *case["students"]) for case in cases(course)} == {("points", "102")}
+    assert {(case["kind"], *case["students"]) for case in course.cases()} == {("points", "102")}
 
 
 OWN = """
@@ -338,21 +326,21 @@ def own(course):
     course.write("problems/own.py", OWN.format("3 * x", 2))
     course.write("quiz.toml", 'title = "Quiz"\n[[problem]]\nid = "own"')
     course.run("generate", "quiz.toml", "--format", "html")
-    grade(course, "student,1a,1b\n007,20,3.3\n102,30,\n103,7,\n")
+    course.grade("student,1a,1b\n007,20,3.3\n102,30,\n103,7,\n")
     course.run("mark", "quiz.toml", "0.5", "--student", "103", "--item", "1a", "--reason", "Nearly")
     return course
 
 
 def test_a_fixed_key_moves_marks_only_once_accepted_and_hand_marks_survive(own):
     own.write("problems/own.py", OWN.format("2 * x", 2))
-    message = grade(own, "student,1a\n104,20\n", "more.csv", status=1).stderr
+    message = own.grade("student,1a\n104,20\n", "more.csv", status=1).stderr
     assert "double: 30.0 → 20.0" in message
     assert "Ann Lee (007), own.double: 0 → 1 (changed code)" in message
-    assert points(own) == {"007": "0", "102": "1", "103": "0.5", "104": ""}
+    assert own.points() == {"007": "0", "102": "1", "103": "0.5", "104": ""}
     for command in "solutions", "feedback":
         assert "has changed" in own.run(command, "quiz.toml", status=1).stderr
     own.run("grade", "quiz.toml", "--accept-changes")
-    assert points(own) == {"007": "1", "102": "0", "103": "0.5", "104": "1"}
+    assert own.points() == {"007": "1", "102": "0", "103": "0.5", "104": "1"}
     own.run("grade", "quiz.toml")
     own.run("feedback", "quiz.toml")
 
@@ -375,7 +363,7 @@ def test_recorded_marks_open_without_the_code(own):
 
 def test_feedback_shows_what_was_written_how_it_was_read_and_why(course):
     course.crabs()
-    grade(course, "student,1c,1d,1e,1h\n007,2,3,1/2,2.297\n")
+    course.grade("student,1c,1d,1e,1h\n007,2,3,1/2,2.297\n")
     course.run("feedback", "quiz.toml")
     assert [path.name for path in (course / "private/quiz/feedback").iterdir()] == ["007.pdf"]
     text = " ".join(
@@ -396,10 +384,31 @@ def test_users_text_stays_text(course):
     quoted = '"' + nasty.replace('"', '""') + '"'
     course.run("roster", course.write("r.csv", f"id,name\n007,{quoted}\n"))
     course.crabs()
-    grade(course, f"student,1a\n007,{quoted}\n")
+    course.grade(f"student,1a\n007,{quoted}\n")
     course.run("mark", "quiz.toml", 0, "--student", "007", "--item", "1b", "--reason", nasty)
     course.run("feedback", "quiz.toml", "--format", "pdf", "--format", "html")
     assert "<img" not in (course / "private/quiz/feedback/007.html").read_text(encoding="utf-8")
     assert '#panic("x")' in PdfReader(course / "private/quiz/feedback/007.pdf").pages[0].extract_text()
     assert course.grades()["007"]["name"].startswith("'=")
     assert course.marks()["007", "crabs.prior_a"]["answer"].startswith("'=")
+
+
+def test_a_tolerance_changed_in_code_needs_accepting_before_any_marks_exist(course):
+    course.write("problems/own.py", OWN.format("2 * x", 2))
+    course.write("quiz.toml", 'title = "Quiz"\n[[problem]]\nid = "own"')
+    course.run("generate", "quiz.toml", "--format", "html")
+    course.write("problems/own.py", OWN.format("2 * x", 4))
+    assert "third: decimals = 2 → decimals = 4" in course.grade("student,1b\n007,3.33\n", status=1).stderr
+    course.write("quiz.toml", (course / "quiz.toml").read_text() + "\nsteps.third.decimals = 2")
+    course.run("grade", "quiz.toml")
+    assert course.points()["007"] == "1"
+
+
+def test_a_renamed_step_is_mended_by_reissuing_even_after_a_student_left(own):
+    own.run("roster", own.write("r.csv", "id,name\n102,José Núñez\n"))
+    own.write("problems/own.py", OWN.format("3 * x", 2).replace("def third", "def share"))
+    assert "`autograder reissue quiz.toml --problem own`" in own.run("grade", "quiz.toml", status=1).stderr
+    own.run("reissue", "quiz.toml", "--problem", "own", "--yes")
+    own.grade("student,1b\n102,3.33\n", "new.csv")
+    assert own.points() == {"102": "1"}
+    assert list((own / "handouts/quiz").iterdir()) == []

@@ -225,3 +225,30 @@ def test_a_course_overrides_a_template_by_its_name(course):
     assert "No phones." in (course / "handouts/quiz/007.html").read_text(encoding="utf-8")
     course.write("templates/rules.txt", "\n{% if %}")
     assert "rules.txt, line 2" in course.run("generate", "quiz.toml", status=1).stderr
+
+
+THIRD = r"""
+from autograder import Number, Problem
+problem = Problem("own", title="Own", text="Take << x >>.")
+problem.draw(lambda rng: {"x": 10})
+
+@problem.step(Number(decimals=2), ask="Divide it by 3.")
+def third(x):
+    return x / 3
+"""
+CHOICES = 'title = "Quiz"\n[[problem]]\nid = "own"\nchoices = 4\n'
+
+
+def test_issued_options_keep_their_tolerance_and_a_moved_key_may_leave_none_right(course):
+    course.write("problems/own.py", THIRD)
+    assert key(course, CHOICES) == key(course, CHOICES + "steps.third.decimals = 4")
+    course.write("problems/own.py", THIRD.replace("x / 3", "x * 1000"))
+    assert "which no option offers" in course.run("grade", "quiz.toml", status=1).stderr
+    course.run("grade", "quiz.toml", "--accept-changes")
+    assert set(key(course).values()) == {"10000.00"}
+
+
+def test_what_cannot_be_rendered_names_the_sheet(course):
+    course.write("problems/own.py", THIRD.replace("Take", r"$\\nope$"))
+    course.write("quiz.toml", CHOICES)
+    assert "the sheet of 007" in course.run("generate", "quiz.toml", "--format", "html", status=1).stderr

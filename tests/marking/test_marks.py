@@ -231,3 +231,47 @@ def test_selections_get_partial_credit_choices_their_explanation_and_essays_a_pe
     assert marks["several"].credit == Fraction(1, 2)
     assert marks["one"].reason == "It rises."
     assert (marks["essay"].verdict, marks["essay"].credit) == ("review", 0)
+
+
+@pytest.mark.parametrize("written", ["1.000", ""])
+def test_an_answer_that_rounds_onto_a_singularity_is_followed(written):
+    problem = small_problem()
+
+    @problem.step(Number(decimals=2), ask="")
+    def score():
+        return 2
+
+    @problem.step(Number(decimals=3, proportion=True), ask="")
+    def probability(score):
+        return 1 / (1 + exp(-score))
+
+    @problem.step(Number(decimals=3), ask="")
+    def loss(probability):
+        return -log(1 - probability)
+
+    variant = draw(problem, 0)
+    for text, verdict in ("11.844", "follow-through"), ("15", "incorrect"):
+        assert verdicts({"score": "11.84", "probability": written, "loss": text}, variant)["loss"] == verdict
+
+
+def test_a_huge_count_is_not_carried_and_failing_feedback_goes_to_a_person():
+    problem, seen = small_problem(), set()
+
+    @problem.step(Number(exact=True), ask="")
+    def count():
+        return 4
+
+    @problem.step(Number(exact=True), ask="")
+    def pairs(count):
+        seen.add(count)
+        return count * (count - 1) / 2
+
+    @pairs.mistake("Divide by << two >>.")
+    def ordered(count):
+        return count * (count - 1)
+
+    variant = draw(problem, 0)
+    assert verdicts({"count": "100", "pairs": "4950"}, variant)["pairs"] == "follow-through"
+    assert verdicts({"count": "1e12", "pairs": "7"}, variant)["pairs"] == "incorrect"
+    assert max(seen) == 100
+    assert verdicts({"count": "4", "pairs": "12"}, variant) == {"count": "correct", "pairs": "unreadable"}
