@@ -20,6 +20,11 @@ def finite(result: Any) -> float:
     return number + 0.0  # Turns -0.0 into 0.0.
 
 
+def check_unit(unit: Any) -> None:
+    if not isinstance(unit, str):
+        raise ValueError(f"unit must be text, not {unit!r}.")
+
+
 def listed(result: Any, what: str) -> list[Any]:
     """The items of any collection but a string or a mapping."""
     if type(result) in (list, tuple):

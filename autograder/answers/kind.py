@@ -1,7 +1,8 @@
 """The contract between an answer kind and everything that marks, prints or stores its values."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from random import Random
@@ -53,6 +54,22 @@ class Kind(ABC, Generic[V]):
     @abstractmethod
     def read(self, text: str) -> V:
         """The value that a text which is not blank stands for. Raises nothing but `Unreadable`."""
+
+    def read_reply(self, text: str, question: Callable[[], str]) -> V:
+        """As `read`, but the text may also lean on its question, which is fetched only if need be."""
+        try:
+            return self.read(text)
+        except Refused:
+            raise
+        except Unreadable:
+            if (alone := self.standing_alone(text, question)) != text:
+                with suppress(Unreadable):
+                    return self.read(alone)
+            raise
+
+    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
+        """The text without what it repeats of the question: "2" for "2 crabs"."""
+        return text
 
     @abstractmethod
     def write(self, value: V, *, rounded: bool = True) -> str:

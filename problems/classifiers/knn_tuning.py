@@ -191,7 +191,7 @@ def unscaled_blocks(x: list[Point], x_new: Point) -> float:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="Which of the values of $K$ in the table should be used with the full training set?",
     symbol="K",
     room=0,

@@ -181,7 +181,7 @@ def other_label(probability: float, y: int) -> float:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="""
     A larger, fully connected network has << layers[0] >> inputs, hidden layers of << layers[1:-1] | listed >>
     units, and << layers[-1] >> output units. Every hidden and output unit has a bias. How many parameters

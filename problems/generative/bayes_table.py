@@ -10,6 +10,7 @@ from autograder.reference.linear import Floats, Rows, transpose
 class Story(NamedTuple):
     setting: str
     case: str
+    sort: str
     classes: tuple[str, ...]
     levels: tuple[str, ...]
 
@@ -18,17 +19,20 @@ STORIES = {
     "apples": Story(
         "A cider maker buys apples from three orchards. Let $Y$ be an apple's orchard and $X$ its size.",
         "apple",
+        "orchard",
         ("Hill", "Lake", "Mill"),
         ("small", "medium", "large"),
     ),
     "clinic": Story(
         "Each patient at a winter clinic has one of three infections, $Y$. Let $X$ be the patient's fever.",
         "patient",
+        "infection",
         ("cold", "bronchitis", "flu"),
         ("absent", "mild", "high"),
     ),
     "calls": Story(
         "Each call to a help desk has one of three subjects, $Y$. Let $X$ be the time of day of the call.",
+        "call",
         "call",
         ("billing", "delivery", "repairs"),
         ("morning", "afternoon", "evening"),
@@ -36,6 +40,7 @@ STORIES = {
     "pottery": Story(
         "The shards at a dig come from three periods. Let $Y$ be a shard's period and $X$ its colour.",
         "shard",
+        "period",
         ("early", "middle", "late"),
         ("grey", "brown", "red"),
     ),
@@ -147,7 +152,7 @@ def reversed_condition(column: Floats) -> Floats:
 
 
 @problem.step(
-    lambda about: Choice(about.classes),
+    lambda about: Choice(about.classes, synonyms={f"{name} {about.sort}": name for name in about.classes}),
     ask="Which class does the Bayes classifier predict for the new << about.case >>?",
     points=0.5,
     room=0,

@@ -144,7 +144,7 @@ SETTINGS = {
     "vowels": "A phone sorts spoken vowels into {} kinds",
     "crops": "A satellite sorts fields into {} crops",
 }
-COUNT = Number(exact=True)
+COUNT = Number(whole=True)
 
 problem = Problem(
     "choose-classifier",

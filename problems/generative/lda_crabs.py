@@ -230,7 +230,7 @@ def densities(
 
 
 @problem.step(
-    Region(decimals=3),
+    Region(decimals=3, unit="kg"),
     ask="For which weights $x$ does the rule predict species A?",
     room=0,
     work=r"""

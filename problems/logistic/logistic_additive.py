@@ -21,24 +21,26 @@ class Story(NamedTuple):
     """About how far from its centre the first term changes the log-odds by 1."""
     bend: int
     typical: int
+    unit: str
+    """That of the first predictor."""
 
 
 STORIES = {
     "fern": Story(
         "a fern grows at a site", "site", "its mean summer temperature in °C", "its yearly rain in cm",
-        (14, 20), 4, -1, 80,
+        (14, 20), 4, -1, 80, "°C",
     ),
     "claim": Story(
         "a driver makes a claim within ten years", "driver", "the driver's age in years",
-        "the distance driven each week in km", (46, 55), 15, 1, 200,
+        "the distance driven each week in km", (46, 55), 15, 1, 200, "years",
     ),
     "wage": Story(
         "a worker earns more than the median", "worker", "the worker's age in years",
-        "the hours worked each week", (42, 50), 11, -1, 30,
+        "the hours worked each week", (42, 50), 11, -1, 30, "years",
     ),
     "grid": Story(
         "a town's demand for power is high on a given day", "day", "the temperature in °C",
-        "the hotel occupancy in percent", (14, 19), 7, 1, 50,
+        "the hotel occupancy in percent", (14, 19), 7, 1, 50, "°C",
     ),
 }  # fmt: skip
 
@@ -182,7 +184,7 @@ def positive_where(f1: Parabola, rest: float) -> Intervals:
 
 
 @problem.step(
-    Region("x1", decimals=2),
+    lambda about: Region("x1", decimals=2, unit=about.unit),
     ask="When $x_2 = << x_new[1] >>$, for which values of $x_1$ does the classifier predict $Y = 1$?",
     points=2,
     room=4,

@@ -14,13 +14,15 @@ class Story(NamedTuple):
     first: str
     second: str
     signs: tuple[int, int]
+    unit: str = ""
+    """That of the second predictor."""
 
 
 STORIES = {
     "plain": Story("a case is in class 1", "the first predictor", "the second", (1, 1)),
-    "exam": Story("a student passes an exam", "the hours of revision", "the hours of sleep", (1, 1)),
-    "frost": Story("frost forms", "the wind speed in m/s", "the temperature at dusk in °C", (-1, -1)),
-    "fire": Story("a grass fire spreads", "the wind speed in m/s", "the week's rain in mm", (1, -1)),
+    "exam": Story("a student passes an exam", "the hours of revision", "the hours of sleep", (1, 1), "hours"),
+    "frost": Story("frost forms", "the wind speed in m/s", "the temperature at dusk in °C", (-1, -1), "°C"),
+    "fire": Story("a grass fire spreads", "the wind speed in m/s", "the week's rain in mm", (1, -1), "mm"),
     "shop": Story(
         "a household orders from a shop again",
         "its last wait in days",
@@ -122,7 +124,7 @@ def side(edge: float, slope: float) -> Intervals:
 
 
 @problem.step(
-    Region("x2", decimals=2),
+    lambda about: Region("x2", decimals=2, unit=about.unit),
     ask="When $x_1 = << fixed >>$, for which values of $x_2$ does the classifier predict $Y = 1$?",
     points=1.5,
     work=r"""

@@ -182,7 +182,7 @@ def curve(a: Sample, b: Sample, fit: Line, boundary: float) -> Plot:
 
 
 @problem.step(
-    Region(decimals=3),
+    Region(decimals=3, unit="kg"),
     ask="For which weights $x$ does the classifier predict species B?",
     points=0.5,
     room=0,
@@ -202,7 +202,7 @@ def misplaced(a: Sample, b: Sample, region_b: Intervals) -> tuple[Sample, Sample
 
 
 @problem.step(
-    Number(exact=True),
+    Number(whole=True),
     ask="How many of the biologist's crabs does the classifier put in the wrong species?",
     work=r"""
     These weights lie on the wrong side of the boundary: << misplaced[0] | listed >> in species A, and

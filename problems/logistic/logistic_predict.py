@@ -12,12 +12,15 @@ class Story(NamedTuple):
     unit: str
     centres: tuple[float, float]
     slopes: tuple[float, float]
+    classes: tuple[str, ...] = ()
 
 
 STORIES = {
     "plain": Story("a case is in class 1", "the predictor", "", (2, 8), (0.5, 2)),
     "exam": Story("a student passes an exam", "the time spent revising", "hours", (6, 14), (0.25, 0.7)),
-    "crabs": Story("a crab is of species B", "its weight", "kg", (2, 3.5), (1.4, 2.8)),
+    "crabs": Story(
+        "a crab is of species B", "its weight", "kg", (2, 3.5), (1.4, 2.8), ("species A", "species B")
+    ),
     "seeds": Story("a seed sprouts", "the time for which it was stored", "years", (4, 8), (-1.1, -0.4)),
     "golf": Story("a golfer holes a putt", "its length", "feet", (6, 11), (-0.6, -0.25)),
 }
@@ -96,7 +99,7 @@ def stops_at_odds(log_odds: float) -> float | None:
 
 
 @problem.step(
-    Choice(["0", "1"]),
+    lambda about: Choice(["0", "1"], synonyms=tuple(zip(about.classes, "01", strict=False))),
     ask="Which class does the classifier predict there?",
     work=r"""
     Compare with the threshold:

@@ -113,7 +113,7 @@ def wrong_way_round(row: Floats, columns: Floats) -> list[float]:
 
 
 @problem.step(
-    Number(decimals=3),
+    lambda about: Number(decimals=3, unit=about.y.split()[0]),
     ask="What is the best prediction of $Y$ when $X = << x_new >>$?",
     points=1.5,
     work=r"""
@@ -176,7 +176,7 @@ def uncentred(mean_square: float) -> float:
 
 
 @problem.step(
-    Number(decimals=2),
+    lambda about: Number(decimals=2, unit=about.y.split()[0]),
     ask="What is the best prediction of $Y$ when $X$ is unknown?",
     work=r"""
     Now it is the overall mean. The columns' totals are the distribution of $Y$, so

@@ -159,7 +159,7 @@ def third(studies: list[Study]) -> str:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="How many predictors does study 1 have?",
     symbol="p",
     points=0.5,

@@ -88,7 +88,7 @@ def divides_by_root_n(t: float, n: int) -> float:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="How many degrees of freedom does the test statistic have?",
     symbol=r"\mathrm{df}",
     points=0.5,
@@ -190,7 +190,10 @@ def one_standard_error(estimate: float, se: float) -> tuple[float, float]:
 
 
 @problem.step(
-    Choice(["yes", "no"]),
+    Choice(
+        ["yes", "no"],
+        synonyms={"significant": "yes", "not significant": "no", "rejected": "yes", "not rejected": "no"},
+    ),
     ask=r"Is the slope significantly different from zero at the level << alpha >>?",
     room=0,
     work=r"""

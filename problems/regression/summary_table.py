@@ -165,7 +165,7 @@ def estimate(without: dict[str, Row]) -> float:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="How many observations were used?",
     symbol="n",
     room=1,

@@ -177,7 +177,10 @@ def ignores_search(smallest: float) -> float:
 
 
 @problem.step(
-    Choice(["yes", "no"]),
+    Choice(
+        ["yes", "no"],
+        synonyms={"significant": "yes", "not significant": "no", "rejected": "yes", "not rejected": "no"},
+    ),
     ask="Allowing for the search, is the best candidate significant at the family-wise level << alpha >>?",
     room=0,
     work=r"""
@@ -201,7 +204,7 @@ def proposal(plan: str) -> tuple[str, bool, str]:
 
 
 @problem.step(
-    Choice(["yes", "no"]),
+    Choice(["yes", "no"], synonyms={"valid": "yes", "not valid": "no", "invalid": "no"}),
     ask="""
     A colleague suggests this instead: << proposal[0] >>. If no candidate has any association, is the
     resulting $p$-value valid without a further correction?

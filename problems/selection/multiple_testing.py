@@ -87,7 +87,7 @@ def threshold(p_values: PValues, alpha: float) -> float:
 
 
 @problem.step(
-    Number(exact=True),
+    Number(whole=True),
     ask="How many null hypotheses does the Bonferroni method reject?",
     room=1,
     work="Count the $p$-values that are at most << threshold >>.",
@@ -126,7 +126,7 @@ def bh_rows(p_values: PValues, alpha: float) -> list[list[float | bool]]:
 
 
 @problem.step(
-    Number(exact=True),
+    Number(whole=True),
     ask="How many null hypotheses does Holm's method reject?",
     points=2,
     room=4,
@@ -147,7 +147,7 @@ def does_not_stop(p_values: PValues, alpha: float, holm_count: float) -> int | N
 
 
 @problem.step(
-    Number(exact=True),
+    Number(whole=True),
     ask="How many null hypotheses does the Benjamini–Hochberg procedure reject?",
     points=2,
     room=4,

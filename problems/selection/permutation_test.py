@@ -101,7 +101,7 @@ def observed(a: Sample, b: Sample) -> float:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="In how many ways could the << about.units >> have been split into groups A and B of these sizes?",
     room=1,
     work=r"""
@@ -135,7 +135,7 @@ def extreme_rows(a: Sample, b: Sample, statistics: Floats, alternative: Alternat
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="""
     How many of all the possible splits give a statistic at least as extreme as the observed one? Count the
     observed split too.

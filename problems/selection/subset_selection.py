@@ -200,7 +200,7 @@ def paths(sums: RssTable, total: float, first: str, forward_pair: Names) -> Plot
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="""
     With << candidates >> candidate predictors, how many models would best-subset selection fit, over all
     sizes? Include the intercept-only model.
@@ -218,7 +218,7 @@ def omits_null_subset(best_subset_count: float) -> float:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="""
     With << candidates >> candidate predictors, how many models would forward selection fit on its way to the
     full model? Include the intercept-only model.

@@ -1,6 +1,6 @@
 """One option, or any number of options, from a list."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from random import Random
@@ -9,10 +9,12 @@ from typing import Any, Self, TypeAlias
 
 from autograder.answers.arguments import distinct_names
 from autograder.answers.kind import Kind, V
-from autograder.answers.kinds.sets import Members, read_members, subset, toggled
+from autograder.answers.kinds.sets import Members, members_alone, read_members, subset, toggled
 from autograder.answers.markdown import escaped
 from autograder.answers.reading.choices import read_option
 from autograder.answers.reading.names import lookup, words
+from autograder.answers.reading.nouns import without_counted_noun, without_naming_noun
+from autograder.answers.reading.synonyms import letter_of_statement
 from autograder.answers.reading.text import normalize
 
 Texts: TypeAlias = Mapping[str, str] | tuple[tuple[str, str], ...]
@@ -96,9 +98,26 @@ class _Options(Kind[V]):
 
 @dataclass(frozen=True)
 class Choice(_Options[str]):
-    """Exactly one option. The value is its name."""
+    """Exactly one option. The value is its name. `synonyms` maps further phrases to the options they mean."""
 
     name = "choice"
+
+    _: KW_ONLY
+    synonyms: Texts = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.synonyms, Mapping | tuple):
+            raise ValueError(f"synonyms must be a dict from phrases to options, not {self.synonyms!r}.")
+        object.__setattr__(self, "synonyms", tuple(dict(self.synonyms).items()))
+        for phrase, name in dict(self.synonyms).items():
+            if not isinstance(phrase, str) or name not in self.options:
+                raise ValueError(f"synonyms must give options for phrases, but has {phrase!r}: {name!r}.")
+        if self.synonyms:
+            lookup((*self._typed, *dict(self.synonyms)))
+
+    def spec(self) -> dict[str, Any]:
+        return super().spec() | ({"synonyms": dict(self.synonyms)} if self.synonyms else {})
 
     def value(self, result: Any) -> str:
         result = result.item() if getattr(result, "ndim", None) == 0 else result
@@ -113,7 +132,16 @@ class Choice(_Options[str]):
         return value
 
     def read(self, text: str) -> str:
-        return self._name(read_option(normalize(text), self._typed))
+        text = normalize(text)
+        synonyms = tuple((phrase, self.write(name)) for phrase, name in dict(self.synonyms).items())
+        copied = self.lettered and letter_of_statement(text, self.entries)
+        return self._name(copied or read_option(text, self._typed, synonyms))
+
+    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
+        if self.lettered:  # In "model B", the letter may be the model's and not the option's.
+            return text
+        text = without_naming_noun(normalize(text), question(), self.options)
+        return without_counted_noun(text, question()) if all(map(str.isdigit, self.options)) else text
 
     def write(self, value: str, *, rounded: bool = True) -> str:
         return self._entry(value)[0]
@@ -154,6 +182,9 @@ class Selection(_Options[Members]):
         if " ".join(phrase) in {"all", "all of them", "all of the above"} and not self._is_option(phrase):
             return frozenset(self.options)
         return frozenset(map(self._name, read_members(text, self._typed)))
+
+    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
+        return members_alone(text, "" if self.lettered else question(), self._typed)
 
     def _is_option(self, phrase: tuple[str, ...]) -> bool:
         return bool(lookup(self._typed).named(phrase))

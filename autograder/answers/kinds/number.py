@@ -2,20 +2,21 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from autograder.answers import rounding
-from autograder.answers.arguments import distinct_names, finite
+from autograder.answers.arguments import check_unit, distinct_names, finite
 from autograder.answers.kind import Unreadable
 from autograder.answers.markdown import escaped
-from autograder.answers.numeric import Bounded
+from autograder.answers.numeric import TOLERANCES, Bounded
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.arrays import read_rows
 from autograder.answers.reading.functions import ON_REQUEST
 from autograder.answers.reading.labels import sides, unchain
-from autograder.answers.reading.numerals import plain_numerals
+from autograder.answers.reading.nouns import without_counted_noun
+from autograder.answers.reading.numerals import in_digits, plain_numerals
 from autograder.answers.reading.text import inside, normalize
 from autograder.answers.reading.units import without_unit
 
@@ -25,24 +26,29 @@ _FRACTION = re.compile(r"[-+]?(?:\(\d+\+)?\(*(\d+)\)?/\(?(\d+)\)*")
 _CONSTANT_AS_NAME = re.compile(r"(?:e|pi|π)(?: ?\(\w+\))?")  # A residual or a prior.
 _ALSO_AS_PERCENTAGE = re.compile(r"(?<![^ =])(0?\.\d+) \(([\d.]+ ?%)\)$")
 _PRINTOUT = re.compile(r"(?:array|tensor)\(|\S+ ?\n ?\S+$")
-_WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)
 class Number(Bounded[float]):
-    """A number. `plain` refuses arithmetic left undone, and `allow` names extra functions such as pnorm."""
+    """A number. `plain` refuses arithmetic left undone, and `allow` names extra functions such as pnorm.
+
+    `whole` is for counts. They are exact by default, and `1,250` has only one reading.
+    """
 
     name = "number"
 
     _: KW_ONLY
     unit: str = ""
+    whole: bool = False
     plain: bool = False
     allow: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        if self.whole and all(getattr(self, name) is unset for name, unset in TOLERANCES.items()):
+            object.__setattr__(self, "exact", True)
         super().__post_init__()
-        if not isinstance(self.unit, str):
-            raise ValueError(f"unit must be text, not {self.unit!r}.")
+        check_unit(self.unit)
         if self.allow != ():
             object.__setattr__(self, "allow", distinct_names(self.allow, "functions to allow"))
             if not set(self.allow) <= ON_REQUEST.keys():
@@ -74,7 +80,10 @@ class Number(Bounded[float]):
 
     def _bare(self, text: str) -> str:
         text = without_unit(text, self.unit) if self.unit else text
-        return str(_WORDS.index(text.lower())) if text.lower() in _WORDS else text
+        return text.replace(",", "") if self.whole and _THOUSANDS.fullmatch(text) else in_digits(text)
+
+    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
+        return without_counted_noun(normalize(text), question())
 
     def write(self, value: float, *, rounded: bool = True) -> str:
         if rounded and self.exact and (fraction := rounding.simple_fraction(value)):
@@ -84,6 +93,10 @@ class Number(Bounded[float]):
     def show(self, value: float, *, rounded: bool = True) -> str:
         number = rounding.latex(self.write(value)) if rounded else self.typeset(value, rounded=False)
         return f"${number}$ {escaped(self.unit)}".rstrip()
+
+    @property
+    def precision(self) -> str:
+        return "whole number" if self.whole and self.exact else super().precision
 
     @property
     def hint(self) -> str:

@@ -3,22 +3,24 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from itertools import pairwise
 from random import Random
 from typing import Any
 
 from autograder.answers import rounding
-from autograder.answers.arguments import finite, listed
+from autograder.answers.arguments import check_unit, finite, listed
 from autograder.answers.formulas.printing import symbol
 from autograder.answers.intervals import Intervals
 from autograder.answers.kind import Unreadable
 from autograder.answers.kinds.formula import check_variables
+from autograder.answers.markdown import escaped
 from autograder.answers.numeric import Numeric
 from autograder.answers.reading.arithmetic import scalar
 from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.regions import read_region, with_symbols
 from autograder.answers.reading.text import normalize
+from autograder.answers.reading.units import without_boundary_units
 
 _WORKED_BOUNDARY = re.compile(r"(?:(?<=[<>])|(?<=[<>]=))[^<>=]+= ?-?[\d.]+(?=$| or | and )")  # x < 5/3 = 1.67
 
@@ -30,12 +32,15 @@ class Region(Numeric[Intervals]):
     name = "region"
 
     variable: str = "x"
+    _: KW_ONLY
+    unit: str = ""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not isinstance(self.variable, str):
             raise ValueError(f"variable must be a name, not {self.variable!r}.")
         check_variables([self.variable])
+        check_unit(self.unit)
 
     def value(self, result: Any) -> Intervals:
         if isinstance(result, Intervals):
@@ -52,7 +57,10 @@ class Region(Numeric[Intervals]):
         return [[end if math.isfinite(end) else None for end in piece] for piece in value.pieces]
 
     def read(self, text: str) -> Intervals:
-        text = _WORKED_BOUNDARY.sub(self._boundary, with_symbols(normalize(text)))
+        text = normalize(text)
+        if self.unit:
+            text = " ".join(filter(None, without_boundary_units(text, self.unit).split(" ")))
+        text = _WORKED_BOUNDARY.sub(self._boundary, with_symbols(text))
         return unchain(text, lambda side: read_region(side, self.variable), self.matches, str.isalpha)
 
     def _boundary(self, found: re.Match[str]) -> str:
@@ -75,7 +83,8 @@ class Region(Numeric[Intervals]):
 
     @property
     def hint(self) -> str:
-        return f"inequalities in ${symbol(self.variable)}$; {self.precision}"
+        unit = self.unit and f" ({escaped(self.unit)})"
+        return f"inequalities in ${symbol(self.variable)}${unit}; {self.precision}"
 
     def admits(self, value: Intervals) -> bool:
         return _ascend(value.boundaries)

@@ -1,6 +1,7 @@
 """A set of names from a known universe."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeAlias
@@ -10,9 +11,15 @@ from autograder.answers.kind import Kind
 from autograder.answers.markdown import escaped
 from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.names import lookup, words
+from autograder.answers.reading.nouns import without_naming_noun
+from autograder.answers.reading.numerals import in_digits
 from autograder.answers.reading.text import normalize
 
 Members: TypeAlias = frozenset[str]
+
+_ALL = re.compile(r"all (\w+)(?: of them)?|both", re.IGNORECASE)
+_PLUS = re.compile(r"(?<=\w) ?\+ ?(?=[^\W\d])")
+_RANGE = re.compile(r"(?<![\w.-])(?<!- )(\d{1,2})(?: ?- ?| to | through )(\d{1,2})(?![\w.]| ?-)")
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,9 @@ class Set(Kind[Members]):
     def read(self, text: str) -> Members:
         return read_members(text, tuple(self.universe))
 
+    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
+        return members_alone(text, question(), tuple(self.universe))
+
     def write(self, value: Members, *, rounded: bool = True) -> str:
         return "{" + ", ".join(self.dump(value)) + "}"
 
@@ -52,7 +62,7 @@ class Set(Kind[Members]):
 
     @property
     def hint(self) -> str:
-        return "a set, or “none”"
+        return "a set, in any order"
 
 
 def subset(result: Any, universe: Sequence[str]) -> Members:
@@ -67,6 +77,20 @@ def read_members(text: str, universe: tuple[str, ...]) -> Members:
     if all(name or word in "{}," for word, name in names.scan(words(text))):
         return names.members(text)  # A name may itself hold "=" or "is".
     return unchain(text, names.members, frozenset.__eq__, lambda side: len(side) == 1 and "{" in text)
+
+
+def members_alone(text: str, question: str, universe: tuple[str, ...]) -> str:
+    """The text as a plain list, from shorthand such as "tests 1-4", "C+D" and "all three"."""
+    text = without_naming_noun(normalize(text), question, universe)
+    if (every := _ALL.fullmatch(text)) and in_digits(every[1] or "2") == str(len(universe)):
+        return ", ".join(universe)
+    if any(re.search(r"[-+]", name) for name in universe):
+        return text
+    return _RANGE.sub(_counted_out, _PLUS.sub(", ", text))
+
+
+def _counted_out(found: re.Match[str]) -> str:
+    return ", ".join(map(str, range(int(found[1]), int(found[2]) + 1))) or found[0]
 
 
 def toggled(key: Members, universe: Sequence[str], random: Random) -> Iterator[Members]:

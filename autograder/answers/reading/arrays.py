@@ -1,6 +1,7 @@
 """Vectors and matrices, as typed by hand or pasted from R, NumPy or a spreadsheet."""
 
 import re
+from string import ascii_uppercase
 from typing import TypeAlias
 
 from autograder.answers.kind import Refused, Unreadable
@@ -26,7 +27,7 @@ _ROW_END = re.compile(r"\s*;\s*|\s*\n\s*")
 _COMMA = re.compile(r",|,? and ")
 _SPACED_COMMA = re.compile(r",\s")
 _SPACE = re.compile(r"(?<![-+*/^√\s])\s+(?![*/^%\s]|[-+]\s)")
-_ENTRY_NAME = re.compile(r"(?:^|[,;\n] ?)([^\W\d_]+)_?(\d+) ?= ?")
+_ENTRY_NAME = re.compile(r"(?:^|[,;\n] ?)([^\W\d_]+)_?(\d*) ?[=:] ?")
 _TAB = re.compile(r"\s*\t\s*")
 
 
@@ -43,13 +44,14 @@ def read_rows(text: str, *, vector: bool) -> Rows:
 
 
 def without_entry_names(text: str) -> str:
-    """`b0 = 1, b1 = 2` as a list. Only names that count up from 0 or 1 settle the order."""
+    """`b0 = 1, b1 = 2` as a list. Only names that count up from 0, 1 or A settle the order."""
     names = _ENTRY_NAME.findall(text)
     if len(names) < 2 or not _ENTRY_NAME.match(text):
         return text
     stem, first = names[0][0], int(names[0][1] != "0")
     in_order = names == [(stem, str(first + index)) for index in range(len(names))]
-    return "; ".join(_ENTRY_NAME.split(text)[3::3]) if in_order else text
+    lettered = names == [(letter, "") for letter in ascii_uppercase[: len(names)]]
+    return "; ".join(_ENTRY_NAME.split(text)[3::3]) if in_order or lettered else text
 
 
 def _check_rectangular(rows: Rows) -> None:

@@ -7,6 +7,8 @@ from itertools import pairwise
 from autograder.answers.kind import Unreadable
 from autograder.answers.reading.labels import DOUBT, NEGATION, is_label
 from autograder.answers.reading.names import Names, lookup, words
+from autograder.answers.reading.numerals import in_digits
+from autograder.answers.reading.synonyms import implied
 from autograder.answers.reading.text import normalize, split, unknown
 
 _HARMLESS = frozenset(
@@ -49,11 +51,19 @@ _AFTER_YES_OR_NO = re.compile(r"(yes|no|true|false) ?[,;:.-] ?(.+)", re.IGNORECA
 _LABEL_END = re.compile(r"(?<![<>!α])(?<!α )(?<!alpha)(?<!alpha )[=:]")
 
 
-def read_option(text: str, options: tuple[str, ...]) -> str:
-    """The option that a normalized text names."""
-    if name := lookup(options).named(words(text)):
+def read_option(text: str, options: tuple[str, ...], synonyms: tuple[tuple[str, str], ...] = ()) -> str:
+    """The option that a normalized text names. `synonyms` pairs further phrases with their options."""
+    if name := lookup(options).named(words(text)) or lookup(options).named((in_digits(text),)):
         return name
-    names, meanings = _spellings(options)
+    try:
+        return _option(text, options, *_with_synonyms(options, synonyms))
+    except Unreadable:
+        # These come second, for in "it falls because the prior goes up" they are said of something else.
+        telling = [pair for pair in implied(options).items() if pair[0] not in _HARMLESS - {"a"}]
+        return _option(text, options, *_with_synonyms(options, (*synonyms, *telling)))
+
+
+def _option(text: str, options: tuple[str, ...], names: Names, meanings: dict[str, str]) -> str:
     phrase, *reasons = _REASON.split(text, maxsplit=1)
     *premises, phrase = _CONCLUSION.split(phrase, maxsplit=1)
     reasons += premises
@@ -79,7 +89,10 @@ def read_option(text: str, options: tuple[str, ...]) -> str:
     for reason in reasons:
         # In a sentence, a small letter or a digit is rarely meant as an option.
         mentioned = names.scan(words(_rewritten(reason)))
-        chosen |= {meanings[name] for word, name in mentioned if name and (word[1:] or word.isupper())}
+        named = {name for word, name in mentioned if name and (word[1:] or word.isupper())}
+        if NEGATION.search(reason):  # "No, it is not quite valid" does not say "valid".
+            named = {name for name in named if name in _spellings(options)[1] or NEGATION.search(name)}
+        chosen |= {meanings[name] for name in named}
     if len(chosen) > 1 or any(map(DOUBT.search, reasons)):
         raise Unreadable("Give one option only.")
     return chosen.pop()
@@ -96,7 +109,9 @@ def _named(phrase: str, names: Names, advice: str) -> list[str]:
             found.append(name)
         elif DOUBT.fullmatch(word):
             raise Unreadable("Give one option only.")
-        elif word.casefold() not in _HARMLESS:
+        elif word.casefold() not in _HARMLESS or (word.casefold() == "a" and not following.isalnum()):
+            if word.casefold() not in phrase.casefold():  # It comes from a rewriting.
+                raise Unreadable(f"No option is named. {advice}")
             raise unknown(word, advice)
     return found
 
@@ -121,3 +136,16 @@ def _spellings(options: tuple[str, ...]) -> tuple[Names, dict[str, str]]:
     except ValueError:
         pass
     return lookup(options), {option: option for option in options}
+
+
+@lru_cache(maxsize=512)
+def _with_synonyms(
+    options: tuple[str, ...], synonyms: tuple[tuple[str, str], ...]
+) -> tuple[Names, dict[str, str]]:
+    names, meanings = _spellings(options)
+    for phrase, option in synonyms:
+        phrase = _rewritten(normalize(phrase))
+        if phrase and not names.named(words(phrase)):
+            meanings = meanings | {phrase: option}
+            names = Names(tuple(meanings))
+    return names, meanings

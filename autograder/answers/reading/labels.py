@@ -43,11 +43,11 @@ _NOT_A_LABEL = re.compile(
 _FREE_NUMBER = re.compile(r"(?<![\w^(.])(?<![^\W\d] )(?<![\w^]-)\d|\d\.\d")
 # The y of x = 1/3 y = 2, and of x = 3 / y = 2.
 _NEXT_LABEL = re.compile(r"(?:(?<![\w^])\d+|\)) ?[^\W\d]\w*$|^[-\d(][^A-Za-z]* / [^\W\d]\w*$")
-_NUMBER_WORD = (
+NUMBER_WORD = (
     r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozen|hundred|thousand|[mb]illion"
     r"|(?:twen|thir|fou?r|fif|six|seven|eigh|nine)(?:teen|ty)|third|quarter|(?:four|fif|six|eigh|ten)th)s?\b"
 )
-_IN_WORDS = re.compile(rf"(?:a |point )?{_NUMBER_WORD}(?:[ -](?:and a |and |point )?{_NUMBER_WORD})*", re.I)
+_IN_WORDS = re.compile(rf"(?:a |point )?{NUMBER_WORD}(?:[ -](?:and a |and |point )?{NUMBER_WORD})*", re.I)
 _SYMBOL = re.compile(r"(?![e\d_π])\w(?:hat|bar)?(?:_?\d)?")
 
 

@@ -24,6 +24,7 @@ _GLOSSED = re.compile(r"^(\S+) \((.+)\)$")  # {} (the empty set)
 _WORD = re.compile(r"[^\W\d_]+|\d*\.\d+|\d+|[^\s_\"']")
 _POINT_ZERO = re.compile(r"(?<=\d)\.0+(?![\d.])")
 _BETWEEN = {",", ";", "&", "and", "only", "just", "both", "node", "nodes", "variable", "variables", "options"}
+_SHORT_WORD = re.compile("no[rt]?|any|dk")
 _SPELLED = {letter: name for name, letter in GREEK.items()}
 
 
@@ -107,7 +108,9 @@ class Names:
         text = re.sub(r"\} ?∪ ?\{", ", ", text)
         while (body := inside(text)) is not None:
             text = body
-        return frozenset(self.listed(text))
+        # Alone and in alphabetical order, small letters are no word either.
+        run_together = text.isalpha() and list(text) == sorted(text) and not _SHORT_WORD.fullmatch(text)
+        return frozenset(self.listed(text, prose=not run_together))
 
     @property
     def advice(self) -> str:

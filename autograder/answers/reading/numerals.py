@@ -4,6 +4,10 @@ import re
 
 from autograder.answers.kind import Refused, Unreadable
 
+_IN_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty"""
+SMALL = {word: str(number) for number, word in enumerate(_IN_WORDS.split())}
+
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     rf"\d\d?([-/.])\d\d?\1\d\d(?:\d\d)?|\d{{4}}([-/.])\d\d?\2\d\d?(?:[ T].*)?|0\d[-/]\d\d"
@@ -18,6 +22,11 @@ _RUN = re.compile(
     r"(?P<call>(?<![A-Za-z])(?:choose|comb|binom(?:ial)?|nCr|[cC]|mean|var|sd|sum) ?\([^()]*\))"
     r"|(?P<base>log\(\d+,\d+\))|(?<![\d.])\.?\d+(?:[.,]\d+)+",
 )
+
+
+def in_digits(text: str) -> str:
+    """The digits of a small whole number in words. Any other text stays as it is."""
+    return SMALL.get(text.lower(), text)
 
 
 def plain_numerals(text: str) -> str:

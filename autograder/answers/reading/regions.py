@@ -33,9 +33,10 @@ _COMPARISON = re.compile(r"(<=?|>=?)")
 _INFINITY = re.compile(r"([-+]?) ?(?:∞|inf(?:inity|ty)?|oo)", re.IGNORECASE)
 _NAME = re.compile(r"(?i:(?:χ|chi)(?:\^[({]?2[)}]?|2|[- ]?squared?))|[^\W\d_]\w*(?:\*(?= ?[<>|]))?")
 _KEYWORD = re.compile(r"(?i:or|and|in|u|union|inf(?:inity|ty)?|oo|e\d+)|R")
-# Where x is in play, y is another variable. The rest are products, functions of x, or the other decision.
+# Where x is in play, y is another variable. The rest are products, functions of x, or denials.
 _NOT_THE_VARIABLE = re.compile(
-    r"y(?:hat|bar|_?\d)?|[a-z]x|(?:ln|log|exp|sqrt|abs).*|nan|accept|retain|keep", re.IGNORECASE
+    r"y(?:hat|bar|_?\d)?|[a-z]x|(?:ln|log|exp|sqrt|abs).*|nan|accept|retain|keep|no|none|nothing",
+    re.IGNORECASE,
 )
 _IN_WORDS = [
     (re.compile(pattern, re.IGNORECASE), replacement)

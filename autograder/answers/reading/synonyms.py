@@ -1,0 +1,64 @@
+"""Other ways to name an option than the one printed."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from autograder.answers.kind import Unreadable
+from autograder.answers.reading.labels import DOUBT, NEGATION
+from autograder.answers.reading.names import Words, words
+from autograder.answers.reading.text import normalize
+
+_DIRECTIONS = [
+    line.split(", ")
+    for line in [
+        "up, go up, goes up, rise, rises, increase, increases, grow, grows, higher, larger, greater",
+        "down, go down, goes down, fall, falls, decrease, decreases, drop, drops, lower, smaller",
+        "same, stay the same, stays the same, remains the same, unchanged, no change, does not change",
+    ]
+]
+_LETTER = re.compile(r"\(?([a-z])[).:] ")
+
+
+def implied(options: tuple[str, ...]) -> dict[str, str]:
+    """Phrases that can mean only one of the options: a direction's synonyms, and "high" for "too high"."""
+    meanings: dict[str, str] = {}
+    for direction in _DIRECTIONS:
+        if len(present := [option for option in options if option.casefold() in direction]) == 1:
+            meanings |= dict.fromkeys(direction, present[0])
+    if any(re.search(rf"(?i){NEGATION.pattern}|\bnon?\b|\bfail", option) for option in options):
+        return meanings  # Half of a negation says nothing, or the opposite.
+    spelled = {option: option.casefold().split() for option in options}
+    counts = Counter(word for run in spelled.values() for word in set(run))
+    for option, run in spelled.items():
+        own = [word for word in run if counts[word] == 1]
+        if len(own) == 1 and own[0].isalpha() and not DOUBT.search(own[0]):
+            meanings.setdefault(own[0], option)
+    return meanings
+
+
+def letter_of_statement(text: str, entries: tuple[tuple[str, str], ...]) -> str | None:
+    """The letter of the one statement that a normalized text copies, with or without that letter."""
+    if len(text.strip("()[]{}")) < 2:
+        return None
+    letters = _copies(entries).get(_wording(text), set())
+    return min(letters) if len(letters) == 1 else None
+
+
+@lru_cache(maxsize=512)
+def _copies(entries: tuple[tuple[str, str], ...]) -> dict[Words, set[str]]:
+    copies: dict[Words, set[str]] = {}
+    for letter, statement in entries:
+        try:
+            wording = _wording(normalize(statement))
+        except Unreadable:
+            continue
+        for copy in (wording, (f"{letter.casefold()})", *wording)) if wording else ():
+            copies.setdefault(copy, set()).add(letter)
+    return copies
+
+
+def _wording(text: str) -> Words:
+    letter = _LETTER.match(text := text.casefold())
+    rest = words(re.sub(r"(?<=[^\W\d]),(?= )", "", text[letter.end() if letter else 0 :]))
+    return (f"{letter[1]})", *rest) if letter else rest
