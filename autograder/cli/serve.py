@@ -8,6 +8,7 @@ import click
 
 from autograder.cli.app import EXAM, main, open_course, open_exam, progress_bar, say, say_wrote, show
 from autograder.cli.grades import summarize
+from autograder.errors import AutograderError
 
 
 @main.command()
@@ -23,6 +24,7 @@ def serve(port: int, host: str) -> None:
     Example: autograder serve --port 8000
     """
     from autograder.course import links
+    from autograder.course.workshop import Workshop
     from autograder.web import Server, Site
     from autograder.web.server import log_to_stderr
     from autograder.web.sitting import is_online
@@ -39,6 +41,11 @@ def serve(port: int, host: str) -> None:
         for served in site.shelf.all():
             if not is_online(served.assessment.settings):
                 say(f"{served.name} is not online. To serve it, put online = true at the top of its file.")
+        for id in course.settings.practice:
+            try:
+                Workshop(course.folders).bank[id]
+            except AutograderError as error:
+                say(f"course.toml (practice): {error}")
         if host not in ("127.0.0.1", "::1", "localhost"):
             say("Links and answers cross the network unencrypted, unless an HTTPS proxy stands in front.")
         say(f"Serving on {server.url}/ until you press Ctrl+C.")

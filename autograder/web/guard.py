@@ -3,7 +3,6 @@
 import hmac
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cached_property
 from threading import BoundedSemaphore
 from typing import Any, NoReturn, TypeVar
 
@@ -69,7 +68,7 @@ class Caller:
             self.role, self.token, self.records = "student" if key else "instructor", token, records
         return self.role
 
-    @cached_property
+    @property
     def proof(self) -> str:
         """Goes with every change. Another site can't know it, and it is no use for signing in."""
         return self.course.record.keyed_hash("proof", self.token)[:16].hex()
@@ -131,8 +130,8 @@ def admit() -> Response | None:
 
 
 def protect(response: Response) -> Response:
-    for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)
+    present = set(response.headers.keys())
+    response.headers.extend([header for header in _HEADERS.items() if header[0] not in present])
     if request.endpoint != "asset":
         response.headers["Cache-Control"] = "no-store"
     return response
@@ -187,4 +186,5 @@ def _too_often() -> NoReturn:
 
 
 def _busy() -> NoReturn:
-    abort(503, "This is being prepared. Try again in a few seconds.", retry_after=5)
+    then = "This page tries again by itself." if request.method == "GET" else "Go back, and try again."
+    abort(503, f"This is still being prepared. {then}", retry_after=5)

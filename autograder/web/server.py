@@ -49,6 +49,7 @@ class Server:
             asyncore_use_poll=True,
             max_request_body_size=MAX_REQUEST_BYTES,
             max_request_header_size=32_000,
+            outbuf_high_watermark=sys.maxsize,  # A thread never waits for the main loop to send.
             ident="autograder",
         )
         self._waitress.channel_class = _Channel
@@ -91,6 +92,10 @@ class _Task(WSGITask):  # type: ignore[misc]
 
 class _Channel(HTTPChannel):  # type: ignore[misc]
     task_class = _Task
+
+    def writable(self) -> bool:
+        """While a thread is sending its answer, the main loop would spin, and starve that very thread."""
+        return not self.requests and bool(super().writable())
 
 
 def _tune_process() -> None:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from functools import cached_property
 from string import ascii_uppercase
+
+from werkzeug.utils import cached_property  # That of Python 3.11 makes all threads wait for one lock.
 
 from autograder.course.exam import Exam, extra_time
 from autograder.course.settings import AssessmentSettings

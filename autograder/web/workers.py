@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from autograder.course.course import Course
 from autograder.course.exam import Exam
+from autograder.parallel import ONE_THREAD
 
 Result = TypeVar("Result")
 
@@ -20,7 +21,7 @@ def submit(function: Callable[..., Result], *arguments: object) -> "Future[Resul
     """The function must be importable, and its arguments and result picklable."""
     import loky
 
-    pool = loky.get_reusable_executor(_WORKERS, timeout=_IDLE_SECONDS, initializer=_step_back)
+    pool = loky.get_reusable_executor(_WORKERS, timeout=_IDLE_SECONDS, initializer=_step_back, env=ONE_THREAD)
     future: Future[Result] = pool.submit(function, *arguments)
     return future
 
@@ -57,4 +58,4 @@ def _on_exam(chore: Callable[..., Result], root: Path, name: str, *arguments: ob
 def _step_back() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which lets its work finish.
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(2)

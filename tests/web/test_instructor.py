@@ -1,0 +1,107 @@
+import re
+
+import pytest
+
+QUIZ = "/instructor/assessments/quiz"
+
+
+@pytest.fixture
+def boss(course, web):
+    """Ann has handed in and José is working. Both wrote something that can't be read."""
+    course.crabs("online = true\ndeadline = 2020-03-02 11:00:00")
+    ann, jose = web.student().open(), web.student("102").open()
+    for each in ann, jose:
+        each.save(mean_a="2 or so, I think", mean_b="3")
+    ann.post("/work/quiz/hand-in")
+    return web.instructor()
+
+
+def settle(boss, status=200, **form):
+    address = re.search(r'action="([^"]*/review/\w+)"', boss.get(f"{QUIZ}/review").text)[1]
+    page = boss.post(address, status, **form)
+    boss.post(f"{QUIZ}/mark")
+    return page
+
+
+def test_it_shows_who_has_handed_in(web, boss):
+    page = boss.text(QUIZ)
+    assert "2 not started, 1 handed in, 1 working." in page
+    assert "José Núñez 102 Working 2 of" in page
+    assert "3 students can still answer" in page
+    web.wait(hours=2)
+    assert "José Núñez 102 Ended without handing in" in boss.text(QUIZ)
+    assert "Quiz Online" in boss.text("/")
+
+
+@pytest.mark.parametrize(
+    ("form", "points"),
+    [
+        ({"action": "full"}, "2"),
+        ({"action": "zero"}, "1"),
+        ({"action": "dismiss"}, "1"),
+        ({"action": "points", "points": "50%"}, "1.5"),
+        ({"action": "read", "reading": "2"}, "2"),
+    ],
+)
+def test_a_case_is_decided_for_everyone_in_it(course, boss, form, points):
+    assert "Review 1 case" in boss.post(f"{QUIZ}/mark")
+    assert "Nothing to review" in settle(boss, **form)
+    assert [course.grades()[id]["points"] for id in ("007", "102")] == [points] * 2
+
+
+def test_a_bad_decision_is_explained_and_a_good_one_can_be_undone(course, web, boss):
+    boss.post(f"{QUIZ}/mark")
+    assert "not between 0 and 1" in settle(boss, 400, action="points", points="5")
+    assert "Type the answer" in settle(boss, 400, action="read")
+    assert web.course.record.rows("SELECT count(*) FROM decisions") == [(0,)]
+    settle(boss, action="full")
+    boss.post(f"{QUIZ}/undo", decisions="1-2")
+    assert "Review 1 case" in boss.post(f"{QUIZ}/mark")
+
+
+def test_release_and_a_dispute(course, web, boss):
+    assert "Marks were released" in boss.post(f"{QUIZ}/release")
+    settle(boss, action="zero")
+    ann = web.student()
+    ann.post("/work/quiz/regrade", item="crabs.mean_a", explanation="I meant 2")
+    boss.post(f"{QUIZ}/mark")
+    assert re.search("I meant 2.*You wrote 2 or so", boss.text(f"{QUIZ}/review"))
+    settle(boss, action="uphold", reason="So you did.")
+    assert "2 of 12 points Your request about 1c was upheld. So you did." in ann.text("/work/quiz")
+    assert "2 of 12 points" in boss.text(f"{QUIZ}/students/1")
+    boss.post(f"{QUIZ}/undo", decisions="1-1")
+    assert "of 12" not in ann.text("/work/quiz")
+
+
+def test_an_unmatched_submission_is_assigned(course, boss):
+    course.run("grade", "quiz.toml", course.write("a.csv", "student,item,answer\n999,crabs.mean_a,2\n"))
+    assert "A submission without a place" in boss.text(f"{QUIZ}/review")
+    settle(boss, action="assign", student="103")
+    assert course.grades()["103"]["points"] == "1"
+
+
+def test_an_extension_is_granted(web, boss):
+    jose = web.student("102").open()
+    web.wait(hours=2)
+    jose.save(409, edited=9, prior_a="0.4")
+    boss.post(f"{QUIZ}/extend", 400, student=2)
+    boss.post(f"{QUIZ}/extend", 400, student=2, minutes="-5")
+    boss.post(f"{QUIZ}/extend", 400, student=2, until="soon")
+    assert "Until Tue 3 Mar 2020, 09:30 EST" in boss.post(
+        f"{QUIZ}/extend", student=2, until="2020-03-03T09:30"
+    )
+    jose.save(prior_a="0.4")
+
+
+def test_the_report_and_the_gradebook_are_those_of_the_commands(course, boss):
+    boss.get(f"{QUIZ}/report", 400)
+    boss.post(f"{QUIZ}/mark")
+    assert boss.get(f"{QUIZ}/report").data == (course / "private/quiz/report.html").read_bytes()
+    boss.post("/instructor/gradebook", 400, assessment="quiz", to="xlsx")  # A case awaits review.
+    page = boss.post("/instructor/gradebook", assessment="quiz", to="xlsx", force="on")
+    assert "Download quiz/gradebook.xlsx" in page
+    download = boss.get("/instructor/gradebook/quiz/gradebook.xlsx").data
+    assert download == (course / "private/quiz/gradebook.xlsx").read_bytes()
+    course.write("gradebook.csv", "outside private/")
+    for other in "quiz/grades.csv", "%2e%2e/gradebook.csv":
+        boss.get(f"/instructor/gradebook/{other}", 404)
