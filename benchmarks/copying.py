@@ -77,7 +77,8 @@ Stock = dict[Habits, list[Attempt]]
 def honest_answers(variant: Variant, habits: Habits, random: Random) -> dict[str, str]:
     if random.random() < habits.misreads:
         variant = misread(variant, random)
-    slips, guesses = {}, {}
+    slips: dict[str, object] = {}
+    guesses = {}
     for name, step in variant.problem.steps.items():
         kind, key = variant.kinds[name], variant.key[name]
         numbers, wrong = kind.numbers(key), None
@@ -257,7 +258,6 @@ def accuracy(school: School, students: int, classes: int) -> None:
 def cost(students: int) -> dict[str, float]:
     """On the starter midterm: the search alone, and the whole command."""
     with course_of(students) as folder:
-        run(folder, "generate", "midterm.toml", "--format", "html")
         run(folder, "grade", "midterm.toml", write_answers(folder, "midterm"))
         whole = run(folder, "report", "midterm.toml")
         with Course(folder) as course:

@@ -46,7 +46,7 @@ def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
     scripts = []
     for student, grade in grades.items():
         if sheet := by_code.get(grade.sheet) or by_holder.get(f"student:{student.key}"):
-            marks = {mark.item: mark for mark in grade.marks if grade.points is not None}
+            marks = {} if grade.points is None else {mark.item: mark for mark in grade.marks}
             script = Script(student, sheet.version, marks, {})
             for slot in sheet.slots:
                 frozen = variants[VariantId(sheet.holder, slot.name, slot.generation)].frozen
