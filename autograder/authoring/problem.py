@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -56,7 +57,7 @@ class Step:
     figures: list[Rule] = field(default_factory=list)
     condition: Rule | None = None
 
-    @property
+    @cached_property
     def name(self) -> str:
         return self.rule.name
 

@@ -100,7 +100,7 @@ class Variant:
 
     def arrange(self, orders: Mapping[str, Sequence[str]]) -> None:
         """Put lettered options in these orders."""
-        for name, kind in self.lettered().items():
+        for name, kind in self.lettered().items() if orders else ():
             if name in orders:
                 with blaming(self.problem.path, f"the options of {name} differ from those that were issued"):
                     self.kinds[name] = kind.arranged(orders[name])

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -95,9 +95,19 @@ class Renderer:
 
 def _typst_value(value: Any) -> str:
     """Whatever a Typst template prints becomes a literal, so that nobody's text can become code."""
-    literal = _typst_literal(value)
-    varies_in_shape = isinstance(value, Markup | list | tuple | dict)
-    return f"evaluated({markup.typst_string(literal)})" if varies_in_shape else literal
+    if isinstance(value, str):
+        return _typst_text(value)
+    return _evaluated(value) if isinstance(value, list | tuple | dict) else _typst_literal(value)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _typst_text(text: str) -> str:
+    return _evaluated(text) if isinstance(text, Markup) else _typst_literal(text)
+
+
+def _evaluated(value: Any) -> str:
+    """A value whose literal varies in shape, as one string. templates/markup.typ says why."""
+    return f"evaluated({markup.typst_string(_typst_literal(value))})"
 
 
 def _typst_literal(value: Any) -> str:
