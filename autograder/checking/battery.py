@@ -87,6 +87,8 @@ def _faults(variant: Variant, seed: int, thorough: bool) -> Iterator[str]:
     for step in steps if thorough else [steps[seed % len(steps)]]:
         yield from promises.slip_costs_one_step(variant, step, Random(seed))
         yield from promises.near_miss_fails(variant, step, Random(seed))
+        for mistake in step.mistakes:
+            _renderer().html_setter.inline(fill(mistake.feedback, variant.scope))
         yield from promises.mistakes_are_named(variant, step)
     if thorough or seed % 10 == 3:
         for constant in "0", "1", "0.5":
@@ -105,9 +107,6 @@ def _render(variant: Variant, thorough: bool) -> None:
             )
         for mode, format in (Mode.SHEET, "html"), (Mode.SHEET, "pdf"), (Mode.SOLUTION, "pdf"):
             _renderer().render(Document(mode, cover, questions), format)
-        for step in variant.problem.steps.values():
-            for mistake in step.mistakes:
-                _renderer().html_setter.inline(fill(mistake.feedback, variant.scope))
 
 
 def _describe(variant: Variant, trial: _Trial, with_neighbour: bool) -> None:

@@ -1,6 +1,7 @@
 """Finds the student, the sheet and the items of each submission. What can't be placed goes to review."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
@@ -41,9 +42,7 @@ class Placer:
     ) -> None:
         self.exam, self.directory, self.sheets, self.queue = exam, directory, sheets, queue
         self.by_code = {sheet.code: sheet for own in sheets.values() for sheet in own}
-        self.in_versions = bool(
-            self.by_code and max(self.by_code.values(), key=lambda sheet: sheet.key).version
-        )
+        self.by_age = sorted(self.by_code.values(), key=lambda sheet: sheet.key)
         self.voided = {d.data["source"] for d in decisions if d.act is Act.VOID}
         self.ignored = {key for d in decisions if d.act is Act.IGNORE for key in d.data["submissions"]}
         self.assigned = {key: d for d in decisions if d.act is Act.ASSIGN for key in d.data["submissions"]}
@@ -120,7 +119,7 @@ class Placer:
         if coded and (coded.student in records or (coded.version and coded.version == version)):
             return coded
         first = received if received.key in self.assigned else self.originals.get(received.key, received)
-        if not self.in_versions:
+        if not self._in_versions(first):
             issued = [own for key in records if (own := self.sheets.get(f"student:{key}"))]
             own = min(issued, key=lambda sheets: sheets[0].key > first.newest_sheet, default=None)
             missing = f"No sheet was issued to {student}. Run `autograder generate {self.exam.path.name}`."
@@ -133,6 +132,11 @@ class Placer:
         if not own:
             raise NoMatch(missing)
         return next((sheet for sheet in reversed(own) if sheet.key <= first.newest_sheet), own[0])
+
+    def _in_versions(self, received: Received) -> bool:
+        """Whether the assessment had versions when this came in."""
+        count = bisect_right(self.by_age, received.newest_sheet, key=lambda sheet: sheet.key)
+        return bool(self.by_age and self.by_age[max(count - 1, 0)].version)
 
     def _attempt(self, received: Received, sheet: Sheet, student: int) -> Attempt:
         submission, headings = received.submission, headings_of(sheet.slots)

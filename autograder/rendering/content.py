@@ -102,7 +102,7 @@ class Typesetter:
         asked = variant.asked(step.name)
         result = _result(kind, key, symbol)
         if isinstance(asked, Choice | Selection):
-            picked = variant.right_option(step.name) if step.name in variant.options else key
+            picked: Any = variant.right_option(step.name) if step.name in variant.options else key
             for option, name in zip(content["options"], asked.options, strict=True):
                 option["right"] = name in picked if isinstance(asked, Selection) else name == picked
                 option["why"] = self.inline(fill(asked.explain(name), variant.scope))

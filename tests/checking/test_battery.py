@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from autograder import Number, Problem, check, require
+from autograder import Number, Problem, check, draw, require
 from autograder.marking import marks, ranges
 
 
@@ -87,6 +87,13 @@ def test_a_mistake_that_always_equals_the_key_is_caught():
     problem = build()
     problem.steps["third"].mistake("Oops.")(lambda x: x / 3)
     assert "no fair variant" in faults(problem)
+
+
+def test_feedback_that_fails_on_later_seeds_only_is_caught():
+    problem = build()
+    early = [draw(problem, seed).given["x"] for seed in range(2)]
+    problem.steps["third"].mistake(rf"<% if x not in {early} %>$\nosuch$<% endif %>")(lambda x: x)
+    assert "nosuch" in faults(problem)
 
 
 def test_a_mistake_that_never_applies_is_caught():

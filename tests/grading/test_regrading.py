@@ -133,3 +133,13 @@ def test_an_assigned_heading_keeps_its_meaning_where_it_has_one(course):
     course.grade("student,2a\n102,0.4\n")
     answered = [(row["student"], row["label"]) for row in course.marks().values() if row["answer"]]
     assert answered == [("007", "1a"), ("102", "2a")]
+
+
+@pytest.mark.parametrize(("before", "after"), [("versions = 2", ""), ("", "versions = 2")])
+def test_answers_lapse_when_versions_are_switched(course, before, after):
+    course.crabs(before)
+    course.grade("student,version,1a\n007,A,0.4\n")
+    course.write("quiz.toml", after + "\n" + (course / "quiz.toml").read_text().replace("versions = 2", ""))
+    course.run("reissue", "quiz.toml", "--all", "--yes")
+    course.grade("student,version,1a\n102,A,0.4\n")
+    assert (course.points(), course.cases()) == ({"007": "", "102": "1", "103": "", "104": ""}, [])
