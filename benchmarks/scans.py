@@ -41,7 +41,7 @@ class Trial(NamedTuple):
     """One page to fill in, picture and read. `keep` is a folder for the pictures that were misread."""
 
     folder: Path
-    index: int
+    position: int
     page: Page
     seed: int
     keep: Path | None = None
@@ -93,7 +93,7 @@ def filled_in(
     trial: Trial, rng: Generator, ink: str, dpi: int, mishaps: float
 ) -> tuple[Hand, dict[str, Meant]]:
     with pypdfium2.PdfDocument(trial.folder / "handouts/midterm/bubbles.pdf") as pdf:
-        hand = Hand(pdf[trial.index], rng, ink, min(max(dpi, 200), 300))
+        hand = Hand(pdf[trial.position], rng, ink, min(max(dpi, 200), 300))
     return hand, {field.item: answer(hand, field, rng, mishaps) for field in trial.page.fields}
 
 
@@ -166,6 +166,7 @@ def speed(trials: list[Trial]) -> None:
             ("grey JPEG", grey, "page.jpg"),
             ("grey PDF", grey, "page.pdf"),
             ("grey PNG with noise", grey, "page.png"),
+            ("colour PNG with noise", grey.convert("RGB"), "page.png"),
             ("colour PDF", grey.convert("RGB"), "page.pdf"),
         ]:
             options = {"compression": "group4"} if file.endswith("tiff") else {"resolution": 300}

@@ -38,6 +38,8 @@ def load(path: Path, name: str, index: int, side: int = ENOUGH) -> Grey:
     with _opened(path, name) as file:
         if isinstance(file, pypdfium2.PdfDocument):
             return _pdf_page(file[index], side)
+        if file.format == "PNG" and not file.has_transparency_data and file.mode in ("L", "RGB"):
+            return _png(path, file, side)
         file.seek(index)
         return _grey(file, side)
 
@@ -81,7 +83,7 @@ def _opened(path: Path, name: str) -> Iterator[Any]:
 def _pdf_page(page: Any, side: int) -> Grey:
     if jpeg := _only_jpeg(page):
         return _grey(Image.open(BytesIO(jpeg), formats=["JPEG"]), side)
-    bitmap = page.render(scale=1.1 * side / max(page.get_size()), grayscale=True)
+    bitmap = page.render(scale=side / max(page.get_size()), grayscale=True)
     return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
 
 
@@ -97,9 +99,21 @@ def _only_jpeg(page: Any) -> bytes | None:
     return bytes(image.get_data(decode_simple=True)) if a * d > b * c else None  # Else it is mirrored.
 
 
-def _grey(image: Image.Image, side: int) -> Grey:
+def _png(path: Path, image: Image.Image, side: int) -> Grey:
+    """Unpacking these takes longer than reading them, and OpenCV does it sooner."""
+    _refuse_vast(image)
+    if (picture := cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_GRAYSCALE)) is None:
+        raise ValueError
+    return reduced(picture, max(picture.shape) // side)
+
+
+def _refuse_vast(image: Image.Image) -> None:
     if image.width * image.height > MAX_PIXELS:
         raise Image.DecompressionBombError
+
+
+def _grey(image: Image.Image, side: int) -> Grey:
+    _refuse_vast(image)
     factor = max(1, max(image.size) // side)
     image.draft("L", (max(1, image.width // factor), max(1, image.height // factor)))
     if image.mode.startswith("I"):

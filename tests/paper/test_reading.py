@@ -48,6 +48,7 @@ def test_every_sort_of_picture_is_read(printed):
     for name, picture in {
         "colour.jpg": grey.convert("RGB"),
         "plain.pdf": grey.point(lambda value: 255 * (value > 160), "1"),
+        "colour.png": grey.convert("RGB"),
         "grey.pdf": grey,
         "deep.tiff": Image.fromarray(np.asarray(grey).astype(np.uint16) * 257),
         "transparent.tiff": ink_on_nothing,
