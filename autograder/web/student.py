@@ -67,6 +67,7 @@ def home() -> bytes:
 def work(name: str) -> bytes:
     me, (served, sitting) = caller(), _find(name)
     if sitting.phase is Phase.READY and sitting.time_limit:
+        _questions(served, sitting)  # Any waiting happens here, where a page can try again by itself.
         return me.page("start.html", name=name, sitting=sitting)
     if sitting.phase is Phase.READY:
         sitting = _start(served, sitting)

@@ -106,6 +106,7 @@ def verdicts(course):
 def test_from_the_link_to_a_settled_dispute_by_keyboard(course, serve, context, audit):
     course.crabs("online = true\ntime_limit = 30")
     server, page, keys = serve(), context.new_page(), context.pages[0].keyboard
+    assert "quiz is ready" in server.stderr.readline()
     page.goto(server.links["007"])
     assert page.url == f"{server.url}/"
     for control in "Quiz", "Start":
