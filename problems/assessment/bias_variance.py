@@ -71,7 +71,7 @@ def mean_a(predictions: Sample) -> float:
     lambda about: Number(decimals=2, unit=about.unit),
     ask="Find the bias of method A at $x_0$, with its sign.",
     work=r"""
-    The bias is how far the predictions lie above the truth on average. Their mean is
+    The bias is the mean prediction minus the truth. The mean is
     $(<< predictions | join(" + ") >>) / << predictions | length >> = << mean_a >>$, so
     $$\mathrm{E}[\hat f(x_0)] - f(x_0) = << mean_a >> - << truth >>.$$
     """,
@@ -205,7 +205,7 @@ def unsquared_sd(bias_b: float, sd_b: float, sigma: float) -> float:
     room=0,
     work="""
     Compare << error_a | fixed(2) >> with << error_b | fixed(2) >>. Neither the bias nor the variance settles
-    it alone: a more flexible method usually trades less of the one for more of the other.
+    it alone: a more flexible method usually has less bias but more variance.
     """,
 )
 def better(error_a: float, error_b: float) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from autograder import Choice, Given, Interval, Number, Plot, Problem, Vector, require
-from autograder.reference import descriptive, distributions, resampling
+from autograder.reference import descriptive, inference, resampling
 
 Sample = list[float]
 
@@ -144,10 +144,6 @@ def estimate(sample: Sample) -> float:
     return median(sample)
 
 
-def around(centre: float, margin: float) -> tuple[float, float]:
-    return centre - margin, centre + margin
-
-
 @problem.step(
     Interval(decimals=1),
     ask=r"Give the normal 95% bootstrap interval for the population median, with $z_{0.975} = 1.96$.",
@@ -158,22 +154,22 @@ def around(centre: float, margin: float) -> tuple[float, float]:
     """,
 )
 def interval(estimate: float, standard_error: float) -> tuple[float, float]:
-    return around(estimate, TABLE_Z * standard_error)
+    return inference.confidence_interval(estimate, standard_error, TABLE_Z)
 
 
 @interval.route
 def from_software(estimate: float, standard_error: float) -> tuple[float, float]:
-    return around(estimate, distributions.normal_quantile(0.975) * standard_error)
+    return inference.confidence_interval(estimate, standard_error, inference.z_critical(0.05))
 
 
 @interval.mistake("Centre it on the original sample's median, not on the bootstrap mean.", credit=0.5)
 def bootstrap_centre(centre: float, standard_error: float) -> tuple[float, float]:
-    return around(centre, TABLE_Z * standard_error)
+    return inference.confidence_interval(centre, standard_error, TABLE_Z)
 
 
 @interval.mistake(r"The standard error already allows for $n$. Don't divide it by $\sqrt n$.")
 def divides_by_root_n(estimate: float, standard_error: float, sample: Sample) -> tuple[float, float]:
-    return around(estimate, TABLE_Z * standard_error / sqrt(len(sample)))
+    return inference.confidence_interval(estimate, standard_error / sqrt(len(sample)), TABLE_Z)
 
 
 @problem.step(
@@ -188,7 +184,7 @@ def plausible(interval: tuple[float, float], claim: float) -> bool:
 
 @problem.step(
     Number(decimals=3, proportion=True),
-    ask="One more bootstrap sample is drawn. How likely is it to leave out the sample's first observation?",
+    ask="One more bootstrap sample is drawn. Find the probability that it omits the first observation.",
     work=r"""
     Each of the $n$ draws is made with replacement, and misses that observation with probability $1 - 1/n$.
     The draws are independent, so the chance is $(1 - 1/<< sample | length >>)^{<< sample | length >>}$.

@@ -139,7 +139,7 @@ def among_true_positives(tp: int, fn: int) -> float:
 @problem.step(
     Choice(["yes", "no"]),
     ask="""
-    Does it make fewer errors than the rule that predicts *<< about.negative >>* for all of these
+    Does this classifier make fewer errors than the rule that predicts *<< about.negative >>* for all of these
     << about.cases >>?
     """,
     work=r"""

@@ -41,6 +41,7 @@ def cases(rng: Generator) -> Given:
     pool = [score for score in range(4, 98) if score not in (threshold, other)]
     scores = rng.permutation([threshold, *rng.choice(pool, 11, replace=False)]) / 100
     y = (rng.random(12) < 0.1 + 0.8 * scores).astype(int).tolist()
+    require(4 <= sum(y) <= 8)
     first, second = (assessment.confusion_at(y, scores.tolist(), t / 100) for t in (threshold, other))
     require(min(first) > 0 and first.fp != first.fn and first.tp != first.tn)
     require(second.fp != second.fn and first.fp + first.fn != second.fp + second.fn)
@@ -93,14 +94,12 @@ def true_positives(names: list[str], y: list[int]) -> set[str]:
 @flagged.figure
 def scores_by_class(scores: list[float], y: list[int], threshold: float, other: float) -> Plot:
     alt = "The scores of each true class along a line, cut by the two thresholds."
-    plot = Plot(
-        alt, "estimated probability", "true class", (0, 1), (-0.5, 1.6), y_ticks=[0, 1], size=(190, 90)
-    )
+    plot = Plot(alt, r"$\hat p$", "true class", (0, 1), (-0.5, 1.6), y_ticks=[0, 1], size=(190, 90))
     for level in (0, 1):
         row = [score for score, truth in zip(scores, y, strict=True) if truth == level]
         plot.dots(row, level, filled=bool(level))
-    plot.vline(threshold, dash="solid", label=f"t = {threshold}")
-    return plot.vline(other, label=f"t = {other}")
+    plot.vline(threshold, dash="solid", label=f"$t$ = {threshold}")
+    return plot.vline(other, label=f"$t$ = {other}")
 
 
 @problem.step(
@@ -108,9 +107,10 @@ def scores_by_class(scores: list[float], y: list[int], threshold: float, other: 
     ask="Give the confusion matrix at $t = << threshold >>$.",
     points=2,
     work=r"""
-    The cases predicted 1 split into those with $y = 1$ (TP = << matrix[1][1] >>) and those with $y = 0$ (FP).
-    The other cases split likewise into FN and TN. The layout is
-    $\begin{pmatrix} \mathrm{TN} & \mathrm{FP} \\ \mathrm{FN} & \mathrm{TP} \end{pmatrix}$.
+    Of the << flagged | length >> cases predicted 1, those with $y = 1$ give TP = << matrix[1][1] >> and
+    the rest FP = << matrix[0][1] >>. The cases predicted 0 split likewise into FN = << matrix[1][0] >> and
+    TN = << matrix[0][0] >>. The layout is
+    $$\begin{pmatrix} \mathrm{TN} & \mathrm{FP} \\ \mathrm{FN} & \mathrm{TP} \end{pmatrix}.$$
     """,
 )
 def matrix(flagged: frozenset[str], names: list[str], y: list[int]) -> Table:
@@ -177,6 +177,12 @@ def moved(names: list[str], scores: list[float], threshold: float, other: float)
 @other_matrix.mistake("The true class goes in the rows, and the predicted class in the columns.", credit=0.5)
 def other_transposed(other_matrix: Table) -> Table:
     return transposed(other_matrix)
+
+
+@other_matrix.mistake("Class 0 comes first, so the true negatives are at the top left.", credit=0.5)
+def other_positives_first(other_matrix: Table) -> Table | None:
+    flipped = positives_first(other_matrix)
+    return None if flipped == other_transposed(other_matrix) else flipped
 
 
 @problem.derive

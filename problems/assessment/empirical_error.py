@@ -123,8 +123,8 @@ def second_rule(points: Points, axis: int, cut: float) -> list[int]:
     points=2,
     room=0,
     work="""
-    The rule predicts 1 above the line. So it is wrong on each circle above the line (a false positive) and on
-    each triangle below it (a false negative).
+    The rule predicts 1 above the line. So its false positives are the circles above the line
+    (<< kinds_of_error[0] >>), and its false negatives are the triangles below it (<< kinds_of_error[1] >>).
     """,
 )
 def missed_1(y: list[int], first_rule: list[int]) -> list[str]:
@@ -144,6 +144,11 @@ def false_positives(y: list[int], first_rule: list[int]) -> list[str]:
 @missed_1.mistake("Those are the false negatives. The false positives count too.", credit=0.5)
 def false_negatives(y: list[int], first_rule: list[int]) -> list[str]:
     return wrong(y, list(map(min, y, first_rule)))
+
+
+@problem.derive
+def kinds_of_error(y: list[int], first_rule: list[int]) -> list[str]:
+    return [", ".join(find(y, first_rule)) or "none" for find in (false_positives, false_negatives)]
 
 
 @problem.step(
@@ -219,8 +224,8 @@ def accuracy_2(error_2: float) -> float:
 
 
 @problem.step(
-    Choice(["1", "2"]),
-    ask="Which rule does empirical risk minimization choose? Give its number.",
+    Choice(["1", "2"], synonyms={"h1": "1", "h2": "2"}),
+    ask="Which rule, $h_1$ or $h_2$, does empirical risk minimization choose?",
     room=0,
     work="""
     It takes the rule with the smaller empirical error rate: << error_1 | fixed(3) >> against

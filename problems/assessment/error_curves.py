@@ -27,7 +27,7 @@ STORIES = {
 CLAIMS = {
     "training": (
         "Training error alone is a poor guide to the size to use on new data.",
-        "The size with the least training error is the one to use on new data.",
+        "Every size with the least training error is a good one to use on new data.",
         "Training error rewards fitting the noise, so it favours large models however they predict.",
     ),
     "peak": (
@@ -78,7 +78,9 @@ problem = Problem(
     """,
 )
 
-SIZE = Number(exact=True, positive=True)
+
+def size_kind(about: Story) -> Number:
+    return Number(whole=True, positive=True, unit=about.size)
 
 
 @problem.draw
@@ -134,7 +136,7 @@ def test_curve(curves: Curves) -> str:
 
 
 @problem.step(
-    SIZE,
+    size_kind,
     ask="What is the interpolation threshold: the smallest size that fits the training data exactly?",
     room=0,
     work="It is where the training error first reaches 0. The test error peaks there.",
@@ -144,7 +146,7 @@ def threshold(sizes: list[int], curves: Curves) -> int:
 
 
 @problem.step(
-    SIZE,
+    size_kind,
     ask="Among the sizes below the interpolation threshold, which should be used to predict new data?",
     room=0,
     work="""
@@ -163,7 +165,10 @@ def by_training_error(sizes: list[int], threshold: float) -> int:
 
 
 @problem.step(
-    Choice(["underfits", "overfits"]),
+    Choice(
+        ["underfits", "overfits"],
+        synonyms={f"{side}fit{end}": f"{side}fits" for side in ("under", "over") for end in ("", "ting")},
+    ),
     ask="Does the model with << queried >> << about.size >> underfit or overfit?",
     room=0,
     work="""
@@ -180,7 +185,7 @@ def diagnosis(queried: int, classical_best: float) -> str:
 
 
 @problem.step(
-    SIZE,
+    size_kind,
     ask="Among all the sizes shown, which should be used to predict new data?",
     room=0,
     work="""

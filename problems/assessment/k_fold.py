@@ -8,6 +8,8 @@ from autograder.reference import descriptive, resampling
 
 Errors = list[list[float]]
 MODELS = "ABCD"
+# The best model, and the simplest one within a standard error of it. Each is best equally often.
+OUTCOMES = ("AA", "AA", "BA", "BB", "CB", "CC", "DC", "DD")
 
 
 class Story(NamedTuple):
@@ -18,7 +20,7 @@ class Story(NamedTuple):
 
 STORIES = {
     "cars": Story("Polynomials predict the fuel use of a car from its power", "Degree", (1, 2, 3, 4)),
-    "homes": Story("Regression trees predict the price of a house", "Leaves", (3, 6, 12, 24)),
+    "homes": Story("Regression trees predict the moisture of stored grain", "Leaves", (3, 6, 12, 24)),
     "rivers": Story("Splines predict the oxygen in a river from its temperature", "Knots", (1, 3, 5, 9)),
     "concrete": Story("Linear models predict the strength of concrete", "Predictors", (2, 4, 6, 8)),
 }
@@ -39,11 +41,11 @@ problem = Problem(
 
 @problem.draw
 def study(rng: Generator) -> Given:
-    k, best = int(rng.integers(4, 7)), int(rng.integers(1, 4))
+    k = int(rng.integers(4, 7))
+    best, simplest = map(MODELS.index, str(rng.choice(OUTCOMES)))
     hardness, level = rng.permutation(k) + rng.uniform(-0.4, 0.4, k), rng.uniform(12, 40)
     hardness = (hardness - hardness.mean()) / hardness.std(ddof=1) * level * rng.uniform(0.1, 0.18)
-    # Gaps are in standard errors. The simplest model within one of the best is any up to the best itself.
-    se, simplest = hardness.std(ddof=1) / sqrt(k), rng.integers(max(best - 2, 0), best + 1)
+    se = hardness.std(ddof=1) / sqrt(k)  # The unit of the gaps.
     gaps = [
         (simplest - i) * rng.uniform(1.5, 2) + 0.2
         if i < simplest
@@ -81,7 +83,7 @@ def rows(errors: Errors, about: Story) -> list[list[object]]:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="To how many observations is a model fitted in each round of the cross-validation?",
     room=1,
     work="One fold is held out and the others are used for fitting: $<< n >> - << n >> / << k >>$.",

@@ -18,7 +18,7 @@ class Story(NamedTuple):
 
 STORIES = {
     "plain": Story("a predictor", "a response", 0),
-    "shops": Story("a shop's staff", "its daily sales in hundreds of euros", 24),
+    "shops": Story("a shop's number of staff", "its daily sales in hundreds of euros", 24),
     "plants": Story("a seedling's daily hours of light", "its height in cm", 16),
     "couriers": Story("a courier's number of stops", "the length of the round in minutes", 38),
     "quiz": Story("a student's hours of practice", "their mark out of 40", 22),
@@ -104,7 +104,8 @@ def reversed_signs(residuals: Sample) -> Sample:
     symbol="h",
     work=r"""
     A point far from $\bar x$ pulls the line harder: $h_i = 1/n + (x_i - \bar x)^2 / S_{xx}$. The first is
-    $1 / << fit.n >> + (<< x[0] >> - << fit.mean_x >>)^2 / << fit.sxx >>$. As a check, all $n$ add up to 2.
+    $1 / << fit.n >> + (<< x[0] >> - << fit.mean_x >>)^2 / << fit.sxx >>$. As a check, the $n$ leverages
+    add up to 2.
     """,
 )
 def leverages(validation: resampling.LeaveOneOut) -> Floats:

@@ -59,7 +59,7 @@ problem = Problem(
     Let $Y = 1$ if << about.event >>. << about.false_alarm >> (a false positive) costs €<< alarm_cost >>, and
     << about.miss >> (a false negative) costs €<< miss_cost >>. A right decision costs nothing.
 
-    For a new << about.case >>, a model gives $p = P(Y = 1 \mid x) = << probability >>$. Two other
+    For a new << about.case >>, a model gives $p = P(Y = 1 \mid x) = << probability >>$. Separately, two
     classifiers, A and B, were tried on the same << n >> past cases:
     << table([["A"] + errors[0], ["B"] + errors[1]], ["Classifier", "False positives", "False negatives"]) >>
     """,
@@ -232,7 +232,7 @@ def totals(errors: Counts, alarm_cost: float, miss_cost: float) -> list[float]:
     room=0,
     work="""
     A makes << errors[0] | sum >> errors and B makes << errors[1] | sum >>, but the count is not what matters.
-    Choose the smaller mean loss.
+    Choose the smaller mean loss: €<< mean_losses[0] | fixed(2) >> against €<< mean_losses[1] | fixed(2) >>.
     """,
 )
 def better(mean_losses: list[float]) -> str:

@@ -61,6 +61,7 @@ def scored_cases(rng: Generator) -> Given:
     y, scores = labelled(positives, negatives)
     area, counts = assessment.auc(y, scores), assessment.confusion_at(y, scores, threshold)
     require(0.62 < area < 0.91 and counts.fp > 0 and counts.tp > 0 and counts.tn > 0)
+    require(len(set(assessment.roc_heights(y, scores))) >= 3)
     return {
         "story": rng.choice(list(STORIES)),
         "positives": positives,
@@ -124,8 +125,10 @@ def allowances(negatives: Sample) -> list[int]:
     room=4,
     work=r"""
     Lower $t$ through the scores. The curve goes up at each positive and right at each negative. So a step's
-    height is the share of the << positives | length >> positives that score above the next negative. Above
-    << negatives | sort(reverse=true) | map("fixed", 2) | listed >> there are << above | listed >> of them.
+    height is the share of the << positives | length >> positives that score above the next negative.
+    << table(
+        [["positives above it"] + above], ["negative"] + negatives | sort(reverse=true) | map("fixed", 2) | list
+    ) >>
     """,
 )
 def heights(positives: Sample, negatives: Sample) -> tuple[float, ...]:
@@ -144,7 +147,7 @@ def staircase(positives: Sample, negatives: Sample, point: Sample, threshold: fl
     plot = Plot(alt, "FPR", "TPR", (0, 1.03), (0, 1.05), size=(160, 150))
     plot.polygon([*xs, 1], [*ys, 0], dash="none", grey=0.12).line(xs, ys)
     plot.line([0, 1], [0, 1], dash="dotted", label="guessing")
-    return plot.points(point[:1], point[1:], label=f"t = {threshold}")
+    return plot.points(point[:1], point[1:], label=f"$t$ = {threshold}")
 
 
 @problem.step(

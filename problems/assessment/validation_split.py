@@ -4,7 +4,7 @@ from typing import NamedTuple
 from numpy.random import Generator
 
 from autograder import Choice, Given, Interval, Number, Problem, require
-from autograder.reference import assessment, descriptive, distributions
+from autograder.reference import assessment, descriptive, inference
 
 
 class Story(NamedTuple):
@@ -15,7 +15,7 @@ class Story(NamedTuple):
 
 STORIES = {
     "birds": Story("recordings of birdsong", "a classification tree", "name the species"),
-    "letters": Story("handwritten postcodes", "a nearest-neighbour classifier", "read the first digit"),
+    "letters": Story("handwritten postcodes", "a 5-nearest-neighbour classifier", "read the first digit"),
     "fields": Story("satellite images of fields", "QDA", "name the crop"),
     "reviews": Story("product reviews", "a logistic regression", "tell praise from complaint"),
 }
@@ -151,13 +151,12 @@ def variance(test_error: float, m: int) -> float:
     work=r"$\hat L \pm 1.96 \cdot \mathrm{SE} = << test_error >> \pm 1.96 \cdot << standard_error >>$.",
 )
 def interval(test_error: float, standard_error: float) -> tuple[float, float]:
-    return test_error - TABLE_Z * standard_error, test_error + TABLE_Z * standard_error
+    return inference.confidence_interval(test_error, standard_error, TABLE_Z)
 
 
 @interval.route
 def from_software(test_error: float, standard_error: float) -> tuple[float, float]:
-    margin = distributions.normal_quantile(0.975) * standard_error
-    return test_error - margin, test_error + margin
+    return inference.confidence_interval(test_error, standard_error, inference.z_critical(0.05))
 
 
 @interval.mistake("Multiply the standard error by 1.96.")
@@ -183,7 +182,7 @@ def plausible(interval: tuple[float, float], claim: float) -> bool:
     """,
     work=r"""
     Each of the four teams has its own training set, and so its own $L(\hat h)$. Average their estimates:
-    $(<< test_error >> + << others | join(" + ") >>) / 4$.
+    $(<< test_error >> + << others | map("fixed", 3) | join(" + ") >>) / 4$.
     """,
 )
 def average_error(test_error: float, others: list[float]) -> float:

@@ -54,13 +54,14 @@ def dag(rng: Generator) -> Given:
     require(len(paths) in (3, 4, 5) and {node for path in paths for node in path} >= set(early))
     require(0 < _count_open(edges, paths) < len(paths))
     valid = graphs.adjustment_sets(edges, "X", "Y", early)
-    dispensable = [node for node in early if any(node not in chosen for chosen in valid)]
+    # Few sets are left without the lost variable, so that a guess seldom hits one.
+    dispensable = [node for node in early if 0 < sum(node not in chosen for chosen in valid) <= 2]
     require(dispensable)
     lost, wanted = str(rng.choice(dispensable)), rng.random() < 0.5
     # The proposal holds the lost variable, so that it never answers the last part.
     sets = [chosen for size in (1, 2, 3) for chosen in combinations(sorted(early), size) if lost in chosen]
+    require({chosen in valid for chosen in sets} == {True, False})
     sets = [chosen for chosen in sets if (chosen in valid) == wanted]
-    require(sets)
     return {
         "story": str(rng.choice(list(STORIES))),
         "edges": edges,
@@ -116,7 +117,7 @@ def reports(edges: Edges, paths: Paths, proposal: Names) -> Names:
 
 
 @problem.step(
-    Number(exact=True),
+    Number(whole=True),
     ask="How many back-door paths, open or blocked, lead from $X$ to $Y$?",
     room=3,
     work="""
@@ -139,11 +140,11 @@ def only_open(edges: Edges, paths: Paths) -> int:
 
 
 @problem.step(
-    Number(exact=True),
+    Number(whole=True),
     ask="How many back-door paths are open when nothing is adjusted for?",
     room=0,
     work="With nothing given, only a collider blocks a path. "
-    "Each open one confounds the effect.\n\n<< reports[0] >>",
+    "Each open path confounds the effect.\n\n<< reports[0] >>",
 )
 def open_paths(edges: Edges, paths: Paths) -> int:
     return _count_open(edges, paths)

@@ -209,7 +209,7 @@ def drops_interaction(lines: Lines, share: Line) -> Expression:
 
 
 @problem.step(
-    Number(decimals=2),
+    lambda about: Number(decimals=2, unit=about.unit),
     ask="""
     By how much would the population's mean outcome change if everyone's exposure were moved from 0 to
     << about.most >>? Give a fall as a negative number.

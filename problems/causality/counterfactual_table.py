@@ -172,6 +172,11 @@ def by_subtraction(association: float, effect_on_treated: float) -> float:
     return association - effect_on_treated
 
 
+@selection_bias.mistake("Subtract the effect among the treated from the association, not the average effect.")
+def less_average_effect(association: float, effect: float) -> float:
+    return association - effect
+
+
 @problem.step(
     Choice(["yes", "no"]),
     ask="""

@@ -110,8 +110,7 @@ def any_two_parents(edges: Edges, path: Names) -> Names | None:
 
 @problem.step(
     lambda nodes: Set(nodes),
-    ask="Given << known | listed >>, at which of its variables, if any, "
-    "is the path << path | join('–') >> blocked?",
+    ask="Given << known | listed >>, which variables, if any, block the path << path | join('–') >>?",
     room=1,
     work="""
     A non-collider blocks a path if it is given. A collider blocks it unless the collider or one of its
@@ -145,7 +144,7 @@ def _add_claim(name: str, index: int) -> None:
         Choice(["yes", "no"]),
         ask=claim + r"Does the graph imply that $<< x >> \indep << y >> \mid << given >>$?",
         room=1,
-        work=f"It does just when every path between the two is blocked.\n\n<< accounts[{index}] >>",
+        work=f"It does only if every path between the two is blocked.\n\n<< accounts[{index}] >>",
     )(independent)
 
 

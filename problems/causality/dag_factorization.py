@@ -67,7 +67,7 @@ def leaves(nodes: list[str], edges: Edges) -> list[str]:
 
 @problem.step(
     lambda nodes: Factorization(nodes),
-    ask="Write the joint density as the product of one factor for each variable that the graph implies.",
+    ask="Factorize the joint density as the graph implies, with one factor for each variable.",
     points=3,
     room=1,
     work=r"""

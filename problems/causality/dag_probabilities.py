@@ -114,7 +114,8 @@ def entries(case: list[int], p_z: float, p_x: Chances, p_y: Table, p_w: Chances)
     Number(sigfigs=3, proportion=True),
     ask="Find $P(Z = << case[0] >>, X = << case[1] >>, Y = << case[2] >>, W = << case[3] >>)$.",
     work=r"""
-    Multiply each variable's probability given its parents, and take the complement for a value of 0:
+    Multiply each variable's probability given its parents. Read the column $v = << case[0] >>$ for $X$ and $Y$,
+    and $v = << case[2] >>$ for $W$. Take the complement for a variable that is 0:
     $$f(z) f(x \mid z) f(y \mid x, z) f(w \mid y) = <% for p, value in zip(entries, case) %>
     << p if value else 1 - p >> << "\\cdot" if not loop.last else "." >><% endfor %>$$
     """,
@@ -127,6 +128,12 @@ def joint(tables: graphs.Tables, case: list[int]) -> float:
 def no_complements(entries: Chances) -> float:
     z, x, y, w = entries
     return z * x * y * w
+
+
+@joint.mistake("The parent of $W$ is $Y$, so its column is the value of $Y$, not that of $Z$.", credit=0.25)
+def column_of_z(tables: graphs.Tables, case: list[int], p_w: Chances) -> float | None:
+    z, _, y, _ = case
+    return None if z == y else joint({**tables, "W": {(0,): p_w[z], (1,): p_w[z]}}, case)
 
 
 @problem.step(

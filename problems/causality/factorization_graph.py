@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 
 from numpy.random import Generator
@@ -7,6 +8,7 @@ from autograder.reference import graphs
 
 Factors = dict[str, list[str]]
 Names = frozenset[str]
+Edges = list[list[str]]
 
 problem = Problem(
     "factorization-graph",
@@ -42,17 +44,18 @@ def density(rng: Generator) -> Given:
     }
 
 
+def _written(edges: Iterable[Sequence[str]]) -> list[str]:
+    return ["→".join(edge) for edge in edges]
+
+
 @problem.derive
 def nodes(factors: Factors) -> list[str]:
     return sorted(factors)
 
 
 @problem.step(
-    lambda nodes: Set([tail + head for tail, head in permutations(nodes, 2)]),
-    ask="""
-    List the graph's arrows, with commas between them. Write each as two letters: PQ would be an arrow from
-    P to Q.
-    """,
+    lambda nodes: Set(_written(permutations(nodes, 2))),
+    ask="List the graph's arrows, with commas between them. Write an arrow from P to Q as P→Q or `P->Q`.",
     points=3,
     room=5,
     work="""
@@ -61,32 +64,37 @@ def nodes(factors: Factors) -> list[str]:
     """,
 )
 def arrows(factors: Factors) -> list[str]:
-    return [tail + head for tail, head in graphs.edges_of(factors)]
+    return _written(graphs.edges_of(factors))
+
+
+@problem.derive
+def edges(arrows: Names) -> Edges:
+    return [arrow.split("→") for arrow in sorted(arrows)]
 
 
 @arrows.mistake(
     "Every arrow is reversed. It runs from a variable after the bar to the one before it.", credit=1 / 3
 )
-def backwards(arrows: Names) -> list[str]:
-    return [arrow[::-1] for arrow in arrows]
+def backwards(edges: Edges) -> list[str]:
+    return _written((head, tail) for tail, head in edges)
 
 
 @arrows.mistake(
     "Draw arrows from parents only. A more distant ancestor gets no arrow of its own.", credit=1 / 3
 )
-def from_ancestors(arrows: Names, nodes: list[str]) -> list[str]:
-    return [tail + head for head in nodes for tail in graphs.ancestors(arrows, head)]
+def from_ancestors(edges: Edges, nodes: list[str]) -> list[str]:
+    return _written((tail, head) for head in nodes for tail in graphs.ancestors(edges, head))
 
 
 @arrows.figure
-def picture(nodes: list[str], arrows: Names) -> Graph:
-    alt = "A directed graph. Arrows: " + "; ".join(f"from {pair[0]} to {pair[1]}" for pair in sorted(arrows))
-    return Graph(alt, nodes, sorted(arrows), direction="LR")
+def picture(nodes: list[str], edges: Edges) -> Graph:
+    alt = "A directed graph. Arrows: " + "; ".join(f"from {tail} to {head}" for tail, head in edges)
+    return Graph(alt, nodes, edges, direction="LR")
 
 
 @problem.derive
-def family(arrows: Names, nodes: list[str]) -> dict[str, dict[str, graphs.Nodes]]:
-    return {n: {"parents": graphs.parents(arrows, n), "below": graphs.descendants(arrows, n)} for n in nodes}
+def family(edges: Edges, nodes: list[str]) -> dict[str, dict[str, graphs.Nodes]]:
+    return {n: {"parents": graphs.parents(edges, n), "below": graphs.descendants(edges, n)} for n in nodes}
 
 
 @problem.step(
@@ -99,13 +107,13 @@ def family(arrows: Names, nodes: list[str]) -> dict[str, dict[str, graphs.Nodes]
     parents, and go on until nothing is new.
     """,
 )
-def ancestors(arrows: Names, late: str) -> graphs.Nodes:
-    return graphs.ancestors(arrows, late)
+def ancestors(edges: Edges, late: str) -> graphs.Nodes:
+    return graphs.ancestors(edges, late)
 
 
 @ancestors.mistake("Those are only the parents. Their own ancestors count too.", credit=0.25)
-def only_parents(arrows: Names, late: str) -> graphs.Nodes:
-    return graphs.parents(arrows, late)
+def only_parents(edges: Edges, late: str) -> graphs.Nodes:
+    return graphs.parents(edges, late)
 
 
 @problem.step(
@@ -121,19 +129,19 @@ def only_parents(arrows: Names, late: str) -> graphs.Nodes:
     << middle >>, its parents (<< family[middle].parents >>) and its descendants (<< family[middle].below >>).
     """,
 )
-def independent(arrows: Names, nodes: list[str], middle: str) -> set[str]:
-    return set(nodes) - {middle, *graphs.parents(arrows, middle), *graphs.descendants(arrows, middle)}
+def independent(edges: Edges, nodes: list[str], middle: str) -> set[str]:
+    return set(nodes) - {middle, *graphs.parents(edges, middle), *graphs.descendants(edges, middle)}
 
 
 @independent.mistake("Leave out all the descendants, not just the children.", credit=0.5)
-def keeps_grandchildren(arrows: Names, nodes: list[str], middle: str, independent: Names) -> set[str] | None:
-    wrong = set(nodes) - {middle, *graphs.neighbours(arrows, middle)}
+def keeps_grandchildren(edges: Edges, nodes: list[str], middle: str, independent: Names) -> set[str] | None:
+    wrong = set(nodes) - {middle, *graphs.neighbours(edges, middle)}
     return None if wrong == independent else wrong
 
 
 @independent.mistake("Knowing the parents does not make a variable independent of its descendants.")
-def keeps_descendants(arrows: Names, nodes: list[str], middle: str) -> set[str]:
-    return set(nodes) - {middle, *graphs.parents(arrows, middle)}
+def keeps_descendants(edges: Edges, nodes: list[str], middle: str) -> set[str]:
+    return set(nodes) - {middle, *graphs.parents(edges, middle)}
 
 
 @problem.step(
@@ -143,9 +151,9 @@ def keeps_descendants(arrows: Names, nodes: list[str], middle: str) -> set[str]:
     be the factorization of a directed acyclic graph?
     """,
     work="""
-    This adds an arrow from << extra[0] >> to << extra[1] >>. It closes a cycle just when << extra[0] >> is
-    among the descendants of << extra[1] >> (<< family[extra[1]].below | listed >>).
+    This adds an arrow from << extra[0] >> to << extra[1] >>. It closes a cycle exactly when << extra[0] >> is
+    among the descendants of << extra[1] >> (<< family[extra[1]].below | join(", ") or "it has none" >>).
     """,
 )
-def acyclic(arrows: Names, extra: list[str]) -> bool:
-    return extra[0] not in graphs.descendants(arrows, extra[1])
+def acyclic(edges: Edges, extra: list[str]) -> bool:
+    return extra[0] not in graphs.descendants(edges, extra[1])

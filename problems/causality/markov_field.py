@@ -94,12 +94,13 @@ def cliques(nodes: Names, edges: Edges) -> tuple[graphs.Nodes, ...]:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="The density is a product with one factor for each maximal clique. How many factors is that?",
     work=r"""
     In a clique every two variables are joined, and a maximal one lies in no larger clique. An edge that is in
-    no triangle is one too. So $f \propto
-    <% for clique in cliques %>\psi_{<< loop.index >>}(<< clique | join(", ") | lower >>)\,<% endfor %>$.
+    no triangle is a maximal clique by itself. So
+    $$f \propto
+    <% for clique in cliques %>\psi_{<< loop.index >>}(<< clique | join(", ") | lower >>)\,<% endfor %>.$$
     """,
 )
 def factors(cliques: tuple[graphs.Nodes, ...]) -> int:
@@ -143,7 +144,7 @@ def free_paths(edges: Edges, claim: Names) -> Names:
     ask=r"Does the graph imply that $<< claim[0] >> \indep << claim[1] >> \mid << claim[2:] >>$?",
     room=1,
     work="""
-    It does just when every path between << claim[:2] | listed >> passes through
+    It does only if every path between << claim[:2] | listed >> passes through
     << claim[2:] | listed("or") >>.
     <% if free_paths %>The path << free_paths[0] >> does not.
     <% else %>Delete the given variables, and no path is left between the two.<% endif %>

@@ -249,14 +249,15 @@ def paradox(association: float, all_effects: Values) -> bool:
 
 
 @problem.step(
-    lambda about: Choice([*about.arms, "neither"]),
-    ask="Which would give the higher success rate, if it were used in every case?",
+    Choice(["yes", "no"]),
+    ask="""
+    Would "<< about.arms[0] >>" give a higher success rate than "<< about.arms[1] >>", if each were used in
+    every case?
+    """,
     work=r"""
     This is a question about an intervention, so go by $\hat\theta = << adjusted_effect | fixed(3) >>$, not by
     $\hat\alpha$. A positive value favours $X = 1$, and a negative one $X = 0$.
     """,
 )
-def better(adjusted_effect: float, about: Story) -> str:
-    if abs(adjusted_effect) < 1e-12:
-        return "neither"
-    return about.arms[0 if adjusted_effect > 0 else 1]
+def better(adjusted_effect: float) -> bool:
+    return adjusted_effect > 1e-12  # An exact tie may leave float noise.

@@ -101,35 +101,35 @@ DESIGNS = {
 GUIDELINES = {
     "strength": (
         "The odds of {outcome} are eight times as high with {exposure} as without.",
-        "A large association, which only a powerful confounder could explain away.",
+        "a large association, which only a powerful confounder could explain away.",
     ),
     "consistency": (
         "Teams in six countries, with different methods, all find that {exposure} goes with {outcome}.",
-        "The same finding in different places, populations and designs.",
+        "the same result in different places, populations and designs.",
     ),
     "specificity": (
         "Of forty outcomes examined, only {outcome} goes with {exposure}.",
-        "A link to one particular outcome, rather than to many.",
+        "a link to one particular outcome, rather than to many.",
     ),
     "temporality": (
         "Dated records show that {exposure} began before the first sign of {outcome}.",
-        "The cause coming before the effect.",
+        "the cause coming before the effect.",
     ),
     "dose-response": (
         "The rate of {outcome} climbs steadily with the amount of {exposure}.",
-        "More of the outcome with more of the exposure.",
+        "more of the outcome with more of the exposure.",
     ),
     "plausibility": (
         "Specialists can describe a credible mechanism that leads from {exposure} to {outcome}.",
-        "A believable way for the cause to act.",
+        "a believable way for the cause to act.",
     ),
     "experiment": (
         "After a campaign deliberately put an end to {exposure} in one town, {outcome} became rarer there.",
-        "A change in the outcome when someone intervenes on the exposure.",
+        "a change in the outcome when someone intervenes on the exposure.",
     ),
     "analogy": (
         "A different habit, much like {exposure}, is already accepted as a cause of {outcome}.",
-        "A similar cause that is known to have a similar effect.",
+        "a similar cause that is known to have a similar effect.",
     ),
 }
 
@@ -146,6 +146,16 @@ ROLES = {
     "mediator": "must not be adjusted for, because that would hide part of the total effect",
     "other_cause": "neither confounds the effect nor carries any of it",
 }
+
+# What an unrecorded trait does to the chance of the exposure, and to that of the outcome.
+TRAITS = (
+    ("raises", "raises"),
+    ("lowers", "lowers"),
+    ("raises", "lowers"),
+    ("lowers", "raises"),
+    ("does not affect", "raises"),
+    ("raises", "does not affect"),
+)
 
 problem = Problem(
     "study-design",
@@ -169,7 +179,7 @@ def study(rng: Generator) -> Given:
         "size": 200 * rng.integers(3, 11),
         "adjusted": plan != "randomized experiment" and rng.random() < 0.5,
         "role": str(rng.choice(list(ROLES))),
-        "trait": rng.choice(["more", "less"], 2),
+        "trait": TRAITS[rng.integers(len(TRAITS))],
         "findings": rng.choice(list(GUIDELINES), 2, replace=False),
     }
 
@@ -190,7 +200,7 @@ def wording(role: str, findings: list[str], about: Story) -> list[str]:
 
 
 @problem.step(
-    Choice({name: f"A {name}" for name in DESIGNS}, why={name: told[2] for name, told in DESIGNS.items()}),
+    Choice(list(DESIGNS), why={name: told[2] for name, told in DESIGNS.items()}),
     ask="What is the design of this study?",
     work="Ask who decided on the exposure, and how the participants were selected.",
     room=0,
@@ -247,35 +257,39 @@ def roles() -> Graph:
 
 
 @problem.step(
-    Choice(["too high", "too low"]),
+    Choice(["too high", "too low", "unbiased"]),
     ask="""
-    In another, observational study, the only confounder is a trait that nobody recorded. It makes
-    << about.exposure >> << trait[0] >> likely and, by a separate route, makes << about.outcome >>
-    << trait[1] >> likely. As an estimate of the causal risk difference (exposed minus unexposed), is the
-    association too high or too low?
+    In another, observational study, the only possible confounder is a trait that nobody recorded. It
+    << trait[0] >> the chance of << about.exposure >>. Among people with the same exposure, it << trait[1] >>
+    the chance of << about.outcome >>. As an estimate of the causal risk difference (exposed minus unexposed),
+    is the association too high, too low or unbiased?
     """,
     work="""
-    The trait is << "commoner" if trait[0] == "more" else "rarer" >> among the exposed, and it
-    << "raises" if trait[1] == "more" else "lowers" >> the risk. So the exposed would have the
-    << "higher" if bias == "too high" else "lower" >> risk even if the exposure did nothing. A larger sample
-    would not remove this bias.
+    <% if bias == "unbiased" %>
+    A confounder must affect both the exposure and the outcome. This trait affects only one of them.
+    <% else %>
+    The trait is << "commoner" if trait[0] == "raises" else "rarer" >> among the exposed, and it << trait[1] >>
+    the risk. So the exposed would have the << "higher" if bias == "too high" else "lower" >> risk even if the
+    exposure did nothing. A larger sample would not remove this bias.
+    <% endif %>
     """,
     room=0,
 )
 def bias(trait: list[str]) -> str:
+    if "does not affect" in trait:
+        return "unbiased"
     return "too high" if trait[0] == trait[1] else "too low"
 
 
-def _guidelines(right: str) -> Choice:
-    """The finding's guideline and the others in its half of the list, so that the options are no clue."""
-    names = list(GUIDELINES)
-    offered = names[names.index(right) % 2 :: 2]
-    return Choice({n: n.capitalize() for n in offered}, why={n: GUIDELINES[n][1] for n in offered})
+@problem.derive
+def meanings(findings: list[str]) -> list[str]:
+    return [GUIDELINES[name][1] for name in findings]
 
 
 @problem.step(
-    lambda findings: _guidelines(findings[0]),
+    Choice(list(GUIDELINES)),
     ask='Which Bradford Hill guideline does this later finding illustrate? "<< wording[1] >>"',
+    work="The finding shows << meanings[0] >>",
     room=0,
 )
 def first_guideline(findings: list[str]) -> str:
@@ -283,9 +297,12 @@ def first_guideline(findings: list[str]) -> str:
 
 
 @problem.step(
-    lambda findings: _guidelines(findings[1]),
+    Choice(list(GUIDELINES)),
     ask='Which Bradford Hill guideline does this further finding illustrate? "<< wording[2] >>"',
-    work="The guidelines strengthen a case for causation, but neither one nor all of them prove it.",
+    work="""
+    The finding shows << meanings[1] >> The guidelines strengthen a case for causation, but even all of them
+    together do not prove it.
+    """,
     room=0,
 )
 def second_guideline(findings: list[str]) -> str:
