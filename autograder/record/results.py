@@ -77,7 +77,7 @@ class Case(NamedTuple):
 
     id: str
     kind: str
-    """unreadable, written, doubtful, changed, unscored, points, late, unmatched, outdated, missing, heading, dispute."""
+    """One of the kinds in the manual's table of the review queue, such as unreadable or unmatched."""
     item: str
     text: str
     reason: str
