@@ -110,7 +110,9 @@ def any_two_parents(edges: Edges, path: Names) -> Names | None:
 
 @problem.step(
     lambda nodes: Set(nodes),
-    ask="Given << known | listed >>, which variables, if any, block the path << path | join('–') >>?",
+    ask="""
+    Given << known | listed >>, which variables block the path << path | join("–") >>? Write "none" if it is open.
+    """,
     room=1,
     work="""
     A non-collider blocks a path if it is given. A collider blocks it unless the collider or one of its

@@ -24,7 +24,7 @@ problem = Problem(
 
 @problem.draw
 def density(rng: Generator) -> Given:
-    order = rng.permutation(list(["ABCDEF", "UVWXYZ"][rng.integers(2)])).tolist()
+    order = rng.permutation(list(["RSTUVW", "UVWXYZ"][rng.integers(2)])).tolist()
     pairs = list(combinations(order, 2))
     edges = [pairs[index] for index in rng.choice(len(pairs), 6, replace=False)]
     parents = graphs.factorization(sorted(order), edges)
@@ -55,7 +55,7 @@ def nodes(factors: Factors) -> list[str]:
 
 @problem.step(
     lambda nodes: Set(_written(permutations(nodes, 2))),
-    ask="List the graph's arrows, with commas between them. Write an arrow from P to Q as P→Q or `P->Q`.",
+    ask="List the graph's arrows, each in the form `P->Q` or P→Q, with commas between them.",
     points=3,
     room=5,
     work="""
