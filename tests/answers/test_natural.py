@@ -6,7 +6,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.answers import Choice, Number, Region, Selection, Set, Unreadable, Vector, from_spec, to_spec
+from autograder.answers import (
+    Choice,
+    Matrix,
+    Number,
+    Region,
+    Selection,
+    Set,
+    Unreadable,
+    Vector,
+    from_spec,
+    to_spec,
+)
 from autograder.authoring import Problem, Variant
 
 COUNT = Number(whole=True)
@@ -25,7 +36,7 @@ CASES = [
     (COUNT, "With 3 classes, how many free parameters are there?", 56,
      "56 parameters|56 free parameters", "57 parameters", "56 classes|56 fewer parameters|56 free"),
     (COUNT, "How many squared errors exceed 1?", 2, "2 squared errors", "4 errors", "2 squared"),
-    (COUNT, "How many thousand cars, and how many percent?", 2, "2 cars", "3 cars", "2 thousand|2 thousand cars"),
+    (COUNT, "How many thousand cars, and how many percent?", 2, "2", "3", "2 thousand|2 cars|2 dozen cars"),
     (Number(), "Given the number of hours, find the margin from the standard errors.", 2,
      "2", "3", "2 hours|2 standard errors|2 errors"),
     (COUNT, "How many models are there?", 524288,
@@ -81,6 +92,20 @@ CASES = [
      "at least 5.82 minutes|x1 > 5.82 hours"),
     (Vector(exact=True), "", [0, 1, 1], "A: 0, B: 1, C: 1|A=0; B=1; C=1", "A: 1, B: 1, C: 0|A: 0, B: 1",
      "B: 0, A: 1, C: 1|A: 0, B: 1, D: 1|A: 0, B: 1, C: 1 or 0|a = 0, b = 1, c = 1"),
+    (Vector(names=["FPR", "TPR"]), "", [0.2, 0.5],
+     "FPR = 1/5, TPR = 1/2|(tpr: 0,5; fpr: 0,2)|TPR=50% and FPR=20%|0.2, 0.5", "TPR = 1/5, FPR = 1/2",
+     "FPR = 0.2, FPR = 0.5|FPR = 0.2, TNR = 0.5|FPR = 0.2, TPR = 0.5 or 0.6|FPR = 0.2, TPR != 0.5"
+     "|FPR = 0.2, TPR = 0.4, TPR = 0.5|FPR = 0.2, not TPR = 0.5|FPR <= 0.2, TPR = 0.5"),
+    (Vector(names=["θ(0)", "θ(1)"]), "", [3.2, 3.8], "θ(0) = 3.2, θ(1) = 3.8|theta(1) = 3.8, theta(0) = 3.2",
+     "θ(1) = 3.2, θ(0) = 3.8", "θ(0) = 3.2, θ(2) = 3.8"),
+    (Vector(unit="€"), "", [4.88, 4.2], "€4.88, €4.20|(4.88 euros, 4.20 euros)|4,88 €; 4,20 €",
+     "€4.20, €4.88|-€4.88, €4.20", "£4.88, £4.20|€4.88 or €4.20|4€88, 4€20"),
+    (Matrix(exact=True, names=[["TN", "FP"], ["FN", "TP"]]), "", [[1, 2], [4, 6]],
+     "TN=1, FP=2, FN=4, TP=6|TP=6, FN=4, FP=2, TN=1|1 2 / 4 6|1, 2 / 4, 6", "TN=1, FN=2, FP=4, TP=6|1 4 / 2 6",
+     "TN=1, FP=2, FN=4|TN=1, FP=2, FN=4, TP=6?|1 2 / 4 6 or 7"),
+    (Set(list("UVW")), "At which variables is it blocked?", "W", "at W", "at V", "not at W|at least W|at W or V"),
+    (Number(whole=True, unit="random features"), "", 200, "200 features", "20 features", "200 random|200 trees"),
+    (Number(whole=True, unit="thousand euros"), "", 200, "200 thousand euros", "20", "200 euros"),
 ]  # fmt: skip
 
 

@@ -5,12 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from autograder.answers.arguments import finite, listed
+from autograder.answers.arguments import check_unit, distinct_names, finite, listed
 from autograder.answers.kind import Unreadable, V
 from autograder.answers.numeric import Bounded
-from autograder.answers.reading.arrays import MAX_ENTRIES, read_rows, without_entry_names
+from autograder.answers.reading.arrays import (
+    MAX_ENTRIES,
+    named_entries,
+    read_rows,
+    with_row_ends,
+    without_entry_names,
+)
 from autograder.answers.reading.labels import unchain
+from autograder.answers.reading.names import lookup
 from autograder.answers.reading.text import normalize
+from autograder.answers.reading.units import without_units
 
 Entries: TypeAlias = tuple[float, ...]
 Table: TypeAlias = tuple[Entries, ...]
@@ -67,9 +75,19 @@ class _Array(Bounded[V]):
 
 @dataclass(frozen=True, kw_only=True)
 class Vector(_Array[Entries]):
-    """Numbers in order, written as a row or a column."""
+    """Numbers in order, written as a row or a column, or in any order with their `names`."""
 
     name = "vector"
+
+    names: Sequence[str] = ()
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_unit(self.unit)
+        if self.names != ():
+            object.__setattr__(self, "names", distinct_names(self.names, "names"))
+            lookup(self.names)
 
     def value(self, result: Any) -> Entries:
         entries = tuple(map(finite, listed(result, "numbers")))
@@ -81,8 +99,10 @@ class Vector(_Array[Entries]):
         return list(value)
 
     def read(self, text: str) -> Entries:
-        text = without_entry_names(normalize(text))
-        return unchain(text, self._side, self.matches, {"e", "pi", "π"}.__contains__)
+        text = without_units(normalize(text), self.unit) if self.unit else normalize(text)
+        if self.names and (entries := named_entries(text, self.names)):
+            return tuple(entries)
+        return unchain(without_entry_names(text), self._side, self.matches, {"e", "pi", "π"}.__contains__)
 
     def _side(self, text: str) -> Entries:
         rows = read_rows(text, vector=True)
@@ -109,9 +129,20 @@ class Vector(_Array[Entries]):
 
 @dataclass(frozen=True, kw_only=True)
 class Matrix(_Array[Table]):
-    """Rows of numbers."""
+    """Rows of numbers, or entries in any order with their `names`, which are given as rows too."""
 
     name = "matrix"
+
+    names: Sequence[Sequence[str]] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        rows = tuple(distinct_names(row, "names") for row in listed(self.names, "rows of names"))
+        if len(set(map(len, rows))) > 1:
+            raise ValueError(f"The rows of names must be of one length: {self.names!r}.")
+        object.__setattr__(self, "names", rows)
+        if rows:
+            lookup(sum(rows, ()))
 
     def value(self, result: Any) -> Table:
         rows = tuple(tuple(map(finite, listed(row, "numbers"))) for row in listed(result, "rows"))
@@ -123,9 +154,13 @@ class Matrix(_Array[Table]):
         return [list(row) for row in value]
 
     def read(self, text: str) -> Table:
-        return unchain(
-            normalize(text), lambda side: tuple(map(tuple, read_rows(side, vector=False))), self.matches
-        )
+        text, names = normalize(text), [name for row in self.names for name in row]
+        if names and (entries := named_entries(text, names)):
+            return _in_rows(entries, len(self.names[0]))
+        return unchain(text, self._side, self.matches)
+
+    def _side(self, text: str) -> Table:
+        return tuple(map(tuple, read_rows(with_row_ends(text), vector=False)))
 
     def write(self, value: Table, *, rounded: bool = True) -> str:
         rounded = rounded and self._can_round(value)
@@ -140,8 +175,7 @@ class Matrix(_Array[Table]):
         return tuple(entry for row in value for entry in row)
 
     def with_numbers(self, value: Table, numbers: Sequence[float]) -> Table:
-        width = len(value[0])
-        return tuple(tuple(numbers[start : start + width]) for start in range(0, len(numbers), width))
+        return _in_rows(numbers, len(value[0]))
 
     def align(self, value: Table, key: Table) -> Table | None:
         return value if (len(value), len(value[0])) == (len(key), len(key[0])) else None
@@ -150,3 +184,7 @@ class Matrix(_Array[Table]):
         if not self.matches(value, key) and self.matches(tuple(zip(*value, strict=True)), key):
             return "Rows and columns are swapped."
         return super().slip(value, key)
+
+
+def _in_rows(numbers: Sequence[float], width: int) -> Table:
+    return tuple(tuple(numbers[start : start + width]) for start in range(0, len(numbers), width))

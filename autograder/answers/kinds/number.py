@@ -83,7 +83,8 @@ class Number(Bounded[float]):
         return text.replace(",", "") if self.whole and _THOUSANDS.fullmatch(text) else in_digits(text)
 
     def standing_alone(self, text: str, question: Callable[[], str]) -> str:
-        return without_counted_noun(normalize(text), question())
+        counted = f". How many {self.unit}?" if self.whole and len(self.unit.split()) == 2 else ""
+        return without_counted_noun(normalize(text), question() + counted)
 
     def write(self, value: float, *, rounded: bool = True) -> str:
         if rounded and self.exact and (fraction := rounding.simple_fraction(value)):

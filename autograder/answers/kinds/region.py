@@ -20,7 +20,7 @@ from autograder.answers.reading.arithmetic import scalar
 from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.regions import read_region, with_symbols
 from autograder.answers.reading.text import normalize
-from autograder.answers.reading.units import without_boundary_units
+from autograder.answers.reading.units import without_units
 
 _WORKED_BOUNDARY = re.compile(r"(?:(?<=[<>])|(?<=[<>]=))[^<>=]+= ?-?[\d.]+(?=$| or | and )")  # x < 5/3 = 1.67
 
@@ -57,9 +57,7 @@ class Region(Numeric[Intervals]):
         return [[end if math.isfinite(end) else None for end in piece] for piece in value.pieces]
 
     def read(self, text: str) -> Intervals:
-        text = normalize(text)
-        if self.unit:
-            text = " ".join(filter(None, without_boundary_units(text, self.unit).split(" ")))
+        text = without_units(normalize(text), self.unit) if self.unit else normalize(text)
         text = _WORKED_BOUNDARY.sub(self._boundary, with_symbols(text))
         return unchain(text, lambda side: read_region(side, self.variable), self.matches, str.isalpha)
 

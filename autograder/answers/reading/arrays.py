@@ -1,6 +1,7 @@
 """Vectors and matrices, as typed by hand or pasted from R, NumPy or a spreadsheet."""
 
 import re
+from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import TypeAlias
 
@@ -8,6 +9,7 @@ from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.functions import apply
 from autograder.answers.reading.labels import is_label
+from autograder.answers.reading.names import lookup, words
 from autograder.answers.reading.text import inside, outline, split
 
 Rows: TypeAlias = list[list[float]]
@@ -28,6 +30,8 @@ _COMMA = re.compile(r",|,? and ")
 _SPACED_COMMA = re.compile(r",\s")
 _SPACE = re.compile(r"(?<![-+*/^√\s])\s+(?![*/^%\s]|[-+]\s)")
 _ENTRY_NAME = re.compile(r"(?:^|[,;\n] ?)([^\W\d_]+)_?(\d*) ?[=:] ?")
+_NAMING = re.compile("[=:]")
+_BETWEEN_NAMED = re.compile(r",? and |[;\n]|,(?!\d)")
 _TAB = re.compile(r"\s*\t\s*")
 
 
@@ -52,6 +56,22 @@ def without_entry_names(text: str) -> str:
     in_order = names == [(stem, str(first + index)) for index in range(len(names))]
     lettered = names == [(letter, "") for letter in ascii_uppercase[: len(names)]]
     return "; ".join(_ENTRY_NAME.split(text)[3::3]) if in_order or lettered else text
+
+
+def named_entries(text: str, names: Sequence[str]) -> list[float] | None:
+    """The entries in the order of the names, if the text gives each name once: `TPR = 1/2, FPR = 1/5`."""
+    pairs = [split(part, _NAMING) for part in split(inside(text) or text, _BETWEEN_NAMED)]
+    known = lookup(tuple(names))
+    given = {known.named(words(pair[0])): pair[1] for pair in pairs if len(pair) == 2}
+    complete = len(pairs) == len(names) and given.keys() == set(names)
+    return [scalar(given[name]) for name in names] if complete else None
+
+
+def with_row_ends(text: str) -> str:
+    """`1 1 / 0 10` as two rows. A slash counts only between rows of plain numbers, all of one length."""
+    rows = [re.split(",? ", row) for row in text.split(" / ")]
+    plain = all(re.fullmatch(DECIMAL, cell) for row in rows for cell in row)
+    return text.replace(" / ", "; ") if plain and set(map(len, rows)) == {len(rows[0])} - {1} else text
 
 
 def _check_rectangular(rows: Rows) -> None:

@@ -23,8 +23,11 @@ _ENDS_THE_PHRASE = re.compile(
     r"|with|from|than|if|and"
 )
 _CHANGES_THE_MEANING = re.compile(
-    rf"{DOUBT.pattern}|{NEGATION.pattern}|{NUMBER_WORD}|(?:no|non|per|percent|half|halves|other)\b"
+    rf"{DOUBT.pattern}|{NEGATION.pattern}|{NUMBER_WORD}|(?:no|non|percent|half|halves|other)\b"
 )
+_MULTIPLIER = re.compile(
+    r"\b(?:hundred|thousand|[mb]illion|dozen|square|cubic|per)s?\b"
+)  # The noun alone differs.
 _SHARE = re.compile(r"/|\b(?:out of|over)\b")  # "2 out of 40 crabs" counts 2, but would be read as 0.05.
 
 
@@ -55,6 +58,7 @@ def without_naming_noun(text: str, question: str, names: Iterable[str]) -> str:
 @lru_cache(maxsize=512)
 def _phrases(asking: re.Pattern[str], question: str) -> list[list[str]]:
     found = asking.findall(" ".join(question.casefold().replace("’", "'").split()))
+    found = [run for run in found if not _MULTIPLIER.search(run)]
     runs = [takewhile(lambda word: not _ENDS_THE_PHRASE.fullmatch(word), words(run)) for run in found]
     kept = [[word for word in run if word[1:] and not _CHANGES_THE_MEANING.match(word)] for run in runs]
     return [phrase for phrase in kept if phrase]

@@ -32,16 +32,17 @@ _SPELLINGS = [
 
 
 def without_unit(text: str, unit: str) -> str:
-    return _pattern(unit, "$").sub("", text, count=1).strip()
+    return _pattern(unit, "$", "(?:^|(?<=^-))").sub("", text, count=1).strip()
 
 
-def without_boundary_units(text: str, unit: str) -> str:
-    """A region without the unit at the end of each boundary."""
-    return _pattern(unit, r"(?=$| ?[<>=,;)\]}]| (?i:or|and) )").sub("", text).strip()
+def without_units(text: str, unit: str) -> str:
+    """A list or a region without the unit of each entry or boundary."""
+    text = _pattern(unit, r"(?=$| ?[<>=,;)\]}\n]| (?i:or|and) )", r"(?<![\w.])(?<![\d.] )").sub("", text)
+    return re.sub("  +", " ", text).strip()
 
 
 @lru_cache(maxsize=256)
-def _pattern(unit: str, end: str) -> re.Pattern[str]:
+def _pattern(unit: str, end: str, start: str) -> re.Pattern[str]:
     unit = normalize(unit)
     forms = {unit, unit.removesuffix("s") if len(unit) > 3 else unit, re.sub(r"\^\((\d)\)", r"^\1", unit)}
     forms |= {re.sub(r"\^(\d)", power, form) for form in forms for power in (r"^(\1)", r"^{\1}", r"\1")}
@@ -52,6 +53,6 @@ def _pattern(unit: str, end: str) -> re.Pattern[str]:
         f"(?i:{re.escape(form)}s?)" if len(form) > 2 or form in {"kg", "km", "cm"} else re.escape(form)
         for form in sorted(forms, key=len, reverse=True)
     ]
-    before = "".join(f"|(?:^|(?<=^-)){re.escape(sign)}" for sign in "$€£" if sign in forms)
+    before = "".join(f"|{start}{re.escape(sign)}" for sign in "$€£" if sign in forms)
     spelled = "|".join(after)
     return re.compile(rf"(?<=[\d.)}} ])(?:{spelled}|\((?:{spelled})\)){end}{before}")
