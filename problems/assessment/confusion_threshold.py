@@ -103,7 +103,7 @@ def scores_by_class(scores: list[float], y: list[int], threshold: float, other: 
 
 
 @problem.step(
-    Matrix(exact=True),
+    Matrix(exact=True, names=[["TN", "FP"], ["FN", "TP"]]),
     ask="Give the confusion matrix at $t = << threshold >>$.",
     points=2,
     work=r"""
@@ -151,7 +151,7 @@ def among_all(matrix: Table, y: list[int]) -> float:
 
 
 @problem.step(
-    Matrix(exact=True),
+    Matrix(exact=True, names=[["TN", "FP"], ["FN", "TP"]]),
     ask="Give the confusion matrix at $t = << other >>$.",
     points=2,
     work=r"""

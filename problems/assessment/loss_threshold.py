@@ -201,7 +201,7 @@ def by_threshold(probability: float, threshold: float) -> int:
 
 
 @problem.step(
-    Vector(decimals=2),
+    Vector(decimals=2, unit="€"),
     ask="Find the mean loss per past case, in euros, of classifier A and of classifier B.",
     points=2,
     work=r"""

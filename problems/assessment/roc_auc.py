@@ -83,7 +83,7 @@ def counts(positives: Sample, negatives: Sample, threshold: float) -> assessment
 
 
 @problem.step(
-    Vector(decimals=3, proportion=True),
+    Vector(decimals=3, proportion=True, names=["FPR", "TPR"]),
     ask="Find the point (FPR, TPR) of the ROC curve for $t = << threshold >>$.",
     work=r"""
     Count the scores that reach << threshold >> in each class, and divide by the size of that class:

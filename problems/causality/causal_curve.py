@@ -107,7 +107,7 @@ def _formula(*coefficients: float) -> Expression:
 
 
 @problem.step(
-    Vector(decimals=2),
+    Vector(decimals=2, names=["θ(0)", "θ(1)"]),
     ask=r"""
     The effect of one unit of exposure in the group $Z = z$ is $\theta_Z(z) = E\{C(1) - C(0) \mid Z = z\}$.
     Find it for $z = 0$ and for $z = 1$, in that order.

@@ -96,7 +96,7 @@ def all_ancestors(nodes: list[str], edges: Edges) -> Parents:
 
 
 @problem.step(
-    Number(exact=True, positive=True),
+    Number(whole=True, positive=True),
     ask="Suppose that every variable is binary. How many free parameters does your factorization have?",
     room=1,
     work=r"""
