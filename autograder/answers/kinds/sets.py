@@ -82,7 +82,7 @@ def read_members(text: str, universe: tuple[str, ...]) -> Members:
 def members_alone(text: str, question: str, universe: tuple[str, ...]) -> str:
     """The text as a plain list, from shorthand such as "tests 1-4", "C+D" and "all three"."""
     text = without_naming_noun(normalize(text), question, universe)
-    text = re.sub("(?i)^at ", "", text) if "at which" in question.lower() else text
+    text = re.sub("(?i)^at ", "", text)
     if (every := _ALL.fullmatch(text)) and in_digits(every[1] or "2") == str(len(universe)):
         return ", ".join(universe)
     if any(re.search(r"[-+]", name) for name in universe):
