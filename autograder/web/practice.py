@@ -66,7 +66,8 @@ def attempt(id: str, number: int) -> bytes | Response:
 @pages.post(f"{_VARIANT}/read")
 def read(id: str, number: int) -> dict[str, Reading]:
     answers, kinds = sent(Typed).answers, typed_kinds(id, _unissued(id, number) or abort(404))
-    return {item: reading(kinds.get(item), text) for item, text in answers.items()}
+    problem = Workshop(caller().course.folders).problem
+    return {item: reading(kinds.get(item), item, text, problem) for item, text in answers.items()}
 
 
 def _unissued(id: str, number: int) -> Frozen | None:

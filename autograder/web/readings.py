@@ -1,6 +1,6 @@
 """How an answer is read, to show beside its box. Only answer kinds are used here, and they hold no key."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, TypedDict
 
@@ -8,6 +8,7 @@ from markupsafe import escape
 
 from autograder import markup
 from autograder.answers import Choice, Kind, Selection, Unreadable, from_spec, is_blank
+from autograder.authoring import Problem
 from autograder.record import issued
 from autograder.record.database import to_json
 from autograder.web.shelf import Served
@@ -42,7 +43,7 @@ def kinds_on(served: Served, sitting: Sitting) -> dict[str, Kind[Any]]:
     if sheet.code not in served.kinds:
         stored, kinds = issued.variants(sitting.record, sitting.key, sheet.holder), {}
         for slot in sitting.exam.slots(sheet):
-            frozen = stored[issued.VariantId(sheet.holder, slot.name, slot.generation)].frozen
+            frozen = stored[sheet.variant_id(slot)].frozen
             for item, kind in typed_kinds(slot.name, frozen).items():
                 tolerance = served.assessment.entries[slot.name].step(item.partition(".")[2]).tolerance
                 kinds[item] = kind.with_tolerance(**tolerance) if tolerance else kind
@@ -50,11 +51,13 @@ def kinds_on(served: Served, sitting: Sitting) -> dict[str, Kind[Any]]:
     return served.kinds[sheet.code]
 
 
-def reading(kind: Kind[Any] | None, text: str) -> Reading:
+def reading(kind: Kind[Any] | None, item: str, text: str, problem: Callable[[str], Problem]) -> Reading:
+    """`problem` finds one by its name, for an answer that leans on its question's words."""
+    name, _, step = item.partition(".")
     if kind is None or is_blank(text):
         return Reading(html="", readable=True)
     try:
-        shown = kind.show(kind.read(text), rounded=False)
+        shown = kind.show(kind.read_reply(text, lambda: problem(name).steps[step].ask), rounded=False)
     except Unreadable as error:
         return Reading(html=str(escape(error)), readable=False)
     return Reading(html=_typeset(shown), readable=True)

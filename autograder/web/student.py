@@ -15,7 +15,7 @@ from autograder.answers.kinds.written import MAX_LENGTH
 from autograder.files import safe_name
 from autograder.grading import Decide
 from autograder.issuing.documents import Job
-from autograder.record.decisions import Act
+from autograder.record.decisions import Act, open_disputes
 from autograder.rendering import show_points
 from autograder.web import workers
 from autograder.web.guard import caller
@@ -199,7 +199,12 @@ def _state(served: Served, sitting: Sitting, seen: str = "", edited: Iterable[st
             box.item: {
                 "text": box.text,
                 "edited": box.edited,
-                "reading": reading(kinds.get(box.item), box.text),
+                "reading": reading(
+                    kinds.get(box.item),
+                    box.item,
+                    box.text,
+                    lambda name: served.assessment.entries[name].problem,
+                ),
             }
             for box in news
         },
@@ -239,8 +244,7 @@ def _feedback(name: str, served: Served, sitting: Sitting) -> bytes | None:
 
 def _pending(sitting: Sitting) -> dict[str, str]:
     """The explanation of each request for a regrade that awaits an answer, by item."""
-    settled = {each.data["dispute"] for each in sitting.decisions if each.act is Act.SETTLE}
-    return {d.item: d.reason for d in sitting.decisions if d.act is Act.DISPUTE and d.key not in settled}
+    return {dispute.item: dispute.reason for dispute in open_disputes(sitting.decisions)}
 
 
 def _disputable(sitting: Sitting) -> set[str]:

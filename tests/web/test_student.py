@@ -81,6 +81,15 @@ def test_a_reading_says_how_it_is_read_and_not_whether_it_is_right(course, web):
     assert neither["html"]
 
 
+def test_a_reading_knows_the_words_of_its_question(course, web):
+    course.write(
+        "quiz.toml", f'title = "Quiz"\n{ONLINE}\n[[problem]]\nid = "dag-factorization"\nname = "crabs"'
+    )
+    course.run("generate", "quiz.toml", "--format", "html")
+    boxes = web.student().open().save(parameters="12 parameters")["boxes"]
+    assert boxes["crabs.parameters"]["reading"]["readable"]
+
+
 def test_handing_in_gives_a_receipt_and_ends_saving(course, web):
     course.crabs(ONLINE)
     ann = web.student().open()
