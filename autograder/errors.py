@@ -1,6 +1,6 @@
-"""The one kind of error that users see: a message, never a traceback."""
+"""The one kind of error that users see: a message, never a traceback. Also phrases that messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -14,5 +14,14 @@ def suggest(name: str, known: Iterable[str]) -> str:
     folded = {known_name.casefold(): known_name for known_name in names}
     if close := get_close_matches(name.casefold(), folded, n=1):
         return f"Did you mean {folded[close[0]]!r}?"
-    listed = ", ".join(names[:15]) + (", …" if len(names) > 15 else "")
-    return f"Choose from: {listed}." if names else ""
+    return f"Choose from: {first_few(names, 15)}." if names else ""
+
+
+def first_few(things: Sequence[object], most: int, separator: str = ", ") -> str:
+    """As in 'a, b, …'."""
+    return separator.join([*map(str, things[:most]), *["…"] * (len(things) > most)])
+
+
+def first_few_and_count(things: Sequence[object], most: int) -> str:
+    """As in 'a, b and 7 more'."""
+    return ", ".join(map(str, things[:most])) + f" and {len(things) - most} more" * (len(things) > most)

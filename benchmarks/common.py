@@ -30,7 +30,7 @@ class Cost(NamedTuple):
 @contextmanager
 def course_of(students: int, assessment: str = "midterm") -> Iterator[Path]:
     """A temporary course with one ready assessment, and a class unless it is to have no students."""
-    with TemporaryDirectory() as name:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder = Path(name)
         init(folder, [assessment])
         if students:

@@ -5,13 +5,16 @@ Each round builds the kind and the key from the spec again. No reading of an ans
 
 import json
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from autograder.answers import (
     Choice,
     Factorization,
     Formula,
     Interval,
+    Kind,
     Matrix,
     Number,
     Region,
@@ -22,7 +25,7 @@ from autograder.answers import (
 )
 
 DATA = Path(__file__).parents[1] / "tests" / "answers" / "data"
-KINDS = [Number(), Vector(), Matrix(), Interval(), Formula(["x", "y"]), Region()]
+KINDS: list[Kind[Any]] = [Number(), Vector(), Matrix(), Interval(), Formula(["x", "y"]), Region()]
 KINDS += [Set(["A", "B"]), Choice(["A", "B"]), Factorization(["A", "B"])]
 PAST_A_LIMIT = [
     "9" * 1_000_000,
@@ -43,7 +46,7 @@ PAST_A_LIMIT = [
 ]
 
 
-def cases(name):
+def cases(name: str) -> Iterator[tuple[dict[str, Any], str]]:
     with (DATA / name).open(encoding="utf-8") as lines:
         for line in map(json.loads, lines):
             if "answer" in line:
@@ -53,7 +56,7 @@ def cases(name):
                 yield from ((spec, answer) for answers in line.values() for answer in answers)
 
 
-def rate(mix):
+def rate(mix: list[tuple[dict[str, Any], str]]) -> float:
     done, start = 0, time.process_time()
     while time.process_time() - start < 1:
         for spec, answer in mix:
@@ -62,7 +65,7 @@ def rate(mix):
     return done / (time.process_time() - start)
 
 
-def refusal_seconds(kind, text):
+def refusal_seconds(kind: Kind[Any], text: str) -> float:
     start = time.process_time()
     for _ in range(5):
         try:
@@ -73,7 +76,7 @@ def refusal_seconds(kind, text):
     return (time.process_time() - start) / 5
 
 
-def main():
+def main() -> None:
     Number().read("1 + 1")  # Builds the parser, which happens once in a process.
     for name in ("cases.jsonl", "forms.jsonl"):
         for kind in ("number", "formula"):

@@ -56,16 +56,18 @@ def grade(path: Path, files: tuple[Path, ...], dry_run: bool, accept_changes: bo
 def summarize(exam: "Exam", graded: "Graded") -> None:
     from autograder.grading.moves import describe
     from autograder.grading.tables import is_listed
+    from autograder.record.results import CaseKind
 
     moves = [describe(student, move) for student in graded.moved for move in graded.grades[student].moves]
     if moves:
         say(f"Marks moved for {len(graded.moved)} student(s):", *moves[:_SHOWN])
     if len(moves) > _SHOWN:
         say(f"  … and {len(moves) - _SHOWN} more, in moves.csv.")
-    unplaced = [case for case in graded.cases if case.kind in ("unmatched", "heading", "outdated", "points")]
+    unmarked = CaseKind.UNMATCHED, CaseKind.HEADING, CaseKind.OUTDATED, CaseKind.POINTS
+    unplaced = [case for case in graded.cases if case.kind in unmarked]
     say(*(f"{case.text}: {case.reason} It is kept as case {case.id}." for case in unplaced[:_SHOWN]))
     students = {student.key: student for student in graded.grades}
-    lost = [case for case in graded.cases if case.kind == "missing"]
+    lost = [case for case in graded.cases if case.kind == CaseKind.MISSING]
     say(*(f"{students[case.students[0]]}, {case.text}: {case.reason}" for case in lost[:_SHOWN]))
     say_wrote(graded.paths, graded.notes)
     statuses = Counter(grade.status for student, grade in graded.grades.items() if is_listed(student, grade))

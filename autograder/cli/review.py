@@ -9,6 +9,7 @@ import click
 
 from autograder.cli.app import EXAM, main, open_exam, progress_bar, say, show, show_json
 from autograder.cli.grades import summarize
+from autograder.errors import first_few_and_count
 
 if TYPE_CHECKING:
     from autograder.grading import Decide
@@ -53,8 +54,7 @@ def review(path: Path, as_json: bool) -> None:
         )
         return
     for case in cases:
-        names = ", ".join(str(students[key]) for key in case.students[:4])
-        names += f" and {len(case.students) - 4} more" * (len(case.students) > 4)
+        names = first_few_and_count([students[key] for key in case.students], 4)
         hint = "autograder " + _NEXT.get(case.kind, _OTHERWISE).format(exam=exam.path.name, id=case.id)
         lines = [
             " ".join(filter(None, [case.id, case.kind, case.item])),

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from autograder.errors import AutograderError, suggest
+from autograder.record.decisions import Decision
 from autograder.record.students import Student
 from autograder.tables.headings import words
 
@@ -50,6 +51,14 @@ class Directory:
         merged = [each.key for each in self._merged if self.person(each) is person]
         return list(dict.fromkeys([student.key, person.key, *merged]))
 
+    def by_person(self, decisions: Iterable[Decision]) -> defaultdict[int, list[Decision]]:
+        """The decisions about each person, whichever of their records they name."""
+        own = defaultdict(list)
+        for decision in decisions:
+            if decision.student is not None:
+                own[self.person(self.students[decision.student]).key].append(decision)
+        return own
+
     def holders(self, kind: str, value: str) -> list[Student]:
         """Those with the identifier as it is or, failing that, but for its leading zeros."""
         value = value.strip().casefold()
@@ -89,6 +98,5 @@ class Directory:
             raise NoMatch(f"{error} {'See `autograder roster`.' if 'Choose' in near else near}") from None
 
     def _distinct(self, students: Iterable[Student]) -> list[Student]:
-        return list({self.person(student).key: student for student in reversed(list(students))}.values())[
-            ::-1
-        ]
+        last_first = {self.person(student).key: student for student in reversed(list(students))}
+        return list(reversed(last_first.values()))

@@ -10,7 +10,7 @@ from autograder.course.settings import AssessmentSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError, suggest
 from autograder.files import safe_name
-from autograder.record import issued
+from autograder.record import decisions, issued
 from autograder.record.decisions import Act, Decision
 from autograder.record.issued import Sheet, Slot
 from autograder.rendering import Cover
@@ -61,6 +61,18 @@ class Exam:
     def code(self, *parts: object) -> str:
         """A name that students may see. It tells nothing of any seed."""
         return self.record.keyed_hash("code", self._salt, *parts)[:8].hex()
+
+    def issued_sheets(self) -> dict[str, list[Sheet]]:
+        """Each holder's sheets, oldest first, for work that can't go on without any."""
+        if not (sheets := issued.sheets(self.record, self.key)):
+            raise AutograderError(
+                f"{self.name} has not been issued. Run `autograder generate {self.path.name}`."
+            )
+        return sheets
+
+    def decisions_in_force(self, students: list[int] | None = None) -> list[Decision]:
+        """All of them, or those about these students or about nobody in particular."""
+        return decisions.in_force(decisions.load(self.record, self.key, students))
 
     def slots(self, sheet: Sheet) -> list[Slot]:
         """The sheet's problems that the file still lists. The others keep their numbers, should they return."""

@@ -12,7 +12,7 @@ from autograder.grading.marked_sheets import feedback_jobs
 from autograder.grading.settled import settled
 from autograder.issuing.documents import Job
 from autograder.issuing.sheets import refuse_other_mode
-from autograder.record import decisions, issued
+from autograder.record import issued
 from autograder.record.decisions import Act
 from autograder.record.results import Status
 from autograder.record.students import Student
@@ -41,14 +41,13 @@ def sheets(exam: Exam, students: Sequence[Student], force: bool) -> Contents:
     file, opens = exam.path.name, exam.settings.opens
     if exam.settings.versions:
         raise AutograderError(f"{exam.name} has versions, so there is no personal sheet to mail.")
-    if not (history := issued.sheets(exam.record, exam.key)):
-        raise AutograderError(f"{exam.name} has not been issued. Run `autograder generate {file}`.")
+    history = exam.issued_sheets()
     refuse_other_mode(exam, history)
     if opens and exam.course.moment(opens) > datetime.now(UTC) and not force:
         raise AutograderError(f"{exam.name} has not opened yet. To mail its sheets now, add --force.")
     variants, found = issued.variants(exam.record, exam.key), Contents()
     for student in students:
-        own = history.get(f"student:{student.key}")
+        own = history.get(issued.student_holder(student.key))
         names = {slot.name for slot in own[-1].slots} if own else set()
         if own and all(
             sum(e.name in names for e in pool.members) >= pool.pick for pool in exam.assessment.pools
@@ -111,12 +110,11 @@ def render(task: tuple[Job | None, Sequence[str]]) -> Files:
 
 def _still_working(exam: Exam) -> set[int]:
     """Those whose deadline is still to come. A release ends it, except for an extension."""
-    decided, directory = decisions.in_force(decisions.load(exam.record, exam.key)), exam.course.directory()
-    extensions: dict[int, list[decisions.Decision]] = {key: [] for key in directory.students}
-    for decision in decided:
-        if decision.act is Act.EXTEND and decision.student is not None:
-            extensions[directory.person(directory.students[decision.student]).key].append(decision)
+    decided, directory = exam.decisions_in_force(), exam.course.directory()
+    extensions = directory.by_person(decision for decision in decided if decision.act is Act.EXTEND)
     released, now = any(decision.act is Act.RELEASE for decision in decided), datetime.now(UTC)
     return {
-        key for key, own in extensions.items() if (own or not released) and (exam.deadline(own) or now) > now
+        key
+        for key in directory.students
+        if (extensions[key] or not released) and (exam.deadline(extensions[key]) or now) > now
     }

@@ -18,7 +18,6 @@ from autograder.delivery.letters import Letter, read_sender
 from autograder.delivery.smtp import Refused, Server
 from autograder.errors import AutograderError, suggest
 from autograder.parallel import Progress, no_progress
-from autograder.record import decisions
 from autograder.record.mailings import Mailing, Mailings
 from autograder.record.students import Standing, Student
 from autograder.rendering import Renderer
@@ -102,7 +101,7 @@ class Mail:
             contents = KINDS[what](exam, everyone, force)
             reachable, faults = addresses(everyone, settings.address)
             self._mailings, self.notes = Mailings(exam.record, exam.register(), what), contents.notes
-            self._decisions = decisions.in_force(decisions.load(exam.record, exam.key))
+            self._decisions = exam.decisions_in_force()
             for student in chosen or everyone:
                 key = student.key
                 if key in reachable and key in contents.ready:

@@ -9,7 +9,7 @@ from autograder.course.directory import Directory
 from autograder.course.exam import Exam
 from autograder.grading.cases import Queue
 from autograder.grading.placing import Placer
-from autograder.record import decisions, issued, received
+from autograder.record import issued, received
 from autograder.record.students import Student
 from autograder.submissions import Submission
 from autograder.submissions.uploaders import uploader_of
@@ -30,7 +30,7 @@ class Account:
 
 def owners(exam: Exam, to: str, directory: Directory) -> tuple[dict[str, Student], dict[Student, str]]:
     """The student for each file's stem in the zip, and why others who handed in there get none."""
-    decided = decisions.in_force(decisions.load(exam.record, exam.key))
+    decided = exam.decisions_in_force()
     placer = Placer(exam, directory, issued.sheets(exam.record, exam.key), decided, Queue())
     handed_in = received.submissions(exam.record, exam.key)
     placed = {

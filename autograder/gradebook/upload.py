@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, first_few_and_count
 from autograder.gradebook.columns import Filled, choose, fill
 from autograder.gradebook.exports import Export
 from autograder.gradebook.layouts import Layout
@@ -100,5 +100,4 @@ def _notes(
     if excused := [student for student in without if grades[student].status == Status.EXCUSED]:
         yield f"Excused from {name}, which you must enter in {layout.label} by hand: {listing(excused)}."
     if missing := [student for student in without if grades[student].status != Status.EXCUSED]:
-        more = f" and {len(missing) - _SHOWN} more" * (len(missing) > _SHOWN)
-        yield f"No result in {name}, so no grade is written: {listing(missing[:_SHOWN])}{more}."
+        yield f"No result in {name}, so no grade is written: {first_few_and_count(missing, _SHOWN)}."

@@ -11,9 +11,7 @@ from autograder.record.database import Record, now, to_json
 class Act(StrEnum):
     """What a decision does, with the fields of its data."""
 
-    MARK = (
-        "mark"  # share of the points; answer and variant, as they stood; through, the newest submission then
-    )
+    MARK = "mark"  # share of the points; answer and variant, as they stood; through, the last submission
     READ = "read"  # reading; answer and variant, as they stood
     DROP = "drop"
     GIVE = "give"
@@ -66,6 +64,12 @@ def load(record: Record, assessment: int | None, students: list[int] | None = No
 def in_force(decisions: list[Decision]) -> list[Decision]:
     undone = {decision.data["decision"] for decision in decisions if decision.act is Act.UNDO}
     return [decision for decision in decisions if decision.key not in undone and decision.act is not Act.UNDO]
+
+
+def open_disputes(standing: list[Decision]) -> list[Decision]:
+    """The requests for a regrade that none of these decisions settles."""
+    settled = {d.data["dispute"] for d in standing if d.act is Act.SETTLE}
+    return [d for d in standing if d.act is Act.DISPUTE and d.key not in settled]
 
 
 def voided(record: Record, assessment: int | None) -> dict[int, int]:

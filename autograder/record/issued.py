@@ -24,6 +24,20 @@ class Slot(NamedTuple):
         return {f"{self.name}.{step}": f"{self.number}{letter}" for step, letter in letters}
 
 
+class VariantId(NamedTuple):
+    holder: str
+    name: str
+    generation: int
+
+
+def student_holder(key: int) -> str:
+    return f"student:{key}"
+
+
+def version_holder(letter: str) -> str:
+    return f"version:{letter}"
+
+
 @dataclass(frozen=True)
 class Sheet:
     """`holder` is 'student:KEY' or 'version:LETTER'. `code` is public, and names it in answer files."""
@@ -42,11 +56,8 @@ class Sheet:
     def student(self) -> int | None:
         return None if self.version else int(self.holder.removeprefix("student:"))
 
-
-class VariantId(NamedTuple):
-    holder: str
-    name: str
-    generation: int
+    def variant_id(self, slot: Slot) -> VariantId:
+        return VariantId(self.holder, slot.name, slot.generation)
 
 
 class Stored(NamedTuple):
@@ -84,6 +95,12 @@ def sheets(record: Record, assessment: int | None, holder: str | None = None) ->
 
 def holder_of(record: Record, code: str) -> str | None:
     return next((holder for (holder,) in record.rows("SELECT holder FROM sheets WHERE code = ?", code)), None)
+
+
+def assessment_of(record: Record, code: str) -> str | None:
+    """The name of the assessment that has a sheet with this code."""
+    sql = "SELECT name FROM sheets JOIN assessments ON assessment = assessments.key WHERE code = ?"
+    return next((name for (name,) in record.rows(sql, code)), None)
 
 
 def variants(record: Record, assessment: int | None, holder: str | None = None) -> dict[VariantId, Stored]:

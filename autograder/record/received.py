@@ -49,6 +49,10 @@ def any_submissions(record: Record, assessment: int | None) -> bool:
     return bool(record.rows("SELECT 1 FROM submissions WHERE assessment = ? LIMIT 1", assessment))
 
 
+def newest_submission(record: Record) -> int:
+    return record.rows("SELECT max(key) FROM submissions")[0][0] or 0
+
+
 def newest_sheet(record: Record) -> int:
     return record.rows("SELECT max(key) FROM sheets")[0][0] or 0
 

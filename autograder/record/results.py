@@ -72,12 +72,28 @@ class Grade(NamedTuple):
         return max((mark.days_late for mark in self.marks), default=0)
 
 
+class CaseKind(StrEnum):
+    """Why a person is needed. The manual's table of the review queue explains each."""
+
+    UNREADABLE = "unreadable"
+    WRITTEN = "written"
+    DOUBTFUL = "doubtful"
+    CHANGED = "changed"
+    UNSCORED = "unscored"
+    POINTS = "points"
+    UNMATCHED = "unmatched"
+    OUTDATED = "outdated"
+    HEADING = "heading"
+    MISSING = "missing"
+    LATE = "late"
+    DISPUTE = "dispute"
+
+
 class Case(NamedTuple):
     """Something that needs a person. Students with equal answers share a case."""
 
     id: str
-    kind: str
-    """One of the kinds in the manual's table of the review queue, such as unreadable or unmatched."""
+    kind: CaseKind
     item: str
     text: str
     reason: str
@@ -93,6 +109,10 @@ def latest(record: Record, assessment: int | None, student: int | None = None) -
     else:
         rows = record.rows(f"{sql} AND student = ? GROUP BY student", assessment, student)
     return {grade.student: grade for grade in (_grade(data) for _, data in rows)}
+
+
+def grade_of(record: Record, assessment: int | None, student: int) -> Grade | None:
+    return latest(record, assessment, student).get(student)
 
 
 def students(record: Record, assessment: int | None) -> set[int]:
@@ -111,7 +131,7 @@ def history(record: Record, assessment: int | None, student: int) -> list[tuple[
 def queue(record: Record, assessment: int | None) -> list[Case] | None:
     """The last run's review queue, or None before the first run."""
     rows = record.rows("SELECT queue FROM runs WHERE assessment = ? ORDER BY key DESC LIMIT 1", assessment)
-    return [Case(*case) for case in json.loads(rows[0][0])] if rows else None
+    return [Case(id, CaseKind(kind), *rest) for id, kind, *rest in json.loads(rows[0][0])] if rows else None
 
 
 def basis(record: Record, assessment: int | None) -> dict[str, object]:

@@ -13,7 +13,6 @@ from autograder.course.exam import Exam
 from autograder.grading.scoring import BY_HAND
 from autograder.marking import Verdict
 from autograder.record import issued
-from autograder.record.issued import VariantId
 from autograder.record.results import Grade, ItemMark
 from autograder.record.students import Student
 
@@ -45,11 +44,11 @@ def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
     by_holder = {holder: own[-1] for holder, own in history.items()}
     scripts = []
     for student, grade in grades.items():
-        if sheet := by_code.get(grade.sheet) or by_holder.get(f"student:{student.key}"):
+        if sheet := by_code.get(grade.sheet) or by_holder.get(issued.student_holder(student.key)):
             marks = {} if grade.points is None else {mark.item: mark for mark in grade.marks}
             script = Script(student, sheet.version, marks, {})
             for slot in sheet.slots:
-                frozen = variants[VariantId(sheet.holder, slot.name, slot.generation)].frozen
+                frozen = variants[sheet.variant_id(slot)].frozen
                 script.readings.update(readings(slot.name, frozen, marks))
             scripts.append(script)
     return scripts

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, first_few, suggest
 from autograder.tables.headings import candidates, find_layout, fold, recognise
 from autograder.tables.identity import NAME_ROLES, IdentityColumns, header_score, settle_roles
 from autograder.tables.table import HEADER_SEARCH_ROWS, Row, Table
@@ -86,8 +86,7 @@ def _role_by_content(cells: list[str]) -> str:
 
 
 def _unclear(table: Table, header: Row, fault: str, role: str) -> AutograderError:
-    headings = [cell[:40] for cell in header.cells if cell]
-    listed = ", ".join(map(repr, headings[:20])) + (", …" if len(headings) > 20 else "")
+    listed = first_few([repr(cell[:40]) for cell in header.cells if cell], 20)
     return AutograderError(
         f"{table.name}, row {header.number}: {fault}. The columns found are {listed}. "
         f'Name the right one with --column {role}="Heading" (roles: {", ".join(ROLES)}), '

@@ -13,10 +13,9 @@ from werkzeug import Response
 from autograder.course.exam import Exam
 from autograder.gradebook import TARGETS
 from autograder.grading import Decide, is_graded
-from autograder.record import decisions, results
+from autograder.record import results
 from autograder.record.decisions import Act
 from autograder.record.online import Step
-from autograder.record.students import Student
 from autograder.rendering import show_points
 from autograder.web import workers
 from autograder.web.guard import caller
@@ -47,12 +46,8 @@ def home() -> bytes:
 def assessment(name: str) -> bytes:
     me, exam = caller(), exam_named(name)
     directory, now = me.course.directory(), me.site.clock()
-    records: dict[Student, list[Student]] = {student: [student] for student in directory.students.values()}
-    for each in directory.students.values():
-        if each.merged_into:
-            records[directory.person(each)].append(each)
-    class_list = (directory.students[student.key] for student in me.course.students())
-    sittings = [Sitting(exam, records[student], now) for student in class_list]
+    records = (directory.records(directory.students[student.key]) for student in me.course.students())
+    sittings = [Sitting(exam, [directory.students[key] for key in own], now) for own in records]
     standings = [_standing(sitting) for sitting in sittings]
     return me.page(
         "assessment.html",
@@ -183,7 +178,7 @@ def _back(name: str, made: str = "") -> Response:
 
 
 def _summary(name: str, exam: Exam) -> dict[str, Any]:
-    standing = decisions.in_force(decisions.load(exam.record, exam.key, []))
+    standing = exam.decisions_in_force([])
     cases = results.queue(exam.record, exam.key)
     opens = opening(exam)
     return {

@@ -17,7 +17,7 @@ def regrade(exam: Exam) -> None:
 
 
 def grade_of(exam: Exam, student: Student) -> Grade | None:
-    return results.latest(exam.record, exam.key, student.key).get(student.key)
+    return results.grade_of(exam.record, exam.key, student.key)
 
 
 def marked_job(exam: Exam, student: Student) -> Job | None:

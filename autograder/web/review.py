@@ -12,7 +12,7 @@ from autograder.errors import AutograderError
 from autograder.grading import Decide
 from autograder.grading.cases import ABOUT_ANSWERS
 from autograder.record import received, results
-from autograder.record.results import Case
+from autograder.record.results import Case, CaseKind
 from autograder.record.students import Student
 from autograder.web import workers
 from autograder.web.guard import caller
@@ -33,7 +33,8 @@ def case(name: str) -> bytes:
     position = min(max(request.args.get("at", 1, int), 1), len(cases))
     shown, everyone = cases[position - 1], me.course.directory().students
     students = [everyone[key] for key in shown.students]
-    unplaced = shown.submissions[:1] if shown.kind in ("unmatched", "outdated", "late") else []
+    uncounted = shown.kind in (CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.LATE)
+    unplaced = shown.submissions[:1] if uncounted else []
     return me.page(
         "review.html",
         **about,
@@ -42,7 +43,7 @@ def case(name: str) -> bytes:
         position=position,
         total=len(cases),
         students=students,
-        about_answer=shown.kind in (*ABOUT_ANSWERS, "unscored"),
+        about_answer=shown.kind in (*ABOUT_ANSWERS, CaseKind.UNSCORED),
         excerpt=_excerpt(exam, students[0], shown.item) if students and shown.item else "",
         submission=received.submission(exam.record, unplaced[0]) if unplaced else None,
     )

@@ -1,4 +1,4 @@
-"""What all requests share: the course's files, connections to its record, and the helpers that work for it."""
+"""What all requests share: the course's files, connections to its record, and the threads that work for it."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress

@@ -111,9 +111,11 @@ class Sitting:
     @cached_property
     def sheet(self) -> Sheet | None:
         """The current sheet, if one was issued. A version is kept once the student has started on it."""
-        holder = f"student:{self.owner.key}"
+        holder = issued.student_holder(self.owner.key)
         if versions := self.exam.settings.versions:
-            holder = f"version:{ascii_uppercase[self.exam.seed('version', self.owner.key) % versions]}"
+            holder = issued.version_holder(
+                ascii_uppercase[self.exam.seed("version", self.owner.key) % versions]
+            )
             begun = self.visits and issued.holder_of(self.record, self.visits[0].sheet)
             holder = begun if begun and begun.startswith("version:") else holder
         own = issued.sheets(self.record, self.key, holder).get(holder)
