@@ -6,7 +6,17 @@
 #show quote: set block(above: 1.2em, below: 1.2em)
 #show raw.where(block: true): set block(inset: (left: 1em))
 
-#let booktabs(alignments, header, ..cells) = align(center, table(
+// A column of prose can wrap, but numbers can't: where even so the columns would not fit, the type shrinks.
+#let shrunk(count, cells, body) = if count <= 3 { body } else { layout(room => {
+  let (prose, insets) = (7em.to-absolute(), 1.2em.to-absolute())
+  if count * (prose + insets) <= room.width { return body }
+  let columns = array.zip(..cells.chunks(count))
+  let needed = columns.map(column => calc.min(measure(stack(..column)).width, prose) + insets).sum()
+  set text(size: calc.min(1, 0.99 * room.width / needed) * 1em)
+  body
+}) }
+
+#let booktabs(alignments, header, ..cells) = shrunk(alignments.len(), header + cells.pos(), align(center, table(
   columns: alignments.len(),
   align: alignments.map(side => side + horizon),
   stroke: none,
@@ -15,7 +25,7 @@
   ..if header.len() > 0 { (table.header(..header), table.hline(stroke: 0.05em)) },
   ..cells,
   table.hline(stroke: 0.08em),
-))
+)))
 
 // A formula cut before each relation or sign that is outside all brackets.
 #let terms-of(body) = {

@@ -22,6 +22,8 @@ MAX_DEPTH = 16
 # The sheets' font would join these pairs as TeX does, unless a non-joiner parts them.
 _TEX_LIGATURE = re.compile(r"([-–])(?=-)|([`',‘’])(?=\2)|[!?](?=[`‘])")
 _FORMULA = re.compile(f"({INLINE}|{DISPLAY})")
+# A browser would break the line between a formula and its punctuation.
+_PUNCTUATED = re.compile(f"{INLINE}[.,;:?!)]+")
 
 
 def render(skeleton: str, output: str, inline: bool) -> str:
@@ -94,7 +96,7 @@ def _html(node: Node) -> str:
     inner = "".join(map(_html, node.children))
     match node.type:
         case "text" | "text_special" | "softbreak":
-            return escape(_text(node), quote=False)
+            return _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', escape(_text(node), quote=False))
         case "paragraph" if not node.hidden:
             return f"<p>{inner}</p>"
         case "root" | "inline" | "paragraph":

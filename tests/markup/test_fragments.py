@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from html import unescape
+from itertools import pairwise
 from unicodedata import normalize
 
 import pypdfium2
@@ -186,3 +187,18 @@ def test_unclosed_delimiters_take_little_time(unit):
 def test_importing_loads_no_parser():
     check = "import sys, autograder.markup; assert not {'markdown_it', 'math_core'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_punctuation_stays_on_the_line_of_its_formula():
+    assert re.fullmatch(r'<p>By <span class="unbroken"><math>.*</math>\.</span></p>', to_html("By $n$."))
+
+
+@pytest.mark.parametrize("cell", ["1234.567", "$-1234.567$"])
+def test_a_table_wider_than_the_page_shrinks_so_that_no_cell_overprints(pdf, cell):
+    row = f"| {cell} " * 16 + "|\n"
+    document = pypdfium2.PdfDocument(pdf(to_typst("| " * 17 + "\n" + "|-" * 16 + "|\n" + row)))
+    text = document[0].get_textpage()
+    digits = [text.get_charbox(i) for i in range(text.count_chars()) if text.get_text_range(i, 1).isdigit()]
+    assert len(digits) == 16 * 7
+    assert all(one[2] <= next_one[0] + 0.1 for one, next_one in pairwise(digits))
+    assert digits[-1][2] < document[0].get_width() - 28
