@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import inspect
 import json
 import os
 import sys
@@ -31,7 +32,39 @@ EXAM = click.argument("path", metavar="EXAM.toml", type=FILE)
 _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 
 
-class _Commands(click.Group):
+# In the order of a term's work. A command that is not listed comes last.
+_HEADINGS = {
+    "Start a course": "demo init roster merge",
+    "Choose and write problems": "list preview catalogue new check judge",
+    "Issue an assessment": "generate solutions serve links export extend reissue rename",
+    "Grade": "grade score-sheet report history results",
+    "Review and decide": "review read-as mark assign dismiss late excuse drop void dispute settle undo",
+    "Return the work": "feedback release mail feedback-zip gradebook",
+}
+
+
+class _Command(click.Command):
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The example is not wrapped, so that it can be copied."""
+        text, _, example = inspect.cleandoc(self.help or "").partition("Example: ")
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(text)
+        with formatter.section("Example"):
+            formatter.write(f"  {example}\n")
+
+
+class _Commands(_Command, click.Group):
+    command_class = _Command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        left, width = dict(self.commands), max(map(len, self.commands))
+        groups = {title: [left.pop(name) for name in names.split()] for title, names in _HEADINGS.items()}
+        for title, commands in (groups | {"Other": list(left.values())}).items():
+            if commands:
+                with formatter.section(title):
+                    formatter.write_dl([(f"{c.name:{width}}", c.get_short_help_str(200)) for c in commands])
+
     def invoke(self, ctx: click.Context) -> Any:
         # Names in any script must get through a pipe on Windows too.
         for stream in sys.stdout, sys.stderr:
@@ -47,10 +80,14 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror}.") from error
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(package_name="stat-autograder")
 def main() -> None:
     """Give each student their own statistics exam, and mark it fairly.
+
+    EXAM.toml is an assessment's file: a homework, a quiz or an exam. Each command has its own --help.
 
     Example: autograder demo
     """
@@ -59,6 +96,10 @@ def main() -> None:
     # Little here forms cycles, so the search for them can be rare, and at exit is skipped.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def force_option(although: str) -> Callable[[Command], Command]:
+    return click.option("--force", is_flag=True, help=f"Go on although {although}.")
 
 
 def formats_option(*choices: str) -> Callable[[Command], Command]:
@@ -109,9 +150,9 @@ def say_wrote(paths: Iterable[Path], notes: Iterable[str] = ()) -> None:
         groups.setdefault((path if alone else path.parent, path.suffix), []).append(path)
     for (folder, suffix), group in groups.items():
         if len(group) > 5:
-            say(f"Wrote {len(group)} {suffix[1:].upper()} files in {_relative(folder)}")
+            say(f"Wrote {len(group)} {suffix[1:].upper()} files in {relative(folder)}")
         else:
-            say(*(f"Wrote {_relative(path)}" for path in group))
+            say(*(f"Wrote {relative(path)}" for path in group))
     say(*notes)
 
 
@@ -141,6 +182,6 @@ def progress_bar() -> Iterator["Progress"]:
         yield advance
 
 
-def _relative(path: Path) -> Path:
+def relative(path: Path) -> Path:
     path = path.absolute()
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -69,13 +69,20 @@ def roster(file: Path | None, add: bool, column: tuple[str, ...], as_json: bool)
     if any("=" not in each for each in column):
         raise click.BadParameter('Write it as ROLE=HEADING, such as id="Student key".', param_hint="--column")
     course = open_course()
+    news: list[str] = []
     if file:
         first = not course.students()
         columns = {role: heading for role, _, heading in (each.partition("=") for each in column)}
         changes = import_roster(course, file, columns=columns, add=add)
-        say(*changes.notes, *(f"Added {student}" for student in changes.added if not first))
-        say(*(f"Left: {student}. Their work stays on record." for student in changes.left))
-        say(f"{len(changes.added)} added, {len(changes.left)} left, {len(course.students())} in the class.")
+        news += [*changes.notes, *(f"Added {student}." for student in changes.added if not first)]
+        news += [f"Left: {student}. Their work stays on record." for student in changes.left]
+        news += [
+            f"{len(changes.added)} added, {len(changes.left)} left, {len(course.students())} in the class."
+        ]
+        if changes.added and not first:
+            news += [
+                "For an assessment that is under way, run `autograder generate` or `autograder links` again."
+            ]
     students = course.students()
     if as_json:
         show_json([{"id": student.id, "name": student.name, "email": student.email} for student in students])
@@ -83,6 +90,7 @@ def roster(file: Path | None, add: bool, column: tuple[str, ...], as_json: bool)
         show_table([[s.id, s.name, s.email, s.section, s.standing.replace("enrolled", "")] for s in students])
     else:
         say("The class is empty. Import it with `autograder roster FILE`.")
+    say(*news)  # Last, so that a long class does not push them off the screen.
 
 
 @main.command()

@@ -130,13 +130,12 @@ def new(id: str) -> None:
 @main.command()
 @click.argument("file", type=FILE, required=False)
 def judge(file: Path | None) -> None:
-    """Judge answers alone: JSON Lines with `spec` and `answer` in, one verdict a line out.
+    """Judge single answers, given as JSON Lines, and print a verdict for each.
 
-    It reads FILE, or else standard input.
+    It reads FILE, or else standard input. A line looks like this:
+    {"spec": {"kind": "number", "value": 0.8333, "decimals": 2}, "answer": "5/6"}.
 
-    \b
-    Example:
-      echo '{"spec": {"kind": "number", "value": 0.8333, "decimals": 2}, "answer": "5/6"}' | autograder judge
+    Example: autograder judge cases.jsonl
     """
     from autograder.files import read_text
 

@@ -11,6 +11,7 @@ import click
 from autograder.cli.app import (
     EXAM,
     FILE,
+    force_option,
     formats_option,
     main,
     open_exam,
@@ -24,14 +25,12 @@ from autograder.cli.app import (
 if TYPE_CHECKING:
     from autograder.delivery import Mail, Outcome
 
-_force = click.option("--force", is_flag=True, help="Go on although the marks may still change.")
+_force = force_option("the marks may still change")
 
 
 @main.command()
 @click.argument("paths", metavar="EXAM.toml...", nargs=-1, required=True, type=FILE)
-@click.option(
-    "--to", required=True, metavar="LAYOUT", help="canvas, moodle, blackboard, brightspace or xlsx."
-)
+@click.option("--to", required=True, metavar="LMS", help="canvas, moodle, blackboard, brightspace or xlsx.")
 @click.option(
     "--column", "named", multiple=True, metavar="[EXAM=]HEADING", help="The column in the LMS's export."
 )
@@ -74,13 +73,13 @@ def gradebook(
 
 @main.command()
 @EXAM
-@click.option("--what", required=True, type=click.Choice(["sheet", "link", "feedback"]))
+@click.option("--what", required=True, type=click.Choice(["sheet", "link", "feedback"]), help="What to send.")
 @formats_option("pdf", "html")
 @click.option("--student", "students", multiple=True, help="Only this student. Repeat it for several.")
 @click.option(
     "--again", multiple=True, metavar="STUDENT", help="Preview a second copy for this student, or all."
 )
-@click.option("--force", is_flag=True, help="Go on although marks may change, or it is too early.")
+@force_option("the marks may still change, or it is too early")
 @click.option("--send", is_flag=True, help="Send what the last preview showed.")
 def mail(
     path: Path,
@@ -91,7 +90,7 @@ def mail(
     force: bool,
     send: bool,
 ) -> None:
-    """Preview an email to each student with their own sheet, link or feedback. With --send, send it.
+    """Email each student their own sheet, link or feedback. Without --send, this is only a preview.
 
     Example: autograder mail midterm.toml --what feedback
     """
@@ -149,7 +148,9 @@ def _count(outcomes: "list[Outcome]") -> str:
 
 @main.command("feedback-zip")
 @EXAM
-@click.option("--to", required=True, type=click.Choice(["canvas", "moodle"], case_sensitive=False))
+@click.option(
+    "--to", required=True, type=click.Choice(["canvas", "moodle"], case_sensitive=False), help="The LMS."
+)
 @click.option(
     "--format", type=click.Choice(["pdf", "html"], case_sensitive=False), default="pdf", show_default=True
 )

@@ -6,7 +6,17 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.app import EXAM, main, open_course, open_exam, progress_bar, say, say_wrote, show
+from autograder.cli.app import (
+    EXAM,
+    force_option,
+    main,
+    open_course,
+    open_exam,
+    progress_bar,
+    say,
+    say_wrote,
+    show,
+)
 from autograder.cli.grades import summarize
 from autograder.errors import AutograderError
 
@@ -83,8 +93,8 @@ def links(base_url: str, revoked: tuple[str, ...], instructor: bool, revoke_inst
 
 @main.command()
 @EXAM
-@click.option("--early", is_flag=True, help="Release although the deadline has not passed.")
-def release(path: Path, early: bool) -> None:
+@force_option("the deadline has not passed")
+def release(path: Path, force: bool) -> None:
     """Mark all that is on record, and show students their feedback and solutions on the server.
 
     Answering ends, but for students whose extension is still running. `undo` takes the release back.
@@ -94,10 +104,10 @@ def release(path: Path, early: bool) -> None:
     from autograder import grading
 
     exam = open_exam(path)
-    if not early and (deadline := exam.deadline([])) and deadline > datetime.now(UTC):
+    if not force and (deadline := exam.deadline([])) and deadline > datetime.now(UTC):
         raise click.ClickException(
             f"{exam.name} is not due until {exam.course.moment(deadline):%Y-%m-%d %H:%M}. Releasing ends "
-            "answering and shows the solutions. To do that now, add --early."
+            "answering and shows the solutions. To do that now, add --force."
         )
     with exam.course.taking_turns(), progress_bar() as progress:
         grading.grade(exam, progress=progress)  # What can't be marked is not released.

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from autograder.cli.app import EXAM, formats_option, main, open_exam, progress_bar, say, say_wrote
+from autograder.cli.app import (
+    EXAM,
+    force_option,
+    formats_option,
+    main,
+    open_exam,
+    progress_bar,
+    say,
+    say_wrote,
+)
 
 if TYPE_CHECKING:
     from autograder.issuing.documents import Written
@@ -68,14 +77,14 @@ def _write(path: Path, formats: tuple[str, ...], draft: bool, documents: "Writer
 @click.option("--problem", "problems", multiple=True, help="Only this problem, by its name.")
 @click.option("--layout", is_flag=True, help="Keep the numbers, and follow the file's order.")
 @click.option("--all", "everything", is_flag=True, help="Every problem on every sheet.")
-@click.option("--yes", is_flag=True, help="Go on even if answers exist.")
+@force_option("answers exist, without asking")
 def reissue(
     path: Path,
     students: tuple[str, ...],
     problems: tuple[str, ...],
     layout: bool,
     everything: bool,
-    yes: bool,
+    force: bool,
 ) -> None:
     """Replace issued numbers with new ones. The old ones stay on record.
 
@@ -90,7 +99,7 @@ def reissue(
         students=students,
         problems=problems,
         layout=layout,
-        confirm=lambda question: yes or (sys.stdin.isatty() and click.confirm(question, err=True)),
+        confirm=lambda question: force or (sys.stdin.isatty() and click.confirm(question, err=True)),
     )
     say(
         f"Reissued {count} sheet(s) and deleted their files. Write the new ones with `autograder generate {path}`."

@@ -40,7 +40,7 @@ def reissue(
                 else "Those stay as they are, but tables imported later must use the new labels"
             )
             if not confirm(f"{exam.name} has answers. {effect}. Reissue {len(keys)} sheet(s)?"):
-                raise AutograderError("Nothing was reissued, because answers exist. Confirm it with --yes.")
+                raise AutograderError("Nothing was reissued, because answers exist. To go on, add --force.")
         _delete_files(exam, {*(holder.file_name for holder in chosen), *_file_names(exam, former)})
         issue(exam, renewal=renewal, progress=progress)
     return len(keys)
@@ -56,9 +56,8 @@ def _holder(exam: Exam, who: str) -> Holder:
     for holder in everyone:
         if holder.key == key:
             return holder
-    raise AutograderError(
-        f"{who} has no sheet of {exam.name}. Give a student in the class, or a version's letter."
-    )
+    fix = "It has versions, so give a version's letter." if exam.settings.versions else "They left the class."
+    raise AutograderError(f"{who} has no sheet of {exam.name}. {fix}")
 
 
 def _file_names(exam: Exam, sheets: dict[str, list[issued.Sheet]]) -> list[str]:

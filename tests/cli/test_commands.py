@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ from autograder.cli import main
 
 @pytest.mark.parametrize("name", main.commands)
 def test_each_help_has_an_example(folder, name):
-    assert f"autograder {name}" in " ".join(folder.run(name, "--help").stdout.split()).partition("Example")[2]
+    assert f"autograder {name}" in folder.run(name, "--help").stdout.partition("Example:")[2].splitlines()[1]
 
 
 def test_help_loads_no_heavy_library():
@@ -115,3 +116,16 @@ def test_commands_work_from_outside_the_courses_folder(course):
     course.crabs()
     type(course)(course.path.parent).run("solutions", f"{course.path.name}/quiz.toml", "--format", "html")
     assert (course / "private/quiz/key.csv").is_file()
+
+
+def test_help_lists_each_command_once_under_a_heading_with_its_whole_summary(folder):
+    listing = folder.run("--help").stdout.partition("Start a course:")[2]
+    assert sorted(re.findall(r"(?m)^  (\S+)", listing)) == sorted(main.commands)
+    assert "Other:" not in listing
+    assert "..." not in listing
+
+
+def test_the_rosters_changes_come_after_the_class(course):
+    more = course.write("more.csv", "id,name\n105,Late Comer\n")
+    said = course.run("roster", "--add", more).output
+    assert said.index("Ann Lee") < said.index("Added Late Comer") < said.index("`autograder generate`")

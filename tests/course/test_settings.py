@@ -1,4 +1,9 @@
+import re
+from pathlib import Path
+
 import pytest
+
+from autograder.course.settings import Settings
 
 PROBLEM = '\n[[problem]]\nid = "knn"\n'
 
@@ -49,3 +54,10 @@ def test_settings_are_read_as_windows_saves_them(course, encoding):
 def test_a_mistyped_time_zone_gets_a_suggestion(course):
     course.write("course.toml", 'timezone = "Europe/Berln"')
     assert "Europe/Berlin" in course.run("roster", status=1).stderr
+
+
+@pytest.mark.parametrize("model", Settings.__subclasses__())
+def test_the_manual_lists_every_setting(model):
+    page = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^(?:\| (?:`[^|]*)|###.*)", page))))
+    assert set(model.model_fields) <= named

@@ -203,7 +203,7 @@ def submit(folder):
         (decide, "decisions"),
         (submit, "submissions"),
         (lambda f: f.write("hw1.toml", (f / "hw1.toml").read_text().replace("= 10", "= 20")), "settings"),
-        (lambda f: f.run("reissue", "hw1.toml", "--student", "104", "--yes"), "sheets"),
+        (lambda f: f.run("reissue", "hw1.toml", "--student", "104", "--force"), "sheets"),
     ],
 )
 def test_stale_marks_stop_it_until_the_next_run_even_if_that_moves_none(marked, change, what):

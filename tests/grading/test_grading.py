@@ -408,7 +408,7 @@ def test_a_renamed_step_is_mended_by_reissuing_even_after_a_student_left(own):
     own.run("roster", own.write("r.csv", "id,name\n102,José Núñez\n"))
     own.write("problems/own.py", OWN.format("3 * x", 2).replace("def third", "def share"))
     assert "`autograder reissue quiz.toml --problem own`" in own.run("grade", "quiz.toml", status=1).stderr
-    own.run("reissue", "quiz.toml", "--problem", "own", "--yes")
+    own.run("reissue", "quiz.toml", "--problem", "own", "--force")
     own.grade("student,1b\n102,3.33\n", "new.csv")
     assert own.points() == {"102": "1"}
     assert list((own / "handouts/quiz").iterdir()) == []

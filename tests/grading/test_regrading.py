@@ -49,7 +49,7 @@ def test_after_a_reissue_old_rows_and_decisions_leave_the_student_missing(course
     course.grade(form)
     mark(course, 2)
     course.run("read-as", "quiz.toml", "2", "--student", "007", "--item", "1c")
-    course.run("reissue", "quiz.toml", "--student", "007", "--yes")
+    course.run("reissue", "quiz.toml", "--student", "007", "--force")
     course.grade(form + "2026-09-14 20:00:00,102,0.4\n")
     assert (course.points(), course.cases()) == ({"007": "", "102": "1", "103": "", "104": ""}, [])
 
@@ -57,7 +57,7 @@ def test_after_a_reissue_old_rows_and_decisions_leave_the_student_missing(course
 def test_an_old_row_without_a_time_counts_for_new_numbers_only_once_assigned(course):
     course.crabs()
     course.grade("student,1a\n007,0.4\n")
-    course.run("reissue", "quiz.toml", "--student", "007", "--yes")
+    course.run("reissue", "quiz.toml", "--student", "007", "--force")
     course.grade("student,1a\n007,0.4\n102,0.4\n")
     [case] = course.cases()
     assert (case["kind"], course.points()["007"]) == ("outdated", "")
@@ -140,6 +140,6 @@ def test_answers_lapse_when_versions_are_switched(course, before, after):
     course.crabs(before)
     course.grade("student,version,1a\n007,A,0.4\n")
     course.write("quiz.toml", after + "\n" + (course / "quiz.toml").read_text().replace("versions = 2", ""))
-    course.run("reissue", "quiz.toml", "--all", "--yes")
+    course.run("reissue", "quiz.toml", "--all", "--force")
     course.grade("student,version,1a\n102,A,0.4\n")
     assert (course.points(), course.cases()) == ({"007": "", "102": "1", "103": "", "104": ""}, [])

@@ -165,9 +165,9 @@ def test_reissue_replaces_only_what_was_chosen_and_asks_if_answers_exist(course)
     table = "student,item,answer\n" + "".join(f"{s},{item},{text}\n" for (s, item), text in before.items())
     course.run("grade", "quiz.toml", course.write("a.csv", table))
     arguments = "reissue", "quiz.toml", "--student", "007", "--problem", "logistic-predict"
-    assert "--yes" in course.run(*arguments, status=1).stderr
+    assert "--force" in course.run(*arguments, status=1).stderr
     assert key(course) == before
-    course.run(*arguments, "--yes")
+    course.run(*arguments, "--force")
     assert not (course / "private/quiz/solutions/007.html").exists()
     changed = {(student, item.split(".")[0]) for (student, item), _ in key(course).items() - before.items()}
     assert changed == {("007", "logistic-predict")}
@@ -186,7 +186,7 @@ def test_labels_in_old_tables_keep_their_meaning_after_renumbering(course):
         "quiz.toml",
         'title = "Quiz"\n[[problem]]\nid = "logistic-predict"\n[[problem]]\nid = "confusion-rates"',
     )
-    course.run("reissue", "quiz.toml", "--layout", "--yes")
+    course.run("reissue", "quiz.toml", "--layout", "--force")
     course.run("grade", "quiz.toml")
     row = course.marks()["007", "confusion-rates.error_rate"]
     assert (row["label"], row["verdict"]) == ("2a", "correct")

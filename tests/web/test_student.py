@@ -206,9 +206,9 @@ def test_release_shows_feedback_and_undo_hides_it(course, web):
 def test_release_before_the_deadline_must_be_meant(course, web):
     course.crabs(ONLINE + "deadline = 2999-01-01")
     ann = web.student().open()
-    assert "add --early" in course.run("release", "quiz.toml", status=1).stderr
+    assert "add --force" in course.run("release", "quiz.toml", status=1).stderr
     ann.save(mean_a="2")
-    course.run("release", "quiz.toml", "--early")
+    course.run("release", "quiz.toml", "--force")
     ann.save(409, mean_a="7")
 
 
@@ -303,7 +303,7 @@ def test_answers_for_reissued_numbers_are_neither_taken_nor_shown(course, web):
     course.crabs(ONLINE)
     ann = web.student().open()
     ann.save(mean_a="2")
-    course.run("reissue", "quiz.toml", "--all", "--yes")
+    course.run("reissue", "quiz.toml", "--all", "--force")
     assert ann.save(409, mean_b="3")["open"]
     assert ann.boxes() == {}
 
