@@ -10,7 +10,6 @@ import json
 import re
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
 from dataclasses import dataclass, field
@@ -19,13 +18,12 @@ from random import Random
 from statistics import quantiles
 from urllib.parse import urlsplit
 
+from common import AUTOGRADER, course_of
+
 from autograder.course import links
 from autograder.course.course import Course
 from autograder.course.exam import Exam
-from autograder.course.roster import import_roster
-from autograder.course.starting import init
 from autograder.record import received
-from autograder.tables import write_csv
 
 
 class Refused(Exception):
@@ -93,14 +91,10 @@ def first(pattern: str, text: str) -> str:
     return found[0]
 
 
-def make_course(folder: Path, students: int) -> list[str]:
+def put_online(folder: Path) -> list[str]:
     """The path of each student's link."""
-    init(folder, ["midterm"])
     (exam := folder / "midterm.toml").write_bytes(b"online = true\n" + exam.read_bytes())
-    roster = folder / "roster.csv"
-    roster.write_bytes(write_csv(["id", "name"], [[f"S{n:04}", f"Student {n}"] for n in range(students)]))
     with Course(folder) as course:
-        import_roster(course, roster)
         return [urlsplit(links.link(course, student)).path for student in course.students()]
 
 
@@ -141,10 +135,13 @@ def main() -> None:
     parser.add_argument("--interval", type=float, default=2, help="seconds between a student's saves")
     parser.add_argument("--cold", action="store_true", help="begin before the server has prepared the sheets")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        paths, began = make_course(folder := Path(scratch), options.students), time.perf_counter()
-        command = [sys.executable, "-c", "from autograder.cli import main; main()", "serve", "--port", "0"]
-        with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
+    with course_of(options.students) as folder:
+        paths, began = put_online(folder), time.perf_counter()
+        command = [AUTOGRADER, "serve", "--port", "0"]
+        # Its workers outlive the kill for a while, and must not hold our output open.
+        with subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        ) as server:
             try:
                 run = Run(int(wait_for(server, r"Serving on \S+:(\d+)")), options.interval)
                 if not options.cold:
