@@ -25,3 +25,8 @@ def first_few(things: Sequence[object], most: int, separator: str = ", ") -> str
 def first_few_and_count(things: Sequence[object], most: int) -> str:
     """As in 'a, b and 7 more'."""
     return ", ".join(map(str, things[:most])) + f" and {len(things) - most} more" * (len(things) > most)
+
+
+def counted(count: int, one: str, several: str = "") -> str:
+    """As in '1 case' and '2 cases', or with a verb, '1 case awaits' and '2 cases await'."""
+    return f"{count} {one if count == 1 else several or one + 's'}"

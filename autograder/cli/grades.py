@@ -19,6 +19,7 @@ from autograder.cli.app import (
     show,
     show_json,
 )
+from autograder.errors import counted
 
 if TYPE_CHECKING:
     from autograder.course.exam import Exam
@@ -44,9 +45,8 @@ def grade(path: Path, files: tuple[Path, ...], dry_run: bool, accept_changes: bo
         graded = grading.grade(exam, files, dry_run=dry_run, accept_changes=accept_changes, progress=progress)
     imported = graded.imported
     if files:
-        say(
-            f"{'Read' if dry_run else 'Recorded'} {imported.submissions} submission(s) from {imported.files} file(s)."
-        )
+        amount = f"{counted(imported.submissions, 'submission')} from {counted(imported.files, 'file')}"
+        say(f"{'Read' if dry_run else 'Recorded'} {amount}.")
     say(*imported.notes)
     summarize(exam, graded)
     say(*(f"Error: {error}" for error in imported.errors))
@@ -58,11 +58,8 @@ def summarize(exam: "Exam", graded: "Graded") -> None:
     from autograder.grading.tables import is_listed
     from autograder.record.results import CaseKind
 
-    moves = [describe(student, move) for student in graded.moved for move in graded.grades[student].moves]
-    if moves:
-        say(f"Marks moved for {len(graded.moved)} student(s):", *moves[:_SHOWN])
-    if len(moves) > _SHOWN:
-        say(f"  … and {len(moves) - _SHOWN} more, in moves.csv.")
+    if moves := [(student, move) for student in graded.moved for move in graded.grades[student].moves]:
+        say(f"Marks moved for {counted(len(graded.moved), 'student')}:", *describe(moves, "See moves.csv"))
     unmarked = CaseKind.UNMATCHED, CaseKind.HEADING, CaseKind.OUTDATED, CaseKind.POINTS
     unplaced = [case for case in graded.cases if case.kind in unmarked]
     say(*(f"{case.text}: {case.reason} It is kept as case {case.id}." for case in unplaced[:_SHOWN]))
@@ -76,7 +73,8 @@ def summarize(exam: "Exam", graded: "Graded") -> None:
         + "."
     )
     if graded.cases:
-        say(f"{len(graded.cases)} case(s) need a person. See `autograder review {exam.path.name}`.")
+        waiting = counted(len(graded.cases), "case needs", "cases need")
+        say(f"{waiting} a person. See `autograder review {exam.path.name}`.")
 
 
 @main.command()
@@ -108,15 +106,21 @@ def results(path: Path) -> None:
 
 @main.command("score-sheet")
 @EXAM
-@click.option("--by", type=click.Choice(["item", "problem"]), default="item", show_default=True)
-def score_sheet(path: Path, by: str) -> None:
+@click.option(
+    "--per",
+    type=click.Choice(["item", "problem"]),
+    default="item",
+    show_default=True,
+    help="What a row is for.",
+)
+def score_sheet(path: Path, per: str) -> None:
     """Write a table for entering points and comments by hand. `grade` reads it back.
 
-    Example: autograder score-sheet midterm.toml --by problem
+    Example: autograder score-sheet midterm.toml --per problem
     """
     from autograder import grading
 
-    say_wrote([grading.score_sheet(open_exam(path), by_problem=by == "problem")])
+    say_wrote([grading.score_sheet(open_exam(path), by_problem=per == "problem")])
 
 
 @main.command()

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from autograder.cli.app import EXAM, main, open_exam, progress_bar, say, show, show_json
+from autograder.cli.app import EXAM, main, open_exam, progress_bar, relative, say, show, show_json
 from autograder.cli.grades import summarize
-from autograder.errors import first_few_and_count
+from autograder.errors import counted, first_few_and_count
 
 if TYPE_CHECKING:
     from autograder.grading import Decide
     from autograder.record.students import Student
 
 _NEXT = {
-    "unmatched": "assign {exam} {id} --student STUDENT (or --version LETTER)",
+    "unmatched": "assign {exam} {id} --student STUDENT (or --version LETTER, or dismiss it)",
     "outdated": "dismiss {exam} {id}",
     "missing": "grade {exam} SCAN-OF-THE-PAGE",
     "heading": "assign {exam} {id} --item ITEM",
@@ -61,9 +61,10 @@ def review(path: Path, as_json: bool) -> None:
             case.text and repr(case.text),
             case.reason,
         ]
-        show("\n    ".join(filter(None, [*lines, names, pictures.get(case.id), hint])))
+        picture = str(relative(paths[case.id])) if case.id in pictures else ""
+        show("\n    ".join(filter(None, [*lines, names, picture, hint])))
     say(
-        f"{len(cases)} case(s). `autograder dismiss` closes one as it stands."
+        f"{counted(len(cases), 'case')}. `autograder dismiss` closes one as it stands."
         if cases
         else "Nothing needs review."
     )

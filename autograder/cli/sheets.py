@@ -17,6 +17,7 @@ from autograder.cli.app import (
     say,
     say_wrote,
 )
+from autograder.errors import counted
 
 if TYPE_CHECKING:
     from autograder.issuing.documents import Written
@@ -101,6 +102,5 @@ def reissue(
         layout=layout,
         confirm=lambda question: force or (sys.stdin.isatty() and click.confirm(question, err=True)),
     )
-    say(
-        f"Reissued {count} sheet(s) and deleted their files. Write the new ones with `autograder generate {path}`."
-    )
+    say(f"Reissued {counted(count, 'sheet')} and deleted the old files.")
+    say(f"Write the new ones with `autograder generate {path}`.")

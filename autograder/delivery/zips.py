@@ -7,7 +7,7 @@ from autograder import files, parallel
 from autograder.course.exam import Exam
 from autograder.delivery import contents
 from autograder.delivery.uploads import ACCOUNTS, owners
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, counted, first_few_and_count, suggest
 from autograder.issuing.documents import Written
 from autograder.parallel import Progress, no_progress
 from autograder.record.students import Standing
@@ -47,7 +47,9 @@ def feedback_zip(
                 left_out[doubts.get(student, _NO_UPLOAD[to])].append(str(student))
             elif student.key not in found.ready and student.standing != Standing.LEFT:
                 left_out[found.lacking[student.key]].append(str(student))
-        notes = [f"Left out ({reason}): {', '.join(names)}." for reason, names in left_out.items()]
+        notes = [
+            f"Left out ({reason}): {first_few_and_count(names, 30)}." for reason, names in left_out.items()
+        ]
         if not jobs:
             need = f"The zip is named after {to.title()}'s download of the submissions, which `grade` must have read."
             raise AutograderError("\n".join([f"There is no feedback to put in it. {need}", *notes]))
@@ -56,5 +58,5 @@ def feedback_zip(
             rendered = parallel.run(contents.render, tasks, "Rendering", progress)
             for stem, [(_, document)] in zip(jobs, rendered, strict=True):
                 archive.writestr(ZipInfo(f"{stem}_feedback.{format}"), document, ZIP_DEFLATED)
-    count = f"It holds {len(jobs)} file(s). {_ADVICE[to].format(format=format)}"
+    count = f"It holds {counted(len(jobs), 'file')}. {_ADVICE[to].format(format=format)}"
     return Written([path], [*found.notes, count, *notes])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, counted, suggest
 from autograder.gradebook.exports import Column, Export, column_of
 from autograder.gradebook.layouts import Layout
 from autograder.record.results import Grade, Status
@@ -74,7 +74,8 @@ def fill(exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Co
         notes.append(f"{clash} The marks are {'scaled' if points == 'scale' else 'kept as they are'}.")
     if others := sum(most != ours for _, most in results.values()):
         notes.append(
-            f"{others} sheet(s) of {exam.name} are not out of {show_points(ours)}, so their marks are scaled to it."
+            f"In {exam.name}, {counted(others, 'sheet is', 'sheets are')} not out of {show_points(ours)}. "
+            "Those marks are scaled to it."
         )
     cells = {
         key: show_points(got * scale / (most or 1))

@@ -93,6 +93,11 @@ class Decide:
             names = self._meanings(item)
             self._add(Act.HEADING, None, item if len(names) > 1 else min(names), reason, heading=case.text)
         elif case.kind in ("unmatched", "outdated") and (student or version):
+            if not any(received.submission(self.record, key).holds_work for key in case.submissions):
+                raise AutograderError(
+                    f"{case.text} holds no answers that could be read. Grade a better copy, or its answers "
+                    "in a table, and dismiss this case."
+                )
             known = self.directory.students[case.students[0]] if case.students else None
             who = self.directory.find(student) if student else known
             self._add(Act.ASSIGN, who, "", reason, submissions=case.submissions, version=version.upper())

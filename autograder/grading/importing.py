@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autograder import files, paper
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, counted
 from autograder.parallel import Progress, no_progress
 from autograder.record import decisions, received
 from autograder.record.received import Received
@@ -80,9 +80,9 @@ def import_files(
             result.errors.append(scan.error)
             del new[digest]
     if unused := sum(scan.unused_pages for scan in read):
-        result.notes.append(f"{unused} scanned page(s) are empty, and were skipped.")
+        result.notes.append(f"Skipped {counted(unused, 'empty scanned page')}.")
     result.notes += (
-        [f"{repeated} file(s) had been imported before, which changes nothing."] if repeated else []
+        [f"{counted(repeated, 'file')} had been imported before, which changes nothing."] if repeated else []
     )
     result.files, result.submissions = len(new), sum(len(found) for _, _, found in new.values())
     if dry_run:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, counted
 from autograder.grading.headings import headings_of
 from autograder.grading.tables import recorded
 from autograder.issuing.documents import Job, Written, write_all
@@ -33,7 +33,7 @@ def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progres
                 path.unlink()
         if waiting := sum(grade.status == Status.REVIEW for grade in grades.values()):
             written.notes.append(
-                f"{waiting} student(s) have answers that await review; their feedback says so."
+                f"{counted(waiting, 'student has', 'students have')} answers that await review; their feedback says so."
             )
         return written
 

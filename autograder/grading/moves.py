@@ -1,5 +1,6 @@
 """Whose marks moved between two runs, and why."""
 
+from collections import Counter, defaultdict
 from fractions import Fraction
 
 from autograder.record.results import Grade, ItemMark, Move
@@ -7,6 +8,7 @@ from autograder.record.students import Student
 from autograder.rendering import show_points
 
 BY_CODE = "changed code"
+_SHOWN = 20
 
 
 def moves(old: Grade, new: Grade) -> list[Move]:
@@ -29,8 +31,30 @@ def moves(old: Grade, new: Grade) -> list[Move]:
     return found
 
 
-def describe(student: Student, move: Move) -> str:
-    return f"  {student}, {move.item}: {show_points(move.before)} → {show_points(move.after)} ({move.why})"
+def describe(moved: list[tuple[Student, Move]], details: str) -> list[str]:
+    """A line for each move. Where those are many, a line for each item, and where to find the `details`."""
+    if len(moved) <= _SHOWN:
+        return [f"  {student}, {move.item}: {_change(move)} ({move.why})" for student, move in moved]
+    items: dict[str, Counter[str]] = defaultdict(Counter)
+    for _, move in moved:
+        way = (
+            "up"
+            if move.after > move.before
+            else "down"
+            if move.after < move.before
+            else "with the same points"
+        )
+        items[move.item][way] += 1
+    lines = [
+        f"  {item}: {', '.join(f'{n} {way}' for way, n in ways.most_common())}"
+        for item, ways in items.items()
+    ]
+    return [*lines, f"  {details} for each student."]
+
+
+def _change(move: Move) -> str:
+    before, after = show_points(move.before), show_points(move.after)
+    return f"still {after}" if move.before == move.after else f"{before} → {after}"
 
 
 def _why(old: ItemMark, new: ItemMark, old_basis: str, new_basis: str) -> str:

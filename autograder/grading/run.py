@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.course.directory import Directory
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, counted
 from autograder.grading import automatic, tables
 from autograder.grading.cases import Queue
 from autograder.grading.counting import Work, count
@@ -27,8 +27,6 @@ from autograder.record.decisions import Act, Decision
 from autograder.record.issued import Sheet, Stored, VariantId
 from autograder.record.results import Case, Grade, Status
 from autograder.record.students import Standing, Student
-
-_SHOWN = 20
 
 
 @dataclass
@@ -83,9 +81,8 @@ def grade(
                 key = exam.register()
                 if difference:
                     issued.add_variants(exam.record, key, {id: each.stored for id, each in revisions.items()})
-                    decisions.add(
-                        exam.record, key, Act.ACCEPT, decisions.user(), reason=" ".join(difference[:3])
-                    )
+                    reason = " ".join(line for line in difference if not line.startswith(" ")).rstrip(":")
+                    decisions.add(exam.record, key, Act.ACCEPT, decisions.user(), reason=reason)
                 results.add_run(exam.record, key, changed, result.cases, seen)
         folder = exam.private / ("dry-run" if dry_run else "")
         result.paths = tables.write(exam, result.grades, result.cases, folder)
@@ -187,11 +184,11 @@ class _Grader:
             own[-1] if own else max((own[-1] for own in self.sheets.values()), key=lambda sheet: sheet.key)
         )
         dropped = [d for d in self.general if d.act is Act.DROP]
-        counted = (
+        worths = (
             p for i, p in worth(self.exam, sheet).items() if for_everyone(self.general, i) not in dropped
         )
         status = Status.EXCUSED if self._is_excused(student.key) else Status.MISSING
-        return Grade(student.key, status, "", "", sum(counted, Fraction(0)), [], {}, [])
+        return Grade(student.key, status, "", "", sum(worths, Fraction(0)), [], {}, [])
 
     def _notes(self, works: list[Work]) -> list[str]:
         file, listed = self.exam.path.name, self.exam.assessment.entries.keys()
@@ -215,10 +212,12 @@ class _Grader:
         ):
             if found:
                 names = ", ".join(str(self.directory.students[work.student]) for work in found[:5])
-                notes.append(f"{len(found)} student(s) {what}: {names}{', …' * (len(found) > 5)}.")
+                notes.append(f"{counted(len(found), 'student')} {what}: {names}{', …' * (len(found) > 5)}.")
         if spare := self.spare_pages:
             places = "; ".join(spare[:5]) + "; …" * (len(spare) > 5)
-            notes.append(f"{len(spare)} duplicate page(s) are left aside for another scan of them: {places}.")
+            notes.append(
+                f"Left aside {counted(len(spare), 'duplicate page')}, since another scan counts: {places}."
+            )
         return notes
 
 
@@ -247,9 +246,8 @@ def _code_difference(result: Graded, revisions: dict[VariantId, automatic.Revisi
     for id, revision in revisions.items():
         by_problem[id.name].append(revision.changes)
     for name, changes in by_problem.items():
-        yield f"Changed code moves the key of {name} on {len(changes)} sheet(s), for example {changes[0][0]}."
-    lines = [describe(s, m) for s in result.moved for m in result.grades[s].moves if m.why == BY_CODE]
-    if lines:
-        yield f"Changed code moves {len(lines)} recorded mark(s):"
-        yield from lines[:_SHOWN]
-        yield from ["  … A dry run writes them all to moves.csv."] * (len(lines) > _SHOWN)
+        sheets = counted(len(changes), "sheet")
+        yield f"Changed code moves the key of {name} on {sheets}, for example {changes[0][0]}."
+    if moved := [(s, m) for s in result.moved for m in result.grades[s].moves if m.why == BY_CODE]:
+        yield f"Changed code moves {counted(len(moved), 'recorded mark')}:"
+        yield from describe(moved, "See moves.csv after a --dry-run")

@@ -1,7 +1,7 @@
 """Whether the marks on record are fit to leave the course, for a gradebook or as feedback."""
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, counted
 from autograder.grading.tables import recorded
 from autograder.record import results
 from autograder.record.results import Grade
@@ -35,7 +35,8 @@ def settled(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Grade], l
             f"The marks of {exam.name} are older than its {' and '.join(newer)}. Run `autograder grade {file}`."
         )
     if waiting := sum(case.kind != "dispute" for case in cases):
-        doubts.append(f"{waiting} case(s) of {exam.name} await review. See `autograder review {file}`.")
+        amount = counted(waiting, "case awaits", "cases await")
+        doubts.append(f"In {exam.name}, {amount} review. See `autograder review {file}`.")
     if doubts and not force:
         raise AutograderError("\n".join([*doubts, "To go on with the marks as they stand, add --force."]))
     return grades, doubts

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, counted, suggest
 from autograder.issuing.sheets import Holder, Renewal, holders, issue
 from autograder.parallel import Progress, no_progress
 from autograder.record import issued, received
@@ -39,7 +39,7 @@ def reissue(
                 if renewal.problems
                 else "Those stay as they are, but tables imported later must use the new labels"
             )
-            if not confirm(f"{exam.name} has answers. {effect}. Reissue {len(keys)} sheet(s)?"):
+            if not confirm(f"{exam.name} has answers. {effect}. Reissue {counted(len(keys), 'sheet')}?"):
                 raise AutograderError("Nothing was reissued, because answers exist. To go on, add --force.")
         _delete_files(exam, {*(holder.file_name for holder in chosen), *_file_names(exam, former)})
         issue(exam, renewal=renewal, progress=progress)

@@ -55,7 +55,9 @@ def read_page(job: PageJob) -> ReadPage | None:
         return ReadPage(Submission(job.place, fault=str(error).replace(job.place, "It", 1)))
     if code is None:
         return _unusable(
-            job, picture, f"It is a foreign page, or its code is unreadable. If it is ours: {_AGAIN}"
+            job,
+            picture,
+            f"It is a foreign page, or its code is unreadable. {_AGAIN} If it is no answer page, dismiss it.",
         )
     with closing(Record(job.record)) as record:
         assessment, layout = printed.find(record, code.page) or ("a draft or another course", "")

@@ -11,7 +11,7 @@ from autograder import markup
 from autograder.course.exam import Exam
 from autograder.course.settings import AssessmentSettings
 from autograder.course.workshop import Workshop
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, counted
 from autograder.figures import Plot
 from autograder.grading import recorded
 from autograder.issuing.documents import Written
@@ -133,5 +133,7 @@ def _notes(findings: Mapping[str, Any]) -> list[str]:
     if uneven := [each.subject for each in findings["versions"] + findings["pools"] if each.differs]:
         notes.append(f"Not everyone's sheet was equally hard: {', '.join(uneven)}.")
     if matches := findings["matches"]:
-        notes.append(f"{len(matches)} sheet(s) have wrong answers that fit another sheet's numbers.")
+        notes.append(
+            f"{counted(len(matches), 'sheet has', 'sheets have')} wrong answers that fit another sheet's numbers."
+        )
     return notes

@@ -35,3 +35,7 @@ class Submission:
     """Which page of its sheet a scan is, and of how many: '2/3'."""
     fault: str = ""
     """Why it can't be used as it is. It is kept and reported."""
+
+    @property
+    def holds_work(self) -> bool:
+        return bool(self.answers or self.scores)

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from autograder.course.exam import Exam
+from autograder.errors import AutograderError
 from autograder.gradebook import TARGETS
 from autograder.grading import Decide, is_graded
 from autograder.record import results
@@ -35,11 +36,12 @@ pages = Blueprint("instructor", __name__, url_prefix="/instructor")
 
 
 @pages.get("")
-def home() -> bytes:
+def home(refusal: str = "") -> bytes:
     me = caller()
     exams = {served.name: me.desk.exam(served) for served in me.site.shelf.all()}
     rows = {name: _summary(name, exam) for name, exam in exams.items()}
-    return me.page("instructor_home.html", rows=rows, faults=me.site.shelf.faults, gradebooks=TARGETS)
+    form = {"gradebooks": TARGETS, "chosen": request.form, "refusal": refusal}
+    return me.page("instructor_home.html", rows=rows, faults=me.site.shelf.faults, **form)
 
 
 @pages.get("/assessments/<name>")
@@ -123,12 +125,17 @@ def report(name: str) -> Response:
 
 
 @pages.post("/gradebook")
-def gradebook() -> bytes:
+def gradebook() -> bytes | tuple[bytes, int]:
     me, form = caller(), request.form
     if not (names := [name for name in form.getlist("assessment") if exam_named(name)]):
         abort(400, "Choose one assessment or more.")
     choices = form.get("to", ""), "force" in form, form.get("points", "")
-    written = me.wait_for(lambda: me.site.chores.ask(write_gradebook, names[0], tuple(names[1:]), *choices))
+    try:
+        written = me.wait_for(
+            lambda: me.site.chores.ask(write_gradebook, names[0], tuple(names[1:]), *choices)
+        )
+    except AutograderError as error:
+        return home(str(error)), 400  # Beside the form, whose choices settle most refusals.
     files = [path.relative_to(me.course.folders.private).as_posix() for path in written.paths]
     return me.page("gradebook.html", files=files, notes=written.notes)
 

@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import Any
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, counted
 from autograder.issuing.documents import Job
 from autograder.issuing.sheets import issue
 from autograder.record import issued
@@ -93,7 +93,9 @@ def _prepare(site: Site, served: Served, exam: Exam) -> None:
     for page in rendering:
         page.result()
     if len(served.pages) > before:
-        log.info("%s", "\n".join([f"{served.name} is ready for {len(students)} student(s).", *notes]))
+        log.info(
+            "%s", "\n".join([f"{served.name} is ready for {counted(len(students), 'student')}.", *notes])
+        )
 
 
 def _compressed_sheet(job: Job) -> bytes:

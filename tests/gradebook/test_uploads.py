@@ -154,7 +154,7 @@ def test_a_sheet_with_another_total_is_scaled(marked):
     folder.run("generate", "hw1.toml", "--format", "html")
     folder.run("roster", folder.write("roster.csv", PLAIN))
     folder.run("grade", "hw1.toml", folder.write("s.csv", "student,item,points\n103,more,1\n"))
-    assert "1 sheet(s) of hw1 are not out of 20" in write(folder, "moodle")
+    assert "In hw1, 1 sheet is not out of 20" in write(folder, "moodle")
     assert [row[-1] for row in table(folder, "moodle")[1:]] == ["10", "11"]
 
 
@@ -181,8 +181,8 @@ def test_review_stops_it_but_a_dispute_does_not(marked):
     folder.run("dispute", "hw1.toml", "007", "1a", "--reason", "Look again")
     write(folder, "moodle")
     folder.run("grade", "hw1.toml", folder.write("a.csv", "student,1a\n103,about a half or so\n"))
-    assert "1 case(s) of hw1 await review" in write(folder, "moodle", status=1)
-    assert "await review" in write(folder, "moodle", "--force")
+    assert "In hw1, 1 case awaits review" in write(folder, "moodle", status=1)
+    assert "awaits review" in write(folder, "moodle", "--force")
     assert len(table(folder, "moodle")) == 3
 
 

@@ -293,7 +293,7 @@ def test_a_dispute_is_queued_settled_and_told_in_history_and_feedback(course):
 )
 def test_a_score_sheet_is_read_back_with_its_marker(course, by, entered, total):
     course.crabs()
-    course.run("score-sheet", "quiz.toml", "--by", by)
+    course.run("score-sheet", "quiz.toml", "--per", by)
     rows = course.rows(f"private/quiz/scores-by-{by}.csv")
     for row in rows:
         if row["student"] in ("007", "102"):

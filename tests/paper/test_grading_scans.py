@@ -3,10 +3,15 @@ import shutil
 import sys
 from pathlib import Path
 from random import Random
+from urllib.parse import urlsplit
 
 import pypdf
 import pytest
 from PIL import Image, ImageDraw
+
+from autograder import Course
+from autograder.course import links
+from autograder.web import Site, create_app
 
 TWO_PAGES = {"names": ("crabs", "again")}
 
@@ -61,7 +66,7 @@ def test_a_doubt_waits_for_a_person_with_its_picture(course, printed):
         "crabs.mean_a",
         "review",
     )
-    assert case["picture"] in course.run("review", "quiz.toml").stdout
+    assert str(Path(case["picture"]).relative_to(course.path)) in course.run("review", "quiz.toml").stdout
     with Image.open(case["picture"]) as picture:
         assert picture.height > 300
     course.run("read-as", "quiz.toml", "2", "--case", case["id"])
@@ -79,7 +84,7 @@ def test_a_missing_page_holds_its_student_until_it_is_scanned(course, printed):
     )
     assert "Ann Lee (007), page 2 of 2: It is missing" in said
     assert "pile.tiff, page 2: It is a foreign page, or its code is unreadable" in said
-    assert "1 scanned page(s) are empty" in said
+    assert "Skipped 1 empty scanned page." in said
     assert [row["status"] for row in course.grades().values()] == ["review", "review", "missing", "missing"]
     quiz.grade("again.pdf", second.scan())
     assert course.grades()["007"]["status"] == "graded"
@@ -87,6 +92,10 @@ def test_a_missing_page_holds_its_student_until_it_is_scanned(course, printed):
     lost, unreadable = quiz.cases()
     assert (lost["text"], lost["students"]) == ("page 1 of 2", ["102"])
     assert Path(unreadable["picture"]).is_file()
+    assert (
+        "holds no answers"
+        in course.run("assign", "quiz.toml", unreadable["id"], "--student", "102", status=1).stderr
+    )
     course.run("dismiss", "quiz.toml", lost["id"], unreadable["id"])
     assert course.grades()["102"]["status"] == "graded"
 
@@ -94,7 +103,7 @@ def test_a_missing_page_holds_its_student_until_it_is_scanned(course, printed):
 def test_duplicates_count_once_and_only_if_they_agree(course, printed):
     quiz = printed()
     paper = quiz.paper(0).solve()
-    assert "2 duplicate page(s)" in quiz.grade("pile.pdf", paper.scan(), paper.scan(), quiz.paper(0).scan())
+    assert "2 duplicate pages" in quiz.grade("pile.pdf", paper.scan(), paper.scan(), quiz.paper(0).scan())
     assert verdicts(course, "007")["crabs.mean_a"] == "correct"
     assert not quiz.cases()
     quiz.grade("other.jpg", quiz.paper(0).solve(but=["crabs.mean_a"]).enter("crabs.mean_a", " 9").scan())
@@ -203,3 +212,18 @@ def test_a_missing_package_is_named_before_anything_is_issued(course, monkeypatc
         "pip install zxing-cpp" in course.run("generate", "quiz.toml", "--format", "bubbles", status=1).stderr
     )
     assert "has not been issued" in course.run("grade", "quiz.toml", status=1).stderr
+
+
+def test_the_review_page_pictures_a_scan_and_offers_only_what_can_settle_it(course, printed):
+    quiz = printed(**TWO_PAGES)
+    foreign = Image.new("L", (850, 1100), 250)
+    ImageDraw.Draw(foreign).rectangle([200, 200, 600, 400], fill=0)
+    quiz.grade("pile.tiff", quiz.paper(0).solve().scan(), foreign)
+    with Course(course.path) as opened, Site(opened) as site:
+        client = create_app(site).test_client()
+        client.get(urlsplit(links.link(opened, None)).path)
+        lost, unusable = (client.get(f"/instructor/assessments/quiz/review?at={at}").text for at in (1, 2))
+    assert "A page that was not scanned" in lost
+    assert "Leave those answers blank" in lost
+    assert '<img class="scanned" src="data:image/png' in unusable
+    assert 'value="assign"' not in lost + unusable

@@ -97,7 +97,8 @@ def test_the_report_and_the_gradebook_are_those_of_the_commands(course, boss):
     boss.get(f"{QUIZ}/report", 400)
     boss.post(f"{QUIZ}/mark")
     assert boss.get(f"{QUIZ}/report").data == (course / "private/quiz/report.html").read_bytes()
-    boss.post("/instructor/gradebook", 400, assessment="quiz", to="xlsx")  # A case awaits review.
+    refused = boss.post("/instructor/gradebook", 400, assessment="quiz", to="xlsx")
+    assert refused.index("awaits review") < refused.index("Go on although the marks may still change")
     page = boss.post("/instructor/gradebook", assessment="quiz", to="xlsx", force="on")
     assert "Download quiz/gradebook.xlsx" in page
     download = boss.get("/instructor/gradebook/quiz/gradebook.xlsx").data

@@ -42,7 +42,7 @@ def test_it_serves_on_loopback_logs_no_link_and_leaves_one_file(course, serve):
     assert server.url.startswith("http://127.0.0.1:")
     assert "Quiz" in fetch(server.links["007"])
     assert "Later" in fetch(server.links[None])
-    assert "quiz is ready for 4 student(s)" in server.stderr.readline()
+    assert "quiz is ready for 4 students" in server.stderr.readline()
     assert "can't listen" in course.run("serve", "--port", urlsplit(server.url).port, status=1).stderr
     server.send_signal(signal.SIGTERM)
     assert server.wait(60) == 0
