@@ -59,7 +59,10 @@ def summarize(exam: "Exam", graded: "Graded") -> None:
     from autograder.record.results import CaseKind
 
     if moves := [(student, move) for student in graded.moved for move in graded.grades[student].moves]:
-        say(f"Marks moved for {counted(len(graded.moved), 'student')}:", *describe(moves, "See moves.csv"))
+        say(
+            f"Marks moved for {counted(len(graded.moved), 'student')}:",
+            *describe(moves, "They are all in moves.csv."),
+        )
     unmarked = CaseKind.UNMATCHED, CaseKind.HEADING, CaseKind.OUTDATED, CaseKind.POINTS
     unplaced = [case for case in graded.cases if case.kind in unmarked]
     say(*(f"{case.text}: {case.reason} It is kept as case {case.id}." for case in unplaced[:_SHOWN]))

@@ -32,7 +32,7 @@ def moves(old: Grade, new: Grade) -> list[Move]:
 
 
 def describe(moved: list[tuple[Student, Move]], details: str) -> list[str]:
-    """A line for each move. Where those are many, a line for each item, and where to find the `details`."""
+    """A line for each move. Where those are many, a line for each item, and then `details`, which says where they are."""
     if len(moved) <= _SHOWN:
         return [f"  {student}, {move.item}: {_change(move)} ({move.why})" for student, move in moved]
     items: dict[str, Counter[str]] = defaultdict(Counter)
@@ -49,7 +49,7 @@ def describe(moved: list[tuple[Student, Move]], details: str) -> list[str]:
         f"  {item}: {', '.join(f'{n} {way}' for way, n in ways.most_common())}"
         for item, ways in items.items()
     ]
-    return [*lines, f"  {details} for each student."]
+    return [*lines, f"  {details}"]
 
 
 def _change(move: Move) -> str:

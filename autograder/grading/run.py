@@ -250,4 +250,4 @@ def _code_difference(result: Graded, revisions: dict[VariantId, automatic.Revisi
         yield f"Changed code moves the key of {name} on {sheets}, for example {changes[0][0]}."
     if moved := [(s, m) for s in result.moved for m in result.grades[s].moves if m.why == BY_CODE]:
         yield f"Changed code moves {counted(len(moved), 'recorded mark')}:"
-        yield from describe(moved, "See moves.csv after a --dry-run")
+        yield from describe(moved, "A dry run writes them all to moves.csv.")

@@ -20,5 +20,5 @@ def test_many_moves_are_counted_by_item():
     assert describe(moves, "See moves.csv") == [
         "  p.a: 30 up, 3 down",
         "  p.b: 1 with the same points",
-        "  See moves.csv for each student.",
+        "  See moves.csv",
     ]
