@@ -32,7 +32,7 @@ def moves(old: Grade, new: Grade) -> list[Move]:
 
 
 def describe(moved: list[tuple[Student, Move]], details: str) -> list[str]:
-    """A line for each move. Where those are many, a line for each item, and then `details`, which says where they are."""
+    """A line for each move. Where those are many, a line for each item and then `details`."""
     if len(moved) <= _SHOWN:
         return [f"  {student}, {move.item}: {_change(move)} ({move.why})" for student, move in moved]
     items: dict[str, Counter[str]] = defaultdict(Counter)
