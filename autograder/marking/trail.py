@@ -166,15 +166,17 @@ class _Inputs:
 
     def _extremes(self, middle: Numbers, numbers: Callable[[Any], Numbers]) -> list[Any]:
         """Move one number at a time to see which way it pushes, then push each result both ways."""
-        results, slopes = [], []
+        results, slopes, edges = [], [], list(self.edges)
         for index, (low, high) in enumerate(self.edges):
             here = self.anchor[index]
             far = high if high - here >= here - low else low
             results.append(moved := self.at([*self.anchor[:index], far, *self.anchor[index + 1 :]]))
+            if moved is None:  # That edge would break every corner that it is part of.
+                edges[index] = (low, here) if far > here else (here, high)
             after = middle if moved is None or len(numbers(moved)) != len(middle) else numbers(moved)
             slopes.append([(new > old) == (far > here) for new, old in zip(after, middle, strict=True)])
         corners = {
-            tuple(edge[rises == upward] for edge, rises in zip(self.edges, pattern, strict=True))
+            tuple(edge[rises == upward] for edge, rises in zip(edges, pattern, strict=True))
             for pattern in zip(*slopes, strict=True)
             for upward in (True, False)
         }

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from autograder import AutograderError, Bank, Choice, Number, Problem, draw, mark, pin
+from autograder import AutograderError, Bank, Choice, Number, Problem, Vector, draw, mark, pin
 from autograder.authoring import Variant
 from autograder.drawing import flaws, offer_choices
 
@@ -82,3 +82,43 @@ def test_every_kind_becomes_multiple_choice_and_survives_freezing():
     marks = mark(thawed, {name: variant.printed_key(name) for name in variant.key})
     assert {result.verdict for result in marks.values()} == {"correct"}
     assert mark(thawed, {"variance": repr(variant.key["variance"])})["variance"].verdict == "correct"
+
+
+def test_a_count_that_rounding_could_change_is_a_flaw_unless_a_condition_marks_it():
+    problem = threshold_problem()
+
+    @problem.step(Vector(exact=True), ask="")
+    def seats(share):
+        return 10, int(10 * share)
+
+    assert not list(flaws(Variant(problem, {"n": 450})))
+    assert [flaw.split()[0] for flaw in flaws(Variant(problem, {"n": 399}))] == ["seats"]
+    seats.accepts(lambda answer: answer[0] == 10)
+    assert not list(flaws(Variant(problem, {"n": 399})))
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (None, []),
+        (0.7, []),
+        (0.79, ["the mistakes rest and other give the same answer to share"]),
+        (0.1, ["the mistake other gives the right answer to share, so it is switched off"]),
+    ],
+)
+def test_a_mistake_must_differ_from_the_others_and_fail_the_condition(value, expected):
+    problem = threshold_problem()
+    share = problem.steps["share"]
+    share.accepts(lambda answer: answer < 0.5)
+
+    @share.mistake("Something else.")
+    def other():
+        return value
+
+    assert list(flaws(Variant(problem, {"n": 200}))) == expected
+
+
+def test_two_routes_to_one_decision_are_no_flaw():
+    problem = threshold_problem()
+    problem.steps["majority"].route(lambda n: n > 500)
+    assert not list(flaws(Variant(problem, {"n": 450})))

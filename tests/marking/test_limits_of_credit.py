@@ -1,0 +1,236 @@
+"""Where credit starts and stops, on problems small enough to work out in the head."""
+
+from fractions import Fraction
+from math import log, sqrt
+from random import Random
+
+import pytest
+
+from autograder import Choice, Number, Problem, Vector, mark
+from autograder.authoring import Variant
+from autograder.drawing import offer_choices
+
+EXACT, TENTHS = Number(exact=True), Number(decimals=1)
+YES_NO, SKY = Choice(["yes", "no"]), Choice({"red sky": "It is red.", "grey sky": "It is grey."})
+
+
+def problem_of(**steps):
+    """Each step is a kind and a function."""
+    problem = Problem("small", title="Small", text="")
+    for name, (kind, function) in steps.items():
+        function.__name__ = name
+        problem.step(kind, ask="")(function)
+    return problem
+
+
+def last_mark(problem, follow_through=Fraction(1), **answers):
+    return list(mark(Variant(problem, {}), answers, follow_through).values())[-1]
+
+
+def verdict(problem, **answers):
+    return last_mark(problem, **answers).verdict
+
+
+def doubling(key=4, kind=EXACT, **between):
+    return problem_of(a=(kind, lambda: key), **between, twice=(EXACT, lambda a: 2 * a))
+
+
+@pytest.mark.parametrize("text", ["", " \n"])
+def test_an_empty_box_is_blank_and_earns_nothing(text):
+    assert last_mark(doubling(), twice=text)[:2] == ("blank", 0)
+
+
+@pytest.mark.parametrize(
+    ("key", "written", "expected"),
+    [
+        (4, 40_000, "follow-through"),
+        (4, 40_001, "incorrect"),
+        (4, -40_001, "incorrect"),
+        (-3, -30_000, "follow-through"),
+        (3, 30_001, "incorrect"),
+        (0, 10_000, "follow-through"),
+        (0, 10_001, "incorrect"),
+        (0.5, 1_000_000, "follow-through"),
+    ],
+)
+def test_only_counts_over_ten_thousand_times_their_key_are_not_carried(key, written, expected):
+    assert verdict(doubling(key), a=str(written), twice=str(2 * written)) == expected
+
+
+@pytest.mark.parametrize(("key", "expected"), [((1, 2), "incorrect"), ((1, 2.5), "follow-through")])
+def test_one_huge_entry_stops_a_vector_of_counts(key, expected):
+    problem = problem_of(a=(Vector(exact=True), lambda: key), total=(EXACT, lambda a: sum(a)))
+    assert verdict(problem, a="(1, 900000)", total="900001") == expected
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ({"a": "0", "twice": "0"}, "incorrect"),
+        ({"a": "0.0", "twice": "0"}, "incorrect"),
+        ({"a": "0", "pick": "B", "twice": "0"}, "incorrect"),
+        ({"a": "0", "other": "7", "twice": "0"}, "follow-through"),
+    ],
+)
+def test_one_number_in_every_box_is_not_followed_however_it_is_spelled(answers, expected):
+    problem = doubling(other=(EXACT, lambda: 7), pick=(SKY, lambda: "red sky"))
+    assert verdict(problem, **answers) == expected
+
+
+def test_a_picked_option_does_not_hide_a_constant_sheet():
+    variant = Variant(doubling(other=(EXACT, lambda: 70)), {})
+    offer_choices(variant, "other", 4, Random(0))
+    for zero in "0", "0.0":
+        assert mark(variant, {"a": zero, "other": "A", "twice": "0"})["twice"].verdict == "incorrect"
+
+
+def test_one_word_in_every_box_is_not_followed():
+    problem = problem_of(a=(YES_NO, lambda: "yes"), pick=(SKY, lambda: "red sky"), same=(YES_NO, lambda a: a))
+    assert verdict(problem, a="no", pick="A", same="no") == "incorrect"
+
+
+def test_one_number_alone_is_no_constant_sheet():
+    problem = problem_of(a=(EXACT, lambda: 4), big=(SKY, lambda a: "grey sky" if a > 5 else "red sky"))
+    assert verdict(problem, a="6", big="B") == "follow-through"
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "above", "expected"),
+    [
+        ("4", "6", "50", "correct"),
+        ("1", "6", "9", "follow-through"),
+        ("1", "6", "5", "incorrect"),
+        ("1", "2", "9", "incorrect"),
+    ],
+)
+def test_a_condition_is_followed_like_any_other_step(a, b, above, expected):
+    problem = problem_of(a=(EXACT, lambda: 4), b=(EXACT, lambda: 6), above=(EXACT, lambda a, b: a + b + 1))
+    problem.steps["above"].accepts(lambda answer, a, b: answer > a + b)
+    assert verdict(problem, a=a, b=b, above=above) == expected
+
+
+def test_a_condition_may_hold_for_just_one_rounding_or_route():
+    problem = problem_of(a=(TENTHS, lambda: 1.04), above=(EXACT, lambda a: 2 * a))
+    problem.steps["a"].route(lambda: 1.5)
+    problem.steps["above"].accepts(lambda answer, a: answer > a)
+    assert [verdict(problem, above=text) for text in ("1.02", "0.98")] == ["correct", "incorrect"]
+
+
+@pytest.mark.parametrize(("a", "twice", "credit"), [("4", "16", "1/2"), ("5", "25", "1/6")])
+def test_a_mistake_on_a_carried_error_earns_both_shares(a, twice, credit):
+    problem = doubling()
+    problem.steps["twice"].mistake("You squared it.", credit=0.5)(lambda a: a * a)
+    assert last_mark(problem, Fraction(1, 3), a=a, twice=twice)[:2] == ("mistake", Fraction(credit))
+
+
+def test_a_flipped_sign_is_named_on_the_students_own_values():
+    assert "sign" in last_mark(doubling(), a="5", twice="-10").reason
+
+
+def test_a_wrong_answer_does_not_lend_the_keys_rounding():
+    problem = problem_of(a=(TENTHS, lambda: 1.04), scaled=(TENTHS, lambda a: 100 * a))
+    assert [verdict(problem, a=a, scaled="100") for a in ("", "7")] == ["correct", "incorrect"]
+
+
+@pytest.mark.parametrize("kind", [Number(atol=0.1), Number(rtol=0.05)])
+def test_a_value_read_off_a_plot_may_be_used_anywhere_in_its_tolerance(kind):
+    problem = problem_of(a=(kind, lambda: 2), scaled=(TENTHS, lambda a: 100 * a))
+    found = [verdict(problem, scaled=text) for text in ("189", "191", "209", "211")]
+    assert found == ["incorrect", "correct", "correct", "incorrect"]
+
+
+def test_vectors_of_different_lengths_are_kept_apart():
+    problem = problem_of(a=(Vector(decimals=1), lambda: (1.04, 2)), total=(TENTHS, lambda a: sum(a)))
+    assert verdict(problem, a="(1, 2, 4)", total="7") == "follow-through"
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 6, 7, 12])
+def test_the_worst_roundings_of_many_inputs_are_forgiven_in_both_directions(count):
+    """Each 1.04 may be used as 1.0, and each 1.06 as 1.1."""
+    entries = [(1.04, 1.06, 1.04)[index % 3] for index in range(count)]
+    weights = [(100, 100, -100, -100)[index % 4] for index in range(count)]
+    problem = problem_of(
+        a=(Vector(decimals=1), lambda: entries),
+        total=(TENTHS, lambda a: sum(w * x for w, x in zip(weights, a, strict=True))),
+    )
+    terms = [(w * x, w * round(x, 1)) for w, x in zip(weights, entries, strict=True)]
+    low, high = sum(map(min, terms)), sum(map(max, terms))
+    written = str([round(x, 1) for x in entries])
+    found = [verdict(problem, a=written, total=f"{x:.1f}") for x in (low - 0.2, low, high, high + 0.2)]
+    assert [each == "correct" for each in found] == [False, True, True, False]
+
+
+@pytest.mark.parametrize("count", [4, 7, 12])
+@pytest.mark.parametrize(("rounded", "kept"), [(0, 1), (1, 0), (-1, 0), (-2, -1)])
+def test_a_decision_may_be_tipped_by_rounding_just_one_of_two_inputs(count, rounded, kept):
+    problem = problem_of(
+        a=(Vector(decimals=1), lambda: [1.04] * count),
+        near=(YES_NO, lambda a: a[kept] - a[rounded] > 0.03),
+        far=(YES_NO, lambda a: a[kept] - a[rounded] > 0.05),
+    )
+    marks = mark(Variant(problem, {}), {"a": str([1.0] * count), "near": "yes", "far": "yes"})
+    assert (marks["near"].verdict, marks["far"].verdict) == ("correct", "incorrect")
+
+
+@pytest.mark.parametrize("count", [3, 6])
+def test_a_decision_on_few_inputs_is_tried_at_every_corner(count):
+    problem = problem_of(
+        a=(Vector(decimals=1), lambda: [1.04] * count),
+        only_first=(YES_NO, lambda a: a[0] < 1.02 < min(a[1:])),
+    )
+    assert verdict(problem, a=str([1.0] * count), only_first="yes") == "correct"
+
+
+def test_inputs_that_matter_only_together_are_tried_together():
+    problem = problem_of(
+        a=(Vector(decimals=1), lambda: [1.04] * 3),
+        excess=(TENTHS, lambda a: 100 * (min(a[0], a[1]) - a[2])),
+    )
+    assert verdict(problem, a="(1.0, 1.0, 1.0)", excess="4") == "correct"
+
+
+@pytest.mark.parametrize(
+    ("key", "rule", "text"),
+    [
+        (0.04, lambda a: log(a[0]) + sum(a[1:]), "0.9"),
+        (0.96, lambda a: sqrt(0.98 - a[0]) + sum(a[1:]), "4.1"),
+    ],
+)
+def test_one_entry_that_rounds_out_of_the_domain_spoils_nothing(key, rule, text):
+    """log(0.04) + 1.0 + 3 * 1.04 = 0.90, and sqrt(0.02) + 4 * 1.0 = 4.14."""
+    problem = problem_of(a=(Vector(decimals=1), lambda: [key] + [1.04] * 4), total=(TENTHS, rule))
+    assert verdict(problem, total=text) == "correct"
+    assert verdict(problem, a=str([round(key, 1)] + [1.0] * 4), total=text) == "correct"
+
+
+def test_a_value_near_a_singularity_is_not_swapped_for_one_that_was_not_written():
+    problem = problem_of(
+        n=(EXACT, lambda: 10),
+        a=(EXACT, lambda: 2),
+        b=(TENTHS, lambda a, n: a / n),
+        loss=(TENTHS, lambda b: -log(1 - b)),
+    )
+    # Going on from a = 9 gives b = 0.9 and a loss of 2.3, but b was written as 1.0.
+    assert verdict(problem, n="10", a="9", b="1.0", loss="2.3") == "incorrect"
+
+
+def test_a_written_answer_narrows_what_a_blank_before_it_left_open():
+    problem = problem_of(a=(TENTHS, lambda: 1.04), b=(TENTHS, lambda a: 100 * a), c=(TENTHS, lambda b: b + 1))
+    assert [verdict(problem, b=b, c="101") for b in ("", "104")] == ["correct", "incorrect"]
+
+
+def test_an_error_is_followed_past_a_blank_decision():
+    problem = problem_of(
+        a=(EXACT, lambda: 4),
+        big=(YES_NO, lambda a: a > 5),
+        prize=(EXACT, lambda big: 10 if big == "yes" else 1),
+    )
+    assert verdict(problem, a="6", prize="10") == "follow-through"
+
+
+@pytest.mark.parametrize(
+    "holds", [lambda a: max(a[::2]) < 1.02 < min(a[1::2]), lambda a: max(a[1::2]) < 1.02 < min(a[::2])]
+)
+def test_a_decision_on_many_inputs_is_tried_with_every_other_one_rounded(holds):
+    problem = problem_of(a=(Vector(decimals=1), lambda: [1.04] * 12), decision=(YES_NO, holds))
+    assert verdict(problem, a=str([1.0] * 12), decision="yes") == "correct"
