@@ -59,3 +59,7 @@ def test_empirical_loss_and_standard_error_agree_with_the_cases_losses(rng):
     loss = assessment.empirical_loss(counts.fp, counts.fn, 60, 3, 11)
     assert_allclose(loss, np.mean(wrong * np.where(y == 1, 11, 3)))
     assert_allclose(assessment.error_rate_standard_error(wrong.mean(), 60), wrong.std() / np.sqrt(60))
+
+
+def test_each_prediction_risks_the_cost_of_its_own_error():
+    assert_allclose(assessment.expected_losses(0.25, 4, 20), (5, 3))

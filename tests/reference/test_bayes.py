@@ -70,3 +70,19 @@ def test_exponential_classes_against_scipy(rng):
 def test_exponential_classes_with_equal_means_have_no_boundary():
     with pytest.raises(Undefined):
         bayes.exponential_boundary([2, 2], [0.3, 0.7])
+
+
+@pytest.mark.parametrize(("dimension", "counts"), [(1, [2, 4, 5, 5]), (3, [4, 13, 19, 13])])
+def test_parameter_counts_with_two_classes(dimension, counts):
+    models = "logistic", "lda", "qda", "naive-bayes"
+    assert [bayes.parameter_count(model, dimension) for model in models] == counts
+
+
+def test_class_0_lies_below_the_cutoff_if_the_means_are_equal():
+    errors = bayes.normal_cutoff_errors(2, [0, 0], [1, 4])
+    assert_allclose(errors, [stats.norm.sf(2), stats.norm.cdf(0.5)])
+    assert_allclose(bayes.exponential_cutoff_errors(2, [2, 2]), [1 / np.e, 1 - 1 / np.e])
+
+
+def test_the_exponential_density_starts_at_its_rate():
+    assert bayes.exponential_density(0, 4) == 0.25

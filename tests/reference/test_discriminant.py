@@ -100,3 +100,17 @@ def test_qda_region_is_where_class_one_is_likelier(means, variances, priors):
 def test_refusals(function, arguments, error):
     with pytest.raises(error):
         function(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("coefficients", "region"),
+    [
+        ((1, -0.5, 0), [(-math.inf, 0), (0.5, math.inf)]),
+        ((-1, 1e9, -1), [(1e-9, 1e9)]),
+        ((-1, 2, -1), []),
+        ((0, 0, 3), [(-math.inf, math.inf)]),
+        ((0, 0, -3), []),
+    ],
+)
+def test_parabolas_with_close_distant_double_or_no_roots(coefficients, region):
+    assert_allclose(discriminant.Parabola(*coefficients).positive_region(), region)

@@ -44,3 +44,7 @@ def test_refusals():
         ensembles.learner_weight(0)
     with pytest.raises(Tie):
         ensembles.boosted_class([0.1, 0.2, 0.3], [1, 1, -1])
+
+
+def test_one_tree_predicts_the_rows_that_it_never_saw():
+    assert ensembles.out_of_bag_predictions([[0, 0, 2]], [[0, 1, 0]]) == (None, 1, None)

@@ -137,3 +137,11 @@ def test_maximal_cliques():
 def test_refusals(function, arguments, error):
     with pytest.raises(error):
         function(*arguments)
+
+
+def test_an_event_may_name_every_node_and_a_table_may_rule_a_value_out():
+    tables = {"A": {(): 0.25}, "B": {(0,): 0, (1,): 0.5}}
+    assert graphs.probability([("A", "B")], tables, {"A": 1, "B": 1}) == 0.125
+    for event in {"A": 2}, {"C": 1}:
+        with pytest.raises(OutOfRange):
+            graphs.probability([("A", "B")], tables, event)

@@ -55,3 +55,7 @@ def test_a_contour_lies_on_its_level():
     assert plane((7, plane.contour(3)(7))) == pytest.approx(3)
     with pytest.raises(Undefined):
         linear.Plane(1, (2, 0)).contour()
+
+
+def test_planes_subtract_term_by_term():
+    assert linear.Plane(5, (1, 2)) - linear.Plane(3, (4, -1)) == (2, (-3, 3))

@@ -88,3 +88,17 @@ def test_penalized_fit_agrees_with_scikit_learn_even_on_separable_classes(y, pen
     oracle = LogisticRegression(C=1 / penalty, solver="newton-cholesky", tol=1e-12).fit(np.c_[x], y)
     expected = [oracle.intercept_[0], oracle.coef_[0, 0]]
     assert_allclose(logistic.fit_penalized(x, y, penalty), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("y", [[0, 0, 1, 1], [1, 1, 0, 0]])
+def test_classes_that_only_touch_are_refused_for_that_reason(y):
+    with pytest.raises(Separable, match="do not overlap"):
+        logistic.fit_simple([1, 2, 2, 4], y)
+    rows = [[1, 0], [2, 0], [2, 0], [4, 0], [2, 1], [2, 1]]
+    with pytest.raises(Separable, match="hyperplane"):
+        logistic.fit_multiple(rows, [*y, 0, 1])
+
+
+@pytest.mark.parametrize("y", [[0, 1, 0], [1, 0, 1]])
+def test_one_class_inside_the_other_has_a_fit(y):
+    assert_allclose(logistic.fit_simple([1, 2, 3], y).probabilities, np.mean(y))

@@ -54,3 +54,8 @@ def test_refusals():
         naive_bayes.fit_gaussian([[1], [2], [3], [3]], [0, 0, 1, 1])
     with pytest.raises(Undefined, match="impossible"):
         naive_bayes.categorical_posterior(["ax", "by"], [0, 1], "ay")
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_point_one_bandwidth_away_is_in_the_box_despite_float_noise(side):
+    assert_allclose(naive_bayes.log_kernel(side * (0.1 + 0.2) / 0.3, "box"), np.log(0.5))

@@ -40,3 +40,12 @@ def test_refusals():
     for k in (0, 1.5, 3):
         with pytest.raises(OutOfRange):
             neighbours.nearest([1, 2], k)
+
+
+def test_the_nearest_rows_without_a_tie():
+    assert [neighbours.nearest([3, 1, 2], k) for k in (1, 2, 3)] == [(1,), (1, 2), (1, 2, 0)]
+
+
+def test_tied_rows_of_one_class_all_vote_when_all_are_admitted():
+    poll = neighbours.vote([[0], [1], [-1], [5]], [0, 1, 1, 0], [0], 2, ties="all")
+    assert_allclose(poll.probability(), 2 / 3)

@@ -29,3 +29,9 @@ def test_refusals():
         networks.forward([[[1, 2]]], [[0]], [1])
     with pytest.raises(OutOfRange):
         networks.parameter_count([3])
+
+
+def test_a_network_without_hidden_layers_counts_like_a_regression():
+    assert networks.parameter_count([3, 1]) == 4
+    with pytest.raises(OutOfRange):
+        networks.parameter_count([3, 0, 1])

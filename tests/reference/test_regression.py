@@ -93,3 +93,8 @@ def test_expected_squared_error_is_the_average_over_a_population():
     population = np.repeat([0, 1, 5], [2, 5, 3])
     found = regression.expected_squared_error([0, 1, 5], [0.2, 0.5, 0.3], 1.5)
     assert_allclose(found, np.mean((population - 1.5) ** 2))
+
+
+def test_leverage_and_r_squared_from_sums():
+    assert_allclose(regression.leverage(5, 3, 10, 5), 0.6)
+    assert_allclose(regression.r_squared(0.1, 0.5), 0.8)

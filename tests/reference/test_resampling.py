@@ -58,3 +58,8 @@ def test_loocv_of_the_mean_agrees_with_refitting(rng):
     y = rng.normal(size=9)
     predicted = cross_val_predict(DummyRegressor(), np.zeros((9, 1)), y, cv=LeaveOneOut())
     assert_allclose(resampling.loocv_mean(y), np.mean((y - predicted) ** 2))
+
+
+def test_the_fewest_and_the_most_folds():
+    assert resampling.folds(3, 2) == ((0, 1), (2,))
+    assert resampling.folds(3, 3) == ((0,), (1,), (2,))

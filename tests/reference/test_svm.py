@@ -6,6 +6,7 @@ from sklearn.svm import SVC
 
 from autograder.reference import svm
 from autograder.reference.errors import EmptyClass, NotSeparable, Tie
+from autograder.reference.linear import Plane
 
 
 def test_maximal_margin_agrees_with_scikit_learn(rng):
@@ -68,3 +69,19 @@ def test_a_bisector_agrees_with_scikit_learn(rng):
 def test_the_closest_pair_does_not_always_fix_the_margin():
     plane = svm.maximal_margin([[0, 0], [-1, 2], [3, 2]], [-1, 1, 1])
     assert_allclose([plane.intercept, *plane.weights], [-1, 0, 1], atol=1e-9)
+
+
+def test_support_vectors_lie_on_or_inside_the_margin():
+    margins = svm.functional_margins(Plane(-1, (0.5,)), [[0], [5], [3], [4], [-4]], [-1, 1, -1, 1, -1])
+    assert margins == (1, 1.5, -0.5, 1, 3)
+    assert svm.support_vectors(margins) == (0, 2, 3)
+
+
+def test_two_points_may_share_a_coordinate():
+    assert svm.bisector([1, 3], [5, 3]) == (-1.5, (0.5, 0))
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1e9])
+def test_the_margin_scales_with_the_data(unit):
+    plane = svm.maximal_margin(unit * np.array([[0, -1], [0, 1], [2, 0]]), [-1, -1, 1])
+    assert_allclose([plane.intercept, *unit * np.array(plane.weights)], [-1, 1, 0], atol=1e-9)

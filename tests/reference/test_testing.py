@@ -52,3 +52,18 @@ def test_refusals():
         testing.holm([0.01, 1.2], 0.05)
     with pytest.raises(OutOfRange, match="splits"):
         testing.permutation_distribution(range(20), range(20))
+
+
+def test_the_permutation_distribution_compares_each_group_with_the_rest():
+    assert testing.permutation_distribution([1], [2, 6]) == (-3, -1.5, 4.5)
+
+
+def test_float_noise_around_zero_is_a_tie_and_small_units_are_not():
+    assert testing.extreme_count(1e-16, [0, 1, -1]) == 3
+    assert testing.extreme_count(2e-6, [1e-6, 2e-6, 3e-6]) == 2
+    assert testing.extreme_count(0, [0, 0]) == 2
+
+
+def test_every_hypothesis_can_be_rejected():
+    assert testing.step_down([0.02, 0.01], [0.025, 0.05]) == (0, 1)
+    assert testing.family_wise_error(1, 3) == 1

@@ -48,3 +48,7 @@ def test_refusals():
         trees.best_split(trees.classification_splits([[1], [2], [3]], [0, 1, 0]))
     with pytest.raises(TooFew):
         trees.best_split(trees.regression_splits([[1], [1]], [0, 1]))
+
+
+def test_a_single_tree_is_the_best():
+    assert trees.best_size([4], [0.3]) == 4
