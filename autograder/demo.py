@@ -1,22 +1,17 @@
 """An example course, run from roster to feedback with simulated students."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from random import Random
 
 from autograder import files
-from autograder.checking import slip, work_through
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.course.roster import import_roster
 from autograder.course.starting import init
-from autograder.drawing import mistaken_values
 from autograder.errors import AutograderError
 from autograder.grading import feedback, grade
 from autograder.issuing import generate, solutions
-from autograder.issuing.sheets import issue
+from autograder.issuing.simulation import simulate_class
 from autograder.parallel import Progress, no_progress
-from autograder.record.issued import VariantId
 from autograder.rendering import show_points
 from autograder.tables import write_csv
 
@@ -53,30 +48,3 @@ def run_demo(folder: Path, progress: Progress = no_progress) -> tuple[list[Path]
         if g.points is not None
     ]
     return paths, rows
-
-
-def simulate_class(exam: Exam, seed: int = 0) -> Iterator[list[str]]:
-    """Rows of student, item and answer, from students who round, slip, make named mistakes and skip steps."""
-    current, random = issue(exam), Random(seed)
-    for holder, sheet in current.sheets.items():
-        carelessness = random.uniform(0, 0.25)
-        for slot in exam.slots(sheet):
-            stored = current.variants[VariantId(sheet.holder, slot.name, slot.generation)]
-            variant = exam.assessment.entries[slot.name].thaw(stored.frozen)
-            slips: dict[str, object] = {}
-            for step in variant.problem.steps.values():
-                if random.random() < carelessness:
-                    named = [value for _, value in mistaken_values(variant, step)]
-                    wrong = (
-                        random.choice(named)
-                        if named and random.random() < 0.6
-                        else slip(variant, step.name, random)
-                    )
-                    slips |= {} if wrong is None else {step.name: wrong}
-            for name, text in work_through(variant, random, rounding=0.7, slips=slips).texts.items():
-                if random.random() > carelessness / 4:
-                    yield [
-                        holder.student.id if holder.student else sheet.version,
-                        f"{slot.name}.{name}",
-                        text,
-                    ]

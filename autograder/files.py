@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import uuid4
 
@@ -14,6 +15,14 @@ MAX_TEXT_BYTES = 10_000_000
 # In order of preference. More code pages would garble short Windows-1252 files.
 _ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+@dataclass
+class Written:
+    """The files that a command wrote, and what the instructor should know."""
+
+    paths: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def read_limited(path: Path, limit: int) -> bytes:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import psutil
 
 from autograder import Course, Exam, import_roster, init
-from autograder.demo import simulate_class
+from autograder.issuing.simulation import simulate_class
 from autograder.tables import write_csv
 
 AUTOGRADER = str(Path(sys.executable).with_name("autograder"))

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 from common import Cost, course_of, machine, run
 
 from autograder import Course, Exam
-from autograder.demo import simulate_class
+from autograder.issuing.simulation import simulate_class
 from autograder.tables import write_csv
 
 MAIL = '\n[mail]\nhost = "127.0.0.1"\nsender = "teacher@example.edu"\n'

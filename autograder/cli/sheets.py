@@ -20,7 +20,7 @@ from autograder.cli.app import (
 from autograder.errors import counted
 
 if TYPE_CHECKING:
-    from autograder.issuing.documents import Written
+    from autograder.files import Written
 
     Writer = Callable[..., Written]
 

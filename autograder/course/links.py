@@ -37,13 +37,9 @@ def owner(course: Course, token: str) -> int | None:
 def revoke(course: Course, student: Student | None) -> None:
     """End the link, and those of records merged into the student. `link` then gives a new one."""
     directory = course.directory()
-    own = [
-        key
-        for key, each in directory.students.items()
-        if student and directory.person(each).key == student.key
-    ]
+    keys = directory.records(directory.students[student.key]) if student else [None]
     with course.record.transaction():
-        for key in own if student else [None]:
+        for key in keys:
             course.record.insert("revocations", at=now(), student=key)
 
 

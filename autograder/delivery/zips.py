@@ -8,7 +8,7 @@ from autograder.course.exam import Exam
 from autograder.delivery import contents
 from autograder.delivery.uploads import ACCOUNTS, owners
 from autograder.errors import AutograderError, counted, first_few_and_count, suggest
-from autograder.issuing.documents import Written
+from autograder.files import Written
 from autograder.parallel import Progress, no_progress
 from autograder.record.students import Standing
 

@@ -15,7 +15,7 @@ from autograder.errors import AutograderError, suggest
 from autograder.export.items import Order, make_item, telling_step
 from autograder.export.model import Change, Format, Group, WrittenItem
 from autograder.export.typesetting import typesetter
-from autograder.issuing.documents import Written
+from autograder.files import Written
 
 MAX_VARIANTS = 2000
 _FEW = 100  # Items that take less time than starting the workers.

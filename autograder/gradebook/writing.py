@@ -6,12 +6,12 @@ from pathlib import Path
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, suggest
+from autograder.files import Written
 from autograder.gradebook import exports
 from autograder.gradebook.layouts import LAYOUTS
 from autograder.gradebook.upload import uploads
 from autograder.gradebook.workbook import overview
 from autograder.grading.settled import settled
-from autograder.issuing.documents import Written
 
 TARGETS = {name: layout.label for name, layout in LAYOUTS.items()} | {"xlsx": "Excel overview"}
 """What `gradebook` can write, each with its name for people."""

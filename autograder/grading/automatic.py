@@ -76,10 +76,7 @@ def mark_all(
     for work in works:
         answers = texts(work)
         slots = [slot for slot in exam.slots(work.sheet) if slot.name in answers]
-        own = [
-            (s.name, variants[VariantId(work.sheet.holder, s.name, s.generation)], answers[s.name])
-            for s in slots
-        ]
+        own = [(s.name, variants[work.sheet.variant_id(s)], answers[s.name]) for s in slots]
         jobs.append((exam.assessment, own))
     return parallel.run(_mark, jobs, "Marking", progress, few=150)
 
@@ -91,8 +88,8 @@ def revisions(
     progress: parallel.Progress,
 ) -> dict[VariantId, Revision]:
     jobs = []
-    for holder, own in sheets.items():
-        ids = (VariantId(holder, slot.name, slot.generation) for slot in exam.slots(own[-1]))
+    for own in sheets.values():
+        ids = (own[-1].variant_id(slot) for slot in exam.slots(own[-1]))
         entries = exam.assessment.entries
         if older := {
             id: variants[id] for id in ids if variants[id].fingerprint != entries[id.name].fingerprint

@@ -2,9 +2,11 @@
 
 from hashlib import sha256
 
-from autograder.record.results import Case
+from autograder.course.course import Course
+from autograder.record.decisions import Decision
+from autograder.record.results import Case, CaseKind
 
-ABOUT_ANSWERS = "unreadable", "written", "doubtful", "changed"
+ABOUT_ANSWERS = CaseKind.UNREADABLE, CaseKind.WRITTEN, CaseKind.DOUBTFUL, CaseKind.CHANGED
 
 
 class Queue:
@@ -13,7 +15,7 @@ class Queue:
 
     def add(
         self,
-        kind: str,
+        kind: CaseKind,
         reason: str,
         *,
         item: str = "",
@@ -23,7 +25,7 @@ class Queue:
         apart: object = "",
     ) -> None:
         """Cases that differ in nothing but the student become one, unless `apart` differs."""
-        same = repr((kind, item, " ".join(text.split()), reason, apart))
+        same = repr((kind.value, item, " ".join(text.split()), reason, apart))
         id = sha256(same.encode()).hexdigest()[:8]
         case = self._cases.setdefault(id, Case(id, kind, item, text, reason, [], []))
         for member, members in (student, case.students), (submission, case.submissions):
@@ -32,3 +34,9 @@ class Queue:
 
     def cases(self) -> list[Case]:
         return sorted(self._cases.values(), key=lambda case: (case.kind, case.item, -len(case.students)))
+
+
+def dispute_reason(course: Course, dispute: Decision) -> str:
+    deadline = dispute.data["deadline"]
+    missed = deadline and course.moment(dispute.at) > course.moment(deadline)
+    return f"Dispute {dispute.key}{', recorded after its deadline' if missed else ''}."

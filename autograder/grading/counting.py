@@ -11,6 +11,10 @@ from autograder.grading.cases import Queue
 from autograder.grading.placing import Attempt
 from autograder.record.decisions import Act, Decision
 from autograder.record.issued import Sheet
+from autograder.record.results import CaseKind
+
+# The record tells the two sorts of late case apart by nothing but their reason.
+LATE_WORK_HELD = "Late work changes answers that were on time. Those count until you decide."
 
 
 class Answer(NamedTuple):
@@ -48,7 +52,7 @@ def count(exam: Exam, work: Work, attempts: list[Attempt], queue: Queue) -> None
             reason = "The LMS calls it late but gives no time, so it counts as one day late until you decide."
             if any(decision.act is Act.EXTEND for decision in work.decisions):
                 reason += " If it met the student's extension, give --days 0."
-            queue.add("late", reason, student=work.student, submission=attempt.key, apart=work.student)
+            queue.add(CaseKind.LATE, reason, student=work.student, submission=attempt.key, apart=work.student)
         late = days != 0 and not ruling.get("use")
         days = 0 if days == 0 else ruling.get("days", days or 1)
         for item, text in attempt.answers.items():
@@ -59,8 +63,13 @@ def count(exam: Exam, work: Work, attempts: list[Attempt], queue: Queue) -> None
         work.answers[item] = counted = _latest(on_time if on_time and _latest(on_time).text else answers)
         newest = _latest(answers)
         if newest.text != counted.text and "use" not in _ruling(rulings, newest.attempt):
-            reason = "Late work changes answers that were on time. Those count until you decide."
-            queue.add("late", reason, student=work.student, submission=newest.attempt.key, apart=work.student)
+            queue.add(
+                CaseKind.LATE,
+                LATE_WORK_HELD,
+                student=work.student,
+                submission=newest.attempt.key,
+                apart=work.student,
+            )
 
 
 def _on_this_sheet(work: Work, attempts: list[Attempt], queue: Queue) -> Iterator[Attempt]:
@@ -80,7 +89,7 @@ def _on_this_sheet(work: Work, attempts: list[Attempt], queue: Queue) -> Iterato
             )
             reason = f"Its answers to {', '.join(sorted(lost))} are for {cause}, so they are not marked."
             text, key = attempt.submission.place, attempt.key
-            queue.add("outdated", reason, text=text, student=work.student, submission=key, apart=key)
+            queue.add(CaseKind.OUTDATED, reason, text=text, student=work.student, submission=key, apart=key)
         for texts in (attempt.answers, attempt.scores, attempt.comments) if stale else ():
             for name in [name for name in texts if name.partition(".")[0] in stale]:
                 del texts[name]

@@ -10,13 +10,14 @@ from autograder.answers import Unreadable, is_blank
 from autograder.course.exam import Exam
 from autograder.course.settings import read_deadline
 from autograder.errors import AutograderError, suggest
-from autograder.grading.cases import ABOUT_ANSWERS
+from autograder.grading.cases import ABOUT_ANSWERS, dispute_reason
+from autograder.grading.counting import LATE_WORK_HELD
 from autograder.grading.headings import headings_of
 from autograder.grading.scoring import read_points, variant_of, worth
 from autograder.record import decisions, issued, received, results
-from autograder.record.decisions import Act
-from autograder.record.issued import Sheet, VariantId
-from autograder.record.results import Case
+from autograder.record.decisions import Act, Decision
+from autograder.record.issued import Sheet, student_holder
+from autograder.record.results import Case, CaseKind
 from autograder.record.students import Student
 
 
@@ -61,9 +62,7 @@ class Decide:
             raise AutograderError(f"{item} is a whole problem. Name one of its items, such as {items[0]}.")
         name, _, step = items[0].partition(".")
         [slot] = (slot for slot in sheet.slots if slot.name == name)
-        stored = issued.variants(self.record, self.exam.key, sheet.holder)[
-            VariantId(sheet.holder, name, slot.generation)
-        ]
+        stored = issued.variants(self.record, self.exam.key, sheet.holder)[sheet.variant_id(slot)]
         try:
             if not is_blank(reading):
                 self.exam.assessment.entries[name].thaw(stored.frozen).read(step, reading)
@@ -75,7 +74,7 @@ class Decide:
     def answers_of(self, id: str) -> list[tuple[Student, str]]:
         """The students and the item of a case about answers, for `mark` and `read_as`."""
         case = self.case(id)
-        if case.kind not in (*ABOUT_ANSWERS, "unscored", "points"):
+        if case.kind not in (*ABOUT_ANSWERS, CaseKind.UNSCORED, CaseKind.POINTS):
             raise AutograderError(f"Case {case.id} is not about an answer. See `autograder review --help`.")
         return [(self.directory.students[key], case.item) for key in case.students]
 
@@ -88,11 +87,11 @@ class Decide:
     ) -> None:
         """Say whose an unmatched submission is or which version it is for, or which item a heading means."""
         case = self.case(id)
-        if case.kind == "heading" and item:
+        if case.kind == CaseKind.HEADING and item:
             # A label that differs between sheets is kept, and looked up on each student's own.
             names = self._meanings(item)
             self._add(Act.HEADING, None, item if len(names) > 1 else min(names), reason, heading=case.text)
-        elif case.kind in ("unmatched", "outdated") and (student or version):
+        elif case.kind in (CaseKind.UNMATCHED, CaseKind.OUTDATED) and (student or version):
             if not any(received.submission(self.record, key).holds_work for key in case.submissions):
                 raise AutograderError(
                     f"{case.text} holds no answers that could be read. Grade a better copy, or its answers "
@@ -110,22 +109,14 @@ class Decide:
         """Close a case, leaving the points as they are."""
         case = self.case(id)
         with self.record.transaction():
-            if case.kind == "dispute":
+            if case.kind == CaseKind.DISPUTE:
                 self.settle(id, reason, upheld=False)
-            elif case.kind == "heading":
+            elif case.kind == CaseKind.HEADING:
                 self._add(Act.HEADING, None, "", reason, heading=case.text)
-            elif case.kind == "late":
-                grade = self._grade(self.directory.students[case.students[0]])
-                held = "on time" in case.reason
-                days = None if held or not grade else max(grade.days_late, 1)
-                self.late(
-                    self.directory.students[case.students[0]],
-                    use=False if held else None,
-                    days=days,
-                    reason=reason,
-                )
-            elif case.kind in ("unmatched", "outdated", "points", "missing"):
-                unused = case.submissions if case.kind == "unmatched" else []
+            elif case.kind == CaseKind.LATE:
+                self._dismiss_late(case, reason)
+            elif case.kind in (CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.POINTS, CaseKind.MISSING):
+                unused = case.submissions if case.kind == CaseKind.UNMATCHED else []
                 self._add(Act.IGNORE, None, "", reason, case=case.id, submissions=unused)
             else:
                 for student, item in self.answers_of(id):
@@ -177,9 +168,9 @@ class Decide:
 
     def settle(self, id: str, reason: str, *, upheld: bool, points: str = "") -> None:
         """Record a dispute's outcome, and the new points if there are any."""
-        if (case := self.case(id)).kind != "dispute":
+        if (case := self.case(id)).kind != CaseKind.DISPUTE:
             raise AutograderError(f"Case {case.id} is no dispute.")
-        student, number = self.directory.students[case.students[0]], int(case.reason.split()[1].strip(",."))
+        student, number = self.directory.students[case.students[0]], self._dispute_in(case).key
         with self.record.transaction():
             if points:
                 self.mark(student, case.item, points, reason)
@@ -189,19 +180,35 @@ class Decide:
         """Show students their marks and solutions on the server. It ends answering, but for extensions."""
         if not issued.sheets(self.record, self.exam.key):
             raise AutograderError(f"{self.exam.name} has not been issued, so it has no marks to release.")
-        for decision in decisions.in_force(decisions.load(self.record, self.exam.key)):
+        for decision in self.exam.decisions_in_force():
             if decision.act is Act.RELEASE:
                 raise AutograderError(f"The marks are released already, by decision {decision.key}.")
         self._add(Act.RELEASE, None, "", reason)
 
     def undo(self, number: int, reason: str = "") -> None:
-        standing = decisions.in_force(decisions.load(self.record, self.exam.key))
+        standing = self.exam.decisions_in_force()
         found = [d for d in standing if d.key == number and d.act is not Act.ACCEPT]
         if not found:
             see = f"See `autograder history {self.exam.path.name}`."
             raise AutograderError(f"No decision {number} is in force that can be undone. {see}")
         student = found[0].student and self.directory.students[found[0].student]
         self._add(Act.UNDO, student or None, found[0].item, reason, decision=number)
+
+    def _dismiss_late(self, case: Case, reason: str) -> None:
+        """Confirm what has counted in the meantime."""
+        student = self.directory.students[case.students[0]]
+        if case.reason == LATE_WORK_HELD:
+            self.late(student, use=False, reason=reason)
+        else:
+            grade = self._grade(student)
+            self.late(student, days=max(grade.days_late, 1) if grade else None, reason=reason)
+
+    def _dispute_in(self, case: Case) -> Decision:
+        person = self.directory.person(self.directory.students[case.students[0]])
+        own = self.directory.by_person(decisions.load(self.record, self.exam.key))[person.key]
+        fits = [d for d in own if (d.act, d.item, d.reason) == (Act.DISPUTE, case.item, case.text)]
+        # The same request can be made twice. Each has its own case, whose reason names it.
+        return next((d for d in fits if dispute_reason(self.exam.course, d) == case.reason), fits[-1])
 
     def _add(self, act: Act, student: Student | None, item: str, reason: str, **data: Any) -> None:
         with self.record.transaction():
@@ -218,7 +225,7 @@ class Decide:
         return self.directory.find(who) if isinstance(who, str) else who
 
     def _grade(self, student: Student) -> results.Grade | None:
-        return results.latest(self.record, self.exam.key, student.key).get(student.key)
+        return results.grade_of(self.record, self.exam.key, student.key)
 
     def _answer(self, student: Student, item: str) -> str:
         grade = self._grade(student)
@@ -226,7 +233,7 @@ class Decide:
 
     def _share_by_hand(self, student: Student, item: str) -> str:
         """What a person gave the item before, as a percentage; else nothing."""
-        standing = decisions.in_force(decisions.load(self.record, self.exam.key))
+        standing = self.exam.decisions_in_force()
         shares = [
             d.data["share"] for d in standing if (d.act, d.student, d.item) == (Act.MARK, student.key, item)
         ]
@@ -235,7 +242,7 @@ class Decide:
     def _locate(self, who: Student | str, item: str) -> tuple[Student, Sheet, Sequence[str]]:
         student = self._student(who)
         grade = self._grade(student)
-        holder = issued.holder_of(self.record, grade.sheet if grade else "") or f"student:{student.key}"
+        holder = issued.holder_of(self.record, grade.sheet if grade else "") or student_holder(student.key)
         if not (own := issued.sheets(self.record, self.exam.key, holder).get(holder)):
             raise AutograderError(
                 f"{student} has no sheet of {self.exam.name}, or no answers that name a version."
@@ -266,7 +273,7 @@ class Decide:
         return names
 
     def _newest(self) -> int:
-        return self.record.rows("SELECT max(key) FROM submissions")[0][0] or 0
+        return received.newest_submission(self.record)
 
     def _time(self, time: datetime | str) -> str:
         try:

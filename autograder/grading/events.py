@@ -10,9 +10,10 @@ from autograder.grading.placing import Placer
 from autograder.markup import plain_text
 from autograder.record import decisions, issued, received, results
 from autograder.record.decisions import Act, Decision
+from autograder.record.issued import student_holder
 from autograder.record.results import Grade
 from autograder.record.students import Student
-from autograder.rendering import show_points
+from autograder.rendering import show_points, show_score
 
 _ABOUT_EVERYONE = Act.DROP, Act.GIVE, Act.VOID, Act.HEADING, Act.ACCEPT, Act.UNDO, Act.RELEASE
 _INTERNAL = "through", "variant"
@@ -43,7 +44,7 @@ def _of_student(
 ) -> Iterator[Event]:
     record, sheets = exam.record, issued.sheets(exam.record, exam.key)
     own = directory.records(student)
-    for sheet in (sheet for key in own for sheet in sheets.get(f"student:{key}", [])):
+    for sheet in (sheet for key in own for sheet in sheets.get(student_holder(key), [])):
         yield Event(
             sheet.at, f"Sheet {sheet.code} issued", [", ".join(f"{s.number} {s.name}" for s in sheet.slots)]
         )
@@ -69,11 +70,7 @@ def _of_student(
             yield _decision(decision, directory)
     before = None
     for at, grade in results.history(record, exam.key, student.key):
-        total = (
-            ""
-            if grade.points is None
-            else f", {show_points(grade.points)} of {show_points(grade.max_points)} points"
-        )
+        total = "" if grade.points is None else f", {show_score(grade.points, grade.max_points)}"
         yield Event(at, f"Result: {grade.status}{total}", list(_marks(before, grade)))
         before = grade
 

@@ -14,10 +14,10 @@ from autograder.parallel import Progress, no_progress
 from autograder.record import decisions, received
 from autograder.record.received import Received
 from autograder.submissions import MAX_FILE_BYTES, Submission, read_submissions
+from autograder.submissions.archives import is_clutter
 from autograder.submissions.uploaders import uploader_of
 
 MAX_FILES = 50_000
-_CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini")
 
 
 @dataclass
@@ -118,7 +118,7 @@ def _files(paths: Iterable[Path]) -> Iterator[tuple[Path, str]]:
             continue
         found = []
         for inner in path.rglob("*"):
-            if inner.is_file() and not any(map(_CLUTTER.fullmatch, inner.relative_to(path).parts)):
+            if inner.is_file() and not is_clutter(inner.relative_to(path).as_posix()):
                 found.append(inner)
             if len(found) > MAX_FILES:
                 raise AutograderError(f"{path} holds more than {MAX_FILES:,} files, which is the limit.")

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted
+from autograder.files import Written
 from autograder.grading.headings import headings_of
 from autograder.grading.tables import recorded
-from autograder.issuing.documents import Job, Written, write_all
+from autograder.issuing.documents import Job, write_all
 from autograder.parallel import Progress, no_progress
-from autograder.record import decisions, issued, received
+from autograder.record import issued, received
 from autograder.record.decisions import Act, Decision
 from autograder.record.results import Grade, Status
 from autograder.record.students import Student
-from autograder.rendering import Marked, Mode, show_points
+from autograder.rendering import Marked, Mode, show_score
 
 
 def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progress = no_progress) -> Written:
@@ -47,7 +48,7 @@ def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple
         sheet.code: sheet for own in issued.sheets(exam.record, exam.key, holder).values() for sheet in own
     }
     variants = issued.variants(exam.record, exam.key, holder)
-    decided = decisions.in_force(decisions.load(exam.record, exam.key))
+    decided = exam.decisions_in_force()
     readings = {decision.key: decision.data["reading"] for decision in decided if decision.act is Act.READ}
     for student, grade in marked.items():
         sheet = sheets[grade.sheet]
@@ -70,9 +71,7 @@ def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple
             for m in grade.marks
         }  # fmt: skip
         job = Job.of(exam, Mode.FEEDBACK, sheet, variants, student)
-        score = (
-            f"{show_points(grade.points or 0 * grade.max_points)} of {show_points(grade.max_points)} points"
-        )
+        score = show_score(grade.points or 0 * grade.max_points, grade.max_points)
         notes = tuple(_notes(grade, [d for d in decided if d.student == student.key]))
         yield student, replace(job, cover=replace(job.cover, score=score, notes=notes), marks=marks)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from autograder.grading.cases import Queue
 from autograder.grading.counting import Work
 from autograder.grading.placing import Attempt
-from autograder.record.results import ItemMark
+from autograder.record.results import CaseKind, ItemMark
 
 
 def one_of_each_page(
@@ -27,7 +27,7 @@ def one_of_each_page(
         for copy in disputed:
             reason = f"It is a duplicate of page {_number(copy)} of this student's sheet, with other answers."
             place, key = copy.submission.place, copy.key
-            queue.add("unmatched", reason, text=place, student=student, submission=key, apart=key)
+            queue.add(CaseKind.UNMATCHED, reason, text=place, student=student, submission=key, apart=key)
         if chosen or not disputed:
             kept.append(best)
             spare += [copy.submission.place for copy in copies if copy is not best and copy not in disputed]
@@ -48,7 +48,7 @@ def report_missing(work: Work, marks: Sequence[ItemMark], queue: Queue) -> None:
         text, reason = "every page", "No mark can be seen. The student may be absent, or the scan too pale."
     else:
         return
-    queue.add("missing", reason, text=text, student=work.student, apart=work.student)
+    queue.add(CaseKind.MISSING, reason, text=text, student=work.student, apart=work.student)
 
 
 def _by_page(scans: list[Attempt]) -> list[list[Attempt]]:

@@ -10,8 +10,9 @@ from autograder.course.exam import Exam
 from autograder.grading.cases import Queue
 from autograder.grading.headings import Headings, headings_of
 from autograder.record.decisions import Act, Decision
-from autograder.record.issued import Sheet
+from autograder.record.issued import Sheet, assessment_of, student_holder, version_holder
 from autograder.record.received import Received
+from autograder.record.results import CaseKind
 from autograder.record.students import Student
 from autograder.submissions import Submission
 
@@ -99,10 +100,8 @@ class Placer:
     def _whence(self, code: str) -> str:
         if code == "draft":
             return "It was saved from a draft, which was never issued."
-        other = self.exam.record.rows(
-            "SELECT name FROM sheets JOIN assessments ON assessment = assessments.key WHERE code = ?", code
-        )
-        return f"This sheet was issued for {other[0][0] if other else 'another course'}, not for {self.exam.name}."
+        other = assessment_of(self.exam.record, code) or "another course"
+        return f"This sheet was issued for {other}, not for {self.exam.name}."
 
     def _version(self, received: Received) -> str:
         decision, sheet = self.assigned.get(received.key), self.by_code.get(received.submission.sheet)
@@ -120,12 +119,12 @@ class Placer:
             return coded
         first = received if received.key in self.assigned else self.originals.get(received.key, received)
         if not self._in_versions(first):
-            issued = [own for key in records if (own := self.sheets.get(f"student:{key}"))]
+            issued = [own for key in records if (own := self.sheets.get(student_holder(key)))]
             own = min(issued, key=lambda sheets: sheets[0].key > first.newest_sheet, default=None)
             missing = f"No sheet was issued to {student}. Run `autograder generate {self.exam.path.name}`."
         else:
-            version = version or ("" if "version:B" in self.sheets else "A")
-            own = self.sheets.get(f"version:{version}")
+            version = version or ("" if version_holder("B") in self.sheets else "A")
+            own = self.sheets.get(version_holder(version))
             missing = (
                 f"There is no version {version}." if version else "It does not say which version it is for."
             )
@@ -171,12 +170,17 @@ class Placer:
             reason = (
                 "This is no item on these students' sheets. What stands under it is kept, but not marked."
             )
-            self.queue.add("heading", reason, text=heading, student=student, submission=received.key)
+            self.queue.add(CaseKind.HEADING, reason, text=heading, student=student, submission=received.key)
 
     def _unmatched(self, received: Received, reason: str, student: int | None = None) -> None:
         place = received.submission.place
         self.queue.add(
-            "unmatched", reason, text=place, student=student, submission=received.key, apart=received.key
+            CaseKind.UNMATCHED,
+            reason,
+            text=place,
+            student=student,
+            submission=received.key,
+            apart=received.key,
         )
 
 

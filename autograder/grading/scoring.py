@@ -16,7 +16,7 @@ from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
 from autograder.record.decisions import Act, Decision
 from autograder.record.issued import Sheet
-from autograder.record.results import ItemMark
+from autograder.record.results import CaseKind, ItemMark
 from autograder.rendering import show_points
 
 BY_HAND, DROPPED = "by-hand", "dropped"
@@ -142,19 +142,22 @@ def _enqueue(
 ) -> None:
     if hand and hand.answer not in (None, mark.answer):
         kind, reason = (
-            "changed",
+            CaseKind.CHANGED,
             f"It was marked by hand when the answer was {hand.answer!r}. That mark stands.",
         )
     elif hand or not mark.max_points:
         return
     elif doubt:
-        kind, reason = "doubtful", doubt
+        kind, reason = CaseKind.DOUBTFUL, doubt
     elif mark.verdict == Verdict.UNREADABLE:
-        kind, reason = "unreadable", plain_text(mark.reason)
+        kind, reason = CaseKind.UNREADABLE, plain_text(mark.reason)
     elif mark.verdict == Verdict.REVIEW:
-        kind, reason = "written", "A person must mark it."
+        kind, reason = CaseKind.WRITTEN, "A person must mark it."
     elif on_paper:
-        kind, reason = "unscored", "The score sheet is filled in for this student, but has no points here."
+        kind, reason = (
+            CaseKind.UNSCORED,
+            "The score sheet is filled in for this student, but has no points here.",
+        )
     else:
         return
     apart = work.student if doubt else ""
@@ -212,7 +215,13 @@ def _hands(work: Work, most: Mapping[str, Fraction], queue: Queue) -> dict[str, 
         if any(item not in hands or hands[item].order <= key for item in covered):
             reason = f"{fault} Correct the table and import it again."
             queue.add(
-                "points", reason, item=name, text=place, student=work.student, submission=key, apart=key
+                CaseKind.POINTS,
+                reason,
+                item=name,
+                text=place,
+                student=work.student,
+                submission=key,
+                apart=key,
             )
     return hands
 

@@ -4,7 +4,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted
 from autograder.grading.tables import recorded
 from autograder.record import results
-from autograder.record.results import Grade
+from autograder.record.results import CaseKind, Grade
 from autograder.record.students import Student
 
 # Each figure grows with every change that could move a mark. A first sheet moves none, but a second can.
@@ -34,7 +34,7 @@ def settled(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Grade], l
         doubts.append(
             f"The marks of {exam.name} are older than its {' and '.join(newer)}. Run `autograder grade {file}`."
         )
-    if waiting := sum(case.kind != "dispute" for case in cases):
+    if waiting := sum(case.kind != CaseKind.DISPUTE for case in cases):
         amount = counted(waiting, "case awaits", "cases await")
         doubts.append(f"In {exam.name}, {amount} review. See `autograder review {file}`.")
     if doubts and not force:

@@ -9,6 +9,7 @@ from autograder.errors import AutograderError
 from autograder.grading.scoring import worth
 from autograder.markup import plain_text
 from autograder.record import issued, results
+from autograder.record.issued import student_holder, version_holder
 from autograder.record.results import Case, Grade
 from autograder.record.students import Standing, Student
 from autograder.rendering import show_points
@@ -86,12 +87,12 @@ def write(exam: Exam, grades: Mapping[Student, Grade], cases: list[Case], folder
 
 def score_sheet(exam: Exam, *, by_problem: bool = False) -> Path:
     """Write a table for entering points by hand. `grade` reads it back."""
-    sheets = {holder: own[-1] for holder, own in issued.sheets(exam.record, exam.key).items()}
-    if not sheets:
-        raise AutograderError(f"{exam.name} has not been issued. Run `autograder generate {exam.path.name}`.")
+    sheets = {holder: own[-1] for holder, own in exam.issued_sheets().items()}
     rows: list[ScoreRow] = []
     for student in exam.course.students():
-        if sheet := sheets.get("version:A" if exam.settings.versions else f"student:{student.key}"):
+        if sheet := sheets.get(
+            version_holder("A") if exam.settings.versions else student_holder(student.key)
+        ):
             rows += _score_rows(
                 exam, student, sheet, list(sheets.values()) if sheet.version else [], by_problem
             )

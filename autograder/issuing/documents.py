@@ -11,6 +11,7 @@ from autograder.authoring import ProblemError, Variant
 from autograder.course.assessment import Assessment, Entry, tolerance_in
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
+from autograder.files import Written
 from autograder.record.issued import Sheet, Slot, Stored, VariantId
 from autograder.record.students import Student
 from autograder.rendering import (
@@ -55,7 +56,7 @@ class Job:
             cover = replace(
                 cover, name=student.name, id=student.id, file_stem=sheet.version or student.file_name
             )
-        ids = [(slot, VariantId(sheet.holder, slot.name, slot.generation)) for slot in exam.slots(sheet)]
+        ids = [(slot, sheet.variant_id(slot)) for slot in exam.slots(sheet)]
         return cls(exam.assessment, mode, cover, [(slot, variants[id], exam.code(*id)) for slot, id in ids])
 
     def document(self) -> Document:
@@ -77,14 +78,6 @@ class Job:
             marks = {step: self.marks[f"{slot.name}.{step}"] for step in slot.steps}
             points = {step: marked.max_points for step, marked in marks.items()}
         return Question(slot.number, slot.name, variant, points, marks, code)
-
-
-@dataclass
-class Written:
-    """The files that a command wrote, and what the instructor should know."""
-
-    paths: list[Path] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def key_changes(entry: Entry, stored: Stored, variant: Variant) -> list[str]:

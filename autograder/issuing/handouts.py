@@ -7,7 +7,8 @@ from pathlib import Path
 
 from autograder import files
 from autograder.course.exam import Exam
-from autograder.issuing.documents import Job, Written, write_all
+from autograder.files import Written
+from autograder.issuing.documents import Job, write_all
 from autograder.issuing.sheets import Issue, issue
 from autograder.markup import MarkupError, to_html
 from autograder.parallel import Progress, no_progress

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted, suggest
-from autograder.issuing.sheets import Holder, Renewal, holders, issue
+from autograder.issuing.layout import Renewal
+from autograder.issuing.sheets import Holder, holders, issue
 from autograder.parallel import Progress, no_progress
 from autograder.record import issued, received
+from autograder.record.issued import student_holder, version_holder
 
 
 def reissue(
@@ -49,9 +51,9 @@ def reissue(
 def _holder(exam: Exam, who: str) -> Holder:
     everyone = holders(exam)
     key = (
-        f"version:{who.upper()}"
+        version_holder(who.upper())
         if exam.settings.versions
-        else f"student:{exam.course.directory().find(who).key}"
+        else student_holder(exam.course.directory().find(who).key)
     )
     for holder in everyone:
         if holder.key == key:

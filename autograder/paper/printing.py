@@ -10,7 +10,8 @@ from typing import Any
 from autograder import files, parallel
 from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
-from autograder.issuing.documents import Job, Written
+from autograder.files import Written
+from autograder.issuing.documents import Job
 from autograder.issuing.sheets import issue
 from autograder.paper import page as geometry
 from autograder.paper.extra import require_extra

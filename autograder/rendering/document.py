@@ -103,6 +103,10 @@ def show_points(points: Fraction, decimals: int = 2) -> str:
     return _shown(points.as_integer_ratio(), decimals)
 
 
+def show_score(points: Fraction, most: Fraction) -> str:
+    return f"{show_points(points)} of {show_points(most)} points"
+
+
 @lru_cache(maxsize=4096)
 def _shown(ratio: tuple[int, int], decimals: int) -> str:
     points = Fraction(*ratio)

@@ -13,8 +13,8 @@ from autograder.course.settings import AssessmentSettings
 from autograder.course.workshop import Workshop
 from autograder.errors import AutograderError, counted
 from autograder.figures import Plot
+from autograder.files import Written
 from autograder.grading import recorded
-from autograder.issuing.documents import Written
 from autograder.reporting import copying, groups, keys, measures, scripts
 from autograder.reporting.items import Analysis, Item
 from autograder.reporting.scripts import Script

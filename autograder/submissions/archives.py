@@ -64,7 +64,7 @@ class Archive:
         self.is_document = not _DOCUMENT_PARTS.isdisjoint(self._zip.namelist())
         """A workbook or a word processor's file, which is a zip archive too."""
         named = ((_path(part), part) for part in parts if not part.filename.endswith("/"))
-        self.files = [(path, part) for path, part in named if not _CLUTTER.search(path)]
+        self.files = [(path, part) for path, part in named if not is_clutter(path)]
         allowance.spend(
             place, 0, sum(part.file_size for part in parts if self.is_document or not _refusal(part))
         )
@@ -77,6 +77,11 @@ class Archive:
                 return file.read(part.file_size + 1)
         except Exception as error:
             raise AutograderError(f"{place} is damaged. Download it again.") from error
+
+
+def is_clutter(path: str) -> bool:
+    """Whether a system or an editor left the file there, given its path in an archive or a folder."""
+    return bool(_CLUTTER.search(path))
 
 
 def _path(part: zipfile.ZipInfo) -> str:

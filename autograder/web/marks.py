@@ -1,10 +1,11 @@
 """The marks on record, as the pages need them."""
 
 from autograder.course.exam import Exam
+from autograder.files import Written
 from autograder.gradebook import gradebook
 from autograder.grading import grade
 from autograder.grading.marked_sheets import feedback_jobs
-from autograder.issuing.documents import Job, Written
+from autograder.issuing.documents import Job
 from autograder.record import results
 from autograder.record.results import Grade
 from autograder.record.students import Student

@@ -18,7 +18,7 @@ from autograder.drawing import draw, pin
 from autograder.marking import mark
 from autograder.markup import plain_text
 from autograder.record import Record
-from autograder.rendering import Cover, Document, Marked, Mode, Question, show_points
+from autograder.rendering import Cover, Document, Marked, Mode, Question, show_score
 from autograder.web import workers
 from autograder.web.guard import caller
 from autograder.web.readings import Reading, reading, typed_kinds
@@ -143,6 +143,6 @@ def _render(folders: Folders, frozen: Frozen, answers: dict[str, str] | None) ->
         reason = "Compare it with the model answer." if result.verdict == "review" else result.reason
         marks[step] = Marked(answers[step], result.verdict, result.credit * most, most, reason)
     earned = sum((each.points for each in marks.values()), 0 * question.total)
-    cover = Cover("Practice", score=f"{show_points(earned)} of {show_points(question.total)} points")
+    cover = Cover("Practice", score=show_score(earned, question.total))
     marked = Question(1, question.name, variant, question.points, marks)
     return renderer.html(Document(Mode.FEEDBACK, cover, [marked]), "web/feedback.html")

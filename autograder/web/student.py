@@ -16,7 +16,7 @@ from autograder.files import safe_name
 from autograder.grading import Decide
 from autograder.issuing.documents import Job
 from autograder.record.decisions import Act, open_disputes
-from autograder.rendering import show_points
+from autograder.rendering import show_score
 from autograder.web import workers
 from autograder.web.guard import caller
 from autograder.web.marks import grade_of, marked_job, regrade
@@ -56,7 +56,7 @@ def home() -> bytes:
     shown = {name: sitting for name, sitting in sittings.items() if sitting.phase is not Phase.HIDDEN}
     grades = {name: grade_of(each.exam, each.student) for name, each in shown.items() if each.shows_marks}
     scores = {
-        name: f"{show_points(grade.points)} of {show_points(grade.max_points)} points"
+        name: show_score(grade.points, grade.max_points)
         for name, grade in grades.items()
         if grade and grade.points is not None
     }

@@ -270,6 +270,16 @@ def test_marks_by_hand_drops_and_gifts(course):
     assert (course.cases(), course.points()["007"]) == ([], "2.5")
 
 
+def test_equal_disputes_are_settled_one_by_one(course):
+    course.crabs()
+    course.grade("student,1e\n007,0.9\n")
+    for _ in range(3):
+        course.run("dispute", "quiz.toml", "007", "1e", "--reason", "I rounded up")
+    first, second, third = course.cases()
+    course.run("dismiss", "quiz.toml", second["id"])
+    assert course.cases() == [first, third]
+
+
 def test_a_dispute_is_queued_settled_and_told_in_history_and_feedback(course):
     course.crabs("regrade_deadline = 2020-01-01")
     course.grade("student,1e\n007,0.9\n")

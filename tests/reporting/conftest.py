@@ -4,7 +4,7 @@ from html import unescape
 import pytest
 
 from autograder import Course, Exam
-from autograder.demo import simulate_class
+from autograder.issuing.simulation import simulate_class
 from autograder.record import issued
 from autograder.tables import write_csv
 

@@ -1,0 +1,47 @@
+"""Where an assessment's file now asks for something that issued sheets can't follow."""
+
+from collections.abc import Collection
+
+from autograder.course.assessment import Entry
+from autograder.course.exam import Exam
+from autograder.drawing import flaws
+from autograder.issuing.layout import picks
+from autograder.record.issued import Sheet, Stored, VariantId
+
+
+def unfollowed(exam: Exam, sheets: Collection[Sheet], variants: dict[VariantId, Stored]) -> list[str]:
+    """A note on each such place, with the command that would follow it."""
+    notes, command = [], f"autograder reissue {exam.path.name}"
+    oldest: dict[str, VariantId] = {}
+    outdated = False
+    for sheet in sorted(sheets, key=lambda sheet: sheet.key or float("inf")):
+        oldest = {s.name: sheet.variant_id(s) for s in exam.slots(sheet)} | oldest
+        names = [slot.name for slot in sheet.slots]
+        outdated = outdated or names != picks(exam, sheet.holder, names, trim=True)
+    if outdated:
+        notes.append(
+            f"Issued sheets keep their order and labels. To renumber them, run `{command} --layout`."
+        )
+    for name, id in oldest.items():
+        entry = exam.assessment.entries[name]
+        if difference := _difference(entry, variants[id]):
+            notes.append(f"{name} stays as it was issued, with other {difference}. To replace it, run "
+                         f"`{command} --problem {name}`.")  # fmt: skip
+        elif entry.settings.given is not None:
+            notes += [f"With the numbers pinned for {name}, {flaw}." for flaw in flaws(entry.draw(0))]
+    return notes
+
+
+def _difference(entry: Entry, stored: Stored) -> str:
+    frozen = stored.frozen
+    if frozen["problem"] != entry.problem.id:
+        return ""  # Rendering refuses that.
+    pinned = entry.settings.given is not None
+    if pinned != frozen["pinned"] or (
+        pinned and entry.draw(0).given != entry.problem.defaults | frozen["given"]
+    ):
+        return "numbers"
+    if list(frozen["key"]) != list(entry.problem.steps):
+        return "steps"
+    open_ended = [name for name, spec in frozen["specs"].items() if spec["kind"] not in ("choice", "written")]
+    return "choices" if {name for name in open_ended if entry.choices(name)} != set(frozen["options"]) else ""
