@@ -107,7 +107,7 @@ def test_only_what_was_previewed_is_sent(quiz, post):
 
 def test_feedback_waits_for_review_and_follows_regrades(quiz, post):
     quiz.run("grade", "quiz.toml", quiz.write("a.csv", "student,1a\n007,0.4\n102,about a half or so\n"))
-    assert "await review" in mail(quiz, "feedback", status=1)
+    assert "1 case awaits review" in mail(quiz, "feedback", status=1)
     quiz.run("mark", "quiz.toml", "0", "--student", "102", "--item", "1a", "--reason", "No number")
     for options in [], ["--send"]:
         quiz.run("mail", "quiz.toml", "--what", "feedback", *options)
