@@ -23,6 +23,7 @@ lint: .venv/tools
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q autograder reference
 	touch $@
 
 .venv/tools: .venv/installed

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain
 
 from autograder.tables.guards import guard
@@ -20,5 +21,10 @@ def write_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def _cell(value: object) -> str:
-    text = "" if value is None else guard(str(value))
+    return "" if value is None else _quoted(str(value))
+
+
+@lru_cache(maxsize=4096)  # Most cells repeat.
+def _quoted(text: str) -> str:
+    text = guard(text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
