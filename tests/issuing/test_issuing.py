@@ -104,6 +104,12 @@ def test_handouts_hold_no_key_and_no_secret(course):
     assert not re.search(r"(src|href)=.(?!data:)", html)
 
 
+def test_the_sheets_examples_are_not_the_five_crabs_key(course):
+    course.crabs()
+    page = (course / "handouts/quiz/007.html").read_text(encoding="utf-8")
+    assert not re.search(r"0\.833|5/6|2\.16|3\.3[12]", page[page.index("<body") :])
+
+
 def test_pools_and_shuffling_are_drawn_for_each_student_and_frozen(course):
     course.run("roster", course.write("r.csv", "id,name\n" + "".join(f"{n},S {n}\n" for n in range(1, 13))))
     before = key(course, POOL)
