@@ -59,9 +59,21 @@ def slip(variant: Variant, name: str, random: Random) -> Any:
     wrong = next((value for value in candidates if not could_pass(honest, step, value)), None)
     if wrong is None:
         return None
-    # A real slip has more digits than are written down.
+    # A real slip has more digits than are written down. But where the written value breaks a later step,
+    # as 1.000 does in 1 / (1 - h), the hidden digits alone would decide it, and no marker could follow.
     pairs = zip(kind.numbers(wrong), kind.tolerances(wrong), strict=True)
     unrounded = kind.with_numbers(
-        wrong, [number and number + random.uniform(-0.9, 0.9) * room for number, room in pairs]
+        wrong, [number + random.uniform(-0.9, 0.9) * room for number, room in pairs]
     )
-    return unrounded if kind.admits(unrounded) else wrong
+    return unrounded if kind.admits(unrounded) and not _breaks_a_step(variant, name, wrong) else wrong
+
+
+def _breaks_a_step(variant: Variant, name: str, value: Any) -> bool:
+    scope = Scope(variant, variant.given | {name: value})
+    try:
+        for step in variant.problem.steps.values():
+            for route in step.routes:
+                variant.kinds[step.name].value(route(scope))
+    except Exception:
+        return True
+    return False

@@ -25,6 +25,11 @@ def test_the_problem_passes_check(problem):
     assert check(problem, n=16).faults == []
 
 
+@pytest.mark.parametrize(("id", "seed"), [("loocv-regression", 456), ("lda-crabs", 982)])
+def test_a_slip_onto_a_pole_is_no_fault_of_the_problem(id, seed):
+    assert check(BANK[id], n=1, seed=seed).faults == []
+
+
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["problem"])
 def test_the_worked_example_comes_out(folder, example):
     arguments = (
