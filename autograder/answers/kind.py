@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -36,8 +37,7 @@ class Kind(ABC, Generic[V]):
 
     def spec(self) -> dict[str, Any]:
         """The arguments that make this kind again, as JSON data, without the defaults."""
-        given = {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in _given(self)}
 
     def with_tolerance(self, **tolerance: Any) -> Self:
         """The same kind with another tolerance: `with_tolerance(sigfigs=3)`."""
@@ -122,3 +122,8 @@ class Kind(ABC, Generic[V]):
     def align(self, value: V, key: V) -> V | None:
         """The same value in the key's shape, so that their numbers pair up. None if it has another shape."""
         return value if value == key else None
+
+
+@lru_cache(maxsize=1024)
+def _given(kind: Kind[Any]) -> list[tuple[str, Any]]:
+    return [(f.name, value) for f in fields(kind) if (value := getattr(kind, f.name)) != f.default]

@@ -114,6 +114,7 @@ class Problem:
         self.path: Path | None = None
         self.topic = ""
         self._needs: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
+        self._between: dict[tuple[Step, Rule], list[Rule]] = {}
 
     def draw(self, function: Function) -> Function:
         """Set the function that takes a numpy Generator and returns exactly what the student is given."""
@@ -171,6 +172,18 @@ class Problem:
                 elif name in self.steps:
                     found.append(name)
             known = self._needs[names, own] = tuple(dict.fromkeys(found))
+        return known
+
+    def between(self, step: Step, rule: Rule) -> list[Rule]:
+        """What has to be worked out, in order, to get from the steps that the rule needs to its arguments."""
+        if (known := self._between.get((step, rule))) is None:
+            found: list[Rule] = []
+            for name in rule.inputs:
+                if (link := step.rule if name == step.name else self.derived.get(name)) and self.needs(
+                    (name,)
+                ):
+                    found += [*self.between(step, link), link]
+            known = self._between[step, rule] = list(dict.fromkeys(found))
         return known
 
     def ancestors(self, step: Step, rule: Rule) -> set[str]:

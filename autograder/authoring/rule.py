@@ -2,8 +2,8 @@
 
 import inspect
 import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -17,27 +17,34 @@ class Rule:
         self.function = function
         self.name = function.__name__
         self.inputs = tuple(inspect.signature(function).parameters)
+        self._pick = itemgetter(*self.inputs) if len(self.inputs) > 1 else None
 
     def __call__(self, values: Mapping[str, Any]) -> Any:
-        return self.function(*map(values.__getitem__, self.inputs))
+        if self._pick:
+            return self.function(*self._pick(values))
+        return self.function(values[self.inputs[0]]) if self.inputs else self.function()
 
 
 class ProblemError(AutograderError):
     """A fault in a problem's file, or data that it cannot solve."""
 
 
-@contextmanager
-def blaming(path: Path | None, doing: str) -> Iterator[None]:
+class blaming:  # noqa: N801 (used as a function, like contextlib.suppress)
     """Turn whatever an author's code raises into a message with the file and the line."""
-    try:
-        yield
-    except ProblemError:
-        raise
-    except (Exception, SystemExit) as error:
+
+    def __init__(self, path: Path | None, doing: str) -> None:
+        self.path, self.doing = path, doing
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if not isinstance(error, (Exception, SystemExit)) or isinstance(error, ProblemError):
+            return
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
         cause = str(error) if isinstance(error, AutograderError) else f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError):
             lines, cause = [error.lineno], f"SyntaxError: {error.msg}"
-        place = f"{path or 'the problem'}" + (f", line {lines[-1]}" if lines else "")
-        raise ProblemError(f"{place}: {doing}: {cause}") from error
+        place = f"{self.path or 'the problem'}" + (f", line {lines[-1]}" if lines else "")
+        raise ProblemError(f"{place}: {self.doing}: {cause}") from error

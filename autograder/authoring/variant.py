@@ -1,11 +1,13 @@
 """A variant is a problem with one set of given data: its answer kinds, its key and its option orders."""
 
+import pickle
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from autograder.answers import Choice, Kind, Selection, Unreadable, to_spec
-from autograder.authoring.problem import Given, Problem
+from autograder.authoring.problem import Given, Problem, Step
 from autograder.authoring.rule import Rule, blaming
 from autograder.authoring.text import fill
 from autograder.errors import suggest
@@ -37,6 +39,12 @@ class Scope(dict[str, Any]):
         return value
 
 
+@lru_cache(maxsize=1024)
+def _kinds_made(rule: Rule, arguments: bytes) -> list[Kind[Any]]:
+    """A place for the kind that the rule makes of these arguments."""
+    return []
+
+
 class Variant:
     """Solves the problem for the given data."""
 
@@ -50,16 +58,36 @@ class Variant:
             if clash := [name for name in given if name in problem.steps or name in problem.derived]:
                 raise ValueError(f"{clash[0]!r} is both given and worked out. Rename one.")
             for name, step in problem.steps.items():
-                if isinstance(step.kind, Rule):
-                    problem.refuse_keys(step.kind.inputs, f"The answer kind of {name}")
-                self.kinds[name] = step.kind(self.scope) if isinstance(step.kind, Rule) else step.kind
+                self.kinds[name] = self._kind(name, step.kind) if isinstance(step.kind, Rule) else step.kind
         self.key: dict[str, Any] = {}
+        self._results: dict[Rule, Any] = {}
         try:
             for name in problem.steps:
                 self.key[name] = self.scope[name]
         except BaseException:
             with blaming(problem.path, f"{problem.id} can't be solved at step {name}"):
                 raise
+
+    def _kind(self, name: str, rule: Rule) -> Kind[Any]:
+        """Variants with the same arguments share one kind, since checking a new one takes longer than solving."""
+        self.problem.refuse_keys(rule.inputs, f"The answer kind of {name}")
+        arguments = [self.scope[each] for each in rule.inputs]
+        try:
+            made = _kinds_made(rule, pickle.dumps(arguments))
+        except (pickle.PicklingError, TypeError, AttributeError):
+            made = []
+        if not made:
+            made.append(rule.function(*arguments))
+        return made[0]
+
+    def result(self, step: Step, rule: Rule) -> Any:
+        """What a route or a mistake of the step gives on the key's values. None if it does not apply."""
+        if rule is step.rule:
+            return self.key[step.name]
+        if rule not in self._results:
+            result = rule(self.scope)
+            self._results[rule] = None if result is None else self.kinds[step.name].value(result)
+        return self._results[rule]
 
     def asked(self, name: str) -> Kind[Any]:
         """The kind of answer that the student is asked for."""

@@ -80,8 +80,9 @@ def slip_costs_one_step(variant: Variant, step: Step, random: Random) -> Iterato
 
 
 def mistakes_are_named(variant: Variant, step: Step) -> Iterator[str]:
-    for mistake, value in mistaken_values(variant, step):
-        text = variant.kinds[step.name].write(value)
+    kind = variant.kinds[step.name]
+    for mistake, _ in mistaken_values(variant, step):
+        text = kind.write(kind.value(mistake.rule(variant.scope)))  # Afresh, so that an impure one shows.
         result = mark(variant, _in_full(variant, step) | {step.name: text})[step.name]
         if result.mistake != mistake.rule.name:
             yield f"{step.name}: the mistake {mistake.rule.name} gives {text!r}, marked {result.verdict} instead"

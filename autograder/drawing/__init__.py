@@ -1,7 +1,16 @@
 """From a problem to a variant that can be marked fairly."""
 
-from autograder.drawing.distractors import offer_choices
+from autograder.drawing.distractors import choices, offer_choices
 from autograder.drawing.fairness import could_pass, flaws, honest_trail, mistaken_values
 from autograder.drawing.variants import draw, pin
 
-__all__ = ["could_pass", "draw", "flaws", "honest_trail", "mistaken_values", "offer_choices", "pin"]
+__all__ = [
+    "choices",
+    "could_pass",
+    "draw",
+    "flaws",
+    "honest_trail",
+    "mistaken_values",
+    "offer_choices",
+    "pin",
+]

@@ -1,5 +1,6 @@
 """Turns a step into multiple choice."""
 
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -10,20 +11,26 @@ from autograder.errors import AutograderError
 
 
 def offer_choices(variant: Variant, name: str, count: int, random: Random) -> None:
-    """Ask the step with `count` options, or as many as it has clearly wrong values for.
+    """Ask the step with `count` options, or as many as it has clearly wrong values for."""
+    kind = variant.kinds[name]
+    if kind.needs_person:
+        raise AutograderError(f"{variant.problem.id}.{name} is a written answer, so it has no choices.")
+    if not isinstance(kind, Choice):
+        variant.options[name] = tuple(choices(variant, name, count, random))
+
+
+def choices(variant: Variant, name: str, count: int, random: Random) -> dict[str, Any]:
+    """The key and the wrong values in random order, by their texts.
 
     The key's rank among the values is drawn first, so that it gives nothing away. The places below and
     above it then go to named mistakes first.
     """
     kind = variant.kinds[name]
-    if isinstance(kind, Choice):
-        return
-    if kind.needs_person:
-        raise AutograderError(f"{variant.problem.id}.{name} is a written answer, so it has no choices.")
     right = kind.write(variant.key[name])
+    values = {right: _as_read(kind, variant.key[name], right)}
     wrong = _wrong_answers(variant, name, count, random)
     wanted = min(count - 1, len(wrong))
-    if size := kind.numbers(kind.read(right)):
+    if size := kind.numbers(values[right]):
         below = [text for text, value in wrong.items() if kind.numbers(value) < size]
         above = [text for text in wrong if text not in below]
         rank = random.randint(max(0, wanted - len(above)), min(wanted, len(below)))
@@ -31,7 +38,7 @@ def offer_choices(variant: Variant, name: str, count: int, random: Random) -> No
     else:
         options = [right, *list(wrong)[:wanted]]
     random.shuffle(options)
-    variant.options[name] = tuple(options)
+    return {text: (wrong | values)[text] for text in options}
 
 
 def _wrong_answers(variant: Variant, name: str, count: int, random: Random) -> dict[str, Any]:
@@ -41,20 +48,21 @@ def _wrong_answers(variant: Variant, name: str, count: int, random: Random) -> d
     random.shuffle(named)
     found: dict[str, Any] = {}
     ranked = bool(kind.numbers(variant.key[name]))
-    for candidate in [*named, *kind.neighbours(variant.key[name], random)]:
-        if len(found) == count - 1 and not ranked:
-            break
+    for candidate in chain(named, kind.neighbours(variant.key[name], random)):
         text = kind.write(candidate)
-        value = _read(kind, text)
-        if value is None or not kind.admits(value) or could_pass(honest, step, value):
+        try:
+            value = _as_read(kind, candidate, text)
+        except Unreadable:
+            continue
+        if not kind.admits(value) or could_pass(honest, step, value):
             continue
         if not any(kind.matches(value, other) for other in found.values()):
             found[text] = value
+        if len(found) == count - 1 and not ranked:
+            break
     return found
 
 
-def _read(kind: Kind[Any], text: str) -> Any:
-    try:
-        return kind.read(text)
-    except Unreadable:
-        return None
+def _as_read(kind: Kind[Any], value: Any, text: str) -> Any:
+    """What the value's text stands for. Only numbers change when they are written."""
+    return kind.read(text) if kind.numbers(value) else value

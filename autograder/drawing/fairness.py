@@ -7,25 +7,28 @@ from typing import Any
 from autograder.answers import Kind
 from autograder.authoring import Mistake, Step, Variant, blaming
 from autograder.marking import Trail, covers
-from autograder.marking.ranges import Range, point, widened
+from autograder.marking.ranges import merged, point, widened
 
 
 def honest_trail(variant: Variant) -> Trail:
     """All that rounding can lead to. What drawing the variant worked out is kept until its kinds change."""
-    return _last_trail(variant, tuple(variant.kinds.values()))
+    return _last_trail(variant, tuple(map(id, variant.kinds.values())))[0]
 
 
 @lru_cache(maxsize=1)
-def _last_trail(variant: Variant, kinds: tuple[Kind[Any], ...]) -> Trail:
-    return Trail(variant, spread=widened)  # The full half digit, so that exact ties are rejected too.
+def _last_trail(variant: Variant, kind_ids: tuple[int, ...]) -> tuple[Trail, list[Kind[Any]]]:
+    """It holds on to the kinds, so that no others get their ids."""
+    return Trail(variant), list(variant.kinds.values())
 
 
 def mistaken_values(variant: Variant, step: Step) -> Iterator[tuple[Mistake, Any]]:
     """What each named mistake gives on the key's values, where it applies."""
     for mistake in step.mistakes:
-        with blaming(variant.problem.path, f"the mistake {mistake.rule.name} can't be worked out"):
-            result = mistake.rule(variant.scope)
-            value = None if result is None else variant.kinds[step.name].value(result)
+        try:
+            value = variant.result(step, mistake.rule)
+        except BaseException:
+            with blaming(variant.problem.path, f"the mistake {mistake.rule.name} can't be worked out"):
+                raise
         if value is not None:
             yield mistake, value
 
@@ -33,7 +36,7 @@ def mistaken_values(variant: Variant, step: Step) -> Iterator[tuple[Mistake, Any
 def could_pass(honest: Trail, step: Step, value: Any) -> bool:
     """Whether the value, once rounded, could be credited to a student who only rounded."""
     kind = honest.variant.kinds[step.name]
-    return covers(kind, honest.handed_on(step.name), value) or honest.meets_condition(step, value)
+    return covers(kind, honest.with_margin(step.name), value) or honest.meets_condition(step, value)
 
 
 def flaws(variant: Variant) -> Iterator[str]:
@@ -41,16 +44,21 @@ def flaws(variant: Variant) -> Iterator[str]:
     honest = honest_trail(variant)
     for name, step in variant.problem.steps.items():
         kind = variant.kinds[name]
-        if not any(kind.tolerances(variant.key[name])) and step.condition is None:
-            outcomes = honest.handed_on(name)
-            if len(outcomes) > 1 or any(box.low != box.high for box in outcomes):
-                yield f"{name} depends on how earlier steps are rounded, so either outcome can earn credit"
-        earlier: dict[str, Range] = {}
+        if step.condition is None and not any(kind.tolerances(variant.key[name])) and _can_tip(honest, step):
+            yield f"{name} depends on how earlier steps are rounded, so either outcome can earn credit"
+        earlier: dict[str, Any] = {}
         for mistake, value in mistaken_values(variant, step):
             method = mistake.rule.name
             if could_pass(honest, step, value):
                 yield f"the mistake {method} gives the right answer to {name}, so it is switched off"
-            for other, rounded in earlier.items():
-                if covers(kind, rounded, value):
+            for other, its_value in earlier.items():
+                if covers(kind, [widened(kind, point(kind, its_value))], value):
                     yield f"the mistakes {other} and {method} give the same answer to {name}"
-            earlier[method] = [widened(kind, point(kind, value))]
+            earlier[method] = value
+
+
+def _can_tip(honest: Trail, step: Step) -> bool:
+    """The inputs get their margins, so that an exact tie counts too."""
+    boxes = [box for route in step.routes for box in honest.range_over(honest.with_margin, step, route)]
+    outcomes = merged(honest.variant.kinds[step.name], boxes)
+    return len(outcomes) > 1 or any(box.low != box.high for box in outcomes)

@@ -26,7 +26,7 @@ from autograder.answers import (
 )
 from autograder.answers.formulas.printing import symbol
 from autograder.authoring import Step, fill
-from autograder.drawing import could_pass, mistaken_values, offer_choices
+from autograder.drawing import choices, could_pass, mistaken_values
 from autograder.export.blanks import Mistaken, blanks
 from autograder.export.model import Blank, Form, Option, Options, Row
 from autograder.marking import Trail
@@ -40,11 +40,12 @@ SEVERAL_BLANKS = "Asked as one box for each number, each with its share of the p
 
 @dataclass(frozen=True)
 class Asker:
-    """Asks one step. `honest` holds what rounding can lead to, and `label` is the step's symbol."""
+    """Asks one step. `honest` holds what rounding can lead to, and `label` and `hint` are as on a sheet."""
 
     honest: Trail
     step: Step
     label: Markup
+    hint: Markup
     setter: Typesetter
 
     @property
@@ -73,7 +74,7 @@ class Asker:
 
     def form(self, offered: Sequence[str], one_field: bool, seed: str) -> Form | None:
         """`offered` are the options that the assessment set. None if no form can ask the step."""
-        kind, variant = self.kind, self.honest.variant
+        kind = self.kind
         if kind.needs_person:
             return None
         if isinstance(kind, Choice):
@@ -83,18 +84,17 @@ class Asker:
             return self._one_of([(value, self._label(value)) for value in map(kind.read, offered)])
         if not self.step.condition and (form := self._direct(one_field)):
             return form
-        offer_choices(variant, self.step.name, CHOICES, Random(seed))
-        if len(offered := variant.options.pop(self.step.name)) < 2:
+        if len(values := choices(self.honest.variant, self.step.name, CHOICES, Random(seed)).values()) < 2:
             return None
-        form = self.form(offered, one_field, seed)
-        return form and replace(form, change="Asked as multiple choice")
+        form = self._one_of([(value, self._label(value)) for value in values])
+        return replace(form, change="Asked as multiple choice")
 
     def _direct(self, one_field: bool) -> Form | None:
         """A form in which the student gives the answer itself."""
         kind = self.kind
         match kind:
             case Number():
-                return Form([[self.label, *self._blanks(kind)]], self.setter.inline(kind.hint))
+                return Form([[self.label, *self._blanks(kind)]], self.hint)
             case Selection():
                 return self._ticks(list(kind.options), [label for _, label in kind.entries])
             case Set() if len(kind.universe) <= MAX_TICKS:

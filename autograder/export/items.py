@@ -9,6 +9,7 @@ from markupsafe import Markup
 from autograder.answers import Number, Numeric
 from autograder.authoring import Variant, blaming
 from autograder.course.assessment import Entry
+from autograder.drawing import honest_trail
 from autograder.export.forms import Asker
 from autograder.export.model import Blank, Change, File, Form, Item, Part, Picture
 from autograder.export.typesetting import printable
@@ -63,9 +64,9 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
 
     parts = []
     with blaming(entry.problem.path, f"{entry.problem.id} can't be exported"):
-        honest = Trail(variant, _as_printed(variant, given))
+        honest = Trail(variant, _as_printed(variant, given)) if given else honest_trail(variant)
         for name in asked:
-            asker = Asker(honest, steps[name], contents[name]["symbol"], setter)
+            asker = Asker(honest, steps[name], contents[name]["symbol"], contents[name]["hint"], setter)
             form = asker.form(offered.get(name, ()), bool(order.step), f"{order.seed} {name}")
             if change := form.change if form else _LEFT_OUT:
                 changes.append(Change(change, f"{entry.name}.{name}"))

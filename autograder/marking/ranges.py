@@ -1,12 +1,12 @@
 """Ranges of values: what a student may have had in the calculator at each step."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import add, sub
 from typing import Any
 
-from autograder.answers import Kind, Numeric
+from autograder.answers import Kind, Number, Numeric
 
 Numbers = tuple[float, ...]
 
@@ -33,6 +33,8 @@ def point(kind: Kind[Any], value: Any) -> Box:
 
 def widened(kind: Kind[Any], box: Box) -> Box:
     """The box with room for the step's own rounding."""
+    if not box.low:
+        return box
     slack = kind.tolerances(box.anchor)
     return Box(box.anchor, tuple(map(sub, box.low, slack)), tuple(map(add, box.high, slack)))
 
@@ -43,10 +45,12 @@ def with_roundings(kind: Kind[Any], box: Box) -> Box:
     A mean of exactly 5 stays 5. Half a digit either way, compounded over many blank steps, would pass
     answers that are plainly wrong.
     """
+    if not box.low:
+        return box
     if not isinstance(kind, Numeric) or kind.atol or kind.rtol:
         return widened(kind, box)  # Such a tolerance is there for tables and for reading off a plot.
-    low = tuple(_lowest(number, kind.tolerance(number)) for number in box.low)
-    return Box(box.anchor, low, tuple(-_lowest(-number, kind.tolerance(number)) for number in box.high))
+    low = tuple([_lowest(number, kind.tolerance(number)) for number in box.low])
+    return Box(box.anchor, low, tuple([-_lowest(-number, kind.tolerance(number)) for number in box.high]))
 
 
 def _lowest(number: float, tolerance: float) -> float:
@@ -59,8 +63,10 @@ def _lowest(number: float, tolerance: float) -> float:
     return min(number - tolerance / 10, math.ceil(digits - 0.5 - _NOISE) * 2 * tolerance)
 
 
-def hull(kind: Kind[Any], values: Iterable[Any]) -> Range:
+def hull(kind: Kind[Any], values: Sequence[Any]) -> Range:
     """The smallest box around the values of each shape."""
+    if type(kind) is Number and values:  # Most steps are.
+        return [Box(values[0], (min(values),), (max(values),))]
     shapes: list[tuple[Any, list[Numbers]]] = []
     for value in values:
         for anchor, members in shapes:
@@ -115,9 +121,12 @@ def behind(kind: Kind[Any], written: Any, recomputed: Range) -> Box:
 
 def _overlap(first: Box, second: Box) -> bool:
     return len(first.low) == len(second.low) and all(
-        low <= high + 1e-12 * abs(high)
-        for low, high in zip(map(max, first.low, second.low), map(min, first.high, second.high), strict=True)
+        map(_in_order, map(max, first.low, second.low), map(min, first.high, second.high))
     )
+
+
+def _in_order(low: float, high: float) -> bool:
+    return low <= high + 1e-12 * abs(high)
 
 
 def _clamped(numbers: Numbers, low: Numbers, high: Numbers) -> Numbers:
@@ -125,6 +134,6 @@ def _clamped(numbers: Numbers, low: Numbers, high: Numbers) -> Numbers:
 
 
 def _around(anchor: Any, members: Sequence[Numbers]) -> Box:
-    if len(members) == 1:
+    if len(members) == 1 or not members[0]:
         return Box(anchor, members[0], members[0])
     return Box(anchor, tuple(map(min, *members)), tuple(map(max, *members)))

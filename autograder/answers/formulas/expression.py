@@ -68,11 +68,15 @@ class Expression:
     @property
     def constant(self) -> float:
         """The term without a variable."""
-        return float(dict(self.terms).get((), 0))
+        return self.coefficient("", 0)
 
     def coefficient(self, variable: str, power: int = 1) -> float:
         """The coefficient of the term in that power of that variable alone, or 0 if there is none."""
-        return float(dict(self.terms).get(((variable, power),) if power else (), 0))
+        wanted = ((variable, power),) if power else ()
+        for monomial, number in self.terms:
+            if monomial == wanted:
+                return float(number)
+        return 0.0
 
     def latex(self, digits: int = 6) -> str:
         """As LaTeX without dollar signs, to so many significant digits."""

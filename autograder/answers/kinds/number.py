@@ -107,6 +107,9 @@ class Number(Bounded[float]):
     def numbers(self, value: float) -> tuple[float, ...]:
         return (value,)
 
+    def tolerances(self, value: float) -> tuple[float, ...]:
+        return (self.tolerance(value),)
+
     def with_numbers(self, value: float, numbers: Sequence[float]) -> float:
         return numbers[0]
 
