@@ -3,14 +3,14 @@
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import lru_cache
 
 _WIDE = Context(prec=800, rounding=ROUND_HALF_UP)
 
 
-@lru_cache(maxsize=256)
 def fixed(number: float, places: int) -> str:
     """To so many decimal places, with ties away from zero. Negative places round to tens and so on."""
+    if 0 <= places <= 6 and 1 < (digits := abs(number) * 10**places) < 1e9 and abs(digits % 1 - 0.5) > 1e-4:
+        return f"{number:.{places}f}"  # No tie is near, so every way of rounding agrees.
     # Fifteen digits drop the noise that would hide a tie, unless the digits asked for reach that far.
     short = Decimal(f"{number:.15g}")
     exact = short if short.adjusted() + places < 12 else Decimal(repr(number))

@@ -14,13 +14,16 @@ from autograder.markup import MATH
 # surroundings, which are known only afterwards.
 _OPEN, _CLOSE = "\x02", "\x03"
 _VALUE = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
-_PLAIN = re.compile(r"-?[\d.]+")
+_PLAIN_VALUE = re.compile(f"{_OPEN}(-?)([0-9.]+){_CLOSE}")
+_ANY_DIGITS = "\ufdd3"  # Markdown refuses this character, so no text holds it.
+_PLAIN = re.compile(rf"-?[\d.{_ANY_DIGITS}]+")
 _ENDS_IN_OPERAND = re.compile(r"(?:[-\d*)}]|\\cdot|\\times|\\div|\\pm|\\mp|/|(?<![\\a-zA-Z])[a-zA-Z]+)$")
 _ENDS_IN_ARGUMENT = re.compile(r"\\(?:[dt]?frac|binom)(?:\{[^{}]*\})$|\\(?:text|mathrm)\{[^{}]*\}$")
 
 DIGITS = 6
 # What 0.1 + 0.2 - 0.3 leaves behind is tiny and has few binary digits. A far tail probability has them all.
 _NOISE = 1e-13
+_WIDE = Context(prec=400)
 
 
 def latex(source: str) -> str:
@@ -30,7 +33,7 @@ def latex(source: str) -> str:
 
 def fixed(number: float, decimals: int) -> str:
     """The number with so many decimals. Ties go away from zero, as by hand."""
-    rounded = Decimal(f"{number:.14g}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP, Context(prec=400))
+    rounded = Decimal(f"{number:.14g}").quantize(Decimal(10) ** -decimals, ROUND_HALF_UP, _WIDE)
     return latex(f"{rounded if rounded else abs(rounded):f}")
 
 
@@ -83,6 +86,8 @@ def table(rows: Iterable[Sequence[Any]], header: Sequence[Any] | None = None) ->
 
 def written(value: Any) -> str:
     """Any value that a template prints. Strings are the author's own Markdown."""
+    if type(value) is float or type(value) is int:
+        return f"{_OPEN}{_digits(value)}{_CLOSE}"
     if isinstance(value, str):
         return value
     if hasattr(value, "tolist"):
@@ -106,11 +111,26 @@ def settle(text: str) -> str:
     """Give each value its final form, now that it is known what stands around it."""
     if _OPEN not in text:
         return text
-    pieces, start = [], 0
+    pieces = _PLAIN_VALUE.split(text)
+    digits = pieces[2::3]
+    del pieces[2::3]
+    settled = _settled(*pieces).copy()
+    settled[1::2] = digits
+    return "".join(settled)
+
+
+@lru_cache(maxsize=4096)
+def _settled(first: str, *rest: str) -> list[str]:
+    """The final text, with every other piece to be replaced by digits. `rest` alternates signs and texts."""
+    values = (
+        f"{_OPEN}{sign}{_ANY_DIGITS}{_CLOSE}{after}"
+        for sign, after in zip(rest[::2], rest[1::2], strict=True)
+    )
+    text, pieces, start = first + "".join(values), [], 0
     for span in MATH.finditer(text):
         pieces += [_VALUE.sub(_in_words, text[start : span.start()]), _in_maths(span.group())]
         start = span.end()
-    return "".join(pieces) + _VALUE.sub(_in_words, text[start:])
+    return re.split(f"({_ANY_DIGITS})", "".join(pieces) + _VALUE.sub(_in_words, text[start:]))
 
 
 @lru_cache(maxsize=4096, typed=True)

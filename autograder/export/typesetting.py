@@ -38,7 +38,7 @@ def typesetter(renderer: Renderer) -> Typesetter:
 
 def fill_template(renderer: Renderer, name: str, **values: Any) -> str:
     """As a plain string, so that an XML template escapes it."""
-    return renderer.page(f"export/{name}", **values).decode()
+    return renderer.text(f"export/{name}", **values)
 
 
 def printable(text: str) -> str:
@@ -47,7 +47,8 @@ def printable(text: str) -> str:
 
 
 def _block(markdown: str) -> str:
-    html = to_html_with(_formula, markdown)
+    if "<table>" not in (html := to_html_with(_formula, markdown)):
+        return html
     return _CELL.sub(r'\1 style="text-align:\2"', html.replace('<div class="booktabs"><table>', _TABLE))
 
 

@@ -1,12 +1,16 @@
-"""Converts a fragment by cutting out its formulas and numbers and filling a cached skeleton."""
+"""Converts a fragment, reusing all that it can.
+
+A fragment that differs from an earlier one only in its numbers fills that one's stencil. A new one has its
+formulas and numbers cut out, and the skeleton that is left may still be known.
+"""
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
-from autograder.markup import formulas
-from autograder.markup.errors import Unrenderable
+from autograder.markup import formulas, stencils
+from autograder.markup.errors import MarkupError, Unrenderable
 from autograder.markup.markdown import DISPLAY, INLINE, NUMBER, render
 from autograder.markup.syntax import MATH, UNPRINTABLE
 
@@ -61,6 +65,38 @@ def to_typst_inline(markdown: str) -> str:
 
 def _convert(markdown: str, output: Output, inline: bool, writer: FormulaWriter | None = None) -> str:
     write = writer or (formulas.to_html if output == "html" else formulas.to_typst)
+    if len(markdown) <= MAX_LENGTH and len(pieces := stencils.NUMBER.split(markdown)) > 1:
+        numbers = pieces[1::2]
+        has_display = output == "typst" and ("$$" in markdown or "\\[" in markdown)
+        long = stencils.long_ones(numbers) if has_display else ()
+        if stencil := _stencil(tuple(pieces[::2]), long, output, inline, write):
+            return stencil(numbers)
+    return _convert_anew(markdown, output, inline, write)
+
+
+@lru_cache(maxsize=4096)
+def _stencil(
+    between: tuple[str, ...], long: tuple[int, ...], output: Output, inline: bool, write: FormulaWriter
+) -> stencils.Stencil | None:
+    """None where the numbers' values matter, or the text has a fault, whose message must quote them."""
+
+    def write_if_general(latex: str, display: bool) -> str:
+        own = write in (formulas.to_html, formulas.to_typst)
+        if own and not formulas.takes_any_numbers(latex, display):
+            raise Unrenderable("its numbers matter.")
+        return write(latex, display)
+
+    if (markdown := stencils.with_stand_ins(between, long)) is None:
+        return None
+    try:
+        converted = _convert_anew(markdown, output, inline, write_if_general)
+    except MarkupError:
+        return None
+    whole = set(stencils.stand_ins_in(converted)) == set(range(len(between) - 1))
+    return stencils.stencil(converted) if whole else None
+
+
+def _convert_anew(markdown: str, output: Output, inline: bool, write: FormulaWriter) -> str:
     maths: list[str] = []
     numbers: list[str] = []
 

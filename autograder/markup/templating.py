@@ -1,13 +1,49 @@
 """Jinja, tuned for filling small templates thousands of times."""
 
 from collections.abc import MutableMapping
+from functools import lru_cache
 from typing import Any
 
 import jinja2
+import markupsafe
+from jinja2 import compiler, nodes, runtime
+
+_SHORT = 200  # Characters of a text whose escaped form is worth keeping.
+
+
+def escape(value: Any) -> str:
+    """As markupsafe's, which copies even a text that needs no escaping."""
+    if type(value) is markupsafe.Markup:
+        return value
+    return _escape_short(value) if type(value) is str and len(value) < _SHORT else markupsafe.escape(value)
+
+
+_escape_short = lru_cache(maxsize=4096)(markupsafe.escape)
+
+
+class _CodeGenerator(compiler.CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: compiler.Frame | None = None) -> None:  # noqa: N802
+        super().visit_Template(node, frame)
+        self.writeline(f"from {__name__} import escape")
+
+
+class _Context(runtime.Context):
+    def derived(self, locals: dict[str, Any] | None = None) -> runtime.Context:
+        """For a scoped block. It shares the table of blocks, which is complete by then."""
+        parent = self.parent | self.vars
+        for name, value in (locals or {}).items():
+            if value is not runtime.missing:  # type: ignore[attr-defined]
+                parent[name] = value
+        context = object.__new__(_Context)
+        vars(context).update(vars(self), parent=parent, vars={}, exported_vars=set())
+        return context
 
 
 class Environment(jinja2.Environment):
     """A template sees the globals as they were when it was loaded."""
+
+    code_generator_class = _CodeGenerator
+    context_class = _Context
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         return {**self.globals, **(d or {})}
@@ -16,4 +52,7 @@ class Environment(jinja2.Environment):
         """Looks in a dict before it looks for its methods, which spares an exception."""
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
-        return super().getattr(obj, attribute)
+        try:
+            return getattr(obj, attribute)
+        except AttributeError:
+            return super().getattr(obj, attribute)

@@ -35,7 +35,7 @@ def data_file(variant: Variant) -> bytes | None:
         return write_csv(columns, zip(*columns.values(), strict=True))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Typesetter:
     """Sets Markdown in one format."""
 
@@ -74,21 +74,13 @@ class Typesetter:
             }
 
     def _part(self, question: Question, step: Step, mode: Mode) -> Content:
-        variant, kind = question.variant, question.variant.asked(step.name)
+        variant = question.variant
         symbol = _public(variant, f"${step.symbol.strip()}$", "A symbol")[1:-1] if step.symbol else ""
-        entries = kind.entries if isinstance(kind, Choice | Selection) else ()
-        content = {
+        content = _field(self, variant.asked(step.name), symbol) | {
             "letter": question.letters[step.name],
             "item": f"{question.name}.{step.name}",
             "points": show_points(question.points[step.name]),
             "ask": self.block(_public(variant, step.ask, f"The question of {step.name}")),
-            "symbol": self.inline(f"${symbol} =$" if symbol and not entries else ""),
-            "hint": self.inline(kind.hint),
-            "options": [{"value": value, "label": self.inline(label)} for value, label in entries],
-            "lettered": isinstance(kind, Choice | Selection) and kind.lettered,
-            "multiple": isinstance(kind, Selection),
-            "wide": kind.name not in _SHORT or (isinstance(kind, Set) and len("".join(kind.universe)) > 16),
-            "lines": _LINES.get(kind.name, 1),
             "room": step.room,
         }
         if mode is not Mode.SHEET:
@@ -101,17 +93,22 @@ class Typesetter:
         kind, key = variant.kinds[step.name], variant.key[step.name]
         asked = variant.asked(step.name)
         result = _result(kind, key, symbol)
-        if isinstance(asked, Choice | Selection):
+        if content["options"] and isinstance(asked, Choice | Selection):
             picked: Any = variant.right_option(step.name) if step.name in variant.options else key
-            for option, name in zip(content["options"], asked.options, strict=True):
-                option["right"] = name in picked if isinstance(asked, Selection) else name == picked
-                option["why"] = self.inline(fill(asked.explain(name), variant.scope))
+            content["options"] = [
+                option
+                | {
+                    "right": name in picked if content["multiple"] else name == picked,
+                    "why": self.inline(fill(asked.explain(name), variant.scope)),
+                }
+                for option, name in zip(content["options"], asked.options, strict=True)
+            ]
             if asked.lettered and picked is not None:
                 letters = escape(variant.printed_key(step.name))
                 result = f"({letters}) {result}" if step.name in variant.options else letters
         content["work"] = self.block(fill(step.work, variant.scope))
         content["result"] = self.inline(f"For example: {result}" if step.condition else result)
-        content["figures"] = self._figures(variant, step.figures)
+        content["figures"] = self._figures(variant, step.figures) if step.figures else []
 
     def _mark(self, question: Question, step: Step, marked: Marked) -> Content:
         kind = question.variant.kinds[step.name]
@@ -150,6 +147,21 @@ def data_file_name(file_stem: str, problem_name: str) -> str:
     return f"{file_stem}-{problem_name}.csv" if file_stem else f"{problem_name}.csv"
 
 
+@lru_cache(maxsize=1024)
+def _field(setter: Typesetter, kind: Kind[Any], symbol: str) -> Content:
+    """Where and how the answer is written."""
+    entries = kind.entries if isinstance(kind, Choice | Selection) else ()
+    return {
+        "symbol": setter.inline(f"${symbol} =$" if symbol and not entries else ""),
+        "hint": setter.inline(kind.hint),
+        "options": [{"value": value, "label": setter.inline(label)} for value, label in entries],
+        "lettered": isinstance(kind, Choice | Selection) and kind.lettered,
+        "multiple": isinstance(kind, Selection),
+        "wide": kind.name not in _SHORT or (isinstance(kind, Set) and len("".join(kind.universe)) > 16),
+        "lines": _LINES.get(kind.name, 1),
+    }
+
+
 @lru_cache(maxsize=4096)
 def _set(convert: Callable[[str], str], markdown: str) -> Markup:
     return Markup(convert(markdown) if markdown else "")
@@ -167,8 +179,12 @@ def _result(kind: Kind[Any], key: Any, symbol: str) -> str:
     if not shown.startswith("$"):
         return shown
     lead, relation = symbol, "="
-    if isinstance(kind, Number) and abs(kind.read(kind.write(key)) - key) > 1e-12 * abs(key):
+    if isinstance(kind, Number) and _is_rounded(kind.write(key), key):
         relation = r"\approx"
         if abs(key) < 10 and (fraction := as_fraction(key, largest=30)):
             lead = f"{symbol} = {fraction}" if symbol else fraction
     return f"${lead} {relation} {shown[1:]}" if lead else shown
+
+
+def _is_rounded(written: str, number: float) -> bool:
+    return "/" not in written and abs(float(written) - number) > 1e-12 * abs(number)

@@ -44,44 +44,33 @@ class Renderer:
 
     def render(self, document: Document, format: str) -> bytes:
         if format == "html":
-            return self.html(document, f"{document.mode}.html").encode(errors="replace")
+            return self.page(f"{document.mode}.html", **_values(self.html_setter, document))
         cover = document.cover
         name, notes = cover.name if can_draw(cover.name) else "", tuple(map(drawable, cover.notes))
         document = replace(document, cover=replace(cover, name=name, id=drawable(cover.id), notes=notes))
-        source = self._fill(self.typst_environment, f"{document.mode}.typ", self.typst_setter, document)
-        return compile_pdf(source)
+        return self.pdf(f"{document.mode}.typ", **_values(self.typst_setter, document))
 
     def html(self, document: Document, template: str, **values: Any) -> str:
         """The document in a template that extends its mode's."""
-        return self._fill(self.environment, template, self.html_setter, document, **values)
+        return self.text(template, **_values(self.html_setter, document), **values)
 
     def as_seen(self, question: Question) -> Content:
         """All that a student's sheet shows of a question."""
         return self.html_setter.question(question, Mode.SHEET, "")
 
-    def page(self, template: str, **values: Any) -> bytes:
-        """Any other HTML page."""
+    def text(self, template: str, **values: Any) -> str:
         with _template_faults(template):
-            return self.environment.get_template(template).render(values).encode(errors="replace")
+            return self.environment.get_template(template).render(values)
+
+    def page(self, template: str, **values: Any) -> bytes:
+        """Encoded piece by piece, since one mathematical letter would make a whole page four bytes a character."""
+        with _template_faults(template):
+            pieces = self.environment.get_template(template).generate(values)
+            return b"".join([piece.encode("utf-8", "replace") for piece in pieces])
 
     def pdf(self, template: str, **values: Any) -> bytes:
-        """Any other PDF."""
         with _template_faults(template):
             return compile_pdf(self.typst_environment.get_template(template).render(values))
-
-    def _fill(
-        self, environment: Environment, template: str, setter: Typesetter, document: Document, **values: Any
-    ) -> str:
-        cover = document.cover
-        questions = [
-            setter.question(question, document.mode, cover.file_stem) for question in document.questions
-        ]
-        total = show_points(add_points(question.total for question in document.questions))
-        instructions = setter.block(cover.instructions)
-        with _template_faults(template):
-            return environment.get_template(template).render(
-                cover=cover, instructions=instructions, questions=questions, total=total, **values
-            )
 
     def _path(self, name: str) -> Path:
         return next((folder / name for folder in self.folders if (folder / name).is_file()), TEMPLATES / name)
@@ -91,6 +80,17 @@ class Renderer:
 
     def _asset_base64(self, name: str) -> Markup:
         return Markup(b64encode(self._path(name).read_bytes()).decode())
+
+
+def _values(setter: Typesetter, document: Document) -> dict[str, Any]:
+    """What the document's template is handed."""
+    cover = document.cover
+    return {
+        "cover": cover,
+        "questions": [setter.question(each, document.mode, cover.file_stem) for each in document.questions],
+        "total": show_points(add_points(question.total for question in document.questions)),
+        "instructions": setter.block(cover.instructions),
+    }
 
 
 def _typst_value(value: Any) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from autograder.answers.reading.functions import Tree
 from autograder.answers.reading.latex import GREEK
@@ -67,6 +68,7 @@ def as_latex(tree: Tree, numeral: Callable[[float], str]) -> str:
     return rf"\{name}\left({part(operands[0])}\right)"
 
 
+@lru_cache(maxsize=1024)
 def symbol(name: str) -> str:
     """A name as LaTeX: `x1`, `beta_0`, `xbar`, `heart_disease`."""
     found = re.fullmatch(r"([^\W\d_]+?)_?(hat|bar)?_?(\d*)", name)

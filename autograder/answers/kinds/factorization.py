@@ -94,7 +94,7 @@ class Factorization(Kind[Factors]):
 
     def show(self, value: Factors, *, rounded: bool = True) -> str:
         factors = (r" \mid ".join(", ".join(map(symbol, part)) for part in f) for f in self._ordered(value))
-        return "$" + r"\, ".join(f"f({factor})" for factor in factors) + "$"
+        return " ".join(f"$f({factor})$" for factor in factors)  # A long product can then wrap.
 
     def matches(self, value: Factors, key: Factors) -> bool:
         return value == key
@@ -110,10 +110,11 @@ class Factorization(Kind[Factors]):
         """Graphs an edge or two off. The first three make a square with the key, so that it is no centre."""
         edges = list(permutations(self.nodes, 2))
         random.shuffle(edges)
-        edges = [edge for edge in edges if self.admits(_toggled(key, edge))]
-        for index, edge in enumerate(edges):
+        for index, edge in enumerate(edge for edge in edges if self.admits(_toggled(key, edge))):
             yield _toggled(key, edge)
-            if index == 1 and self.admits(both := _toggled(_toggled(key, edge), edges[0])):
+            if index == 0:
+                first = edge
+            elif index == 1 and self.admits(both := _toggled(_toggled(key, edge), first)):
                 yield both
 
     @property

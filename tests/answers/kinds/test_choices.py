@@ -50,5 +50,5 @@ def test_a_factorization_is_its_graph():
     kind = Factorization(["smoking", "X1"])
     key = kind.value({"X1": ["smoking"]})
     assert kind.dump(key) == {"X1": ["smoking"], "smoking": []}
-    assert kind.show(key) == r"$f(\text{smoking})\, f(X_{1} \mid \text{smoking})$"
+    assert kind.show(key) == r"$f(\text{smoking})$ $f(X_{1} \mid \text{smoking})$"
     assert not kind.admits(kind.read("f(x1|smoking) f(smoking|x1)"))
