@@ -9,14 +9,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from autograder.errors import AutograderError
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.sharedctypes import Synchronized
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -24,8 +24,9 @@ Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, how many are done and how many there are."""
 
-MAX_WORKERS = 5  # One that typesets takes about 170 MB, and all must fit in 1 GB.
-_CHUNK = 8
+# All must fit in 1 GB. A worker that typesets takes 160 MB, of which a forked one shares nearly half.
+MAX_WORKERS, _MAX_FORKED = 5, 8
+_CHUNKS, _LARGEST_CHUNK = 128, 16  # Small enough that the workers finish together.
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
 
 
@@ -51,7 +52,8 @@ def run(
 
 
 def _in_workers(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    chunks = [jobs[start : start + _CHUNK] for start in range(0, len(jobs), _CHUNK)]
+    size = min(len(jobs) // _CHUNKS + 1, _LARGEST_CHUNK)
+    chunks = [jobs[start : start + size] for start in range(0, len(jobs), size)]
     for results in (_in_copies if _can_fork() else _in_fresh_processes)(partial(_each, function), chunks):
         yield from results
 
@@ -82,46 +84,69 @@ def _in_fresh_processes(function: Callable[[Job], Result], jobs: Sequence[Job]) 
 
 
 def _in_copies(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    """The same, sooner: forked workers have the modules and the jobs already."""
-    from multiprocessing import Pipe, get_context
+    """The same, sooner: forked workers have the modules and the jobs already, and each takes the next job."""
+    from multiprocessing import get_context
+    from multiprocessing.connection import wait
 
-    count = min(len(os.sched_getaffinity(0)), MAX_WORKERS, len(jobs))
+    context = get_context("fork")
+    taken = context.Value("q", 0)
     readers: list[Connection] = []
     with ExitStack() as cleanup:
-        for first in range(count):
-            reader, writer = Pipe(duplex=False)
+        for _ in range(min(len(os.sched_getaffinity(0)), _MAX_FORKED, len(jobs))):
+            reader, writer = context.Pipe(duplex=False)
             readers.append(cleanup.enter_context(reader))
-            arguments = function, jobs[first::count], writer, readers
             with writer:
-                (worker := get_context("fork").Process(target=_work, args=arguments, daemon=True)).start()
+                worker = context.Process(
+                    target=_work, args=(function, jobs, taken, writer, readers), daemon=True
+                )
+                worker.start()
             cleanup.callback(worker.join)
             cleanup.callback(worker.kill)
-        for reader in islice(cycle(readers), len(jobs)):
-            try:
-                result, error = reader.recv()
-            except EOFError:
-                raise AutograderError("A worker was stopped. Free some memory and try again.") from None
+        finished: dict[int, tuple[Result, Exception | None]] = {}
+        for index in range(len(jobs)):
+            while index not in finished:
+                for reader in cast("list[Connection]", wait(readers)):
+                    try:
+                        outcome = reader.recv()
+                    except (EOFError, OSError):
+                        raise AutograderError(
+                            "A worker was stopped. Free some memory and try again."
+                        ) from None
+                    finished.update(outcome)
+                    if not outcome:
+                        readers.remove(reader)
+            result, error = finished.pop(index)
             if error:
                 raise error
             yield result
 
 
 def _work(
-    function: Callable[[Job], Result], jobs: Sequence[Job], writer: "Connection", readers: list["Connection"]
+    function: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    taken: "Synchronized[int]",
+    writer: "Connection",
+    readers: list["Connection"],
 ) -> None:
-    """Ends with the caller, since sending fails once nobody else holds a reader."""
+    """Sends each outcome by its index, and last an empty one. Sending fails once the caller is gone."""
     for reader in readers:
         reader.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(ONE_THREAD)
     gc.freeze()  # Collecting would touch, and so copy, all of the caller's memory.
     with suppress(BrokenPipeError):
-        try:
-            for job in jobs:
-                writer.send((function(job), None))
-        except Exception as error:
-            error.add_note(traceback.format_exc())
-            writer.send((None, error))
+        while True:
+            with taken.get_lock():
+                index, taken.value = taken.value, taken.value + 1
+            if index >= len(jobs):
+                break
+            try:
+                writer.send({index: (function(jobs[index]), None)})
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                writer.send({index: (None, error)})
+                break
+        writer.send({})
 
 
 def _each(function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:

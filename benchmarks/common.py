@@ -58,7 +58,7 @@ def run(folder: Path, *arguments: str) -> Cost:
 
     def watch() -> None:
         nonlocal peak
-        while not done.wait(0.1):
+        while not done.wait(0.2):
             with suppress(psutil.Error):
                 peak = max(
                     peak, sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
