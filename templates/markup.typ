@@ -1,5 +1,9 @@
 // What the Typst written by autograder.markup needs.
 
+// A function that names a whole module has all of it hashed, for each document.
+#import math: class as math-class, display, equation, vec
+#import calc: max, min
+
 #set list(indent: 0.8em)
 #set enum(indent: 0.8em)
 #show link: underline
@@ -7,16 +11,22 @@
 #show raw.where(block: true): set block(inset: (left: 1em))
 
 // A column of prose can wrap, but numbers can't: where even so the columns would not fit, the type shrinks.
-#let shrunk(count, cells, body) = if count <= 3 { body } else { layout(room => {
-  let (prose, insets) = (7em.to-absolute(), 1.2em.to-absolute())
-  if count * (prose + insets) <= room.width { return body }
-  let columns = array.zip(..cells.chunks(count))
-  let needed = columns.map(column => calc.min(measure(stack(..column)).width, prose) + insets).sum()
-  set text(size: calc.min(1, 0.99 * room.width / needed) * 1em)
-  body
-}) }
+#let shrunk(rows, body) = if rows.first().len() <= 3 { body } else {
+  let (prose, insets, columns) = (7, 1.2, array.zip(..rows))
+  // Measuring costs as much as setting it, and no byte of text is wider than an em.
+  let at-most = columns.map(column => insets + min(prose, max(..column.map(cell => (
+    cell.at("text", default: "?" * prose).len()
+  ))))).sum()
+  layout(room => {
+    let em = text.size
+    if at-most * em <= room.width { return body }
+    let needed = columns.map(column => min(measure(stack(..column)).width, prose * em) + insets * em).sum()
+    set text(size: min(1, 0.99 * room.width / needed) * 1em)
+    body
+  })
+}
 
-#let booktabs(alignments, header, ..cells) = shrunk(alignments.len(), header + cells.pos(), align(center, table(
+#let booktabs(alignments, header, ..cells) = shrunk((header + cells.pos()).chunks(alignments.len()), align(center, table(
   columns: alignments.len(),
   align: alignments.map(side => side + horizon),
   stroke: none,
@@ -34,7 +44,7 @@
   for part in body.at("children", default: (body,)) {
     let symbol = part.at("base", default: part).at("text", default: "")
     if depth == 0 and symbol in operators and previous not in operators {
-      terms.push(math.class("normal", "")) // An operand, so that the operator keeps its spaces.
+      terms.push(math-class("normal", "")) // An operand, so that the operator keeps its spaces.
     }
     terms.last() += part
     depth += int(symbol in ("(", "[", "{")) - int(symbol in (")", "]", "}"))
@@ -46,15 +56,15 @@
 // A display that may be wider than its column. A little too wide, it shrinks; much too wide, it
 // breaks into lines, unless it has lines of its own or a term that would not fit on one.
 #let fitted(body, at-most: none, alt: none) = layout(column => {
-  let whole = math.equation(block: true, alt: alt, body)
+  let whole = equation(block: true, alt: alt, body)
   // Measuring costs as much as setting it.
   if at-most.to-absolute() <= column.width { return block(width: 100%, whole) }
   let width = measure(whole).width
   if width <= column.width { return block(width: 100%, whole) }
   if width > 1.15 * column.width and linebreak() not in body.at("children", default: ()) {
-    let terms = terms-of(body).enumerate().map(((index, term)) => box(math.equation(
+    let terms = terms-of(body).enumerate().map(((index, term)) => box(equation(
       alt: if index == 0 { alt } else { "continued" },
-      math.display(term),
+      display(term),
     )))
     if terms.all(term => measure(term).width <= column.width) {
       set par(justify: false, leading: 0.5em)
@@ -68,10 +78,10 @@
 #let tinted(body, colour) = text(fill: rgb(colour), body)
 #let textbf(body) = text(font: "New Computer Modern", weight: "bold", body)
 #let textit(body) = text(font: "New Computer Modern", style: "italic", body)
-#let stacked(above, below) = math.vec(delim: none, above, below)
+#let stacked(above, below) = vec(delim: none, above, below)
 #let boxed(body) = box(stroke: 0.4pt, inset: 0.3em, {
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  math.equation(alt: "boxed", body)
+  equation(alt: "boxed", body)
 })
 #let ruled(across, down, sides, ..cells) = grid(
   columns: sides.len(),
@@ -79,11 +89,11 @@
   inset: (x: 0.5em, y: 0.4em),
   ..across.map(y => grid.hline(y: y, stroke: 0.4pt)),
   ..down.map(x => grid.vline(x: x, stroke: 0.4pt)),
-  ..cells.pos().map(cell => math.equation(alt: "cell", cell)),
+  ..cells.pos().map(cell => equation(alt: "cell", cell)),
 )
 #let unseen(body, ..extent) = box(..extent, {
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  hide(math.equation(alt: "space", body))
+  hide(equation(alt: "space", body))
 })
 
 // Typst reuses what it set for the last student only if the source has the same shape. A string is one

@@ -54,7 +54,7 @@ class Axis:
 
     def ticks(self, limits: Range, length: float, horizontal: bool) -> Sequence[tuple[float, str]]:
         if self.fixed_ticks is None:
-            whole = len(set(self.values)) > 2 and all(map(float.is_integer, self.values))
+            whole = all(map(float.is_integer, self.values)) and len(set(self.values)) > 2
             return nice_ticks(*limits, length, horizontal, whole and limits[1] - limits[0] >= 2)
         slack = 1e-9 * (limits[1] - limits[0])
         return [
@@ -62,10 +62,9 @@ class Axis:
         ]
 
 
-@lru_cache(maxsize=1024)
 def nice_ticks(
     low: float, high: float, length: float, horizontal: bool, whole: bool
-) -> tuple[tuple[float, str], ...]:
+) -> Sequence[tuple[float, str]]:
     """Multiples of 1, 2 or 5 times a power of ten, as close together as their labels allow."""
     scale = length / (high - low)
     least_gap = 17 if horizontal else 14
@@ -77,11 +76,17 @@ def nice_ticks(
             step = factor * 10.0**power
             if step * scale < least_gap:
                 continue
-            values = [i * step for i in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
-            texts = [_tick_text(value, power) for value in values]
-            if not horizontal or len(values) < 3 or step * scale >= max(map(labels.width, texts)) + 9:
-                return tuple(zip(values, texts, strict=True))
+            ticks, widest = _multiples(ceil(low / step - 1e-9), floor(high / step + 1e-9), step, power)
+            if not horizontal or len(ticks) < 3 or step * scale >= widest + 9:
+                return ticks
         power += 1
+
+
+@lru_cache(maxsize=1024)
+def _multiples(first: int, last: int, step: float, power: int) -> tuple[Sequence[tuple[float, str]], float]:
+    """The ticks, and the width of their widest label."""
+    ticks = tuple((i * step, _tick_text(i * step, power)) for i in range(first, last + 1))
+    return ticks, max((labels.width(text) for _, text in ticks), default=0)
 
 
 def _tick_text(value: float, power: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,6 +21,9 @@ LINE_HEIGHT = 1.2
 _SPACING_ACCENTS = {"\u0302": "ˆ", "\u0303": "˜", "\u0304": "¯"}
 _ACCENT = re.compile(f"([{''.join(_SPACING_ACCENTS)}])")
 _SHORT_LETTERS = "acegmnopqrsuvwxyzαγεηκμνπρστχω𝑝𝑥𝑦𝛼𝜇𝜋𝜎"
+# In ems of New Computer Modern, which does not kern them.
+_NUMERAL_WIDTHS = dict.fromkeys("0123456789", 0.5) | {".": 0.278, "−": 0.778}
+_ANCHOR_SHARES = {"start": 0, "middle": 0.5, "end": 1}
 
 
 class Layer(IntEnum):
@@ -47,10 +51,16 @@ class Span(NamedTuple):
     text: str
     italic: bool
     size: float
-    dy: float
-    dx: float
+    dy: float | str
+    dx: float | str
+    """A string has a move for each character."""
 
 
+Text = tuple[str, str, str, float, bool, tuple[Span, ...]]
+"""Its x, y, anchor and size, whether it runs upward, and its spans."""
+
+
+@lru_cache(maxsize=256)
 def grey_tone(darkness: float) -> str:
     return "#" + f"{round(255 * (1 - min(max(darkness, 0), 1))):02x}" * 3
 
@@ -60,7 +70,7 @@ class Canvas:
 
     def __init__(self) -> None:
         self.paths: dict[Pen, str] = {}
-        self.texts: list[tuple[float, float, str, float, bool, tuple[Span, ...]]] = []
+        self.texts: list[Text] = []
 
     def draw(self, pen: Pen, path: str) -> None:
         if path:
@@ -78,12 +88,8 @@ class Canvas:
         """Write text whose lines are centred on y, or on x if it runs upward."""
         if upward:
             x, y = -y, x
-        lines = text.split("\n")
-        y += size * (0.32 - LINE_HEIGHT * (len(lines) - 1) / 2)
-        for line in lines:
-            if spans := _spans(line, size):
-                self.texts.append((x, y, anchor, size, upward, spans))
-            y += size * LINE_HEIGHT
+        for drop, spans in _lines(text, size):
+            self.texts.append((f"{x:.2f}", f"{y + drop:.2f}", anchor, size, upward, spans))
 
     def svg(self, environment: Environment, figure: Figure, view: Box) -> str:
         left, top, right, bottom = view
@@ -93,15 +99,58 @@ class Canvas:
             view_box=f"{left:.2f} {top:.2f} {right - left:.2f} {bottom - top:.2f}",
             font_size=FONT_SIZE,
             paths=sorted(self.paths.items(), key=lambda item: item[0].layer),
-            texts=[(f"{x:.2f}", f"{y:.2f}", *rest) for x, y, *rest in self.texts],
+            texts=self.texts,
+            with_numbers_joined=_with_numbers_joined,
         )
 
 
+def _with_numbers_joined(texts: list[Text]) -> list[Text]:
+    """All numbers of one size as a single text, which jumps from place to place. It needs their widths."""
+    others, numbers = [], defaultdict(list)
+    for text in texts:
+        x, y, anchor, size, upward, spans = text
+        if not upward and (width := _numeral_width(spans)):
+            left = float(x) - _ANCHOR_SHARES[anchor] * width * size
+            numbers[size].append((left, left + width * size, float(y), spans[0].text))
+        else:
+            others.append(text)
+    for size, placed in numbers.items():
+        x_moves, y_moves, x_now, y_now = [], [], 0.0, 0.0
+        for left, right, level, digits in placed:
+            rest = " 0" * (len(digits) - 1)
+            x_moves.append(f"{left - x_now:.3f}{rest}")
+            y_moves.append(f"{level - y_now:.2f}{rest}")
+            x_now, y_now = right, level
+        joined = Span("".join([each[3] for each in placed]), False, 0, " ".join(y_moves), " ".join(x_moves))
+        others.append(("0", "0", "start", size, False, (joined,)))
+    return others
+
+
+@lru_cache(maxsize=4096)
+def _numeral_width(spans: tuple[Span, ...]) -> float:
+    """In ems, or 0 unless the spans are a plain number."""
+    text, *style = spans[0]
+    plain = len(spans) == 1 and not any(style) and set(text) <= _NUMERAL_WIDTHS.keys()
+    return sum(map(_NUMERAL_WIDTHS.__getitem__, text)) if plain else 0
+
+
+@lru_cache(maxsize=4096)
 def text_size(text: str, size: float = FONT_SIZE) -> Size:
     return labels.width(text, size), size * (1 + LINE_HEIGHT * text.count("\n"))
 
 
 @lru_cache(maxsize=4096)
+def _lines(text: str, size: float) -> list[tuple[float, tuple[Span, ...]]]:
+    """Each line that shows something, with how far its baseline lies below the text's middle."""
+    lines = text.split("\n")
+    first = size * (0.32 - LINE_HEIGHT * (len(lines) - 1) / 2)
+    return [
+        (first + index * size * LINE_HEIGHT, spans)
+        for index, line in enumerate(lines)
+        if (spans := _spans(line, size))
+    ]
+
+
 def _spans(line: str, size: float) -> tuple[Span, ...]:
     spans: list[Span] = []
     baseline = 0.0

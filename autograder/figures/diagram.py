@@ -1,6 +1,7 @@
 """What graphs, trees and networks share: nodes, the edges between them and their labels."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import dist, hypot
 from typing import NamedTuple
@@ -72,24 +73,19 @@ class Sketch:
         self.canvas, self.crowd = Canvas(), Crowd()
 
     def node(self, node: Node, text: str, shaded: bool = False, dashed: bool = False) -> None:
-        (x, y), (half_width, half_height, r) = node
-        across, down, turn = 2 * (half_width - r), 2 * (half_height - r), f"a{r} {r} 0 0 1"
         pen = Pen(Layer.MARKERS, width=0.7, dash="2.5 1.8" * dashed, fill=grey_tone(0.2 * shaded))
-        self.canvas.draw(
-            pen,
-            f"M{x - half_width + r:.2f} {y - half_height:.2f}h{across}{turn} {r} {r}v{down}{turn} -{r} {r}"
-            f"h-{across}{turn} -{r} -{r}v-{down}{turn} {r} -{r}z",
-        )
-        self.canvas.write(x, y, text)
+        self.canvas.draw(pen, _outline(node))
+        self.canvas.write(*node.centre, text)
         self.crowd.boxes.append(node.box)
 
     def edge(self, line: Sequence[Point], directed: bool, dashed: bool = False) -> None:
         self.crowd.lines.append(line)
         if directed:
-            line, head = arrow(line)
-            self.canvas.draw(INK, outline(head))
-            self.crowd.boxes.append(Box.bounding(head))
-        self.canvas.draw(Pen(width=0.7, dash=DASHES["dashed" if dashed else "solid"]), path(line))
+            shaft, head, box = _arrow(tuple(line))
+            self.canvas.draw(INK, head)
+            self.crowd.boxes.append(box)
+        pen = Pen(width=0.7, dash=DASHES["dashed" if dashed else "solid"])
+        self.canvas.draw(pen, shaft if directed else path(line))
 
     def label(self, text: str, candidates: Iterable[Box]) -> None:
         self.canvas.write(*self.crowd.place(candidates).centre, text, size=SMALL_FONT)
@@ -99,6 +95,24 @@ class Sketch:
         box = self.crowd.place(_along(line, text_size(text, SMALL_FONT), shares), on=line)
         self.canvas.draw(Pen(Layer.MARKERS, "none", fill=WHITE), outline(box.corners))
         self.canvas.write(*box.centre, text, size=SMALL_FONT)
+
+
+# Many students' diagrams share a layout.
+@lru_cache(maxsize=2048)
+def _outline(node: Node) -> str:
+    (x, y), (half_width, half_height, r) = node
+    across, down, turn = 2 * (half_width - r), 2 * (half_height - r), f"a{r:g} {r:g} 0 0 1"
+    return (
+        f"M{x - half_width + r:.2f} {y - half_height:.2f}h{across:g}{turn} {r:g} {r:g}v{down:g}"
+        f"{turn} -{r:g} {r:g}h-{across:g}{turn} -{r:g} -{r:g}v-{down:g}{turn} {r:g} -{r:g}z"
+    )
+
+
+@lru_cache(maxsize=2048)
+def _arrow(line: tuple[Point, ...]) -> tuple[str, str, Box]:
+    """The paths of the shaft and the head, and the head's box."""
+    shaft, head = arrow(line)
+    return path(shaft), outline(head), Box.bounding(head)
 
 
 def _along(line: Sequence[Point], size: Size, shares: Sequence[float]) -> Iterator[Box]:

@@ -37,6 +37,10 @@ class Box(NamedTuple):
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
+    def encloses(self, other: "Box") -> bool:
+        left, top, right, bottom = other
+        return self.left <= left and right <= self.right and self.top <= top and bottom <= self.bottom
+
     def holding(self, points: Sequence[Point]) -> list[Point]:
         left, top, right, bottom = self
         return [(x, y) for x, y in points if left <= x <= right and top <= y <= bottom]

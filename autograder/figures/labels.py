@@ -87,9 +87,10 @@ class Label(NamedTuple):
 
 def clean(text: str) -> str:
     """One line without the characters that XML forbids."""
-    return " ".join(_NOT_XML.sub("", text).split())
+    return " ".join((text if text.isprintable() else _NOT_XML.sub("", text)).split())
 
 
+@lru_cache(maxsize=1024)
 def number(value: float) -> str:
     return f"{value + 0.0:.10g}".replace("-", "−")
 

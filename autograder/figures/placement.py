@@ -35,16 +35,17 @@ class Crowd:
     def _cost(self, box: Box, on: Sequence[Point] | None) -> float:
         left, top, right, bottom = box
         cost = 0.0
-        if self.bounds and len(self.bounds.holding([(left, top), (right, bottom)])) < 2:
+        if self.bounds and not self.bounds.encloses(box):
             cost += 1000
         for x0, y0, x1, y1 in self.boxes:
             if x0 < right and left < x1 and y0 < bottom and top < y1:
                 cost += 10 + (min(right, x1) - max(left, x0)) * (min(bottom, y1) - max(top, y0))
         for line in self.lines:
             if line is not on:
-                for start, end in pairwise(line):
-                    is_near = (start[0] < right or end[0] < right) and (start[0] > left or end[0] > left)
-                    if is_near and clip_segment(start, end, box):
+                for (x0, y0), (x1, y1) in pairwise(line):
+                    is_near = (x0 < right or x1 < right) and (x0 > left or x1 > left)
+                    is_near = is_near and (y0 <= bottom or y1 <= bottom) and (y0 >= top or y1 >= top)
+                    if is_near and clip_segment((x0, y0), (x1, y1), box):
                         cost += 2
                         break
         return cost

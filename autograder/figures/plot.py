@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby, pairwise
+from functools import lru_cache
+from itertools import chain, groupby, pairwise
 from math import ceil, copysign, cos, inf, isfinite, log2, sin, sqrt, tau
 from numbers import Integral
 from typing import Self
@@ -120,8 +121,7 @@ class Plot(Figure):
         grey: float = 1,
     ) -> Self:
         """The graph of a function of one number, with gaps where its value is not finite."""
-        runs = groupby(self._sample(function, start, stop), lambda point: isfinite(point[1]))
-        return self._lines([list(run) for finite, run in runs if finite], _line_pen(dash, grey), label)
+        return self._lines(self._sample(function, start, stop), _line_pen(dash, grey), label)
 
     def abline(
         self, intercept: float, slope: float, dash: str = "solid", label: str = "", grey: float = 1
@@ -155,7 +155,7 @@ class Plot(Figure):
         pen = Pen(Layer.AREAS, "none", fill=grey_tone(grey))
         if under is None:
             return self._add(marks.Band(start, stop, pen), label, pen, AREA_KEY)
-        top = [point for point in self._sample(under, start, stop) if isfinite(point[1])]
+        top = list(chain(*self._sample(under, start, stop)))
         self._stand_on_zero()
         polygons = [[(top[0][0], 0.0), *top, (top[-1][0], 0.0)]] if top else []
         return self._add(marks.Areas(polygons, pen), label, pen, AREA_KEY)
@@ -253,8 +253,8 @@ class Plot(Figure):
         self._y.values += ys
         return list(zip(xs, ys, strict=False))
 
-    def _sample(self, function: Function, start: float, stop: float) -> list[Point]:
-        # Sampled at once, since a lambda made in a loop would later see the loop's last values.
+    def _sample(self, function: Function, start: float, stop: float) -> list[list[Point]]:
+        """The runs of finite points. They are taken at once, since a lambda made in a loop would later change."""
         if self._x.fixed_range:
             start, stop = max(start, self._x.fixed_range[0]), min(stop, self._x.fixed_range[1])
         elif not isfinite(stop - start):
@@ -264,11 +264,16 @@ class Plot(Figure):
             start, stop = start if isfinite(start) else low, stop if isfinite(stop) else high
         if not start < stop:
             return []
-        xs = [float(start + (stop - start) * i / (_SAMPLES - 1)) for i in range(_SAMPLES)]
-        ys = [float(function(x)) for x in xs]
-        self._hold(xs, filter(isfinite, ys), paired=False)
+        start, width = float(start), float(stop - start)
+        xs = [start + width * i / (_SAMPLES - 1) for i in range(_SAMPLES)]
+        ys = list(map(float, map(function, xs)))
+        self._x.values += xs
+        self._y.values += filter(isfinite, ys)
         self._x.stops |= {xs[0], xs[-1]}
-        return list(zip(xs, ys, strict=True))
+        points = list(zip(xs, ys, strict=True))
+        if isfinite(sum(ys)):
+            return [points]
+        return [list(run) for finite, run in groupby(points, lambda point: isfinite(point[1])) if finite]
 
     def _stand_on_zero(self) -> None:
         self._y.values.append(0.0)
@@ -306,10 +311,12 @@ def _point(coordinates: Values) -> Point:
     return numbers[0], numbers[1]
 
 
+@lru_cache(maxsize=256)
 def _line_pen(dash: str, grey: float, width: float = 0.9) -> Pen:
     return Pen(Layer.LINES, grey_tone(grey), width, choose("dash", dash, DASHES))
 
 
+@lru_cache(maxsize=256)
 def _marker(marker: str, filled: bool, grey: float) -> tuple[Pen, str]:
     shape = choose("marker", marker, marks.MARKERS)
     if not shape.endswith("z"):

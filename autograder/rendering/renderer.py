@@ -35,12 +35,15 @@ class Renderer:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            cache_size=-1,
         )
         self.environment.filters["base64"] = lambda text: b64encode(text.encode()).decode()
         self.environment.globals.update(asset=cache(self._asset), asset_base64=cache(self._asset_base64))
         self.typst_environment = self.environment.overlay(finalize=_typst_value, comment_start_string="{##")
         self.html_setter = Typesetter(markup.to_html, markup.to_html_inline, self.environment)
-        self.typst_setter = Typesetter(markup.to_typst, markup.to_typst_inline, self.environment, drawable)
+        for_figures = self.environment.overlay()
+        for_figures.globals = {**self.environment.globals, "for_typst": True}
+        self.typst_setter = Typesetter(markup.to_typst, markup.to_typst_inline, for_figures, drawable)
 
     def render(self, document: Document, format: str) -> bytes:
         if format == "html":
