@@ -1,6 +1,6 @@
 """The contract between an answer kind and everything that marks, prints or stores its values."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
@@ -21,7 +21,7 @@ class Refused(Unreadable):
 
 
 @dataclass(frozen=True)
-class Kind(ABC, Generic[V]):
+class Kind(Generic[V]):  # No ABC, which would slow every isinstance. mypy enforces the abstract methods.
     """How one sort of answer is asked for, read and compared. Its values are immutable and hashable.
 
     A kind holds no key, so it is safe to show to students. Its fields are plain data.

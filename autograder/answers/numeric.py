@@ -14,6 +14,7 @@ from autograder.answers.arguments import finite
 from autograder.answers.kind import Kind, V
 
 TOLERANCES: dict[str, Any] = {"decimals": None, "sigfigs": None, "atol": None, "rtol": None, "exact": False}
+_HALF_DIGITS = [0.5 / 10.0**decimals for decimals in range(16)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +63,7 @@ class Numeric(Kind[V]):
     def tolerance(self, number: float) -> float:
         """How far an answer may be from this number."""
         if self.decimals is not None:
-            return 0.5 / 10.0**self.decimals
+            return _HALF_DIGITS[self.decimals]
         if self.sigfigs and number:
             return 0.5 * 10.0 ** -self._places(number)
         return self.atol or (self.rtol or 0.0) * abs(number)

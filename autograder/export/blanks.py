@@ -1,6 +1,5 @@
 """The numbers that each blank of a step accepts, and those that its named mistakes lead to."""
 
-from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from autograder.answers import Numeric
 from autograder.authoring import Mistake, Step
 from autograder.export.model import Blank, Diagnosis, Span
 from autograder.marking import Trail
-from autograder.marking.ranges import Box, Range, point, widened
+from autograder.marking.ranges import Box, Range, merged, point, widened
 
 
 class Mistaken(NamedTuple):
@@ -27,7 +26,7 @@ def blanks(honest: Trail, step: Step, kind: Numeric[Any], mistakes: list[Mistake
     key = honest.variant.key[step.name]
     boxes = _rounded(kind, key, key, honest.reached(step))
     found = [
-        Blank(Decimal(kind.numeral(number)), _joined(_span(box, index) for box in boxes), [])
+        Blank(Decimal(kind.numeral(number)), _spans(boxes, index), [])
         for index, number in enumerate(kind.numbers(key))
     ]
     for mistake, value, feedback in mistakes:
@@ -43,7 +42,7 @@ def blanks(honest: Trail, step: Step, kind: Numeric[Any], mistakes: list[Mistake
             credit = mistake.credit
             if len(wrong) < len(found):  # The blanks that the mistake leaves right count towards its credit.
                 credit = max(Fraction(0), 1 - (1 - credit) * len(found) / len(wrong))
-            spans = _joined(_span(box, index) for box in rounded)
+            spans = _spans(rounded, index)
             found[index].diagnoses.extend(Diagnosis(span, credit, feedback) for span in spans)
     return found
 
@@ -51,9 +50,9 @@ def blanks(honest: Trail, step: Step, kind: Numeric[Any], mistakes: list[Mistake
 def _rounded(kind: Numeric[Any], key: Any, value: Any, boxes: Range) -> Range:
     """The value and the boxes whose numbers pair up with the key's, with room for the step's own rounding."""
     alike = [box for box in boxes if box.anchor == key or kind.align(box.anchor, key) == box.anchor]
-    if not any(box.anchor == value for box in alike):
+    if value not in [box.anchor for box in alike]:
         alike.append(point(kind, value))
-    return [widened(kind, box) for box in alike]
+    return merged(kind, [widened(kind, box) for box in alike])
 
 
 def _span(box: Box, index: int) -> Span:
@@ -70,10 +69,12 @@ def _decimal(number: float) -> Decimal:
     return Decimal(int(number)) if number % 1 == 0 and abs(number) < 2**53 else Decimal(f"{number:.13g}")
 
 
-def _joined(spans: Iterable[Span]) -> list[Span]:
-    """What lies between two routes stays out."""
+def _spans(boxes: Range, index: int) -> list[Span]:
+    """Those of one of the numbers. What lies between two routes stays out."""
+    if len(boxes) == 1:
+        return [_span(boxes[0], index)]
     joined: list[Span] = []
-    for span in sorted(spans):
+    for span in sorted([_span(box, index) for box in boxes]):
         if joined and span.low <= joined[-1].high:
             joined[-1] = Span(joined[-1].low, max(joined[-1].high, span.high))
         else:

@@ -1,9 +1,8 @@
 """How each kind of answer is asked where only numbers and options can be marked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -15,7 +14,6 @@ from autograder.answers import (
     Formula,
     Interval,
     Intervals,
-    Kind,
     Matrix,
     Number,
     Numeric,
@@ -38,7 +36,7 @@ MAX_TICKS = 15
 SEVERAL_BLANKS = "Asked as one box for each number, each with its share of the points"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Asker:
     """Asks one step. `honest` holds what rounding can lead to, and `label` and `hint` are as on a sheet."""
 
@@ -48,18 +46,10 @@ class Asker:
     hint: Markup
     setter: Typesetter
 
-    @property
-    def kind(self) -> Kind[Any]:
-        return self.honest.variant.kinds[self.step.name]
-
-    @property
-    def key(self) -> Any:
-        return self.honest.variant.key[self.step.name]
-
-    @cached_property
-    def mistakes(self) -> list[Mistaken]:
+    def __post_init__(self) -> None:
         variant = self.honest.variant
-        return [
+        self.kind, self.key = variant.kinds[self.step.name], variant.key[self.step.name]
+        self.mistakes = [
             Mistaken(mistake, value, self.setter.inline(fill(mistake.feedback, variant.scope)))
             for mistake, value in mistaken_values(variant, self.step)
         ]
@@ -87,7 +77,7 @@ class Asker:
         if len(values := choices(self.honest.variant, self.step.name, CHOICES, Random(seed)).values()) < 2:
             return None
         form = self._one_of([(value, self._label(value)) for value in values])
-        return replace(form, change="Asked as multiple choice")
+        return form._replace(change="Asked as multiple choice")
 
     def _direct(self, one_field: bool) -> Form | None:
         """A form in which the student gives the answer itself."""

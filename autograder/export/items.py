@@ -1,6 +1,6 @@
 """Draws one variant and makes it an item."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
@@ -97,7 +97,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
 def _loosen(variant: Variant, name: str) -> bool:
     """Give a tolerance to an exact step whose decimals go on, and say whether it was one."""
     kind = variant.kinds[name]
-    if not isinstance(kind, Numeric) or variant.problem.steps[name].condition:
+    if not isinstance(kind, Numeric) or kind.decimals is not None or variant.problem.steps[name].condition:
         return False
     exact = [n for n in kind.numbers(variant.key[name]) if not kind.tolerance(n) and n % 1]
     if all(len(Decimal(kind.numeral(number)).as_tuple().digits) <= MAX_TYPED_DIGITS for number in exact):
@@ -115,7 +115,7 @@ def _as_printed(variant: Variant, names: list[str]) -> dict[str, object]:
 def _worth(total: Fraction, parts: list[Part]) -> list[Part]:
     """The parts with their points scaled to that total."""
     whole = sum(part.points for part in parts)
-    return [replace(p, points=total * p.points / whole if whole else total / len(parts)) for p in parts]
+    return [p._replace(points=total * p.points / whole if whole else total / len(parts)) for p in parts]
 
 
 def _part(

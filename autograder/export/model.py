@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple, Self
 
@@ -32,8 +31,7 @@ class Diagnosis(NamedTuple):
     feedback: Markup
 
 
-@dataclass(frozen=True)
-class Blank:
+class Blank(NamedTuple):
     """A box for one number. `key` is as the solution prints it, and lies in an accepted span."""
 
     key: Decimal
@@ -51,8 +49,7 @@ class Option(NamedTuple):
         return self.credit == 1
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     """Radio buttons, or with `multiple` tick boxes, where a wrong tick's credit is below zero."""
 
     options: list[Option]
@@ -80,8 +77,7 @@ class Picture(NamedTuple):
     pixels: int
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     """How a step is answered. Its fields share the step's points equally."""
 
     rows: list[Row]
@@ -91,13 +87,12 @@ class Form:
     diagnoses: bool = True
     """Whether its fields hold the feedback on all named mistakes."""
 
-    @cached_property
+    @property
     def fields(self) -> list[Field]:
         return [cell for row in self.rows for cell in row if not isinstance(cell, Markup)]
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """A step that is asked, with its worked solution."""
 
     name: str
@@ -117,8 +112,7 @@ class Part:
         return f"{points} point{'s' * (points != '1')}"
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     """One variant as a question."""
 
     ident: str

@@ -4,6 +4,7 @@ import math
 import re
 from base64 import b64encode
 from fractions import Fraction
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -22,9 +23,11 @@ _FALSE_END = re.compile(r"~|\\$")
 
 
 def write_item(renderer: Renderer, item: Item) -> WrittenItem:
-    fields = [(field, part) for part in item.parts for field in part.form.fields]
-    weights = whole_weights([part.points / len(part.form.fields) for _, part in fields])
-    gaps = [_gap(field, weight) for (field, _), weight in zip(fields, weights, strict=True)]
+    fields, shares = [], []
+    for part in item.parts:
+        fields += (own := part.form.fields)
+        shares += [part.points / len(own) if len(own) > 1 else part.points] * len(own)
+    gaps = list(map(_gap, fields, whole_weights(shares)))
     texts = _shield(fill_template(renderer, "question.html", item=item, folder=_FOLDER, gap=_GAP)).split(_GAP)
     xml = fill_template(
         renderer,
@@ -32,7 +35,7 @@ def write_item(renderer: Renderer, item: Item) -> WrittenItem:
         item=item,
         question="".join(text + gap for text, gap in zip(texts, [*gaps, ""], strict=True)),
         solution=_shield(fill_template(renderer, "solution.html", item=item, folder=_FOLDER, factor=1)),
-        base64=lambda content: b64encode(content).decode(),
+        base64=lambda content: Markup(b64encode(content).decode()),
     )
     return WrittenItem(Markup(xml))
 
@@ -58,7 +61,8 @@ def _gap(field: Field, weight: int) -> str:
 
 def _answer(credit: Fraction, answer: str, feedback: str) -> str:
     """A wrong answer always states its credit, or a leading "=" in its text would make it right."""
-    grade = "=" if credit == 1 else f"%{math.floor(100 * credit)}%"
+    percent = 100 * credit.numerator // credit.denominator
+    grade = "=" if percent == 100 else f"%{percent}%"
     return f"{grade}{answer}#{_quoted(feedback)}" if feedback else f"{grade}{answer}"
 
 
@@ -71,6 +75,7 @@ def _shield(html: str) -> str:
     return _MISREAD_BRACE.sub("&#123;", html)
 
 
+@lru_cache(maxsize=1024)
 def _quoted(html: str) -> str:
     """HTML inside a gap, where Moodle decodes entities once, and then unescapes } and #."""
     html = _FALSE_END.sub(lambda found: f"&#{ord(found[0])};", _shield(str(html)))

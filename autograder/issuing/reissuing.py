@@ -7,7 +7,7 @@ from autograder.errors import AutograderError, counted, suggest
 from autograder.issuing.layout import Renewal
 from autograder.issuing.sheets import Holder, holders, issue
 from autograder.parallel import Progress, no_progress
-from autograder.record import issued, received
+from autograder.record import issued
 from autograder.record.issued import student_holder, version_holder
 
 
@@ -25,6 +25,8 @@ def reissue(
     With `layout` and no problems, the numbers stay and only order and labels follow the file. `confirm` is
     asked if answers exist. Files of the replaced sheets are deleted, so that none is handed out by mistake.
     """
+    from autograder.record import received  # It loads every reader of submissions.
+
     entries = exam.assessment.entries
     for name in problems:
         if name not in entries:

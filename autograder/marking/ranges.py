@@ -35,6 +35,9 @@ def widened(kind: Kind[Any], box: Box) -> Box:
     """The box with room for the step's own rounding."""
     if not box.low:
         return box
+    if type(kind) is Number:
+        room = kind.tolerance(box.anchor)
+        return Box(box.anchor, (box.low[0] - room,), (box.high[0] + room,))
     slack = kind.tolerances(box.anchor)
     return Box(box.anchor, tuple(map(sub, box.low, slack)), tuple(map(add, box.high, slack)))
 

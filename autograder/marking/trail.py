@@ -62,10 +62,12 @@ class Trail:
 
     def range_over(self, inputs: Callable[[str], Range], step: Step, rule: Rule) -> Range:
         """The range of a route or a mistake, given each earlier step's."""
-        kind, boxes = self.variant.kinds[step.name], []
-        for values in self._explore(inputs, step, rule):
-            boxes += hull(kind, values)
-        return merged(kind, boxes)
+        kind = self.variant.kinds[step.name]
+        match self._explore(inputs, step, rule):
+            case [values]:
+                return hull(kind, values)
+            case outcomes:
+                return merged(kind, [box for values in outcomes for box in hull(kind, values)])
 
     def leads_to(self, step: Step, rules: Sequence[Rule], value: Any) -> bool:
         """Whether the value is within tolerance of one rule's range."""
@@ -97,13 +99,14 @@ class Trail:
         """The results for each way of picking one box from each input's range."""
         names = self.variant.problem.needs(rule.inputs, step.name)
         outcomes, broken = [], False
-        for source in inputs, self._in_calculator:
-            for boxes in islice(product(*map(source, names)), MAX_OUTCOMES):
-                tried = results(self.variant, step, rule, names, boxes, answer)
-                outcomes.append(found := [result for result in tried if result is not None])
-                broken = broken or 0 < len(found) < len(tried)
-            if not broken:
-                break
+        for boxes in islice(product(*map(inputs, names)), MAX_OUTCOMES):
+            found = results(self.variant, step, rule, names, boxes, answer)
+            if None in found:
+                found = [result for result in found if result is not None]
+                broken = broken or bool(found)
+            outcomes.append(found)
+        if broken and inputs != self._in_calculator:
+            return outcomes + self._explore(self._in_calculator, step, rule, answer)
         return outcomes
 
     def _in_calculator(self, name: str) -> Range:

@@ -1,9 +1,10 @@
 """Tries one rule at the points of its inputs' box that bound its result."""
 
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import product, starmap
 from typing import Any
 
+from autograder.answers import Kind, Number
 from autograder.authoring import Rule, Scope, Step, Variant
 from autograder.marking.ranges import Box, Numbers
 
@@ -21,12 +22,12 @@ def results(
     rule. `answer` is what a condition is asked about.
     """
     on_key, moves = rule is not step.condition, False
-    for name, box in zip(names, boxes, strict=True):
-        on_key = on_key and box.anchor is variant.key[name]
+    for place, box in enumerate(boxes):
+        on_key = on_key and box.anchor is variant.key[names[place]]
         moves = moves or box.low != box.high
     if not on_key:
         trial = _Trial(variant, step, rule, names, boxes, answer)
-        first = trial.at([box.anchor for box in trial.boxes])
+        first = trial.at([box.anchor for _, box in trial.moving])
         return [first, *trial.endpoints(first)] if moves else [first]
     try:
         first = variant.result(step, rule)
@@ -53,17 +54,19 @@ class _Trial:
         if rule is step.condition:
             self.scope["answer"] = answer
         self.names: list[str] = []
-        self.boxes: list[Box] = []
-        for name, box in zip(names, boxes, strict=True):
-            self.scope[name] = box.anchor
+        self.moving: list[tuple[Kind[Any], Box]] = []
+        self.count = 0
+        for place, box in enumerate(boxes):
+            self.scope[name := names[place]] = box.anchor
             if box.low != box.high:
                 self.names.append(name)
-                self.boxes.append(box)
-        self.kinds = [variant.kinds[name] for name in self.names]
+                self.moving.append((variant.kinds[name], box))
+                self.count += len(box.low)
 
-    def at(self, values: Iterable[Any]) -> Any:
+    def at(self, values: Sequence[Any]) -> Any:
         scope, step = self.scope, self.step
-        scope.update(zip(self.names, values, strict=True))
+        for place, name in enumerate(self.names):
+            scope[name] = values[place]
         try:
             for link in self.between:
                 scope[link.name] = self.kind.value(link(scope)) if link is step.rule else link(scope)
@@ -76,17 +79,12 @@ class _Trial:
 
     def endpoints(self, first: Any) -> list[Any]:
         """Every corner if there are few. A decision has no slope to follow, so it gets a spread of them."""
-        count = sum([len(box.low) for box in self.boxes])
-        has_numbers = first is not None and self.rule is not self.step.condition
+        count, has_numbers = self.count, first is not None and self.rule is not self.step.condition
         if count > ALL_CORNERS and has_numbers and (middle := self.kind.numbers(first)):
             return self._extremes(middle)
         if count <= 2 * ALL_CORNERS:
-            corners = [
-                [kind.with_numbers(box.anchor, corner) for corner in product(*map(set, _edges(box)))]
-                for kind, box in zip(self.kinds, self.boxes, strict=True)
-            ]
-            return list(map(self.at, product(*corners)))
-        edges = [edge for box in self.boxes for edge in _edges(box)]
+            return list(map(self.at, product(*starmap(_corners, self.moving))))
+        edges = [edge for _, box in self.moving for edge in _edges(box)]
         patterns = [[(row & (index + 1)).bit_count() % 2 for index in range(count)] for row in range(64)]
         flipped = ([side ^ flip for side in pattern] for pattern in patterns for flip in (0, 1))
         return [
@@ -97,8 +95,8 @@ class _Trial:
     def _extremes(self, middle: Numbers) -> list[Any]:
         """Move one number at a time to see which way it pushes, then push each result both ways."""
         found, slopes, edges = [], [], []
-        anchors = [box.anchor for box in self.boxes]
-        for place, (kind, box) in enumerate(zip(self.kinds, self.boxes, strict=True)):
+        anchors = [box.anchor for _, box in self.moving]
+        for place, (kind, box) in enumerate(self.moving):
             own, values = kind.numbers(box.anchor), anchors.copy()
             for index, (here, (low, high)) in enumerate(zip(own, _edges(box), strict=True)):
                 far = high if high - here >= here - low else low
@@ -120,9 +118,15 @@ class _Trial:
     def _at_numbers(self, numbers: Sequence[float]) -> Any:
         """The inputs' numbers are laid end to end."""
         values, start = [], 0
-        for kind, box in zip(self.kinds, self.boxes, strict=True):
+        for kind, box in self.moving:
             values.append(kind.with_numbers(box.anchor, numbers[start : (start := start + len(box.low))]))
         return self.at(values)
+
+
+def _corners(kind: Kind[Any], box: Box) -> Sequence[Any]:
+    if type(kind) is Number:  # Most steps are.
+        return box.low + box.high
+    return [kind.with_numbers(box.anchor, corner) for corner in product(*map(set, _edges(box)))]
 
 
 def _edges(box: Box) -> Iterable[tuple[float, float]]:
