@@ -52,6 +52,7 @@ def keep_prepared(site: Site) -> None:
     """Follow the course's files and its roster until the site closes."""
     prepared: dict[str, object] = {}
     while not site.closing.is_set():
+        workers.keep_awake()
         site.shelf.notice_code()
         desk = site.take_desk()
         for served in site.shelf.all():

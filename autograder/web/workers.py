@@ -3,7 +3,10 @@
 import os
 import signal
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
@@ -15,15 +18,34 @@ from autograder.parallel import ONE_THREAD
 Result = TypeVar("Result")
 
 _WORKERS, _IDLE_SECONDS = 3, 60
+_submitting = Lock()
 
 
 def submit(function: Callable[..., Result], *arguments: object) -> "Future[Result]":
     """The function must be importable, and its arguments and result picklable."""
+    with _submitting:
+        try:
+            return _pool().submit(function, *arguments)
+        except BrokenProcessPool:  # A worker was killed.
+            _pool.cache_clear()
+            return _pool().submit(function, *arguments)
+
+
+def keep_awake() -> None:
+    """A worker takes a second to start. It stops when idle, so that none outlives a killed server for long."""
+    with suppress(OSError):  # Real work will report that none can start.
+        submit(os.getpid)
+
+
+@cache
+def _pool() -> Executor:
+    """loky's reusable pool won't do: each of the server's threads would get its own."""
     import loky
 
-    pool = loky.get_reusable_executor(_WORKERS, timeout=_IDLE_SECONDS, initializer=_step_back, env=ONE_THREAD)
-    future: Future[Result] = pool.submit(function, *arguments)
-    return future
+    pool: Executor = loky.ProcessPoolExecutor(
+        _WORKERS, timeout=_IDLE_SECONDS, initializer=_step_back, env=ONE_THREAD
+    )
+    return pool
 
 
 class Chores:
@@ -52,6 +74,7 @@ class Chores:
 
 def _on_exam(chore: Callable[..., Result], root: Path, name: str, *arguments: object) -> Result:
     with Course(root) as course:
+        course.in_browser = True
         return chore(Exam(course, root / f"{name}.toml"), *arguments)
 
 

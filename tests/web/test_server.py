@@ -1,9 +1,11 @@
+import os
 import re
 import signal
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,12 +14,25 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 
 from autograder.record import Record
+from autograder.web import workers
 from autograder.web.writer import Writer
 
 
 def fetch(url):
     with build_opener(ProxyHandler({}), HTTPCookieProcessor()).open(url, timeout=60) as response:
         return response.read().decode()
+
+
+def test_all_threads_share_the_workers_and_a_dead_one_is_replaced():
+    def worker_of_a_new_thread():
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(workers.submit, os.getpid).result().result()
+
+    before = {worker_of_a_new_thread() for _ in range(6)}
+    assert len(before) <= 3
+    with pytest.raises(BrokenProcessPool):
+        workers.submit(os._exit, 1).result()
+    assert worker_of_a_new_thread() not in before
 
 
 def test_links_are_stable_and_the_address_is_remembered(course):
