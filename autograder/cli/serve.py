@@ -102,6 +102,7 @@ def release(path: Path, force: bool) -> None:
     Example: autograder release homework.toml
     """
     from autograder import grading
+    from autograder.grading.settled import newer_than_marks
 
     exam = open_exam(path)
     if not force and (deadline := exam.deadline([])) and deadline > datetime.now(UTC):
@@ -110,9 +111,10 @@ def release(path: Path, force: bool) -> None:
             "answering and shows the solutions. To do that now, add --force."
         )
     with exam.course.taking_turns(), progress_bar() as progress:
-        grading.grade(exam, progress=progress)  # What can't be marked is not released.
+        graded = grading.grade(exam, progress=progress)  # What can't be marked is not released.
         decide = grading.Decide(exam)
         decide.release()
-        graded = grading.grade(exam, progress=progress)  # With what was saved in the meantime.
+        if newer_than_marks(exam):
+            graded = grading.grade(exam, progress=progress)  # With what was saved in the meantime.
     summarize(exam, graded)
     say(f"Released. To take that back, run `autograder undo {exam.path.name} {decide.made[0]}`.")

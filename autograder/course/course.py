@@ -32,6 +32,7 @@ class Course:
         self.folders = folders
         self.settings = SettingsFile(folders.settings).read(CourseSettings)
         self.record = Record(folders.record)
+        self.in_browser = False
 
     def __enter__(self) -> Self:
         return self
@@ -57,6 +58,10 @@ class Course:
         zone = ZoneInfo(self.settings.timezone)
         time = datetime.fromisoformat(time) if isinstance(time, str) else time
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
+
+    def advice(self, command: str, page: str) -> str:
+        """A fix in the terms of whoever will read it: at the command line, or on one of the server's pages."""
+        return page if self.in_browser else command
 
     @contextmanager
     def taking_turns(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from autograder.errors import AutograderError, suggest
 from autograder.record.decisions import Decision
@@ -32,15 +33,19 @@ class Directory:
 
     def __init__(self, students: Mapping[int, Student]) -> None:
         self.students = students
-        self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         self._merged = [student for student in students.values() if student.merged_into is not None]
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], list[Student]]:
+        index, students = defaultdict(list), self.students
         # A merge copies identifiers. They still lead to the record that had them first, and to its sheet.
         for student in [*self._merged, *(each for each in students.values() if each.merged_into is None)]:
             own = [*student.aliases, ("label", student.id), ("file", student.file_name)]
             keys = {(kind, value.casefold()) for kind, value in own}
             keys |= {(f"{kind} unpadded", value.lstrip("0")) for kind, value in own if value.isdigit()}
             for key in [*keys, ("name", name_key(student.name))]:
-                self._index[key].append(student)
+                index[key].append(student)
+        return index
 
     def person(self, student: Student) -> Student:
         return student if student.merged_into is None else self.person(self.students[student.merged_into])

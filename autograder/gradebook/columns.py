@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted, suggest
-from autograder.gradebook.exports import Column, Export, column_of
+from autograder.gradebook.exports import Column, Export, column_of, how_to_renew
 from autograder.gradebook.layouts import Layout
 from autograder.record.results import Grade, Status
 from autograder.record.students import Student
@@ -39,9 +39,12 @@ def choose(exam: Exam, layout: Layout, export: Export | None, named: str) -> Col
         column for column in known if wanted & set(map(_spelling, column.titles))
     ]
     if len(fits) > 1:
+        fix = exam.course.advice(
+            f'Name one with --column "{exam.name}={fits[0].heading}".',
+            f"Rename the others in {layout.label}, and {how_to_renew(exam.course)}.",
+        )
         raise AutograderError(
-            f"{exam.name} could be the column {' or '.join(repr(column.heading) for column in fits)}. "
-            f'Name one with --column "{exam.name}={fits[0].heading}".'
+            f"{exam.name} could be the column {' or '.join(repr(column.heading) for column in fits)}. {fix}"
         )
     if fits:
         return fits[0]
@@ -55,8 +58,10 @@ def choose(exam: Exam, layout: Layout, export: Export | None, named: str) -> Col
 
 def fill(exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Column, points: str) -> Filled:
     """`points` says what to do if the column is out of other points than ours: scale or keep."""
+    advice, renew = exam.course.advice, how_to_renew(exam.course)
     if layout.unfit and re.search(layout.unfit[0], column.heading):
-        raise AutograderError(f"The column {column.heading!r} can't take points. {layout.unfit[1]}")
+        why = layout.unfit[1].format(renew=renew)
+        raise AutograderError(f"The column {column.heading!r} can't take points. {why}")
     results = {s.key: (g.points, g.max_points) for s, g in grades.items() if g.points is not None}
     totals = Counter(most for _, most in results.values()) or Counter(g.max_points for g in grades.values())
     ours = max(totals, key=lambda most: (totals[most], most), default=Fraction(0))
@@ -65,10 +70,11 @@ def fill(exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Co
     if show_points(out_of) != show_points(ours):
         clash = f"{exam.name} is out of {show_points(ours)}, but {column.heading!r} is out of {show_points(out_of)}."
         if not points or (points == "scale" and not (out_of and ours)):
-            scaling = "--points scale to convert the marks, or " if out_of and ours else ""
+            scaling = advice("--points scale", "“Scale the points”") + " to convert the marks, or "
+            keeping = advice("--points keep", "“Keep the points”") + " to write them as they are"
             raise AutograderError(
-                f"{clash} Add {scaling}--points keep to write them as they are. "
-                f"If you change the column in {layout.label}, give a new export with --export."
+                f"{clash} {advice('Add', 'Choose')} {scaling if out_of and ours else ''}{keeping}. "
+                f"If you change the column in {layout.label}, {renew}."
             )
         scale = out_of if points == "scale" else ours
         notes.append(f"{clash} The marks are {'scaled' if points == 'scale' else 'kept as they are'}.")

@@ -22,7 +22,7 @@ class Layout:
     advice: str = ""
     """What to do with any column."""
     unfit: tuple[str, str] | None = None
-    """A pattern for headings under which points would go astray, and why."""
+    """A pattern for headings under which points would go astray, and why. `{renew}` says how to give a new export."""
     one_key: bool = False
     """The instructor picks one key column, which must then be filled in every row."""
     key_prefix: str = ""
@@ -82,7 +82,7 @@ LAYOUTS = {
         new_advice="Blackboard makes a text column worth 0 points: edit it to show a score out of {points}.",
         unfit=(
             r"(Percentage|Letter)\] ?\|\d+$",
-            "Set its primary display to Score in Blackboard, and give a new export with --export.",
+            "Set its primary display to Score in Blackboard, and {renew}.",
         ),
         quote_all=True,
     ),

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autograder.course.course import Course
 from autograder.errors import AutograderError
 from autograder.gradebook.exports import Export
 from autograder.gradebook.layouts import Layout
@@ -20,7 +21,9 @@ class People:
     notes: list[str]
 
 
-def identify(students: Sequence[Student], wanted: set[int], layout: Layout, export: Export | None) -> People:
+def identify(
+    course: Course, students: Sequence[Student], wanted: set[int], layout: Layout, export: Export | None
+) -> People:
     """`students` is everyone on record, and `wanted` are the keys of those who have something to upload."""
     found: dict[Student, dict[str, str]] = {}
     reasons: dict[Student, str] = {}
@@ -57,7 +60,8 @@ def identify(students: Sequence[Student], wanted: set[int], layout: Layout, expo
         if (left_out := [s for s in reasons if reasons[s] == reason and s.key in wanted])
     ]
     if not rows:
-        fix = f"Import {layout.label}'s gradebook export with `autograder roster FILE`, or give it with --export."
+        otherwise = course.advice(", or give it with --export", ", or choose another layout")
+        fix = f"Import {layout.label}'s gradebook export with `autograder roster FILE`{otherwise}."
         raise AutograderError("\n".join([f"{layout.label} could find none of the students.", *notes, fix]))
     if export and (newer := [s for s in keys if s.key in rows and s.key not in export.rows]):
         notes.append(f"Not in {export.name}, so written with the keys of another roster: {listing(newer)}.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, first_few_and_count
 from autograder.gradebook.columns import Filled, choose, fill
-from autograder.gradebook.exports import Export
+from autograder.gradebook.exports import Export, how_to_renew
 from autograder.gradebook.layouts import Layout
 from autograder.gradebook.people import People, identify, listing
 from autograder.record.results import Grade, Status
@@ -31,6 +31,7 @@ def uploads(
         fill(exam, grades, layout, choose(exam, layout, export, columns.get(exam.name, "")), points)
         for exam, grades in results.items()
     ]
+    course = filled[0].exam.course
     taken: dict[str, Exam] = {}
     for each in filled:
         if not each.cells:
@@ -38,11 +39,14 @@ def uploads(
                 f"Nobody has a result in {each.exam.name} yet, so there is nothing to upload."
             )
         if (first := taken.setdefault(each.column.heading, each.exam)) is not each.exam:
-            raise AutograderError(
-                f"{first.name} and {each.exam.name} would both be written to {each.column.heading!r}. "
-                f'Give one another column with --column "{each.exam.name}=HEADING".'
+            fix = course.advice(
+                f'Give one another column with --column "{each.exam.name}=HEADING".',
+                "Untick one of them, or give it another title in its file.",
             )
-    people = identify(students, {key for each in filled for key in each.cells}, layout, export)
+            raise AutograderError(
+                f"{first.name} and {each.exam.name} would both be written to {each.column.heading!r}. {fix}"
+            )
+    people = identify(course, students, {key for each in filled for key in each.cells}, layout, export)
     notes = [
         note for each in filled for note in _notes(each, results[each.exam], layout, export)
     ] + people.notes
@@ -50,9 +54,12 @@ def uploads(
     groups = [filled]
     if has_gaps and not (export and export.fresh):
         groups = [[each] for each in filled]
+        fix = course.advice(
+            "For one file, give a fresh export with --export, whose grades then fill the gaps.",
+            "Upload them one after another.",
+        )
         notes.append(
-            f"Each assessment has its own file, since an empty cell could erase a grade in {layout.label}. "
-            "For one file, give a fresh export with --export, whose grades then fill the gaps."
+            f"Each assessment has its own file, since an empty cell could erase a grade in {layout.label}. {fix}"
         )
     return [([each.exam for each in group], _table(group, people, layout, export)) for group in groups], notes
 
@@ -92,7 +99,11 @@ def _notes(
         source = (
             f"{export.name} has no such column" if export else f"No export of {layout.label} is on record"
         )
-        yield f"{source}. {layout.new_advice.format(**values)} To fill another, see --column and --export."
+        course = each.exam.course
+        other = course.advice(
+            "see --column and --export", f"give it this title in {layout.label}, and {how_to_renew(course)}"
+        )
+        yield f"{source}. {layout.new_advice.format(**values)} To fill another, {other}."
     if layout.advice:
         yield layout.advice.format(**values)
     yield from each.notes

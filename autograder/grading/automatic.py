@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from hashlib import blake2b
+from sys import intern
 from typing import NamedTuple
 
 from autograder import parallel
@@ -44,7 +45,7 @@ def texts(work: Work) -> dict[str, dict[str, str]]:
     """What is to be marked, by problem and step. A doubtful answer waits for a person."""
     found: dict[str, dict[str, str]] = {}
     for item in {*work.answers, *(d.item for d in work.decisions if d.act is Act.READ)}:
-        problem, _, step = item.partition(".")
+        problem, _, step = map(intern, item.partition("."))
         if decision := reading(work, item) if work.decisions else None:
             found.setdefault(problem, {})[step] = decision.data["reading"]
         elif (answer := work.answers.get(item)) and item not in answer.attempt.doubts:

@@ -7,6 +7,7 @@ from autograder.record.decisions import Decision
 from autograder.record.results import Case, CaseKind
 
 ABOUT_ANSWERS = CaseKind.UNREADABLE, CaseKind.WRITTEN, CaseKind.DOUBTFUL, CaseKind.CHANGED
+LATE_WORK_HELD = "Late work changes answers that were on time. Those count until you decide."
 
 
 class Queue:
@@ -24,7 +25,10 @@ class Queue:
         submission: int | None = None,
         apart: object = "",
     ) -> None:
-        """Cases that differ in nothing but the student become one, unless `apart` differs."""
+        """Cases that differ in nothing but the student become one, unless `apart` differs.
+
+        Dismissals are on record by the case's id, so rewording a reason reopens those that were dismissed.
+        """
         same = repr((kind.value, item, " ".join(text.split()), reason, apart))
         id = sha256(same.encode()).hexdigest()[:8]
         case = self._cases.setdefault(id, Case(id, kind, item, text, reason, [], []))
@@ -34,6 +38,14 @@ class Queue:
 
     def cases(self) -> list[Case]:
         return sorted(self._cases.values(), key=lambda case: (case.kind, case.item, -len(case.students)))
+
+
+def holds_work_back(case: Case) -> bool:
+    """Whether a late case asks which answers count, and not how late they are.
+
+    One submission can raise both, and then a stored case differs from the other in nothing but its reason.
+    """
+    return case.reason == LATE_WORK_HELD
 
 
 def dispute_reason(course: Course, dispute: Decision) -> str:

@@ -7,14 +7,11 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from autograder.course.exam import Exam
-from autograder.grading.cases import Queue
+from autograder.grading.cases import LATE_WORK_HELD, Queue
 from autograder.grading.placing import Attempt
 from autograder.record.decisions import Act, Decision
 from autograder.record.issued import Sheet
 from autograder.record.results import CaseKind
-
-# The record tells the two sorts of late case apart by nothing but their reason.
-LATE_WORK_HELD = "Late work changes answers that were on time. Those count until you decide."
 
 
 class Answer(NamedTuple):
@@ -51,7 +48,7 @@ def count(exam: Exam, work: Work, attempts: list[Attempt], queue: Queue) -> None
         if days is None and "days" not in ruling and attempt.answers and exam.settings.late_penalty:
             reason = "The LMS calls it late but gives no time, so it counts as one day late until you decide."
             if any(decision.act is Act.EXTEND for decision in work.decisions):
-                reason += " If it met the student's extension, give --days 0."
+                reason += " If it met the student's extension, count it as 0 days late."
             queue.add(CaseKind.LATE, reason, student=work.student, submission=attempt.key, apart=work.student)
         late = days != 0 and not ruling.get("use")
         days = 0 if days == 0 else ruling.get("days", days or 1)

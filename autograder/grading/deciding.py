@@ -10,8 +10,7 @@ from autograder.answers import Unreadable, is_blank
 from autograder.course.exam import Exam
 from autograder.course.settings import read_deadline
 from autograder.errors import AutograderError, suggest
-from autograder.grading.cases import ABOUT_ANSWERS, dispute_reason
-from autograder.grading.counting import LATE_WORK_HELD
+from autograder.grading.cases import ABOUT_ANSWERS, dispute_reason, holds_work_back
 from autograder.grading.headings import headings_of
 from autograder.grading.scoring import read_points, variant_of, worth
 from autograder.record import decisions, issued, received, results
@@ -20,13 +19,15 @@ from autograder.record.issued import Sheet, student_holder
 from autograder.record.results import Case, CaseKind
 from autograder.record.students import Student
 
+_RELOAD = "Go back, and reload the page."
+
 
 class Decide:
     """Students are given by any identifier, and items by name or by their label on the student's sheet."""
 
     def __init__(self, exam: Exam, author: str = "") -> None:
         self.exam, self.record, self.author = exam, exam.record, author or decisions.user()
-        self.directory = exam.course.directory()
+        self.directory, self._advice = exam.course.directory(), exam.course.advice
         self.made: list[int] = []
         """The numbers of the decisions recorded so far."""
 
@@ -36,9 +37,8 @@ class Decide:
             case for case in results.queue(self.record, self.exam.key) or [] if case.id.startswith(id.lower())
         ]
         if len(found) != 1:
-            raise AutograderError(
-                f"No single open case is {id!r}. See `autograder review {self.exam.path.name}`."
-            )
+            see = self._advice(f"See `autograder review {self.exam.path.name}`.", _RELOAD)
+            raise AutograderError(f"No single open case is {id!r}. {see}")
         return found[0]
 
     def mark(self, who: Student | str, item: str, points: str, reason: str) -> None:
@@ -75,7 +75,8 @@ class Decide:
         """The students and the item of a case about answers, for `mark` and `read_as`."""
         case = self.case(id)
         if case.kind not in (*ABOUT_ANSWERS, CaseKind.UNSCORED, CaseKind.POINTS):
-            raise AutograderError(f"Case {case.id} is not about an answer. See `autograder review --help`.")
+            see = self._advice("See `autograder review --help`.", _RELOAD)
+            raise AutograderError(f"Case {case.id} is not about an answer. {see}")
         return [(self.directory.students[key], case.item) for key in case.students]
 
     def drop(self, item: str, reason: str, *, give_points: bool = False) -> None:
@@ -189,7 +190,7 @@ class Decide:
         standing = self.exam.decisions_in_force()
         found = [d for d in standing if d.key == number and d.act is not Act.ACCEPT]
         if not found:
-            see = f"See `autograder history {self.exam.path.name}`."
+            see = self._advice(f"See `autograder history {self.exam.path.name}`.", _RELOAD)
             raise AutograderError(f"No decision {number} is in force that can be undone. {see}")
         student = found[0].student and self.directory.students[found[0].student]
         self._add(Act.UNDO, student or None, found[0].item, reason, decision=number)
@@ -197,7 +198,7 @@ class Decide:
     def _dismiss_late(self, case: Case, reason: str) -> None:
         """Confirm what has counted in the meantime."""
         student = self.directory.students[case.students[0]]
-        if case.reason == LATE_WORK_HELD:
+        if holds_work_back(case):
             self.late(student, use=False, reason=reason)
         else:
             grade = self._grade(student)

@@ -1,7 +1,6 @@
 """Works out every grade and review case from all that is on record."""
 
 from dataclasses import dataclass, field
-from fractions import Fraction
 from pathlib import Path
 
 from autograder.course.directory import Directory
@@ -60,7 +59,7 @@ class Grader:
             excused = self._is_excused(work.student)
             marks = score(self.exam, work, marked, self.general, Queue() if excused else self.queue)
             report_missing(work, marks, Queue() if excused else self.queue)
-            most = sum((mark.max_points for mark in marks), Fraction(0))
+            most = results.total(mark.max_points for mark in marks)
             status, bases = Status.EXCUSED if excused else Status.GRADED, automatic.bases(self.exam, work)
             grades[work.student] = Grade(
                 work.student, status, work.sheet.code, work.sheet.version, most, marks, bases, []
@@ -131,4 +130,4 @@ class Grader:
             p for i, p in worth(self.exam, sheet).items() if for_everyone(self.general, i) not in dropped
         )
         status = Status.EXCUSED if self._is_excused(student.key) else Status.MISSING
-        return Grade(student.key, status, "", "", sum(worths, Fraction(0)), [], {}, [])
+        return Grade(student.key, status, "", "", results.total(worths), [], {}, [])

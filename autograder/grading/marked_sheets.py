@@ -1,5 +1,6 @@
 """Each student's marked sheet, from the marks on record."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted
 from autograder.files import Written
 from autograder.grading.headings import headings_of
-from autograder.grading.tables import recorded
+from autograder.grading.tables import how_to_mark, recorded
 from autograder.issuing.documents import Job, write_all
 from autograder.parallel import Progress, no_progress
 from autograder.record import issued, received
@@ -50,13 +51,15 @@ def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple
     variants = issued.variants(exam.record, exam.key, holder)
     decided = exam.decisions_in_force()
     readings = {decision.key: decision.data["reading"] for decision in decided if decision.act is Act.READ}
+    settled = defaultdict(list)
+    for decision in decided:
+        if decision.act is Act.SETTLE:
+            settled[decision.student].append(decision)
     for student, grade in marked.items():
         sheet = sheets[grade.sheet]
         headings = headings_of(exam.slots(sheet))
         if headings.labels.keys() != {mark.item for mark in grade.marks}:
-            raise AutograderError(
-                f"The problems of {exam.path.name} have changed. Run `autograder grade` again."
-            )
+            raise AutograderError(f"The problems of {exam.path.name} have changed. {how_to_mark(exam)}")
         keys = {mark.submission for mark in grade.marks if mark.submission}
         images = {
             (key, headings.find(heading)): image
@@ -72,15 +75,14 @@ def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple
         }  # fmt: skip
         job = Job.of(exam, Mode.FEEDBACK, sheet, variants, student)
         score = show_score(grade.points or 0 * grade.max_points, grade.max_points)
-        notes = tuple(_notes(grade, [d for d in decided if d.student == student.key]))
+        notes = tuple(_notes(grade, settled[student.key]))
         yield student, replace(job, cover=replace(job.cover, score=score, notes=notes), marks=marks)
 
 
-def _notes(grade: Grade, own: list[Decision]) -> Iterator[str]:
+def _notes(grade: Grade, settled: list[Decision]) -> Iterator[str]:
     if grade.status == Status.REVIEW:
         yield "Some of your work awaits review, so this total may change."
     labels = {mark.item: mark.label for mark in grade.marks}
-    for decision in own:
-        if decision.act is Act.SETTLE:
-            outcome = "upheld" if decision.data["upheld"] else "not upheld"
-            yield f"Your request about {labels.get(decision.item, decision.item)} was {outcome}. {decision.reason}"
+    for decision in settled:
+        outcome = "upheld" if decision.data["upheld"] else "not upheld"
+        yield f"Your request about {labels.get(decision.item, decision.item)} was {outcome}. {decision.reason}"

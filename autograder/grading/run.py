@@ -44,9 +44,10 @@ def grade(
             result.notes += difference
         elif difference and not accept_changes:
             command = f"autograder grade {exam.path.name} --accept-changes"
-            advice = (
-                f"What was handed in is on record, and no mark has moved. To accept this, run `{command}`."
+            fix = exam.course.advice(
+                f"run `{command}`", f"run `{command}` in a terminal, in the course's folder"
             )
+            advice = f"What was handed in is on record, and no mark has moved. To accept this, {fix}."
             raise CodeChanged("\n".join([*imported.errors, *difference, advice]))
         elif changed or difference or news or result.cases != results.queue(exam.record, exam.key):
             with exam.record.transaction():

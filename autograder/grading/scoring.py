@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 from autograder.answers import Number, Unreadable
@@ -41,7 +42,7 @@ def worth(exam: Exam, sheet: Sheet) -> dict[str, Fraction]:
     """Each item's points, before any is dropped."""
     entries = exam.assessment.entries
     return {
-        f"{slot.name}.{step}": points
+        intern(f"{slot.name}.{step}"): points
         for slot in exam.slots(sheet)
         for step, points in entries[slot.name].points(slot.steps).items()
     }
@@ -80,10 +81,10 @@ def score(
         auto, answer = automatic.get(item, _NOTHING), work.answers.get(item)
         read = reading(work, item) if work.decisions else None
         mark = ItemMark(
-            item, labels[item], answer.text if answer else "", auto.read_as, auto.verdict,
-            _times(auto.credit, max_points), max_points, auto.reason, auto.mistake,
+            item, labels[item], answer.text if answer else "", auto.read_as, intern(auto.verdict),
+            _times(auto.credit, max_points), max_points, intern(auto.reason), auto.mistake,
             answer.attempt.key if answer else None, read.key if read else None, "",
-            answer.days_late if answer else 0, f"{auto.verdict} {auto.credit}",
+            answer.days_late if answer else 0, intern(f"{auto.verdict} {auto.credit}"),
         )  # fmt: skip
         if general and (decision := for_everyone(general, item)):
             marks.append(_overruled(mark, decision))

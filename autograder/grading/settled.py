@@ -2,7 +2,7 @@
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted
-from autograder.grading.tables import recorded
+from autograder.grading.tables import how_to_mark, recorded
 from autograder.record import results
 from autograder.record.results import CaseKind, Grade
 from autograder.record.students import Student
@@ -26,17 +26,25 @@ def basis(exam: Exam) -> dict[str, object]:
     return found
 
 
+def newer_than_marks(exam: Exam) -> list[str]:
+    """The parts of the basis that have changed since the last run."""
+    then = results.basis(exam.record, exam.key)
+    return [name for name, figure in basis(exam).items() if then.get(name) != figure]
+
+
 def settled(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Grade], list[str]]:
     """The recorded grades, unless they may still change. With `force`, the reasons come back as notes."""
     grades, cases = recorded(exam)
-    then, file, doubts = results.basis(exam.record, exam.key), exam.path.name, []
-    if newer := [name for name, figure in basis(exam).items() if then.get(name) != figure]:
+    advice, doubts = exam.course.advice, []
+    if newer := newer_than_marks(exam):
         doubts.append(
-            f"The marks of {exam.name} are older than its {' and '.join(newer)}. Run `autograder grade {file}`."
+            f"The marks of {exam.name} are older than its {' and '.join(newer)}. {how_to_mark(exam)}"
         )
     if waiting := sum(case.kind != CaseKind.DISPUTE for case in cases):
         amount = counted(waiting, "case awaits", "cases await")
-        doubts.append(f"In {exam.name}, {amount} review. See `autograder review {file}`.")
+        see = advice(f"See `autograder review {exam.path.name}`.", "Press “Review” on the assessment's page.")
+        doubts.append(f"In {exam.name}, {amount} review. {see}")
     if doubts and not force:
-        raise AutograderError("\n".join([*doubts, "To go on with the marks as they stand, add --force."]))
+        fix = advice("add --force", "tick “Go on although the marks may still change”")
+        raise AutograderError("\n".join([*doubts, f"To go on with the marks as they stand, {fix}."]))
     return grades, doubts

@@ -34,10 +34,15 @@ _MARKS = (
 def recorded(exam: Exam) -> tuple[dict[Student, Grade], list[Case]]:
     """The grades, in roster order, and the queue of the last run. It needs no problem's code."""
     if (cases := results.queue(exam.record, exam.key)) is None:
-        raise AutograderError(f"{exam.name} has no marks yet. Run `autograder grade {exam.path.name} FILE`.")
+        raise AutograderError(f"{exam.name} has no marks yet. {how_to_mark(exam, ' FILE')}")
     latest, students = results.latest(exam.record, exam.key), exam.course.directory().students
     grades = {student: latest[key] for key, student in students.items() if key in latest}
     return {student: grade for student, grade in grades.items() if is_listed(student, grade)}, cases
+
+
+def how_to_mark(exam: Exam, arguments: str = "") -> str:
+    command = f"Run `autograder grade {exam.path.name}{arguments}`."
+    return exam.course.advice(command, "Press “Mark now” on the assessment's page.")
 
 
 def is_graded(exam: Exam) -> bool:

@@ -1,9 +1,12 @@
 """What was issued: assessments, their sheets and the variants on them."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from string import ascii_lowercase
+from sys import intern
 from typing import Any, NamedTuple
 
 from autograder.record.database import Record, now, to_json
@@ -18,10 +21,9 @@ class Slot(NamedTuple):
     steps: list[str]
 
     @property
-    def labels(self) -> dict[str, str]:
+    def labels(self) -> Mapping[str, str]:
         """Each item's label, such as 2c."""
-        letters = zip(self.steps, ascii_lowercase, strict=False)
-        return {f"{self.name}.{step}": f"{self.number}{letter}" for step, letter in letters}
+        return _labels(self.number, self.name, *self.steps)
 
 
 class VariantId(NamedTuple):
@@ -89,7 +91,7 @@ def sheets(record: Record, assessment: int | None, holder: str | None = None) ->
     found: dict[str, list[Sheet]] = {}
     sql = "SELECT key, holder, code, layout, at FROM sheets WHERE assessment = ?"
     for key, own, code, layout, at in _of_holder(record, sql, assessment, holder):
-        found.setdefault(own, []).append(Sheet(key, own, code, [Slot(*s) for s in json.loads(layout)], at))
+        found.setdefault(own, []).append(Sheet(key, own, code, list(_slots(layout)), at))
     return found
 
 
@@ -105,7 +107,10 @@ def assessment_of(record: Record, code: str) -> str | None:
 
 def variants(record: Record, assessment: int | None, holder: str | None = None) -> dict[VariantId, Stored]:
     sql = "SELECT holder, name, generation, fingerprint, data FROM variants WHERE assessment = ?"
-    return {VariantId(*row[:3]): Stored(*row[3:]) for row in _of_holder(record, sql, assessment, holder)}
+    return {
+        VariantId(intern(own), intern(name), generation): Stored(intern(fingerprint), text)
+        for own, name, generation, fingerprint, text in _of_holder(record, sql, assessment, holder)
+    }
 
 
 def add_variants(record: Record, assessment: int, new: dict[VariantId, Stored]) -> None:
@@ -117,6 +122,18 @@ def add_sheets(record: Record, assessment: int, new: list[Sheet]) -> None:
     at = now()
     sql = "INSERT INTO sheets VALUES (NULL, ?, ?, ?, ?, ?)"
     record.many(sql, [(assessment, sheet.holder, at, sheet.code, to_json(sheet.slots)) for sheet in new])
+
+
+@lru_cache(maxsize=1024)
+def _labels(number: int, name: str, *steps: str) -> Mapping[str, str]:
+    letters = zip(steps, ascii_lowercase, strict=False)
+    return {f"{name}.{step}": f"{number}{letter}" for step, letter in letters}
+
+
+@lru_cache(maxsize=256)
+def _slots(layout: str) -> tuple[Slot, ...]:
+    """Most sheets of an assessment share a layout."""
+    return tuple(Slot(*slot) for slot in json.loads(layout))
 
 
 def _of_holder(record: Record, sql: str, assessment: int | None, holder: str | None) -> list[Any]:

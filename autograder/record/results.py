@@ -1,15 +1,24 @@
 """Each run's grades and review queue. They open without any problem's code."""
 
 import json
+import math
 from collections.abc import Iterable
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from sys import intern
+from typing import Any, NamedTuple
 
 from autograder.record.database import Record, now, to_json
 
 _fraction = lru_cache(4096)(Fraction)
+
+
+def total(points: Iterable[Fraction]) -> Fraction:
+    """Their sum, several times as fast as `sum`, which reduces after every term."""
+    ratios = [each.as_integer_ratio() for each in points]
+    common = math.lcm(*{denominator for _, denominator in ratios})
+    return Fraction(sum(numerator * common // denominator for numerator, denominator in ratios), common)
 
 
 class ItemMark(NamedTuple):
@@ -65,7 +74,7 @@ class Grade(NamedTuple):
         """None where there is no result, which is not a zero."""
         if self.status in (Status.MISSING, Status.EXCUSED):
             return None
-        return sum((mark.points for mark in self.marks), Fraction(0))
+        return total(mark.points for mark in self.marks)
 
     @property
     def days_late(self) -> int:
@@ -150,6 +159,24 @@ def add_run(
 
 def _grade(data: str) -> Grade:
     student, status, sheet, version, most, marks, bases, moves = json.loads(data)
-    marks = [ItemMark._make([*m[:5], _fraction(m[5]), _fraction(m[6]), *m[7:]]) for m in marks]
+    marks = [_mark(*fields) for fields in marks]
     moves = [Move(item, _fraction(before), _fraction(after), why) for item, before, after, why in moves]
     return Grade(student, status, sheet, version, _fraction(most), marks, bases, moves)
+
+
+def _mark(
+    item: str,
+    label: str,
+    answer: str,
+    read_as: str,
+    verdict: str,
+    points: str,
+    most: str,
+    reason: str,
+    *rest: Any,
+) -> ItemMark:
+    """Most texts recur on every sheet, so a class's marks share one copy of each."""
+    texts = intern(item), intern(label), answer, read_as, intern(verdict)
+    return ItemMark._make(
+        (*texts, _fraction(points), _fraction(most), intern(reason), *rest[:-1], intern(rest[-1]))
+    )

@@ -14,7 +14,7 @@ from autograder.course.workshop import Workshop
 from autograder.errors import AutograderError, counted
 from autograder.figures import Plot
 from autograder.files import Written
-from autograder.grading import recorded
+from autograder.grading.tables import how_to_mark, recorded
 from autograder.reporting import copying, groups, keys, measures, scripts
 from autograder.reporting.items import Analysis, Item
 from autograder.reporting.scripts import Script
@@ -29,9 +29,7 @@ def report(exam: Exam) -> Written:
         grades, cases = recorded(exam)
         everyone = scripts.load(exam, grades)
         if not any(script.marks for script in everyone):
-            raise AutograderError(
-                f"Nobody has a result in {exam.name} yet. Run `autograder grade {exam.path.name} FILE`."
-            )
+            raise AutograderError(f"Nobody has a result in {exam.name} yet. {how_to_mark(exam, ' FILE')}")
         totals = {
             script: float(grade.points / grade.max_points)
             for script in everyone
@@ -47,6 +45,7 @@ def report(exam: Exam) -> Written:
             file=exam.path.name,
             statuses=Counter(grade.status for grade in grades.values()),
             cases=len(cases),
+            in_browser=exam.course.in_browser,
             markdown=lambda text: Markup(markup.to_html(text)),
             svg=lambda figure: Markup(figure.svg(renderer.environment)),
             **findings,

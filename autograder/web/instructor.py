@@ -14,6 +14,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.gradebook import TARGETS
 from autograder.grading import Decide, is_graded
+from autograder.grading.settled import newer_than_marks
 from autograder.record import results
 from autograder.record.decisions import Act
 from autograder.record.online import Step
@@ -25,7 +26,8 @@ from autograder.web.preparing import render_html
 from autograder.web.sitting import Phase, Sitting, is_online, opening
 
 _AUTHOR = "instructor, online"
-_BRIEFLY = 2  # Seconds. In a large class, the next page does not wait for the marking.
+# After a decision, the next page waits this many seconds for the marking, but not at all in a larger class.
+_BRIEFLY, _SMALL_CLASS = 2, 60
 # The report is one file with its styles inside. In a sandbox, it has none of the instructor's rights.
 _REPORT_POLICY = (
     "sandbox; default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; "
@@ -84,8 +86,8 @@ def mark(name: str) -> Response:
 def release(name: str) -> Response:
     exam = exam_named(name)
     _mark_now(name)  # What can't be marked is not released.
-    made = decide(name, Decide.release)
-    if is_online(exam.settings):
+    made = _record(exam, Decide.release)
+    if newer_than_marks(exam):
         _mark_now(name)  # With what was saved in the meantime.
     return _back(name, made)
 
@@ -153,14 +155,12 @@ def exam_named(name: str) -> Exam:
 
 
 def decide(name: str, action: Callable[[Decide], object]) -> str:
-    """Record all of the action's decisions or none, and mark again. Returns their numbers, as 'FIRST-LAST'."""
-    exam = exam_named(name)
-    by = Decide(exam, _AUTHOR)
-    with exam.record.transaction():
-        action(by)
+    """Record the action's decisions, and mark again. Returns their numbers."""
+    made = _record(exam := exam_named(name), action)
     if is_graded(exam):
-        wait([caller().site.chores.ask(regrade, name)], _BRIEFLY)
-    return f"{by.made[0]}-{by.made[-1]}" if by.made else ""
+        is_small = len(results.students(exam.record, exam.key)) <= _SMALL_CLASS
+        wait([caller().site.chores.ask(regrade, name)], _BRIEFLY if is_small else 0)
+    return made
 
 
 def made_in(numbers: str) -> range:
@@ -173,6 +173,14 @@ def marking_state(name: str) -> dict[str, Any]:
     latest = caller().site.chores.latest(regrade, name)
     busy = bool(latest and not latest.done())
     return {"marking": busy, "fault": latest.exception() if latest and not busy else None}
+
+
+def _record(exam: Exam, action: Callable[[Decide], object]) -> str:
+    """All of the action's decisions, or none. Returns their numbers, as 'FIRST-LAST'."""
+    by = Decide(exam, _AUTHOR)
+    with exam.record.transaction():
+        action(by)
+    return f"{by.made[0]}-{by.made[-1]}" if by.made else ""
 
 
 def _mark_now(name: str) -> None:

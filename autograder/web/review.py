@@ -10,7 +10,7 @@ from werkzeug import Response
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.grading import Decide
-from autograder.grading.cases import ABOUT_ANSWERS
+from autograder.grading.cases import ABOUT_ANSWERS, holds_work_back
 from autograder.record import received, results
 from autograder.record.results import Case, CaseKind
 from autograder.record.students import Student
@@ -44,6 +44,7 @@ def case(name: str) -> bytes:
         total=len(cases),
         students=students,
         about_answer=shown.kind in (*ABOUT_ANSWERS, CaseKind.UNSCORED),
+        held_back=holds_work_back(shown),
         excerpt=_excerpt(exam, students[0], shown.item) if students and shown.item else "",
         submission=received.submission(exam.record, unplaced[0]) if unplaced else None,
     )

@@ -27,6 +27,7 @@ class Desk:
 
     def __init__(self, course: Course) -> None:
         self.course = copy(course)
+        self.course.in_browser = True
         self.course.record = Record(course.folders.record)
         self.course.record.rows("PRAGMA synchronous = FULL")
         self._exams: dict[str, Exam] = {}

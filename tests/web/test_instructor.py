@@ -93,6 +93,43 @@ def test_an_extension_is_granted(web, boss):
     jose.save(prior_a="0.4")
 
 
+def test_notices_name_the_pages_own_controls(course, boss):
+    assert "Press “Mark now”" in boss.text(f"{QUIZ}/report", 400)
+    export = "Student,ID,SIS User ID,SIS Login ID,Quiz (7)\nPoints Possible,,,,10\nAnn Lee,41,007,ann,\n"
+    course.run("roster", course.write("canvas.csv", export), "--add")
+    boss.post(f"{QUIZ}/mark")
+    assert "Press “Review”" in boss.text(f"{QUIZ}/report")
+    course.run("excuse", "quiz.toml", "104")
+    form = {"assessment": "quiz", "to": "canvas"}
+    pages = {
+        "Press “Review” on the assessment's page. To go on with the marks as they stand, tick": (400, form),
+        "Choose “Scale the points” to convert the marks, or “Keep": (400, form | {"force": "on"}),
+        "The marks are scaled": (200, form | {"force": "on", "points": "scale"}),
+        "To fill another, give it this title in Moodle": (200, form | {"force": "on", "to": "moodle"}),
+    }
+    for notice, (status, choices) in pages.items():
+        page = boss.post("/instructor/gradebook", status, **choices)
+        assert notice in page
+        assert "--" not in page
+    assert "reload the page" in boss.post(f"{QUIZ}/undo", 400, decisions="99-99")
+
+
+def test_each_sort_of_late_case_offers_what_settles_it(course, web):
+    course.crabs("late_penalty = 0.5")
+    course.run("roster", course.write("c.csv", "Student,ID,SIS User ID,SIS Login ID\nAnn Lee,41,007,ann\n"))
+    course.grade("student,1a\n007,0.1\n")
+    course.write("in/leeann_LATE_41_900_a.txt", "1a: 0.4")
+    course.run("grade", "quiz.toml", "in")
+    boss = web.instructor()
+    untimed, held = (boss.text(f"{QUIZ}/review?at={place}") for place in (1, 2))
+    assert "Count it as 0 days late" in untimed and "Use the late work" not in untimed
+    assert "Use the late work" in held
+    settle(boss, action="dismiss")
+    assert course.points()["007"] == "0"
+    settle(boss, action="use")
+    assert (course.points()["007"], course.cases()) == ("0.5", [])
+
+
 def test_the_report_and_the_gradebook_are_those_of_the_commands(course, boss):
     boss.get(f"{QUIZ}/report", 400)
     boss.post(f"{QUIZ}/mark")
