@@ -1,17 +1,21 @@
 """Answers that lie just on either side of a rule of reading or comparing."""
 
+from math import inf, pi
 from random import Random
 
 import pytest
 
 from autograder.answers import (
     Choice,
+    Expression,
     Factorization,
     Formula,
     Interval,
+    Intervals,
     Matrix,
     Number,
     Region,
+    Selection,
     Set,
     Unreadable,
     Vector,
@@ -20,6 +24,9 @@ from autograder.answers import (
 )
 
 REFUSED = None
+LETTERS = Set(list("ABCD"))
+MODELS = {"b": "Model B fits best.", "a": "Model $A$ fits best.", "c": "Model C fits best."}
+NODES = {"b": "Node B is a collider.", "a": "Node A and B are adjacent."}
 
 
 @pytest.mark.parametrize(
@@ -76,6 +83,110 @@ REFUSED = None
         (Formula(["beta"]), "2b", REFUSED),
         (Choice(["yes", "no"]), "not sure: yes", REFUSED),
         (Choice(["valid", "invalid"]), "valid, because it is not quite invalid", REFUSED),
+        (Number(), "log(8, 2)", 3),
+        (Number(), "choose(3000, 2999)", 3000),
+        (Number(), "choose(200, 100)", pytest.approx(9.054851e58)),
+        (Number(), "choose(-3, -3)", REFUSED),
+        (Number(), "(-3)!", REFUSED),
+        (Number(), "(2) 3", REFUSED),
+        (Number(), "1/2(3 + 1)", 2),
+        (Number(), "2|-3|", 6),
+        (Number(), "+".join(["(1)"] * 25), 25),
+        (Number(), "pi hat = 0.3", 0.3),
+        (Number(), "r = e1 = 3", 3),
+        (Number(), "x = Sxy/Sxx = 0.8", 0.8),
+        (Number(), "x = (3)/x = 2", REFUSED),
+        (Number(), "x = thirty so y = 3", REFUSED),
+        (Number(), "(2 3) = 5", REFUSED),
+        (Number(), r"x \gg y = 3", REFUSED),
+        (Number(), r"\hat[3]{8}", REFUSED),
+        (Number(), "sqrt2\n1", REFUSED),
+        (Number(plain=True), "(1+1/1)", REFUSED),
+        (Number(unit="days"), "1 day", 1),
+        (Number(unit="mg"), "5 Mg", REFUSED),
+        (Vector(), "[[1, 2], [3, 4]]", REFUSED),
+        (Vector(), "5, b0 = 1, b1 = 2", REFUSED),
+        (Vector(), "b1 = (1, 2)", (1, 2)),
+        (Vector(), "1, 2,\n3", (1, 2, 3)),
+        (Vector(), "1, 2,\n3, 4,\n5", (1, 2, 3, 4, 5)),
+        (Vector(), "1,\n2\n3", (1, 2, 3)),
+        (Vector(), "1,\t2, 3", (1, 2, 3)),
+        (Vector(), "1 + 2; 0,5", (3, 0.5)),
+        (Vector(), "c(0,10, 2)", (0, 10, 2)),
+        (Vector(), "sqrt4\n1", (2, 1)),
+        (Vector(), "pi\n1", (pi, 1)),
+        (Vector(), "a b\n\n1 2 3", REFUSED),
+        (Vector(), "1 " * 64, (1,) * 64),
+        (Matrix(), "1 / 2", ((0.5,),)),
+        (Matrix(), "sqrt(4) sqrt(9)\n1 2", ((2, 3), (1, 2))),
+        (Matrix(), "sqrt4 ln1\n1 2", ((2, 0), (1, 2))),
+        (Matrix(), "a sqrt(b)\n1 2", REFUSED),
+        (Matrix(), "[0,5; 1,5] [2; 3]", ((0.5, 1.5), (2, 3))),
+        (Matrix(), "[1 2\n3] [4 5 6]", REFUSED),
+        (Matrix(), "list(c(1, 2), c(3, 4))", ((1, 2), (3, 4))),
+        (Matrix(), "t(c(1, 2))", ((1, 2),)),
+        (Matrix(), "t(t(c(1, 2)))", ((1,), (2,))),
+        (Matrix(), "matrix(c(1, 2), nrow = 1)", ((1, 2),)),
+        (Matrix(), "matrix(c(1, 2, 3, 4, 5, 6), nrow = 3, 2)", ((1, 4), (2, 5), (3, 6))),
+        (Matrix(), "matrix(c(1, 2, 3, 4), nrow = 1, nrow = 2)", REFUSED),
+        (Matrix(), "matrix(c(1, 2, 3, 4), 2, byrow = maybe)", REFUSED),
+        (Matrix(names=[["a", "b"]]), "b = 2, a = 1", ((1, 2),)),
+        (Interval(), "(3 ± 1)", (2, 4)),
+        (Interval(), "50% ± 25%", (0.25, 0.75)),
+        (Region(), "between 1 and 2", Intervals.between(1, 2)),
+        (Region(), "x < 2 + 0x", Intervals.below(2)),
+        (Region(), "0x^2 + x < 2", Intervals.below(2)),
+        (Region(), "[x : x < 2]", Intervals.below(2)),
+        (Region(), "< 2 < 3", REFUSED),
+        (Region(), "-1,2)", REFUSED),
+        (Region(), "(2, 2)", REFUSED),
+        (Region(), "1/|x| < 2", REFUSED),
+        (Region(), "x < 1, x > 5, 0 < x < 6", REFUSED),
+        (Formula(["x"]), "2x = x", REFUSED),
+        (Formula(["x"]), "3*e^2x", REFUSED),
+        (Formula(["x"]), "x2", REFUSED),
+        (Formula(["pi"]), "pi = 2pi", REFUSED),
+        (Formula(["p"]), "pi", Expression.linear(pi)),
+        (Formula(["ybar"]), "ȳ", Formula(["ybar"]).read("ybar")),
+        (LETTERS, "A = B", REFUSED),
+        (LETTERS, "A = Z", REFUSED),
+        (LETTERS, "A = {B}", {"B"}),
+        (LETTERS, "AB = {C}", REFUSED),
+        (LETTERS, "DB", {"B", "D"}),
+        (LETTERS, "BZ", REFUSED),
+        (LETTERS, "AAB", REFUSED),
+        (LETTERS, "none (A)", REFUSED),
+        (LETTERS, "(A, B)", {"A", "B"}),
+        (LETTERS, "b)", {"B"}),
+        (LETTERS, "{(a), (c)}", {"A", "C"}),
+        (LETTERS, "set((A, B))", {"A", "B"}),
+        (Set(["a", "A"]), "A", {"A"}),
+        (Set(["1", "2"]), "12", REFUSED),
+        (Set(["1-2", "3"]), "12", REFUSED),
+        (Set(["A->B", "A<-B"]), "A>B", REFUSED),
+        (Set(["A->B", "A<-B"]), "A<B", REFUSED),
+        (Set(["log(dose rate)"]), "log(dose-rate)", {"log(dose rate)"}),
+        (Set(["none", "some"]), "none", {"none"}),
+        (Selection(["all", "some"]), "all", {"all"}),
+        (Choice(["A", "B"]), "= B", "B"),
+        (Choice(["A", "B"]), "the error is least, so B is thus best", "B"),
+        (Choice(["10", "20"]), "1", REFUSED),
+        (Choice(["two-sample z", "Student"], synonyms={"t": "Student"}), "t", "Student"),
+        (Choice(["yes", "no"], synonyms={"not valid": "no"}), "yes, because it is not valid", REFUSED),
+        (Choice(["Yes", "No"]), "YES, it is", "Yes"),
+        (Choice(["Rises", "Falls"]), "it Goes Up", "Rises"),
+        (Choice(["very high", "low"]), "very", REFUSED),
+        (Choice(["over 5", "over 9"]), "5", REFUSED),
+        (Choice(["probably normal", "normal"]), "probably", REFUSED),
+        (Choice({"first": "B", "second": "A"}), "B", "second"),
+        (Choice(MODELS), "model B", REFUSED),
+        (Choice(MODELS), "It is Model a.", REFUSED),
+        (Choice(MODELS), "model C", "c"),
+        (Choice(MODELS), "option B", "a"),
+        (Choice(MODELS), "Model B fits best", "b"),
+        (Selection(NODES), "node B", REFUSED),
+        (Selection(NODES), "nodes A and B", REFUSED),
+        (Selection(NODES), "A and B", {"b", "a"}),
     ],
 )
 def test_what_a_text_is_read_as(kind, text, expected):
@@ -86,14 +197,37 @@ def test_what_a_text_is_read_as(kind, text, expected):
         assert kind.read(text) == expected
 
 
-def test_a_range_that_runs_backwards_is_not_dropped():
+@pytest.mark.parametrize(
+    ("kind", "question", "text"),
+    [
+        (Set(["1", "2", "3", "4"]), "Which tests?", "1, 4-2"),
+        (Set(["1", "2", "3", "1-2"]), "Which groups?", "1-3"),
+        (Set(["1", "2"]), "Which nos are kept?", "no 2"),
+        (Number(), "How many kittens are there?", "2 k"),
+        (Number(), "How many Ks are there?", "2 k"),
+        (Number(), "How many non-zero coefficients are there?", "3 zero coefficients"),
+        (Number(), "How many are there?", "2 -"),
+        (Number(unit="fluid ounces"), "", "2 ounces"),
+        (Number(whole=True, unit="tens of cars"), "", "200 cars"),
+        (Choice(MODELS), "Which split is best?", "split B"),
+        (Selection(MODELS), "Which splits are best?", "splits A and B"),
+    ],
+)
+def test_the_question_lends_nothing_that_could_change_the_meaning(kind, question, text):
     with pytest.raises(Unreadable):
-        Set(["1", "2", "3", "4"]).read_reply("1, 4-2", lambda: "Which tests?")
+        kind.read_reply(text, lambda: question)
 
 
-def test_one_initial_is_not_the_counted_noun():
-    with pytest.raises(Unreadable):
-        Number().read_reply("2 k", lambda: "How many kittens are there?")
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("How many leaves are there?", "2 leaves"),
+        ("How many p-values are small?", "2 p-values"),
+        ("Which ID is it?", "ID 2"),
+    ],
+)
+def test_a_number_among_other_options_may_have_its_noun(question, text):
+    assert Choice(["1", "2", "more"]).read_reply(text, lambda: question) == "2"
 
 
 def formula(key, variables="x"):
@@ -110,6 +244,15 @@ def direction(key, decimals=2):
         ({"kind": "number", "value": 3, "whole": True}, "3.0", "3.004"),
         ({"kind": "number", "value": 3.4, "whole": True, "decimals": 0}, "3", "4"),
         ({"kind": "number", "value": 0, "sigfigs": 2}, "0.00", "0.04"),
+        ({"kind": "number", "value": 1000000.005}, "1000000.00", "999999.99"),
+        ({"kind": "number", "value": 1000000.005}, "1000000.01", "1000000.02"),
+        ({"kind": "region", "value": [[-inf, 2]]}, "x < 2", "x > 2"),
+        (direction([0.001, 0.002]), "(5, 10.05)", "(1, 2.2)"),
+        (direction([30, 40]), "(0.6, 0.8)", "(30, 40.3)"),
+        (direction([1, 0.9]), "(0.74, 0.67)", "(100, 91.2)"),
+        (direction([0.304, 0.206]), "(0.30, 0.21)", "(0.30, 0.22)"),
+        (direction([1, 2]), "(0.01, 0.02)", "(0.01, 0.021)"),
+        (direction([1, 0]), "(1000, 4)", "(1000, 6)"),
         (direction([0, 1]), "(0, -3)", "(0, 0)"),
         (direction([1, 1], decimals=0), "(5, 5)", "(2, 3)"),
         (direction([-1, 1]), "(2, -2)", "(0, 1)"),
@@ -146,9 +289,23 @@ def test_wrong_options_are_distinct_and_lie_on_both_sides(key):
     assert min(options) < key < max(options)
 
 
-@pytest.mark.parametrize(("ends", "carried"), [((0.1, 0.2), True), ((0.2, 0.1), False), ((0.1, 1.2), False)])
+@pytest.mark.parametrize(
+    ("ends", "carried"), [((0.1, 0.2), True), ((0.1, 0.1), True), ((0.2, 0.1), False), ((0.1, 1.2), False)]
+)
 def test_an_interval_is_carried_on_only_in_order_and_in_range(ends, carried):
     assert Interval(proportion=True).admits(ends) == carried
+
+
+def test_spaces_between_invisible_characters_are_blank():
+    assert judge({"kind": "number", "value": 1}, "\u200b \u200b").verdict == "blank"
+
+
+def test_a_written_answer_needs_no_key_to_wait_for_a_person():
+    assert judge({"kind": "written"}, "Because.").verdict == "review"
+
+
+def test_a_wrong_number_earns_no_share():
+    assert Number().credit(1, 2) == 0
 
 
 def test_written_answers_never_match_by_themselves():

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.answers import Formula, Number, Region, Unreadable, Vector, from_spec, judge
+from autograder.answers import Formula, Number, Region, Set, Unreadable, Vector, Written, from_spec, judge
 
 with (Path(__file__).parent / "data" / "forms.jsonl").open(encoding="utf-8") as file:
     GROUPS = [json.loads(line) for line in file]
@@ -82,8 +82,15 @@ def test_no_text_raises(group, text):
         (Region(), "x<1 or " * 25 + "x<1", "more than 24 comparisons"),
         (Formula(["x", "y"]), "(x+y+1)" * 30, "too long once multiplied out"),
         (Formula(["x"]), "x^1001", "too large"),
+        (Formula(["x"]), "x^-1001", "too large"),
+        (Formula(["x"]), "+".join(f"x^{power}" for power in range(65)), "too long once"),
+        (Formula(["x"]), "(x+1)" * 23, "too long once"),
+        (Formula(["x"]), "exp(" + "+".join(f"log(x+{n})" for n in range(20)) + ")", "too long once"),
+        (Number(), ")" * 5 + "(" * 21, "nested more than 20"),
+        (Set(["a"]), "a " * 301, "more than 300"),
+        (Written(), "a" * 20_001, "longer than 20000"),
     ],
-    ids=range(10),
+    ids=range(17),
 )
 def test_past_a_limit_the_reason_is_given(kind, text, reason):
     with pytest.raises(Unreadable, match=reason):

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, product
+from operator import itemgetter
 from random import Random
 from statistics import median
 from typing import TypeAlias
@@ -15,6 +16,8 @@ Point: TypeAlias = dict[str, float]
 
 _ENOUGH_POINTS = 14
 _MOST_FITTED = 8
+# Not round, so that no point lands on 0, where 1/(1.3/x + 1) has no value but x/(1.3 + x) has.
+_OFFSETS = (0.3719427, -0.4138651, 1.3072943, -1.7146389, 2.9183517, -3.1067231)
 
 
 def paired(value: Expression, key: Expression) -> Expression | None:
@@ -46,8 +49,12 @@ class Comparison:
         starts: list[Sequence[float]] = [key.numbers]
         if far and len(value.numbers) == len(key.numbers):
             starts += [value.numbers, [-number for number in value.numbers]]
-        for start in starts:
-            fitted = self._fit(value, key.with_numbers(start), far=far)
+        # The unwritten 1 in a + b log(x) can trade off against a, so it is first held where it is.
+        every = tuple(range(len(key.numbers)))
+        but_ones = tuple(index for index in every if key.numbers[index] != 1)
+        for free, start in product(dict.fromkeys([but_ones or every, every]), starts):
+            numbers = [start[index] if index in free else 1.0 for index in every]
+            fitted = self._fit(value, key.with_numbers(numbers), free, far=far)
             if fitted and self.equal(value, fitted):
                 return fitted
         return None
@@ -80,21 +87,24 @@ class Comparison:
         rows = (
             dict(zip(self.variables, map(abs, row), strict=True)) | {name: centre + width * offset}
             for name, centre, width in islice(bends, 4)
-            for row, offset in zip(grid, (0.37, -0.41, 1.3, -1.7, 2.9, -3.1), strict=False)
+            for row, offset in zip(grid, _OFFSETS, strict=False)
         )
         for point in chain(rows, (dict(zip(self.variables, row, strict=True)) for row in grid)):
             if all(point[name] > 0 for name in self.positive):
                 yield point
 
-    def _fit(self, value: Expression, start: Expression, *, far: bool) -> Expression | None:
-        """The coefficients that bring the start's shape closest to the value, by damped Gauss-Newton."""
+    def _fit(
+        self, value: Expression, start: Expression, free: Sequence[int], *, far: bool
+    ) -> Expression | None:
+        """The start with its free coefficients brought closest to the value, by damped Gauss-Newton."""
         usable = (
-            (point, target)
+            (abs(target - own) / (abs(target) + abs(own)), target, point)
             for point in self._points(value)
-            if _is_moderate(target := _at(value, point)) and _is_moderate(_at(start, point))
+            if (target := _moderate(value, point)) and (own := _moderate(start, point))
         )
-        targets = [(point, t) for point, t in islice(usable, _ENOUGH_POINTS) if t is not None]
-        if len(targets) <= len(start.numbers):
+        # The worst point is left out: beside a pole, even rounding changes the value a lot.
+        targets = [(p, t) for _, t, p in sorted(islice(usable, _ENOUGH_POINTS), key=itemgetter(0))[:-1]]
+        if len(targets) < len(free):
             return None
         scale = median(abs(target) for _, target in targets)
 
@@ -107,11 +117,13 @@ class Comparison:
             current = misses(numbers)
             for _ in range(30):
                 slopes = []
-                for index, number in enumerate(numbers):
-                    nudge = 1e-7 * (abs(number) or 1)
-                    moved = misses([*numbers[:index], number + nudge, *numbers[index + 1 :]])
+                for index in free:
+                    # A coefficient that nears 0 keeps its first scale, or the nudge would be lost in noise.
+                    nudge = 1e-7 * max(abs(numbers[index]), abs(start.numbers[index]) or 1)
+                    moved = misses([*numbers[:index], numbers[index] + nudge, *numbers[index + 1 :]])
                     slopes.append([(a - b) / nudge for a, b in zip(moved, current, strict=True)])
-                trial = [n - s for n, s in zip(numbers, _step(slopes, current, damping), strict=True)]
+                steps = dict(zip(free, _step(slopes, current, damping), strict=True))
+                trial = [number - steps.get(index, 0) for index, number in enumerate(numbers)]
                 after = misses(trial)
                 before, now = math.hypot(*current), math.hypot(*after)
                 if now < before:
@@ -139,8 +151,9 @@ def _at(expression: Expression, point: Point) -> float | None:
     return math.inf if math.isnan(result) else result
 
 
-def _is_moderate(number: float | None) -> bool:
-    return number is not None and 1e-30 < abs(number) < 1e30
+def _moderate(expression: Expression, point: Point) -> float | None:
+    number = _at(expression, point)
+    return number if number is not None and 1e-30 < abs(number) < 1e30 else None
 
 
 @cache

@@ -14,7 +14,7 @@ from autograder.answers.markdown import escaped
 from autograder.answers.reading.choices import read_option
 from autograder.answers.reading.names import lookup, words
 from autograder.answers.reading.nouns import without_counted_noun, without_naming_noun
-from autograder.answers.reading.synonyms import letter_of_statement
+from autograder.answers.reading.synonyms import check_letters, letter_of_statement
 from autograder.answers.reading.text import normalize
 
 Texts: TypeAlias = Mapping[str, str] | tuple[tuple[str, str], ...]
@@ -134,14 +134,17 @@ class Choice(_Options[str]):
     def read(self, text: str) -> str:
         text = normalize(text)
         synonyms = tuple((phrase, self.write(name)) for phrase, name in dict(self.synonyms).items())
-        copied = self.lettered and letter_of_statement(text, self.entries)
-        return self._name(copied or read_option(text, self._typed, synonyms))
+        if self.lettered:
+            if copied := letter_of_statement(text, self.entries):
+                return self._name(copied)
+            check_letters(text, self.entries)
+        return self._name(read_option(text, self._typed, synonyms))
 
     def standing_alone(self, text: str, question: Callable[[], str]) -> str:
         if self.lettered:  # In "model B", the letter may be the model's and not the option's.
             return text
         text = without_naming_noun(normalize(text), question(), self.options)
-        return without_counted_noun(text, question()) if all(map(str.isdigit, self.options)) else text
+        return without_counted_noun(text, question()) if any(map(str.isdigit, self.options)) else text
 
     def write(self, value: str, *, rounded: bool = True) -> str:
         return self._entry(value)[0]
@@ -178,7 +181,10 @@ class Selection(_Options[Members]):
         return [name for name in self.options if name in value]
 
     def read(self, text: str) -> Members:
-        phrase = words(normalize(text).casefold())
+        plain = normalize(text)
+        if self.lettered:
+            check_letters(plain, self.entries)
+        phrase = words(plain.casefold())
         if " ".join(phrase) in {"all", "all of them", "all of the above"} and not self._is_option(phrase):
             return frozenset(self.options)
         return frozenset(map(self._name, read_members(text, self._typed)))

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.functions import apply
-from autograder.answers.reading.labels import is_label
+from autograder.answers.reading.labels import is_label, reads
 from autograder.answers.reading.names import lookup, words
 from autograder.answers.reading.text import inside, outline, split
 
@@ -50,7 +50,7 @@ def read_rows(text: str, *, vector: bool) -> Rows:
 def without_entry_names(text: str) -> str:
     """`b0 = 1, b1 = 2` as a list. Only names that count up from 0, 1 or A settle the order."""
     names = _ENTRY_NAME.findall(text)
-    if len(names) < 2 or not _ENTRY_NAME.match(text):
+    if not _ENTRY_NAME.match(text):
         return text
     stem, first = names[0][0], int(names[0][1] != "0")
     in_order = names == [(stem, str(first + index)) for index in range(len(names))]
@@ -91,7 +91,7 @@ def _without_headings(text: str) -> str:
         return text.strip()
     rows = [line[1:] if line and line[0][0].isalpha() else line for line in lines]
     numeric = all(len(row) == len(heading) and all(re.fullmatch(DECIMAL, c) for c in row) for row in rows)
-    named = all(map(is_label, heading)) and not {"e", "pi"} & set(heading)
+    named = all(map(is_label, heading)) and not any(reads(name, scalar) for name in heading)
     return "\n".join(map(" ".join, rows)) if numeric and named else text.strip()
 
 
@@ -165,7 +165,8 @@ def _call(name: str, arguments: str, vector: bool) -> Rows:
     if name == "matrix" and re.match(r"(?:data ?= ?)?c\(", parts[0]):
         return _r_matrix(_flat(_rows(parts[0][parts[0].index("c(") :], vector=True)), parts[1:])
     rows = _rows(arguments.strip(), vector)
-    return _transposed(rows) if name == "t" else rows
+    # R's c(…) is a column, so its transpose is the row that it was read as.
+    return _transposed(rows) if name == "t" and not arguments.startswith("c(") else rows
 
 
 def _r_matrix(entries: list[float], arguments: list[str]) -> Rows:

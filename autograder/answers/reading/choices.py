@@ -145,7 +145,7 @@ def _with_synonyms(
     names, meanings = _spellings(options)
     for phrase, option in synonyms:
         phrase = _rewritten(normalize(phrase))
-        if phrase and not names.named(words(phrase)):
+        if not names.named(words(phrase)):
             meanings = meanings | {phrase: option}
             names = Names(tuple(meanings))
     return names, meanings

@@ -21,7 +21,7 @@ def add(a: float, b: float) -> float:
 
 
 def _whole(number: float) -> int:
-    if number < 0 or number != int(number):
+    if number != int(number):
         raise ValueError
     return int(number)
 

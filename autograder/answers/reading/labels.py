@@ -62,7 +62,7 @@ def unchain(
     if earlier and is_name(earlier[0]):
         del earlier[0]
     if len(earlier) == 1 and _SYMBOL.fullmatch(last) and re.match(r"-?\.?\d", earlier[0]):
-        earlier, last = (earlier, last) if _reads(last, read) else ([], earlier[0])  # 2.16 = x
+        earlier, last = (earlier, last) if reads(last, read) else ([], earlier[0])  # 2.16 = x
     values = []
     for index, side in enumerate(earlier):
         try:
@@ -78,7 +78,7 @@ def unchain(
     return value
 
 
-def _reads(text: str, read: Callable[[str], V]) -> bool:
+def reads(text: str, read: Callable[[str], V]) -> bool:
     try:
         read(text)
     except Unreadable:
@@ -88,9 +88,9 @@ def _reads(text: str, read: Callable[[str], V]) -> bool:
 
 def _is_answer(side: str, label: str, read: Callable[[str], V]) -> bool:
     """Whether a middle side holds an answer of its own, as in `x = 3 so y = 2` and `x = 3/x = 2`."""
-    if side.endswith(label) and _reads(side.removesuffix(label).rstrip()[:-1].rstrip(), read):
+    if side.endswith(label) and reads(side.removesuffix(label).rstrip()[:-1].rstrip(), read):
         return True
-    return any(_reads(side[: gap.start()], read) for gap in islice(_GAP.finditer(outline(side)), 3))
+    return any(reads(side[: gap.start()], read) for gap in islice(_GAP.finditer(outline(side)), 3))
 
 
 def sides(text: str) -> list[str]:

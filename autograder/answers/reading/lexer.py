@@ -61,15 +61,13 @@ class Vocabulary:
         self.word = re.compile("|".join(map(re.escape, sorted(words, key=len, reverse=True))))
 
     def tokens(self, word: str) -> Iterator[Token]:
-        """A word as the names that stand side by side in it: `x1x2`, `ln2`."""
+        """A word as the names that stand side by side in it: `x1x2`. Neither `x2` nor `log_3` is a product."""
         rest = word.replace("_", "")
         while rest:
             found = self.word.match(rest)
             if not found:
                 raise self._unknown(word)
             token, rest = self.words[found[0]], rest[found.end() :]
-            if rest[:1].isdigit():  # Neither x2 nor log_3 is a product.
-                raise self._unknown(word)
             yield token
 
     def _unknown(self, word: str) -> Unreadable:
@@ -148,7 +146,7 @@ def _check_product(before: list[Token], token: Token, *, touching: bool) -> None
     after_group = before[-1][1] == "!" or (touching and before[-1][0] == "_CLOSE")
     if isinstance(token[1], float) and not after_group:
         raise Unreadable("Two values stand side by side. Give one answer, or put a sign between them.")
-    if touching and token[0] == "LEAF" and before[-1][0] == "LEAF":
+    if touching and token[0] == "LEAF":
         lead = [earlier for earlier in before[-4:-1] if earlier[0] != "MINUS"]
         over_or_under = lead and (lead[-1][1] == "/" or lead[-1][0] == "PREFIX")
         if over_or_under or lead[-2:] == [("LEAF", "e"), ("POWER", "^")]:

@@ -103,11 +103,10 @@ class Names:
         if all(map(EMPTY.fullmatch, _GLOSSED.sub(r"\1\n\2", text).split("\n"))):
             return frozenset()
         text = re.sub(r"^(?:c|set|frozenset|array)(?=\()", "", text)
-        # As in "(a) and (c)".
-        text = re.sub(r"(?<!\S)\((\w)\)|(?<!\S)(\w)\)(?!\w)", r"\1\2", text) if text.count(")") > 1 else text
         text = re.sub(r"\} ?∪ ?\{", ", ", text)
         while (body := inside(text)) is not None:
             text = body
+        text = re.sub(r"(?<!\S)\((\w)\)|(?<!\S)(\w)\)(?!\w)", r"\1\2", text)  # As in "(a) and (c)".
         # Alone and in alphabetical order, small letters are no word either.
         run_together = text.isalpha() and list(text) == sorted(text) and not _SHORT_WORD.fullmatch(text)
         return frozenset(self.listed(text, prose=not run_together))

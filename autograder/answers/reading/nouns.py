@@ -39,7 +39,7 @@ def without_counted_noun(text: str, question: str) -> str:
         initials = {r"\.?".join(word[0] for word in phrase if word != skipped) for skipped in ("", "of")}
         short = [rf"{letters}\.?" for letters in initials if len(letters) > 1]
         noun = "|".join([rf"(?:{_any(phrase)}[ -]){{0,4}}{_any(heads)}", *short])
-        text = re.sub(rf"(?i)(?<=\S) (?:{noun})$", "", text, count=1)
+        text = re.sub(rf"(?i)(?<=\S) (?:{noun})$", "", text)
     return text
 
 
@@ -60,8 +60,7 @@ def _phrases(asking: re.Pattern[str], question: str) -> list[list[str]]:
     found = asking.findall(" ".join(question.casefold().replace("’", "'").split()))
     found = [run for run in found if not _MULTIPLIER.search(run)]
     runs = [takewhile(lambda word: not _ENDS_THE_PHRASE.fullmatch(word), words(run)) for run in found]
-    kept = [[word for word in run if word[1:] and not _CHANGES_THE_MEANING.match(word)] for run in runs]
-    return [phrase for phrase in kept if phrase]
+    return [[word for word in run if not _CHANGES_THE_MEANING.match(word)] for run in runs]
 
 
 def _singular_too(nouns: Iterable[str]) -> set[str]:

@@ -95,12 +95,12 @@ def _region(text: str, variable: str) -> Intervals:
         return _interval(text)
     if (body := inside(text)) is not None:
         builder = re.match(r"([^\W\d]\w*)(?: ?∈ ?R)? ?[:|] ?(?=.)", body)
-        named = builder and text[0] == "{" and _is_variable(builder[1], variable)
-        return _region(body[builder.end() :] if builder and named else body, variable)
+        start = builder.end() if builder and _is_variable(builder[1], variable) else 0
+        return _region(body[start:], variable)
     if len(parts := split(text, _LIST)) > 1:
         # A comma could mean 'or' or 'and', but only one of them makes sense for the same pieces.
         regions = [_region(part, variable) for part in parts]
-        apart = not any((a & b).pieces for a, b in combinations(regions, 2))
+        apart = not all((a & b).pieces for a, b in combinations(regions, 2))
         return _joined(regions, Intervals.__or__ if apart else Intervals.__and__)
     return _inequalities(text, variable)
 
@@ -136,7 +136,7 @@ def _interval(text: str) -> Intervals:
 
 def _inequalities(text: str, variable: str) -> Intervals:
     parts = [part.strip() for part in _COMPARISON.split(text)]
-    if len(parts) == 3 and not parts[0]:
+    if not parts[0]:
         parts[0] = variable  # As in "x < -2 or > 2".
     if len(parts) > 5 or len({sign[0] for sign in parts[1::2]}) > 1:
         raise Unreadable("The inequality signs must point the same way, and there can be two at most.")

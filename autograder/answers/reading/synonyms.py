@@ -18,6 +18,12 @@ _DIRECTIONS = [
     ]
 ]
 _LETTER = re.compile(r"\(?([a-z])[).:] ")
+_LETTERED_THING = re.compile(
+    r"\b(class|species|group|category|label|type|model|method|test|classifier|cluster|node|variable|feature"
+    r"|predictor|treatment|population|sample|estimator|graph|plot|tree|point|observation)(?:e?s)?"
+    r" [^\w.,;]*([a-z])\b",
+    re.IGNORECASE,
+)
 
 
 def implied(options: tuple[str, ...]) -> dict[str, str]:
@@ -43,6 +49,15 @@ def letter_of_statement(text: str, entries: tuple[tuple[str, str], ...]) -> str 
         return None
     letters = _copies(entries).get(_wording(text), set())
     return min(letters) if len(letters) == 1 else None
+
+
+def check_letters(text: str, entries: tuple[tuple[str, str], ...]) -> None:
+    """Refuses "model B" where a statement other than (B) speaks of a model B."""
+    for noun, letter in _LETTERED_THING.findall(text):
+        others = (statement for own, statement in entries if own != letter.upper())
+        spoken_of = {(n.lower(), name) for other in others for n, name in _LETTERED_THING.findall(other)}
+        if (noun.lower(), letter.upper()) in spoken_of:
+            raise Unreadable(f"“{noun} {letter}” may not mean option ({letter.upper()}). Give letters alone.")
 
 
 @lru_cache(maxsize=512)

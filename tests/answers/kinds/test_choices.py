@@ -1,4 +1,5 @@
 from fractions import Fraction
+from random import Random
 
 import numpy as np
 import pytest
@@ -39,6 +40,26 @@ def test_partial_credit(scoring, credits):
     kind = Selection(list("abcd"), scoring=scoring)
     answers = map(kind.read, ["all", "a", "none", "a, b, d"])
     assert [kind.credit(answer, frozenset("abc")) for answer in answers] == list(map(Fraction, credits))
+
+
+@pytest.mark.parametrize(
+    ("key", "answer", "credit"),
+    [("ab", "abc", "1/2"), ("a", "ab", "2/3"), ("abcd", "a", "1/4"), ("", "a", "0"), ("", "", "1")],
+)
+def test_a_wrong_tick_costs_its_share_of_the_wrong_options(key, answer, credit):
+    assert Selection(list("abcd")).credit(frozenset(answer), frozenset(key)) == Fraction(credit)
+
+
+def test_options_are_arranged_without_loss():
+    with pytest.raises(ValueError, match="not an order"):
+        Choice(list("abc")).arranged(["b", "a"])
+
+
+def test_wrong_factorizations_are_an_edge_off_but_for_the_third():
+    kind = Factorization(list("abc"))
+    key = kind.value({"b": ["a"], "c": ["a", "b"]})
+    edges = [sum(len(parents) for _, parents in other) for other in kind.neighbours(key, Random(0))]
+    assert edges == [2, 2, 1, 2]
 
 
 def test_names_stay_text_in_markdown():

@@ -17,6 +17,8 @@ def test_later_steps_use_a_formula_by_its_parts():
     parabola = Expression.polynomial("x", 1, -2, 0.5)
     assert (parabola(x=4), parabola.constant, parabola.coefficient("x", 2)) == (1, 1, 0.5)
     assert parabola == KIND.read("(x-2)^2/2 - 1")
+    assert (KIND.read("2x").constant, parabola.coefficient("x", 3), KIND.value(2)(x=5)) == (0, 0, 2)
+    assert KIND.read("2/x").coefficient("x", -1) == 2
     with pytest.raises(TypeError, match="Give a value for 'x'"):
         parabola(y=1)
 
@@ -29,6 +31,10 @@ def test_later_steps_use_a_formula_by_its_parts():
         (KIND.read("(-2)^x/(x+1)"), r"\frac{\left(-2\right)^{x}}{x + 1}"),
         (KIND.read("1-(x-3)*2"), r"1 - \left(x - 3\right) \cdot 2"),
         (KIND.read("pi*sqrt(x)"), r"\pi \sqrt{x}"),
+        (KIND.read("(x + 1)! * -x"), r"\left(x + 1\right)! \left(-x\right)"),
+        (KIND.read("1e-9^x + 1e-9"), r"\left(1 \times 10^{-9}\right)^{x} + 1 \times 10^{-9}"),
+        (Expression.linear(0, x=0), "0"),
+        (Expression.linear(0, betahat=1, crowbar=1, xbar=1), r"\hat{\beta} + \text{crowbar} + \bar{x}"),
     ],
 )
 def test_latex(expression, latex):
@@ -50,6 +56,12 @@ def test_align_finds_wrong_coefficients_in_another_form_of_a_curve(a, b, sign):
     assert aligned(x=1) == pytest.approx(1 / (1 + math.exp(a - sign * b)))
 
 
+@pytest.mark.parametrize("text", ["(x^2)^3", "(2^x)^x", "2^x^2", "x - (1 - x)", "x/(2/x)"])
+def test_a_stored_formula_keeps_its_brackets(text):
+    formula = KIND.read(text)
+    assert KIND.value(KIND.dump(formula))(x=3) == formula(x=3)
+
+
 def test_a_key_with_a_stranger_variable_is_refused():
     with pytest.raises(ValueError, match="variables other than x"):
         KIND.value(Expression.linear(1, z=2))
@@ -57,7 +69,8 @@ def test_a_key_with_a_stranger_variable_is_refused():
 
 def test_a_region_knows_its_members_and_prints():
     region = Intervals.outside(-2, 2.5)
-    assert [x in region for x in (-3, 0, 2.5)] == [True, False, True]
+    assert [x in region for x in (-3, -2, 0, 2.5)] == [True, True, False, True]
+    assert Region().with_numbers(region, (-1, 3)) == Intervals.outside(-1, 3)
     assert (region.boundaries, region.latex("t")) == ((-2, 2.5), r"t < -2 \text{ or } t > 2.5")
     assert Region().align(Intervals.above(1), Intervals.below(1)) is None
 
