@@ -234,3 +234,46 @@ def test_an_error_is_followed_past_a_blank_decision():
 def test_a_decision_on_many_inputs_is_tried_with_every_other_one_rounded(holds):
     problem = problem_of(a=(Vector(decimals=1), lambda: [1.04] * 12), decision=(YES_NO, holds))
     assert verdict(problem, a=str([1.0] * 12), decision="yes") == "correct"
+
+
+def test_the_key_is_right_even_after_an_answer_by_another_route():
+    problem = doubling()
+    problem.steps["a"].route(lambda: 5)
+    assert [verdict(problem, a="5", twice=text) for text in ("8", "10", "12")] == ["correct"] * 2 + [
+        "incorrect"
+    ]
+
+
+@pytest.mark.parametrize("other", ["7", "8"])
+def test_only_an_error_in_an_ancestor_is_followed(other):
+    problem = problem_of(
+        a=(Number(decimals=1, positive=True), lambda: 0.04),
+        other=(EXACT, lambda: 7),
+        scaled=(TENTHS, lambda a: 100 * a),
+    )
+    assert verdict(problem, a="0.0", other=other, scaled="4.4") == "incorrect"
+
+
+def test_a_key_of_zero_is_handed_on_like_any_other():
+    assert verdict(doubling(0), a="0", twice="1") == "incorrect"
+
+
+@pytest.mark.parametrize(("n", "loss", "expected"), [("1", "4.6", "correct"), ("2", "9.2", "follow-through")])
+def test_unrounded_digits_beside_a_singularity_count_with_routes_and_errors(n, loss, expected):
+    """Going on from a = 0.2 gives p = 0.99, which rounds to 1.0, and -log(0.01) = 4.6."""
+    problem = problem_of(
+        n=(EXACT, lambda: 1),
+        a=(TENTHS, lambda: 0.24),
+        p=(TENTHS, lambda a: 1.19 - a),
+        loss=(TENTHS, lambda n, p: -n * log(1 - p)),
+    )
+    problem.steps["p"].route(lambda: 0.5)
+    assert verdict(problem, n=n, a="0.2", loss=loss) == expected
+
+
+def test_rounding_may_change_how_many_entries_a_result_has():
+    problem = problem_of(
+        a=(Vector(decimals=1), lambda: [1.04, 2.04, 3.04, 4.04]),
+        above_one=(Vector(decimals=1), lambda a: [x for x in a if x > 1]),
+    )
+    assert [verdict(problem, above_one=text) for text in ("2, 3, 4", "3, 4")] == ["correct", "incorrect"]
