@@ -137,6 +137,11 @@ def paths(edges: Edges, x: str, y: str) -> tuple[Nodes, ...]:
     return tuple(sorted(extend((x,)), key=len))
 
 
+def description(edges: Edges) -> str:
+    """The graph in words, for a reader who can't see its picture."""
+    return "A directed graph. Arrows: " + "; ".join(f"from {tail} to {head}" for tail, head in edges)
+
+
 def path_text(edges: Edges, path: Sequence[str]) -> str:
     """The path with the direction of each arrow, as in "A → B ← C"."""
     links = [f" {'→' if a in parents(edges, b) else '←'} {b}" for a, b in pairwise(path)]

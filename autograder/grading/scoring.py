@@ -9,6 +9,7 @@ from typing import NamedTuple
 from autograder.answers import Number, Unreadable
 from autograder.authoring import exact
 from autograder.course.exam import Exam
+from autograder.errors import counted
 from autograder.grading.automatic import Automatic, reading
 from autograder.grading.cases import Queue
 from autograder.grading.counting import Work
@@ -133,7 +134,7 @@ def _by_hand(mark: ItemMark, hand: _Hand) -> ItemMark:
 def _penalized(mark: ItemMark, rate: float) -> ItemMark:
     if not (share := min(exact(rate) * mark.days_late, Fraction(1))) or not mark.points:
         return mark
-    days = f"{mark.days_late} day{'s' * (mark.days_late > 1)}"
+    days = counted(mark.days_late, "day")
     reason = f"{mark.reason} It was {days} late, which costs {show_points(100 * share)}%.".strip()
     return mark._replace(points=mark.points * (1 - share), reason=reason)
 

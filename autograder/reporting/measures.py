@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from autograder.reference.distributions import binomial_tail, f_tail, t_tail
+from autograder.reference.inference import t_critical
+
 FEWEST = 5
 """Students, below which no correlation or reliability is given."""
 _NOISE = 1e-9
@@ -22,10 +25,8 @@ class Mean(NamedTuple):
 
 
 def mean(values: Sequence[float]) -> Mean:
-    from scipy.special import stdtrit
-
     n = len(values)
-    margin = float(stdtrit(n - 1, 0.975) * np.std(values, ddof=1) / sqrt(n)) if n > 1 else None
+    margin = t_critical(0.05, n - 1) * float(np.std(values, ddof=1)) / sqrt(n) if n > 1 else None
     return Mean(n, fmean(values), margin)
 
 
@@ -37,15 +38,11 @@ def correlation(xs: Sequence[float], ys: Sequence[float]) -> float | None:
 
 def p_negative(r: float, n: int) -> float:
     """The one-sided p-value of a correlation this low, by the t test."""
-    from scipy.special import stdtr
-
-    return float(stdtr(n - 2, r * sqrt((n - 2) / max(1 - r * r, _NOISE))))
+    return t_tail(-r * sqrt((n - 2) / max(1 - r * r, _NOISE)), n - 2)
 
 
 def p_at_most(successes: int, trials: int, chance: float) -> float:
-    from scipy.special import bdtr
-
-    return float(bdtr(successes, trials, chance))
+    return binomial_tail(trials - successes, trials, 1 - chance)
 
 
 def alpha(students: Sequence[Mapping[str, float]]) -> float | None:
@@ -68,8 +65,6 @@ def alpha(students: Sequence[Mapping[str, float]]) -> float | None:
 
 def p_equal_means(groups: Sequence[Sequence[float]]) -> float | None:
     """Welch's analysis of variance, over the groups that are large enough."""
-    from scipy.special import fdtrc
-
     groups = [group for group in groups if len(group) >= FEWEST]
     if (k := len(groups)) < 2:
         return None
@@ -77,4 +72,4 @@ def p_equal_means(groups: Sequence[Sequence[float]]) -> float | None:
     weights = sizes / np.array([max(np.var(group, ddof=1), _NOISE) for group in groups])
     between = weights @ (means - np.average(means, weights=weights)) ** 2 / (k - 1)
     imbalance = np.sum((1 - weights / weights.sum()) ** 2 / (sizes - 1)) / (k * k - 1)
-    return float(fdtrc(k - 1, 1 / (3 * imbalance), between / (1 + 2 * (k - 2) * imbalance)))
+    return f_tail(between / (1 + 2 * (k - 2) * imbalance), k - 1, 1 / (3 * imbalance))

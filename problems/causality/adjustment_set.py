@@ -82,8 +82,7 @@ def covariates(edges: Edges) -> Names:
 
 @problem.figure
 def picture(covariates: Names, edges: Edges) -> Graph:
-    alt = "A directed graph. Arrows: " + "; ".join(f"from {tail} to {head}" for tail, head in edges)
-    return Graph(alt, ["X", "Y", *covariates], edges)
+    return Graph(graphs.description(edges), ["X", "Y", *covariates], edges)
 
 
 @problem.derive

@@ -60,8 +60,7 @@ def dag(rng: Generator) -> Given:
 
 @problem.figure
 def picture(nodes: Names, edges: Edges) -> Graph:
-    alt = "A directed graph. Arrows: " + "; ".join(f"from {tail} to {head}" for tail, head in edges)
-    return Graph(alt, nodes, edges, direction="LR")
+    return Graph(graphs.description(edges), nodes, edges, direction="LR")
 
 
 def _verdict(edges: Edges, path: graphs.Nodes, given: Names) -> str:

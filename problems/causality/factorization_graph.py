@@ -88,8 +88,7 @@ def from_ancestors(edges: Edges, nodes: list[str]) -> list[str]:
 
 @arrows.figure
 def picture(nodes: list[str], edges: Edges) -> Graph:
-    alt = "A directed graph. Arrows: " + "; ".join(f"from {tail} to {head}" for tail, head in edges)
-    return Graph(alt, nodes, edges, direction="LR")
+    return Graph(graphs.description(edges), nodes, edges, direction="LR")
 
 
 @problem.derive

@@ -145,3 +145,7 @@ def test_an_event_may_name_every_node_and_a_table_may_rule_a_value_out():
     for event in {"A": 2}, {"C": 1}:
         with pytest.raises(OutOfRange):
             graphs.probability([("A", "B")], tables, event)
+
+
+def test_a_description_gives_each_arrow_its_direction():
+    assert graphs.description([("B", "A"), ("B", "C")]).endswith("Arrows: from B to A; from B to C")
