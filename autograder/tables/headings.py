@@ -63,9 +63,10 @@ def find_layout(header: Sequence[str]) -> Layout:
 def candidates(header: Sequence[str], layout: Layout) -> dict[str, list[int]]:
     """For each role that the header has, the columns with the best claim to it."""
     claims: dict[str, dict[float, list[int]]] = {}
+    own = {fold(heading): role for heading, role in layout.roles.items()}
     for index, cell in enumerate(header):
         role: str | None
         role, rank = recognise(cell) or (None, 0)
-        if role := layout.roles.get(fold(cell), role):
+        if role := own.get(fold(cell), role):
             claims.setdefault(role, {}).setdefault(rank, []).append(index)
     return {role: by_rank[min(by_rank)] for role, by_rank in claims.items()}

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from autograder.tables import Row, find_header, identity_columns, read_tables
-from autograder.tables.headings import terms
-from autograder.tables.vocabulary import HEADINGS
+from autograder.tables.headings import candidates, terms
+from autograder.tables.vocabulary import HEADINGS, Layout
 
 DATA = Path(__file__).parent / "data"
 EMAIL = "jalvarez@example.edu"
@@ -82,3 +82,8 @@ def test_names(cell, name, sort_name):
 def test_no_heading_has_two_meanings():
     counts = Counter(term for groups in HEADINGS.values() for group in groups for term in set(terms(group)))
     assert [term for term, count in counts.items() if count > 1] == []
+
+
+def test_a_layout_names_its_own_headings_as_they_are_written():
+    layout = Layout("Campus", "campus key", {"Campus Key": "login", "student id": None})
+    assert candidates(["CAMPUS_KEY", "Student ID", "Name"], layout) == {"login": [0], "name": [2]}
