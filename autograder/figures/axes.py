@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import ceil, floor, isfinite, log10
+from typing import NamedTuple
 
 from autograder.errors import AutograderError
 from autograder.figures import labels
@@ -52,14 +53,26 @@ class Axis:
         margin = _MARGIN * (high - low)
         return low if low in self.stops else low - margin, high if high in self.stops else high + margin
 
+    def scale(self) -> "Scale":
+        ticks = None if self.fixed_ticks is None else tuple(self.fixed_ticks.items())
+        whole = ticks is None and all(map(float.is_integer, self.values)) and len(set(self.values)) > 2
+        return Scale(self.label, self.range(), bool(self.fixed_range), ticks, whole)
+
+
+class Scale(NamedTuple):
+    """An axis, once all is plotted. `whole` says that its values are whole numbers."""
+
+    label: str
+    range: Range
+    fixed: bool
+    fixed_ticks: tuple[tuple[float, str], ...] | None
+    whole: bool
+
     def ticks(self, limits: Range, length: float, horizontal: bool) -> Sequence[tuple[float, str]]:
         if self.fixed_ticks is None:
-            whole = all(map(float.is_integer, self.values)) and len(set(self.values)) > 2
-            return nice_ticks(*limits, length, horizontal, whole and limits[1] - limits[0] >= 2)
+            return nice_ticks(*limits, length, horizontal, self.whole and limits[1] - limits[0] >= 2)
         slack = 1e-9 * (limits[1] - limits[0])
-        return [
-            tick for tick in self.fixed_ticks.items() if limits[0] - slack <= tick[0] <= limits[1] + slack
-        ]
+        return [tick for tick in self.fixed_ticks if limits[0] - slack <= tick[0] <= limits[1] + slack]
 
 
 def nice_ticks(

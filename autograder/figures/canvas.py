@@ -72,6 +72,11 @@ class Canvas:
         self.paths: dict[Pen, str] = {}
         self.texts: list[Text] = []
 
+    def copy(self) -> "Canvas":
+        copy = Canvas()
+        copy.paths, copy.texts = self.paths.copy(), self.texts.copy()
+        return copy
+
     def draw(self, pen: Pen, path: str) -> None:
         if path:
             self.paths[pen] = self.paths.get(pen, "") + path

@@ -7,7 +7,7 @@ from typing import Protocol
 from autograder.figures.axes import Range
 from autograder.figures.canvas import INK, Canvas, Pen, text_size
 from autograder.figures.geometry import Box, Point, arrow, clip_area, clip_line, outline, path
-from autograder.figures.placement import Crowd
+from autograder.figures.placement import SMALL_FONT, Crowd, beside
 
 MARKER_RADIUS = 3.0
 # Paths relative to the marker's centre, of about equal weight to the eye.
@@ -46,6 +46,12 @@ class Frame:
         shown = self.window.holding(places)
         self.canvas.draw(pen, "".join([f"M{x:.2f} {y:.2f}{shape}" for x, y in shown]))
         self.crowd.boxes += [Box.around(x, y, MARKER_RADIUS, MARKER_RADIUS) for x, y in shown]
+
+    def write_names(self) -> None:
+        """Last, so that they can keep clear of all marks."""
+        for point, name in self.names:
+            place = self.crowd.place(beside(point, MARKER_RADIUS, text_size(name, SMALL_FONT)))
+            self.canvas.write(*place.centre, name, size=SMALL_FONT)
 
 
 class Mark(Protocol):

@@ -14,15 +14,15 @@ from autograder.errors import AutograderError
 from autograder.figures import labels, marks
 from autograder.figures.axes import Axis, Range, Ticks
 from autograder.figures.canvas import BLACK, DASHES, WHITE, Layer, Pen, grey_tone
-from autograder.figures.chart import AREA_KEY, LINE_KEY, Chart
 from autograder.figures.figure import DEFAULT_SIZE, Figure, Size, choose
+from autograder.figures.framing import AREA_KEY, LINE_KEY, Framing
 from autograder.figures.geometry import Box, Point
 from autograder.figures.placement import SMALL_FONT
 
 Values = Iterable[float]
 Function = Callable[[float], float]
 
-_SAMPLES = 81
+_SAMPLES = [i / 80 for i in range(81)]
 _UNIT_CIRCLE = [(cos(tau * i / 60), sin(tau * i / 60)) for i in range(60)]
 _SIDES = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
@@ -50,10 +50,19 @@ class Plot(Figure):
         super().__init__(alt, size)
         self._x = Axis.of("x", x_label, x_range, x_ticks)
         self._y = Axis.of("y", y_label, y_range, y_ticks)
-        self._chart = Chart(size, self._x, self._y, grid, equal, y_axis)
+        self._look = grid, equal, y_axis
+        self._marks: list[marks.Mark] = []
+        self._legend: dict[str, dict[Pen, str]] = {}
 
     def svg(self, environment: Environment) -> str:
-        return self._chart.draw().svg(environment, self, Box(0, 0, self.width, self.height))
+        legend = tuple([(label, tuple(keys.items())) for label, keys in self._legend.items()])
+        frame = Framing(
+            (self.width, self.height), self._x.scale(), self._y.scale(), *self._look, legend
+        ).frame()
+        for mark in self._marks:
+            mark.draw(frame)
+        frame.write_names()
+        return frame.canvas.svg(environment, self, Box(0, 0, self.width, self.height))
 
     def points(
         self,
@@ -265,7 +274,7 @@ class Plot(Figure):
         if not start < stop:
             return []
         start, width = float(start), float(stop - start)
-        xs = [start + width * i / (_SAMPLES - 1) for i in range(_SAMPLES)]
+        xs = [start + width * share for share in _SAMPLES]
         ys = list(map(float, map(function, xs)))
         self._x.values += xs
         self._y.values += filter(isfinite, ys)
@@ -288,9 +297,9 @@ class Plot(Figure):
         return self._add(marks.Lines(lines, pen), label, pen, LINE_KEY)
 
     def _add(self, mark: marks.Mark, label: str = "", pen: Pen | None = None, key: str = "") -> Self:
-        self._chart.marks.append(mark)
+        self._marks.append(mark)
         if pen and label != "":
-            self._chart.legend.setdefault(str(label), {})[pen] = key
+            self._legend.setdefault(str(label), {})[pen] = key
         return self
 
 

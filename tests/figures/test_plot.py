@@ -1,4 +1,5 @@
 import math
+from io import BytesIO
 from itertools import combinations
 
 import numpy as np
@@ -162,3 +163,32 @@ def test_the_legend_wraps_above_the_data(look):
 def test_bad_input_is_explained(look, make, message):
     with pytest.raises(AutograderError, match=message):
         look(make())
+
+
+def test_joining_the_numbers_for_typst_moves_none_of_them(environment):
+    import typst
+    from PIL import Image
+
+    from autograder.markup import typst_string
+
+    def pixels(environment):
+        plot = Plot("Ticks", "$x_1$", "y").points([-12.5, 3, 40], [-0.02, 0.1, 0.31], names=[1, 22, "c"])
+        source = f"#set page(width: auto, height: auto)\n#image(bytes({typst_string(svg := plot.svg(environment))}))"
+        png = typst.compile(source.encode(), format="png", ppi=200, ignore_system_fonts=True)
+        return svg.count("<text"), np.asarray(Image.open(BytesIO(png)).convert("L"), dtype=int)
+
+    for_typst = environment.overlay()
+    for_typst.globals = {**environment.globals, "for_typst": True}
+    (many, apart), (few, joined) = pixels(environment), pixels(for_typst)
+    assert few == 5 < many
+    assert np.abs(apart - joined).max() < 80
+
+
+def test_plots_that_share_their_axes_share_no_marks(look):
+    def plot(x):
+        return look(Plot("A point", x_range=(0, 9), y_range=(0, 9)).points([x], [x], names=[f"p{x}"]))
+
+    first, second = plot(2), plot(7)
+    assert "p2" in first.words
+    assert "p2" not in second.words
+    assert len(second.shapes(fill="#000000")) == 1

@@ -1,20 +1,21 @@
-"""Laying out a plot: the legend, the axes and the marks between them."""
+"""What stands around a plot's marks: the axes and the legend."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count, pairwise
 from math import inf
 from textwrap import fill
+from typing import NamedTuple
 
 from autograder.errors import AutograderError
 from autograder.figures import labels
-from autograder.figures.axes import Axis, Range
+from autograder.figures.axes import Range, Scale
 from autograder.figures.canvas import LINE_HEIGHT, Canvas, Layer, Pen, grey_tone, text_size
 from autograder.figures.figure import Size
 from autograder.figures.geometry import Box
 from autograder.figures.labels import FONT_SIZE
-from autograder.figures.marks import MARKER_RADIUS, Frame, Mark
-from autograder.figures.placement import SMALL_FONT, beside
+from autograder.figures.marks import MARKER_RADIUS, Frame
+from autograder.figures.placement import SMALL_FONT
 
 # Legend keys, as paths relative to their centre, and their widths.
 LINE_KEY, AREA_KEY = "m-8 0h16", "m-4-3h8v6h-8z"
@@ -30,45 +31,46 @@ _LEAST_SIDE = 8
 TickList = Sequence[tuple[float, str]]
 
 
-@dataclass
-class Chart:
+Entry = tuple[str, tuple[tuple[Pen, str], ...]]
+"""A legend's label, with the pen and the path of each of its keys."""
+
+
+class Framing(NamedTuple):
     size: Size
-    x: Axis
-    y: Axis
+    x: Scale
+    y: Scale
     grid: bool
     equal: bool
     y_axis: bool
-    marks: list[Mark] = field(default_factory=list)
-    legend: dict[str, dict[Pen, str]] = field(default_factory=dict)
+    legend: tuple[Entry, ...]
 
-    def draw(self) -> Canvas:
-        canvas = Canvas()
-        rows = self._legend_rows()
+    def frame(self) -> Frame:
+        """With the axes and the legend on its canvas. Many students' plots share those."""
+        empty = _empty_frame(self)
+        return Frame(empty.canvas.copy(), empty.box, empty.x_range, empty.y_range)
+
+    def draw(self) -> Frame:
+        rows = _legend_rows(self.legend, self.size[0])
         top = 5 + (len(rows) * _ROW + 2 if rows else 0)
-        x_range, y_range = self.x.range(), self.y.range()
+        x_range, y_range = self.x.range, self.y.range
         box, x_ticks, y_ticks = self._fit(top, x_range, y_range)
         if self.equal:
             x_range, y_range = self._widen(box, x_range, y_range)
             box, x_ticks, y_ticks = self._fit(top, x_range, y_range, shrink=True)
-        frame = Frame(canvas, box, x_range, y_range)
+        frame = Frame(Canvas(), box, x_range, y_range)
         self._draw_x_axis(frame, x_ticks)
         if self.y_axis:
             self._draw_y_axis(frame, y_ticks)
-        for mark in self.marks:
-            mark.draw(frame)
-        for point, name in frame.names:
-            place = frame.crowd.place(beside(point, MARKER_RADIUS, text_size(name, SMALL_FONT)))
-            canvas.write(*place.centre, name, size=SMALL_FONT)
         for i, row in enumerate(rows):
             self._draw_legend_row(frame, row, box.top - top + 1 + (i + 0.5) * _ROW)
-        return canvas
+        return frame
 
     def _fit(
         self, top: float, x_range: Range, y_range: Range, shrink: bool = False
     ) -> tuple[Box, TickList, TickList]:
         """The largest frame with room for ticks and titles, and those ticks. `shrink` evens the scales."""
         width, height = self.size
-        bottom = height - 3 - _ROW * (self.x.fixed_ticks != {}) - _title_depth(self.x.label, width)
+        bottom = height - 3 - _ROW * (self.x.fixed_ticks != ()) - _title_depth(self.x.label, width)
         self._need_room(bottom - top)
         y_ticks = self.y.ticks(y_range, bottom - top, horizontal=False) if self.y_axis else ()
         left = _tick_width(y_ticks) + _title_depth(self.y.label, height) + 2 if self.y_axis else 6
@@ -100,9 +102,9 @@ class Chart:
     def _widen(self, box: Box, x_range: Range, y_range: Range) -> tuple[Range, Range]:
         """Widen a free axis until a unit is about as long on it as on the other."""
         x_unit, y_unit = _units(box, x_range, y_range)
-        if x_unit > y_unit and not self.x.fixed_range:
+        if x_unit > y_unit and not self.x.fixed:
             return _stretched(x_range, x_unit / y_unit), y_range
-        if y_unit > x_unit and not self.y.fixed_range:
+        if y_unit > x_unit and not self.y.fixed:
             return x_range, _stretched(y_range, y_unit / x_unit)
         return x_range, y_range
 
@@ -136,37 +138,44 @@ class Chart:
             # A lone symbol reads better upright.
             canvas.write(x, y, title, upward=labels.width(title) > _ROW)
 
-    def _entry_width(self, label: str) -> float:
-        return self._key_width(label) + 3 + labels.width(label, SMALL_FONT) + _ENTRY_GAP
-
-    def _key_width(self, label: str) -> float:
-        return max(_KEY_WIDTHS.get(key, 2 * MARKER_RADIUS) for key in self.legend[label].values())
-
-    def _legend_rows(self) -> list[list[str]]:
-        rows: list[list[str]] = []
-        room = 0.0
-        for label in self.legend:
-            width = self._entry_width(label)
-            if width > room:
-                rows.append([])
-                room = self.size[0] + _ENTRY_GAP - 2
-                if width > room:
-                    raise AutograderError(
-                        f"The legend entry {label!r} is wider than its plot. Shorten it or raise size=."
-                    )
-            rows[-1].append(label)
-            room -= width
-        return rows
-
-    def _draw_legend_row(self, frame: Frame, row: list[str], y: float) -> None:
-        width = sum(map(self._entry_width, row)) - _ENTRY_GAP
+    def _draw_legend_row(self, frame: Frame, row: list[Entry], y: float) -> None:
+        width = sum(map(_entry_width, row)) - _ENTRY_GAP
         x = _centred(frame.box.left, frame.box.right, width, self.size[0]) - width / 2
-        for label in row:
-            key_width = self._key_width(label)
-            for pen, key in self.legend[label].items():
+        for entry in row:
+            (label, keys), key_width = entry, _key_width(entry)
+            for pen, key in keys:
                 frame.canvas.draw(pen, f"M{x + key_width / 2:.2f} {y:.2f}{key}")
             frame.canvas.write(x + key_width + 3, y, label, "start", SMALL_FONT)
-            x += self._entry_width(label)
+            x += _entry_width(entry)
+
+
+_empty_frame = lru_cache(maxsize=256)(Framing.draw)
+
+
+@lru_cache(maxsize=256)
+def _entry_width(entry: Entry) -> float:
+    return _key_width(entry) + 3 + labels.width(entry[0], SMALL_FONT) + _ENTRY_GAP
+
+
+def _key_width(entry: Entry) -> float:
+    return max(_KEY_WIDTHS.get(key, 2 * MARKER_RADIUS) for _, key in entry[1])
+
+
+def _legend_rows(legend: Sequence[Entry], plot_width: float) -> list[list[Entry]]:
+    rows: list[list[Entry]] = []
+    room = 0.0
+    for entry in legend:
+        width = _entry_width(entry)
+        if width > room:
+            rows.append([])
+            room = plot_width + _ENTRY_GAP - 2
+            if width > room:
+                raise AutograderError(
+                    f"The legend entry {entry[0]!r} is wider than its plot. Shorten it or raise size=."
+                )
+        rows[-1].append(entry)
+        room -= width
+    return rows
 
 
 def _centred(start: float, stop: float, length: float, limit: float) -> float:
