@@ -110,5 +110,5 @@ def _execute(path: Path, source: bytes, topic: str) -> Problem:
 
 
 def _files(folder: Path) -> list[Path]:
-    paths = folder.rglob("*.py")
-    return sorted(p for p in paths if not any(part[0] in "._" for part in p.relative_to(folder).parts))
+    depth = len(folder.parts)
+    return sorted(p for p in folder.rglob("*.py") if not any(part[0] in "._" for part in p.parts[depth:]))

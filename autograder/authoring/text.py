@@ -9,31 +9,31 @@ from autograder.authoring import values
 from autograder.markup import escape
 
 if TYPE_CHECKING:
-    from jinja2 import Environment, Template
+    from jinja2 import Environment
+
+    from autograder.markup.templating import Filler
 
 
+@cache
 def names_in(text: str) -> tuple[str, ...]:
     """The given data, derived values and steps that a text uses."""
-    return _compile(text)[1]
+    return () if isinstance(template := _compile(text), str) else template.names
 
 
 def fill(text: str, scope: Mapping[str, Any]) -> str:
     """The text as Markdown, with the values put in."""
-    template, names = _compile(text)
-    if isinstance(template, str):
-        return template
-    return values.settle(template.render({name: scope[name] for name in names})).strip()
+    template = _compile(text)
+    return template if isinstance(template, str) else values.settle(template(scope)).strip()
 
 
 @cache
-def _compile(text: str) -> tuple["Template | str", tuple[str, ...]]:
+def _compile(text: str) -> "Filler | str":
     text = cleandoc(text)
     if "<<" not in text and "<%" not in text:
-        return text, ()
-    from jinja2.meta import find_undeclared_variables
+        return text
+    from autograder.markup.templating import Filler
 
-    tree = _environment().parse(text)
-    return _environment().from_string(tree), tuple(sorted(find_undeclared_variables(tree)))
+    return Filler(_environment().from_string(text))
 
 
 @cache
@@ -43,7 +43,15 @@ def _environment() -> "Environment":
     from autograder.markup.templating import Environment
 
     environment = Environment(
-        "<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined, finalize=values.written
+        "<%",
+        "%>",
+        "<<",
+        ">>",
+        "<#",
+        "#>",
+        undefined=StrictUndefined,
+        finalize=values.written,
+        optimized=False,
     )
     filters = values.fixed, values.frac, values.percent, values.join, values.listed, values.column
     environment.filters.update({function.__name__: function for function in filters}, escape=escape)

@@ -115,7 +115,7 @@ class Variant:
 
     def printed_key(self, name: str) -> str:
         """The right answer, as the student would write it."""
-        option = self.right_option(name)
+        option = self.right_option(name) if name in self.options else None
         return self.kinds[name].write(self.key[name]) if option is None else self.asked(name).write(option)
 
     def dumped_key(self) -> dict[str, Any]:

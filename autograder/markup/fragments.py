@@ -5,6 +5,7 @@ formulas and numbers cut out, and the skeleton that is left may still be known.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
@@ -79,12 +80,15 @@ def _stencil(
     between: tuple[str, ...], long: tuple[int, ...], output: Output, inline: bool, write: FormulaWriter
 ) -> stencils.Stencil | None:
     """None where the numbers' values matter, or the text has a fault, whose message must quote them."""
+    expected = Counter(range(len(between) - 1))
 
     def write_if_general(latex: str, display: bool) -> str:
         own = write in (formulas.to_html, formulas.to_typst)
         if own and not formulas.takes_any_numbers(latex, display):
             raise Unrenderable("its numbers matter.")
-        return write(latex, display)
+        expected.subtract(stencils.stand_ins_in(latex))
+        expected.update(stencils.stand_ins_in(written := write(latex, display)))
+        return written
 
     if (markdown := stencils.with_stand_ins(between, long)) is None:
         return None
@@ -92,8 +96,12 @@ def _stencil(
         converted = _convert_anew(markdown, output, inline, write_if_general)
     except MarkupError:
         return None
-    whole = set(stencils.stand_ins_in(converted)) == set(range(len(between) - 1))
-    return stencils.stencil(converted) if whole else None
+    # No stand-in may be lost, and nothing else may have come to look like one.
+    return (
+        stencils.stencil(converted)
+        if stencils.stand_ins_in(converted) == sorted(expected.elements())
+        else None
+    )
 
 
 def _convert_anew(markdown: str, output: Output, inline: bool, write: FormulaWriter) -> str:

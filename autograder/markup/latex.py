@@ -51,6 +51,7 @@ _TEXT_COMMANDS = {
     **dict.fromkeys([r"\emph", r"\textsl"], r"\textit"),
 }
 _TOKEN = re.compile(r"\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{(\w+)\*?\}")
 _LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "'": "’"}
 
 
@@ -83,7 +84,7 @@ def _maths(tokens: list[str]) -> str:
             enclosing.append("substack" if written and written[-1] == r"\substack" else "{")
         elif token in ("}", r"\right"):
             del enclosing[-1:]
-        elif environment := re.fullmatch(r"\\(begin|end)\s*\{(\w+)\*?\}", token):
+        elif environment := _ENVIRONMENT.fullmatch(token):
             side, name = environment.groups()
             if name in _ENVIRONMENTS:
                 token = rf"\{side}{{{_ENVIRONMENTS[name]}}}"

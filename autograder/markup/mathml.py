@@ -20,6 +20,7 @@ _LEANING = re.compile("[FMNPTUVWYfℱ𝒩𝒯𝒱𝒲𝒴][\ufe00\ufe01]?")
 # Browsers set a combining mark off centre.
 _SPACING_ACCENTS = {"\u20d7": "→", "\u20db": "˙˙˙", "\u20dc": "˙˙˙˙"}
 _LONG = 14
+_STYLE = re.compile(r"([\w-]+): ?([^;]+)")
 _THREE_DOTS = re.compile(r'<mo[^>]*>([.·])</mo><mo lspace="0" rspace="0.1667em">\1</mo><mo[^>]*>\1</mo>')
 
 
@@ -49,7 +50,7 @@ def parse(latex: str, display: bool) -> Element:
 
 
 def styles(node: Element) -> dict[str, str]:
-    return dict(re.findall(r"([\w-]+): ?([^;]+)", node.get("style", "")))
+    return dict(_STYLE.findall(style)) if (style := node.get("style")) else {}
 
 
 def _mend(node: Element, depth: int) -> None:

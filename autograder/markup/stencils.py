@@ -9,10 +9,10 @@ Stencil = Callable[[list[str]], str]
 
 NUMBER = re.compile(
     r"""( [−0-9]
-          (?: (?<=\|[ ]−) [0-9]             # In a table's cell the sign counts as a part of the number.
-            | (?<![0-9.^_\#][0-9]) (?<!−) ) # The digits of x^23 are separate, and &#41; is an entity.
+          (?: (?<=\|[ ]−) (?=[0-9.]+[ ]\|) [0-9]  # In a table's cell, the sign is a part of the number.
+            | (?<![0-9.^_\#][0-9]) (?<!−) )       # The digits of x^23 are separate, and &#41; is an entity.
           [0-9]{0,5}+
-          (?: \.[0-9]{1,9}+ | (?![.)](?!\S)) )  # A whole number may mark an item of a list.
+          (?: \.[0-9]{1,9}+ | (?![.)](?!\S)) )    # A whole number may mark an item of a list.
         ) (?! [0-9] | \.[^\s$] | [ ]?(?:e[mx]|p[tc]|[cm]m|in|mu)\b )""",
     re.VERBOSE,
 )

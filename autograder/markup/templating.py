@@ -1,8 +1,8 @@
 """Jinja, tuned for filling small templates thousands of times."""
 
-from collections.abc import MutableMapping
+from collections.abc import Mapping, MutableMapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import jinja2
 import markupsafe
@@ -15,16 +15,41 @@ def escape(value: Any) -> str:
     """As markupsafe's, which copies even a text that needs no escaping."""
     if type(value) is markupsafe.Markup:
         return value
+    if type(value) is int:
+        return str(value)
     return _escape_short(value) if type(value) is str and len(value) < _SHORT else markupsafe.escape(value)
 
 
 _escape_short = lru_cache(maxsize=4096)(markupsafe.escape)
 
 
+class Filler:
+    """A template that stands alone, with no blocks or includes, and so can keep its context."""
+
+    def __init__(self, template: jinja2.Template) -> None:
+        self._render, self._blank = template.root_render_func, cast("_Context", template.new_context())
+        # jinja2.meta tells the same, but compiles the template a second time.
+        self.names = tuple(sorted(self._render.__globals__["looked_up"] - template.globals.keys()))
+
+    def __call__(self, values: Mapping[str, Any]) -> str:
+        parent = self._blank.parent.copy()
+        for name in self.names:
+            parent[name] = values[name]
+        return "".join(self._render(self._blank.over(parent)))
+
+
 class _CodeGenerator(compiler.CodeGenerator):
     def visit_Template(self, node: nodes.Template, frame: compiler.Frame | None = None) -> None:  # noqa: N802
+        self.looked_up: set[str] = set()
         super().visit_Template(node, frame)
         self.writeline(f"from {__name__} import escape")
+        self.writeline(f"looked_up = set({sorted(self.looked_up)})")
+
+    def enter_frame(self, frame: compiler.Frame) -> None:
+        super().enter_frame(frame)
+        self.looked_up |= {
+            name for action, name in frame.symbols.loads.values() if action == "resolve" and name
+        }
 
 
 class _Context(runtime.Context):
@@ -34,8 +59,12 @@ class _Context(runtime.Context):
         for name, value in (locals or {}).items():
             if value is not runtime.missing:  # type: ignore[attr-defined]
                 parent[name] = value
+        return self.over(parent)
+
+    def over(self, parent: dict[str, Any]) -> "_Context":
         context = object.__new__(_Context)
-        vars(context).update(vars(self), parent=parent, vars={}, exported_vars=set())
+        context.__dict__ = self.__dict__.copy()
+        context.parent, context.vars, context.exported_vars = parent, {}, set()
         return context
 
 

@@ -69,18 +69,22 @@ class Typesetter:
                 "long": text.count("\n") > 30 or len(text) > 2500,  # It may need more than a page.
                 "figures": self._figures(variant, problem.figures),
                 "data": data and {"name": data_file_name(file_stem, question.name), "text": data.decode()},
-                "parts": [self._part(question, problem.steps[name], mode) for name in question.points],
-                "earned": show_points(add_points(marked.points for marked in question.marks.values())),
+                "parts": [
+                    self._part(question, problem.steps[name], letter, mode)
+                    for name, letter in question.letters.items()
+                ],
+                "earned": show_points(add_points([marked.points for marked in question.marks.values()])),
             }
 
-    def _part(self, question: Question, step: Step, mode: Mode) -> Content:
-        variant = question.variant
-        symbol = _public(variant, f"${step.symbol.strip()}$", "A symbol")[1:-1] if step.symbol else ""
-        content = _field(self, variant.asked(step.name), symbol) | {
-            "letter": question.letters[step.name],
-            "item": f"{question.name}.{step.name}",
-            "points": show_points(question.points[step.name]),
-            "ask": self.block(_public(variant, step.ask, f"The question of {step.name}")),
+    def _part(self, question: Question, step: Step, letter: str, mode: Mode) -> Content:
+        variant, name = question.variant, step.name
+        symbol = _public(variant, step.symbol and f"${step.symbol.strip()}$", "A symbol")[1:-1]
+        ask = _public(variant, step.ask, f"The question of {name}")
+        content = _asked(self, variant.asked(name), symbol, ask) | {
+            "letter": letter,
+            "label": f"{question.number}{letter}",
+            "item": f"{question.name}.{name}",
+            "points": show_points(question.points[name]),
             "room": step.room,
         }
         if mode is not Mode.SHEET:
@@ -91,9 +95,8 @@ class Typesetter:
 
     def _add_solution(self, content: Content, variant: Variant, step: Step, symbol: str) -> None:
         kind, key = variant.kinds[step.name], variant.key[step.name]
-        asked = variant.asked(step.name)
         result = _result(kind, key, symbol)
-        if content["options"] and isinstance(asked, Choice | Selection):
+        if content["options"] and isinstance(asked := variant.asked(step.name), Choice | Selection):
             picked: Any = variant.right_option(step.name) if step.name in variant.options else key
             content["options"] = [
                 option
@@ -147,11 +150,12 @@ def data_file_name(file_stem: str, problem_name: str) -> str:
     return f"{file_stem}-{problem_name}.csv" if file_stem else f"{problem_name}.csv"
 
 
-@lru_cache(maxsize=1024)
-def _field(setter: Typesetter, kind: Kind[Any], symbol: str) -> Content:
-    """Where and how the answer is written."""
+@lru_cache(maxsize=4096)
+def _asked(setter: Typesetter, kind: Kind[Any], symbol: str, ask: str) -> Content:
+    """The question of a part, and where and how it is answered."""
     entries = kind.entries if isinstance(kind, Choice | Selection) else ()
     return {
+        "ask": setter.block(ask),
         "symbol": setter.inline(f"${symbol} =$" if symbol and not entries else ""),
         "hint": setter.inline(kind.hint),
         "options": [{"value": value, "label": setter.inline(label)} for value, label in entries],
@@ -174,17 +178,19 @@ def _public(variant: Variant, text: str, place: str) -> str:
 
 
 def _result(kind: Kind[Any], key: Any, symbol: str) -> str:
-    """The key as asked for, after its symbol and, where it is a simple one, its exact fraction."""
+    """The key as asked for, after its symbol."""
+    if isinstance(kind, Number):
+        return _number(kind, key, symbol)
     shown = kind.show(key)
-    if not shown.startswith("$"):
-        return shown
-    lead, relation = symbol, "="
-    if isinstance(kind, Number) and _is_rounded(kind.write(key), key):
+    return f"${symbol} = {shown[1:]}" if symbol and shown.startswith("$") else shown
+
+
+@lru_cache(maxsize=4096)
+def _number(kind: Number, key: float, symbol: str) -> str:
+    """Where it is rounded and is a simple fraction, that comes first."""
+    lead, relation, written = symbol, "=", kind.write(key)
+    if "/" not in written and abs(float(written) - key) > 1e-12 * abs(key):
         relation = r"\approx"
         if abs(key) < 10 and (fraction := as_fraction(key, largest=30)):
             lead = f"{symbol} = {fraction}" if symbol else fraction
-    return f"${lead} {relation} {shown[1:]}" if lead else shown
-
-
-def _is_rounded(written: str, number: float) -> bool:
-    return "/" not in written and abs(float(written) - number) > 1e-12 * abs(number)
+    return f"${lead} {relation} {kind.show(key)[1:]}" if lead else kind.show(key)

@@ -53,7 +53,7 @@ class Question:
         steps = variant.problem.steps
         return cls(number, variant.problem.id, variant, {name: step.points for name, step in steps.items()})
 
-    @cached_property
+    @property
     def letters(self) -> dict[str, str]:
         return dict(zip(self.points, ascii_lowercase, strict=False))
 
