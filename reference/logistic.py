@@ -30,7 +30,7 @@ _SUSPECT_LOG_ODDS = 20
 
 def log_odds(intercept: float, slope: float, x: float) -> float:
     """β₀ + β₁x. With several predictors, call a `linear.Plane`."""
-    return Line(intercept, slope)(x)
+    return float(intercept + slope * x)
 
 
 def additive_log_odds(intercept: float, terms: Sequence[Callable[[float], float]], x: Vector) -> float:

@@ -93,6 +93,8 @@ def main() -> None:
     """
     # Our matrices are tiny, and numpy's idle threads would keep workers from being forked.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Settings need no plugins, and looking for them reads every installed package's metadata.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Little here forms cycles, so the search for them can be rare, and at exit is skipped.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

@@ -71,13 +71,15 @@ def _draw_given(problem: Problem, rng: "Generator") -> Given:
 
 def _plain(value: Any) -> Any:
     """The value as it will come back from the course record, without float noise."""
+    if type(value) is int or type(value) is str:
+        return value
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, float):
         if not math.isfinite(value):
             raise AutograderError(f"Given data must be finite, not {value}.")
         return float(f"{value:.15g}") + 0.0
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [_plain(member) for member in value]
     if isinstance(value, Mapping):
         return {str(name): _plain(member) for name, member in value.items()}

@@ -2,6 +2,7 @@
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -34,25 +35,25 @@ def blanks(honest: Trail, step: Step, kind: Numeric[Any], mistakes: list[Mistake
             continue
         rounded = _rounded(kind, key, aligned, honest.recomputed(step, mistake.rule))
         wrong = [
-            index
-            for index, number in enumerate(kind.numbers(aligned))
-            if not any(span.holds(_decimal(number)) for span in found[index].accepted)
+            i for i, number in enumerate(kind.numbers(aligned)) if not found[i].accepts(_decimal(number))
         ]
         for index in wrong:
             credit = mistake.credit
             if len(wrong) < len(found):  # The blanks that the mistake leaves right count towards its credit.
                 credit = max(Fraction(0), 1 - (1 - credit) * len(found) / len(wrong))
-            spans = _spans(rounded, index)
-            found[index].diagnoses.extend(Diagnosis(span, credit, feedback) for span in spans)
+            for span in _spans(rounded, index):
+                found[index].diagnoses.append(Diagnosis(span, credit, feedback))
     return found
 
 
 def _rounded(kind: Numeric[Any], key: Any, value: Any, boxes: Range) -> Range:
     """The value and the boxes whose numbers pair up with the key's, with room for the step's own rounding."""
-    alike = [box for box in boxes if box.anchor == key or kind.align(box.anchor, key) == box.anchor]
-    if value not in [box.anchor for box in alike]:
-        alike.append(point(kind, value))
-    return merged(kind, [widened(kind, box) for box in alike])
+    rounded, has_value = [], False
+    for box in boxes:
+        if box.anchor == key or kind.align(box.anchor, key) == box.anchor:
+            rounded.append(widened(kind, box))
+            has_value = has_value or box.anchor == value
+    return merged(kind, rounded if has_value else [*rounded, widened(kind, point(kind, value))])
 
 
 def _span(box: Box, index: int) -> Span:
@@ -60,8 +61,13 @@ def _span(box: Box, index: int) -> Span:
     low, high = _decimal(box.low[index]), _decimal(box.high[index])
     if low == high:
         return Span(low, high)
-    unit = Decimal(1).scaleb((high - low).adjusted() - 3)
+    unit = _power_of_ten((high - low).adjusted() - 3)
     return Span(low.quantize(unit, ROUND_FLOOR).normalize(), high.quantize(unit, ROUND_CEILING).normalize())
+
+
+@cache
+def _power_of_ten(exponent: int) -> Decimal:
+    return Decimal(1).scaleb(exponent)
 
 
 def _decimal(number: float) -> Decimal:

@@ -19,9 +19,6 @@ class Span(NamedTuple):
     low: Decimal
     high: Decimal
 
-    def holds(self, number: Decimal) -> bool:
-        return self.low <= number <= self.high
-
 
 class Diagnosis(NamedTuple):
     """Where a named mistake leads in one blank."""
@@ -37,6 +34,9 @@ class Blank(NamedTuple):
     key: Decimal
     accepted: list[Span]
     diagnoses: list[Diagnosis]
+
+    def accepts(self, number: Decimal) -> bool:
+        return any(low <= number <= high for low, high in self.accepted)
 
 
 class Option(NamedTuple):
@@ -184,4 +184,6 @@ class Format:
 def numeral(number: Decimal) -> str:
     """As every importer reads it: no plus sign, no negative zero and no needless exponent."""
     number += 0
+    if "E" not in (plain := str(number)):
+        return plain
     return f"{number:f}" if abs(number.adjusted()) < 20 else f"{number:e}"

@@ -27,7 +27,6 @@ _STAND_INS = {
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _TEXT = re.compile(r"\\text[a-z]*\{(?:[^{}\\]|\\.|\{\})*\}")
 _ESCAPED_IN_TEXT = re.compile(r"\\([%&#_])(?:\{\})?")
-_CELL = re.compile(r'(<t[hd]) class="(\w+)"')
 _TABLE = '<div style="overflow:auto;margin:1em 0"><table border="1" cellpadding="6" style="border-collapse:collapse">'
 
 
@@ -49,7 +48,9 @@ def printable(text: str) -> str:
 def _block(markdown: str) -> str:
     if "<table>" not in (html := to_html_with(_formula, markdown)):
         return html
-    return _CELL.sub(r'\1 style="text-align:\2"', html.replace('<div class="booktabs"><table>', _TABLE))
+    for side in "left", "center", "right":
+        html = html.replace(f' class="{side}">', f' style="text-align:{side}">')
+    return html.replace('<div class="booktabs"><table>', _TABLE)
 
 
 def _inline(markdown: str) -> str:

@@ -51,13 +51,19 @@ class Job:
         variants: Mapping[VariantId, Stored],
         student: Student | None,
     ) -> "Job":
-        cover = replace(exam.cover(), version=sheet.version, code=sheet.code, file_stem=sheet.version)
-        if student:
-            cover = replace(
-                cover, name=student.name, id=student.id, file_stem=sheet.version or student.file_name
-            )
+        name, id, file_name = (student.name, student.id, student.file_name) if student else ("", "", "")
+        cover = replace(
+            exam.cover(),
+            name=name,
+            id=id,
+            version=sheet.version,
+            code=sheet.code,
+            file_stem=sheet.version or file_name,
+        )
         ids = [(slot, sheet.variant_id(slot)) for slot in exam.slots(sheet)]
-        return cls(exam.assessment, mode, cover, [(slot, variants[id], exam.code(*id)) for slot, id in ids])
+        return cls(
+            exam.assessment, mode, cover, [(slot, variants[own], exam.code(*own)) for slot, own in ids]
+        )
 
     def document(self) -> Document:
         return Document(self.mode, self.cover, [self._question(*slot) for slot in self.slots])

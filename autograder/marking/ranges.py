@@ -71,7 +71,7 @@ def hull(kind: Kind[Any], values: Sequence[Any]) -> Range:
     if type(kind) is Number and values:  # Most steps are.
         return [Box(values[0], (min(values),), (max(values),))]
     shapes: list[tuple[Any, list[Numbers]]] = []
-    for value in values:
+    for value in dict.fromkeys(values):
         for anchor, members in shapes:
             if (aligned := kind.align(value, anchor)) is not None:
                 members.append(kind.numbers(aligned))

@@ -42,9 +42,9 @@ RATE = Number(decimals=3, proportion=True)
 @problem.draw
 def counts(rng: Generator) -> Given:
     tn, fn, tp = rng.integers([120, 8, 20], [400, 45, 70]).tolist()
-    fp = tp + int(rng.choice([-1, 1]) * rng.integers(4, 16))
+    fp = tp + int([-1, 1][rng.integers(2)] * rng.integers(4, 16))
     require(fp != fn)
-    story = rng.choice([name for name in STORIES if name != "plain"])
+    story = list(STORIES)[rng.integers(1, len(STORIES))]
     return {"story": story, "truth_in_rows": rng.random() < 0.5, "tn": tn, "fp": fp, "fn": fn, "tp": tp}
 
 

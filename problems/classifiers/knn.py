@@ -32,9 +32,9 @@ def cases(rng: Generator) -> Given:
     x_new = rng.integers(3, GRID - 2, 2).tolist()
     x = [
         [cell // (GRID - 1) + 1, cell % (GRID - 1) + 1]
-        for cell in rng.choice((GRID - 1) ** 2, 10, replace=False)
+        for cell in rng.choice((GRID - 1) ** 2, 10, replace=False).tolist()
     ]
-    k = int(rng.choice([3, 5]))
+    k = [3, 5][rng.integers(2)]
     spans = sorted(neighbours.distances(x, x_new))
     require(spans[0] > 0 and spans[k] - spans[k - 1] > 0.1)
     y = rng.permutation([0, 1] * 5).tolist()

@@ -40,11 +40,11 @@ problem = Problem(
 
 @problem.draw
 def model(rng: Generator) -> Given:
-    story = str(rng.choice([name for name in STORIES if name != "plain"]))
+    story = list(STORIES)[rng.integers(1, len(STORIES))]
     slope = round(rng.uniform(*STORIES[story].slopes), 2)
     intercept = round(-slope * rng.uniform(*STORIES[story].centres), 1)
-    threshold = rng.choice([0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8])
-    away = rng.choice([-1, 1]) * rng.uniform(0.3, 1.5) / slope
+    threshold = [0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8][rng.integers(8)]
+    away = [-1, 1][rng.integers(2)] * rng.uniform(0.3, 1.5) / slope
     x_new = round(logistic.boundary(intercept, slope, threshold) + away, 1)
     require(x_new > 0.5 and abs(logistic.log_odds(intercept, slope, x_new)) > 0.15)
     require(logistic.boundary(intercept, slope, threshold) > 0.5)

@@ -55,14 +55,14 @@ problem = Problem(
 
 @problem.draw
 def observations(rng: Generator) -> Given:
-    story = str(rng.choice([name for name in STORIES if name != "plain"]))
+    story = list(STORIES)[rng.integers(1, len(STORIES))]
     x = sorted(rng.choice(range(1, 12), 5, replace=False).tolist())
     line = rng.uniform(*STORIES[story].intercepts), rng.uniform(*STORIES[story].slopes)
     y = [round(regression.predict(*line, value) + rng.normal(0, 1.6 * abs(line[1]))) for value in x]
     fit = regression.fit_simple(x, y)
     require(min(y) > 0 and fit.syy > 0 and 0.6 < fit.r_squared < 0.97 and fit.intercept > 0.5)
-    x_new = rng.choice([value for value in range(x[0], x[-1]) if value not in x] or [x[-1] + 1])
-    return {"story": story, "x": x, "y": y, "x_new": x_new}
+    unseen = [value for value in range(x[0], x[-1]) if value not in x] or [x[-1] + 1]
+    return {"story": story, "x": x, "y": y, "x_new": unseen[rng.integers(len(unseen))]}
 
 
 @problem.derive

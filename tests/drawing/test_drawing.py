@@ -122,3 +122,9 @@ def test_two_routes_to_one_decision_are_no_flaw():
     problem = threshold_problem()
     problem.steps["majority"].route(lambda n: n > 500)
     assert not list(flaws(Variant(problem, {"n": 450})))
+
+
+def test_an_exact_tie_is_a_flaw_although_nothing_needs_rounding():
+    assert any(
+        flaw.startswith("majority depends") for flaw in flaws(Variant(threshold_problem(), {"n": 500}))
+    )

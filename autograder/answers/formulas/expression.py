@@ -7,7 +7,15 @@ from functools import cached_property
 from autograder.answers import rounding
 from autograder.answers.arguments import finite
 from autograder.answers.formulas.printing import as_latex, as_text
-from autograder.answers.formulas.terms import Terms, coefficients, expand, is_polynomial, mapped, tree_of
+from autograder.answers.formulas.terms import (
+    Monomial,
+    Terms,
+    coefficients,
+    expand,
+    is_polynomial,
+    mapped,
+    tree_of,
+)
 from autograder.answers.reading.arithmetic import parse
 from autograder.answers.reading.functions import CONSTANTS, OPERATIONS, Tree
 
@@ -59,9 +67,13 @@ class Expression:
     def tree(self) -> Tree:
         return tree_of(self.terms) if self.written is None else self.written
 
+    @cached_property
+    def _monomials(self) -> list[Monomial]:
+        return [monomial for monomial, _ in self.terms]
+
     def with_numbers(self, numbers: Sequence[float]) -> "Expression":
         if self.is_polynomial:
-            return Expression(tuple([(m, float(c)) for (m, _), c in zip(self.terms, numbers, strict=True)]))
+            return Expression(tuple(zip(self._monomials, map(float, numbers), strict=True)))
         remaining = iter(numbers)
         return Expression(mapped(self.terms, lambda _: float(next(remaining))))
 

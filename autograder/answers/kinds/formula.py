@@ -123,6 +123,8 @@ class Formula(Numeric[Expression]):
         return value.with_numbers(numbers)
 
     def align(self, value: Expression, key: Expression) -> Expression | None:
+        if value is key:
+            return key
         return Comparison(self.variables, self.positive).aligned(value, key, far=True)
 
     def matches(self, value: Expression, key: Expression) -> bool:
