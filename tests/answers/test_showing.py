@@ -39,6 +39,7 @@ def test_the_hint_states_what_is_marked(kind, hint):
 @pytest.mark.parametrize(
     ("kind", "key", "written", "shown"),
     [
+        (Number(), 1234.125, "1234.13", "$1234.13$"),
         (Number(), 0.145, "0.15", "$0.15$"),
         (Number(), 1.15 * 0.7, "0.81", "$0.81$"),
         (Number(decimals=0), -0.2, "0", "$0$"),

@@ -10,6 +10,7 @@ from statistics import median
 from typing import TypeAlias
 
 from autograder.answers.formulas.expression import Expression
+from autograder.answers.formulas.noise import loses_its_digits
 from autograder.answers.formulas.terms import Terms, is_polynomial
 
 Point: TypeAlias = dict[str, float]
@@ -68,16 +69,15 @@ class Comparison:
             if right is None or math.isinf(right):
                 continue
             given = _at(value, point)
-            if given is None:
-                # √a √b stands for √(ab), though not where both are negative.
-                if len(point) > 1 and min(point.values()) < 0:
-                    continue
-                return False
-            if math.isfinite(given):
-                gaps.append(abs(given - right) - 1e-9 * abs(right))
+            # √a √b stands for √(ab), though not where both are negative.
+            if (len(point) > 1 and min(point.values()) < 0) if given is None else math.isinf(given):
+                continue
+            gap = math.inf if given is None else abs(given - right) - 1e-9 * abs(right)
+            if gap <= 1e-13:
+                gaps.append(gap)
                 telling, size = telling + (right != 0), max(size, abs(right))
-                if gaps[-1] > 1e-13:
-                    return False
+            elif not (loses_its_digits(value.tree, point) or loses_its_digits(key.tree, point)):
+                return False
         return telling >= 4 and max(gaps) <= 1e-13 * size
 
     def _points(self, *expressions: Expression) -> Iterator[Point]:
@@ -153,7 +153,8 @@ def _at(expression: Expression, point: Point) -> float | None:
 
 def _moderate(expression: Expression, point: Point) -> float | None:
     number = _at(expression, point)
-    return number if number is not None and 1e-30 < abs(number) < 1e30 else None
+    moderate = number is not None and 1e-30 < abs(number) < 1e30
+    return number if moderate and not loses_its_digits(expression.tree, point) else None
 
 
 @cache

@@ -17,7 +17,7 @@ from autograder.answers.formulas.terms import expand
 from autograder.answers.formulas.variations import literals, with_literals, with_one_sign_changed
 from autograder.answers.kind import Unreadable
 from autograder.answers.numeric import Numeric
-from autograder.answers.reading.functions import CONSTANTS, FUNCTIONS, Tree
+from autograder.answers.reading.functions import FUNCTIONS, Tree
 from autograder.answers.reading.labels import sides, unchain
 from autograder.answers.reading.text import normalize, outline
 
@@ -65,7 +65,7 @@ class Formula(Numeric[Expression]):
             finite(number)
         for monomial, _ in result.terms:
             for base, _ in monomial:
-                if isinstance(base, str) and base not in self.variables and base not in CONSTANTS:
+                if isinstance(base, str) and base not in self.variables:
                     raise ValueError(f"{result} has variables other than {', '.join(self.variables)}.")
         return result
 

@@ -113,7 +113,7 @@ def _rows(text: str, vector: bool) -> Rows:
         if (found := pattern.fullmatch(masked)) and (scaled := _scaled(text, found, vector)):
             return scaled
     lines = split(text.strip("; \n"), _ROW_END)
-    if len(lines) > 1 and all(line.endswith(",") for line in lines[:-1]) and vector:
+    if vector and all(line.endswith(",") for line in lines[:-1]):
         lines = [" ".join(lines)]
     if vector and len(lines) > 1 and all(re.fullmatch(r"[-+]?\d+,\d+|[^,\s]+", line) for line in lines):
         return [[scalar(line)] for line in lines]

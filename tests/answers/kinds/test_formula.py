@@ -63,8 +63,14 @@ def test_a_stored_formula_keeps_its_brackets(text):
 
 
 def test_a_key_with_a_stranger_variable_is_refused():
+    assert KIND.value(LOGISTIC) == LOGISTIC
     with pytest.raises(ValueError, match="variables other than x"):
         KIND.value(Expression.linear(1, z=2))
+
+
+def test_a_region_between_ends_in_the_wrong_order_is_refused():
+    with pytest.raises(ValueError, match="above the upper end"):
+        Intervals.between(2, 1)
 
 
 def test_a_region_knows_its_members_and_prints():

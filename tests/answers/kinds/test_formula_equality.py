@@ -15,6 +15,7 @@ FORMS = [
     ("exp({a} + {b}x)/(1 + exp({a} + {b}x))", "1/(1 + e^(-({a}) - ({b})x))"),
     ("1/(1 + exp({a} + {b}x))", "1 - 1/(1 + exp(-({a} + {b}x)))"),
     ("-log(1 + exp({a} + {b}x))", "log(1/(1 + exp({a} + {b}x)))"),
+    ("-log(1 + exp({a} + {b}x))", "log(1 - 1/(1 + exp(-({a} + {b}x))))"),
     ("exp({a} + {b}x)", "exp({a}) exp({b}x)"),
     ("{a}*exp({b}x)", "{a}/exp(-({b})x)"),
     ("{a} + {b}*log(x)", "{a} - ({b})*log(1/x)"),
@@ -43,6 +44,17 @@ def test_wrong_coefficients_are_found_in_any_form_for_follow_through(key, form):
 
 
 @pytest.mark.parametrize(
+    ("key", "text", "numbers"),
+    [
+        ("exp(1.234 + 0.567x)", "exp(8.13) exp(x)^-2.48", (8.13, -2.48)),
+        ("1.234x/(0.567 + x)", "8.44/(-1.24/x + 1)", (-1.24, 8.44)),
+    ],
+)
+def test_coefficients_far_from_the_keys_are_found(key, text, numbers):
+    assert X.align(X.read(text), X.value(key)).numbers == pytest.approx(numbers)
+
+
+@pytest.mark.parametrize(
     ("kind", "key", "right", "wrong"),
     [
         # Rounded, in another form.
@@ -61,8 +73,22 @@ def test_wrong_coefficients_are_found_in_any_form_for_follow_through(key, form):
         (X, "exp(x + 0.5)", "exp(1.004x + 0.5)", "exp(1.006x + 0.5)"),
         (X, "exp(2.5x - log(x))", "exp(2.504x - log(x))", "exp(2.5x - 1.004log(x))"),
         (X, "2.5/(1 + x)", "2.504/(1 + x)", "2.5/(1.004 + x)"),
+        # Floats lose these far out, which forgives no other difference.
+        (X, "2x - log(1 + exp(2x))", "log(exp(2x)/(1 + exp(2x)))", "log(exp(2x)/(1 + exp(x)))"),
+        (X, "1.12x", "log(e^(1.12x))", "log(e^(1.12|x|))"),
+        (X, "exp(2x)/(1 + exp(2x))", "1/(1 + 1/exp(2x))", "1/(1 + 2/exp(2x))"),
+        (X, "log(1 - 1/(1 + exp(-x)))", "-log(1 + exp(x))", "-log(1 + exp(-x))"),
+        (X, "-log(1 + exp(-x))", "log(1 - 1/(1 + exp(x)))", "log(1 - 1/(1 + exp(-x)))"),
+        (X, "-log(1 + exp(x))", "log(1 - 1/(1 + exp(-x)))", "log(1 + 1/(1 + exp(-x)))"),
+        (X, "|x|", "sqrt(x^2) + (x^3 - x^3)", "x + (x^3 - x^3)"),
+        (X, "|x|", "sqrt(x^2) + (x - x)^2", "x + (x - x)^2"),
+        (X, "|x - 50| exp(x)", "|50 - x|/exp(-x)", "(50 - x) exp(x)"),
+        (X, "|x - 50| + exp(-x^2)", "|50 - x| + e^-(x x)", "50 - x + exp(-x^2)"),
         # Tiny values differ too, and no agreement is no proof.
-        (Formula(["x"], sigfigs=3), "1e-15 sin(x)", "2e-15 sin(x/2) cos(x/2)", "1e-15 cos(x)"),
+        (Formula(["x"], sigfigs=3), "1e-15 sin(x)", "2e-15 sin(x/2) cos(x/2)", "1e-15 |sin(x)|"),
+        (Formula(["x"], sigfigs=3), "1e-15 sin(x)", "1.001e-15 sin(x)", "1.1e-15 sin(x)"),
+        (Formula(["x"], sigfigs=3), "5.678e9 exp(0.5x)", "5.68e9/exp(-0.5x)", "5.69e9/exp(-0.5x)"),
+        (X, "log(x)", "log(x, e)", "log(x, 2)"),
         (X, "sqrt(log(x) - 20)", "(log(x) - 20)^0.5", "sqrt(x)"),
         # They part only far out, or are real only on a short stretch.
         (X, "|exp(x) - 0.001|", "|0.001 - exp(x)|", "exp(x) - 0.001"),
@@ -75,6 +101,7 @@ def test_wrong_coefficients_are_found_in_any_form_for_follow_through(key, form):
         (XY, "|x y|", "|x| |y|", "x y"),
         (XY, "|log(x/y) - 3|", "|3 - log(x/y)|", "3 - log(x/y)"),
         # Proportions and counts.
+        (BINOMIAL, "choose(n, k) p^k", "n!/(k! (n - k)!) p^k", "n!/k! p^k"),
         (Formula(["p", "n"], positive=["p", "n"]), "sqrt(p(1-p)/n)", "sqrt(p - p^2)/sqrt(n)", "sqrt(p/n)"),
         (BINOMIAL, "log(k!) + log(1 - p)", "log(k! (1 - p))", "log(k! p)"),
         (Formula(["k", "p"]), "log(k!) + log(1 - p)", "log(k! (1 - p))", "log(k! p)"),
