@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from .bayes import class_priors, posterior_from_scores
 from .descriptive import (
+    argmin,
     by_class,
     covariance,
     degrees_of_freedom,
@@ -131,6 +132,11 @@ def multivariate_lda_posterior(x: Vector, means: Matrix, covariance: Matrix, pri
     pairs = zip(means, priors, strict=True)
     planes = [plane_discriminant(subtract(m, origin), covariance, p) for m, p in pairs]
     return posterior_from_scores([plane(subtract(x, origin)) for plane in planes])
+
+
+def nearest_mean(x: Vector, means: Matrix, covariance: Matrix) -> int:
+    """The class nearest in Mahalanobis distance, which is LDA's with equal priors. Refuses a tie."""
+    return argmin([squared_mahalanobis(x, m, covariance) for m in means])
 
 
 class Lda(NamedTuple):

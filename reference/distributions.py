@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 from .descriptive import z_score
 from .errors import Singular, in_open_unit_interval, in_unit_interval, non_negative, positive
-from .linear import Matrix, Vector, dot, solve, subtract
+from .linear import Matrix, Vector, dot, log_determinant, solve, subtract
 
 LOG_TWO_PI = math.log(2 * math.pi)
 
@@ -71,6 +71,11 @@ def squared_mahalanobis(x: Vector, mean: Vector, covariance: Matrix) -> float:
     """(x − μ)ᵀΣ⁻¹(x − μ). Refuses a singular Σ."""
     offset = subtract(x, mean)
     return dot(offset, solve(covariance, offset))
+
+
+def multivariate_normal_log_density(x: Vector, mean: Vector, covariance: Matrix) -> float:
+    """The log of the N(μ, Σ) density at x. Refuses a singular Σ."""
+    return -(len(x) * LOG_TWO_PI + log_determinant(covariance) + squared_mahalanobis(x, mean, covariance)) / 2
 
 
 def t_density(t: float, df: float) -> float:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 
 from .assessment import empirical_error
-from .descriptive import majority, proportions, weighted_mean
+from .descriptive import argmax, majority, proportion, proportions, signs, weighted_mean
 from .errors import (
     TooFew,
     common_length,
@@ -13,7 +13,7 @@ from .errors import (
     non_negative,
     positive,
 )
-from .linear import Floats, Vector, scale, subtract
+from .linear import Floats, Vector, dot, scale, subtract
 from .logistic import logit
 
 
@@ -50,6 +50,11 @@ def variance_of_average(variance: float, correlation: float, trees: int) -> floa
     return non_negative(variance, "a variance") * (rho + (1 - rho) / positive(trees, "the number of trees"))
 
 
+def candidate_probability(predictors: int, tried: int) -> float:
+    """m / p, the chance that a forest's split may use a given predictor."""
+    return in_unit_interval(proportion(tried, predictors), "the share of predictors tried")
+
+
 def weighted_error(weights: Vector, missed: Sequence[bool]) -> float:
     """err = Σwᵢ·1{row i is misclassified} / Σwᵢ."""
     return weighted_mean([float(miss) for miss in missed], weights)
@@ -65,6 +70,11 @@ def reweight(weights: Vector, missed: Sequence[bool], alpha: float, *, halved: b
     common_length(weights, missed)
     factor = math.exp(2 * alpha if halved else alpha)
     return proportions([w * factor if miss else w for w, miss in zip(weights, missed, strict=True)])
+
+
+def boosted_class(alphas: Vector, votes: Sequence[int]) -> int:
+    """The sign of Σαₘhₘ(x), for votes of −1 and +1. Refuses a tie."""
+    return (-1, 1)[argmax([dot(alphas, [float(v == side) for v in signs(votes)]) for side in (-1, 1)])]
 
 
 def boosted_fit(fitted: Vector, learner: Vector, rate: float) -> Floats:

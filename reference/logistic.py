@@ -1,7 +1,7 @@
 """Logistic regression. Labels are 0 and 1, and every probability is that of class 1."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from .descriptive import at_most, binary, by_class, deviations, mean
@@ -31,6 +31,12 @@ _SUSPECT_LOG_ODDS = 20
 def log_odds(intercept: float, slope: float, x: float) -> float:
     """β₀ + β₁x. With several predictors, call a `linear.Plane`."""
     return float(intercept + slope * x)
+
+
+def additive_log_odds(intercept: float, terms: Sequence[Callable[[float], float]], x: Vector) -> float:
+    """β₀ + Σfⱼ(xⱼ), the log-odds of a smooth additive model."""
+    common_length(terms, x)
+    return math.fsum([intercept, *[term(value) for term, value in zip(terms, x, strict=True)]])
 
 
 def sigmoid(z: float) -> float:

@@ -90,6 +90,16 @@ def vote(
     return Vote(spans, chosen, tuple([int(y[i]) for i in chosen]))
 
 
+def leave_one_out(
+    rows: Matrix, y: Sequence[int], k: int, metric: Metric = euclidean, ties: Ties = "refuse"
+) -> tuple[int, ...]:
+    """Each row's predicted class, from the other rows alone."""
+    return tuple(
+        vote([*rows[:i], *rows[i + 1 :]], [*y[:i], *y[i + 1 :]], row, k, metric, ties).prediction
+        for i, row in enumerate(rows)
+    )
+
+
 def standardize(x: Vector, means: Vector, sds: Vector) -> Floats:
     """Each coordinate's z-score. Refuses a zero standard deviation."""
     common_length(x, means, sds)

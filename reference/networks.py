@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from .bayes import posterior_from_scores
 from .errors import OutOfRange, common_length, positive
 from .linear import Floats, Matrix, Plane, Rows, Vector
 
@@ -12,6 +13,11 @@ from .linear import Floats, Matrix, Plane, Rows, Vector
 def relu(z: float) -> float:
     """max(0, z). The other usual activations are `logistic.sigmoid` and `math.tanh`."""
     return max(0.0, float(z))
+
+
+def softmax(scores: Vector) -> Floats:
+    """Each exp(zₖ) / Σexp(zᵣ)."""
+    return posterior_from_scores(scores)
 
 
 def cross_entropy(probability: float) -> float:

@@ -11,6 +11,16 @@ from .linear import Floats, Matrix, Vector, diagonal, dot, gram, solve, subtract
 from .regression import cross_products, slope
 
 
+def ridge_penalty(slopes: Vector, penalty: float) -> float:
+    """λΣβⱼ²."""
+    return non_negative(penalty, "λ") * dot(slopes, slopes)
+
+
+def lasso_penalty(slopes: Vector, penalty: float) -> float:
+    """λΣ|βⱼ|."""
+    return non_negative(penalty, "λ") * math.fsum(map(abs, slopes))
+
+
 def soft_threshold(value: float, threshold: float) -> float:
     """The value moved towards zero by the threshold, stopping at zero."""
     excess = abs(value) - non_negative(threshold, "a threshold")

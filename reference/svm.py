@@ -6,7 +6,7 @@ from itertools import product
 
 from .descriptive import at_most, by_class, mean_vector, signs
 from .errors import NotSeparable, Tie, common_length, non_negative, positive
-from .linear import Floats, Matrix, Plane, Vector, dot, scale, subtract
+from .linear import Floats, Matrix, Plane, Vector, apply, dot, scale, subtract, transpose
 
 _TOLERANCE = 1e-7
 _HAND_SIZE = 100  # pairs of points
@@ -38,6 +38,11 @@ def margin(weights: Vector) -> float:
 def hinge_loss(functional_margin: float) -> float:
     """max(0, 1 − y·f(x)), which is also the point's slack."""
     return max(0.0, float(1 - functional_margin))
+
+
+def objective(weights: Vector, total_hinge_loss: float, cost: float) -> float:
+    """½‖w‖² + C·Σhinge."""
+    return dot(weights, weights) / 2 + non_negative(cost, "C") * float(total_hinge_loss)
 
 
 def support_vectors(functional_margins: Vector) -> tuple[int, ...]:
@@ -115,6 +120,14 @@ def radial_kernel_at(squared_distance: float, gamma: float) -> float:
 
 def decision_value(intercept: float, alphas: Vector, y: Sequence[int], kernel_values: Vector) -> float:
     """f(x) = b + ΣαᵢyᵢK(xᵢ, x), over the support vectors."""
+    return Plane(intercept, _signed(alphas, y))(kernel_values)
+
+
+def primal_weights(alphas: Vector, y: Sequence[int], rows: Matrix) -> Floats:
+    """w = Σαᵢyᵢxᵢ, for the linear kernel."""
+    return apply(transpose(rows), _signed(alphas, y))
+
+
+def _signed(alphas: Vector, y: Sequence[int]) -> Floats:
     common_length(alphas, y)
-    signed = [non_negative(alpha, "an α") * label for alpha, label in zip(alphas, signs(y), strict=True)]
-    return Plane(intercept, tuple(signed))(kernel_values)
+    return tuple([non_negative(alpha, "an α") * label for alpha, label in zip(alphas, signs(y), strict=True)])

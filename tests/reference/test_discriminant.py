@@ -25,7 +25,7 @@ def test_lda_agrees_with_scikit_learn_and_scipy(labelled):
     assert_allclose(fit.posterior(x), expected)
     assert_allclose(special.softmax([delta(x) for delta in fit.discriminants]), expected)
     equal = discriminant.multivariate_lda_posterior(x, fit.means, pooled, [0.33] * classes)
-    assert np.argmax(equal) == np.argmin([(x - m) @ np.linalg.solve(pooled, x - m) for m in fit.means])
+    assert discriminant.nearest_mean(x, fit.means, pooled) == np.argmax(equal)
 
 
 def test_simple_lda_is_lda_with_one_predictor(labelled):

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
@@ -23,6 +24,12 @@ def test_quantiles_agree_with_scipy(p):
 @pytest.mark.parametrize("successes", [0, 1, 4, 7, 8, 9])
 def test_binomial_tail_agrees_with_scipy(successes):
     assert_allclose(distributions.binomial_tail(successes, 7, 0.3), stats.binom.sf(successes - 1, 7, 0.3))
+
+
+def test_multivariate_density_agrees_with_scipy(rng):
+    covariance, mean, x = np.cov(rng.normal(size=(3, 8))), rng.normal(size=3), rng.normal(size=3)
+    expected = stats.multivariate_normal(mean, covariance).logpdf(x)
+    assert_allclose(distributions.multivariate_normal_log_density(x, mean, covariance), expected)
 
 
 @pytest.mark.parametrize("df", [1, 6, 2500])

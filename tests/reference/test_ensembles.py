@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn.ensemble import AdaBoostClassifier, GradientBoostingRegressor
 
 from autograder.reference import ensembles
-from autograder.reference.errors import OutOfRange
+from autograder.reference.errors import OutOfRange, Tie
 
 
 @pytest.mark.parametrize("halved", [False, True])
@@ -16,6 +16,7 @@ def test_adaboost_agrees_with_scikit_learn(labelled, halved):
         alphas.append(ensembles.learner_weight(ensembles.weighted_error(weights, missed), halved=halved))
         weights = ensembles.reweight(weights, missed, alphas[-1], halved=halved)
     assert_allclose(alphas, oracle.estimator_weights_ / (1 + halved))
+    assert [ensembles.boosted_class(alphas, cast) for cast in votes.T] == oracle.predict(rows).tolist()
 
 
 def test_boosted_regression_agrees_with_scikit_learn(rng):
@@ -35,11 +36,14 @@ def test_out_of_bag_error_skips_rows_that_every_tree_saw():
 
 def test_forest_quantities():
     assert_allclose(ensembles.variance_of_average(4, 0.3, 5), np.where(np.eye(5), 4, 1.2).mean())
+    assert ensembles.candidate_probability(12, 3) == 0.25
 
 
 def test_refusals():
     with pytest.raises(OutOfRange):
         ensembles.learner_weight(0)
+    with pytest.raises(Tie):
+        ensembles.boosted_class([0.1, 0.2, 0.3], [1, 1, -1])
 
 
 def test_one_tree_predicts_the_rows_that_it_never_saw():

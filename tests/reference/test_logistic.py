@@ -77,6 +77,10 @@ def test_an_odds_ratio_carries_one_probability_to_another():
     assert_allclose(after, special.expit(0.4 + 0.7 * 3))
 
 
+def test_additive_log_odds():
+    assert logistic.additive_log_odds(1, [abs, math.sqrt], [-2, 9]) == 6
+
+
 @pytest.mark.parametrize("penalty", [0.1, 1, 20])
 @pytest.mark.parametrize("y", [[0, 1, 0, 1, 1], [0, 0, 1, 1, 1]])
 def test_penalized_fit_agrees_with_scikit_learn_even_on_separable_classes(y, penalty):

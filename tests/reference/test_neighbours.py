@@ -16,8 +16,12 @@ def test_agrees_with_scikit_learn(labelled, metric):
     assert_allclose([vote.probability(k) for k in oracle.classes_], oracle.predict_proba([x])[0])
 
 
-def test_scaling(rng):
-    rows = rng.normal(size=(15, 2))
+def test_leaving_out_and_scaling(rng):
+    rows, y = rng.normal(size=(15, 2)), rng.integers(0, 2, 15)
+    assert (
+        list(neighbours.leave_one_out(rows, y, 3))
+        == KNeighborsClassifier(3).fit(rows, y).predict(None).tolist()
+    )
     assert_allclose(neighbours.standardize_rows(rows), stats.zscore(rows, ddof=1))
 
 

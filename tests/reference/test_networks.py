@@ -2,7 +2,6 @@ import math
 
 import pytest
 from numpy.testing import assert_allclose
-from scipy import special
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
@@ -19,7 +18,7 @@ def test_agrees_with_scikit_learn(rng, name):
         rows, [0, 1, 2], classes=[0, 1, 2]
     )
     result = networks.forward([w.T for w in oracle.coefs_], oracle.intercepts_, rows[0], ACTIVATIONS[name])
-    probabilities, expected = special.softmax(result.outputs), oracle.predict_proba(rows[:1])
+    probabilities, expected = networks.softmax(result.outputs), oracle.predict_proba(rows[:1])
     assert_allclose(probabilities, expected[0])
     assert_allclose(networks.cross_entropy(probabilities[1]), log_loss([1], expected, labels=[0, 1, 2]))
     assert networks.parameter_count([2, 5, 4, 3]) == sum(a.size for a in oracle.coefs_ + oracle.intercepts_)

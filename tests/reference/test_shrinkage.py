@@ -29,6 +29,7 @@ def test_ridge_fits_more_predictors_than_rows(rng):
     assert_allclose(shrinkage.fit_ridge(rows, y, 2), [oracle.intercept_, *oracle.coef_])
 
 
-def test_a_negative_penalty_is_refused():
+def test_penalties():
+    assert (shrinkage.ridge_penalty([3, -4], 2), shrinkage.lasso_penalty([3, -4], 2)) == (50, 14)
     with pytest.raises(OutOfRange):
         shrinkage.ridge_slope(1, 5, -1)

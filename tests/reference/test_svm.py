@@ -37,12 +37,14 @@ def test_decision_values_agree_with_scikit_learn(labelled, kernel):
     assert svm.classify(found) == 2 * oracle.predict([x])[0] - 1
 
 
-def test_hinge_loss_agrees_with_scikit_learn(labelled):
+def test_the_objective_meets_its_dual(labelled):
     rows, y = labelled[0], labelled[1] % 2 * 2 - 1
     oracle = SVC(kernel="linear", C=2, tol=1e-8).fit(rows, y)
-    scores = oracle.decision_function(rows)
+    dual, scores = oracle.dual_coef_[0], oracle.decision_function(rows)
+    w = svm.primal_weights(abs(dual), np.sign(dual), oracle.support_vectors_)
     loss = sum(map(svm.hinge_loss, y * scores))
     assert_allclose(loss, len(y) * hinge_loss(y, scores))
+    assert_allclose(svm.objective(w, loss, 2), abs(dual).sum() - np.dot(w, w) / 2, rtol=1e-5)
 
 
 def test_refusals():
