@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         Written,
         judge,
     )
-    from autograder.authoring import Bank, Given, Problem, Reject, require
+    from autograder.authoring import Bank, Given, Problem, Reject, Rng, require
     from autograder.checking import check
     from autograder.course.course import Course
     from autograder.course.exam import Exam
@@ -57,6 +57,7 @@ __all__ = [
     "Problem",
     "Region",
     "Reject",
+    "Rng",
     "Selection",
     "Set",
     "Split",

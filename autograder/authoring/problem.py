@@ -6,11 +6,16 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from autograder.answers import Kind
 from autograder.authoring.rule import Rule
 
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+Rng: TypeAlias = "Generator"
+"""What a draw is handed. Naming it so spares every command that draws nothing from importing numpy."""
 Given = dict[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, require
 from autograder.reference import assessment, descriptive
 
 Sample = list[float]
@@ -41,7 +39,7 @@ SQUARED = Number(decimals=2, positive=True)
 
 
 @problem.draw
-def methods(rng: Generator) -> Given:
+def methods(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     truth, sigma = int(rng.integers(*STORIES[story].truths)), rng.choice([1.5, 2, 2.5, 3, 3.5, 4])
     # One method is rigid, with more bias, and the other flexible, with more variance.

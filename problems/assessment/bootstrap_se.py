@@ -2,9 +2,7 @@ from math import exp, sqrt
 from statistics import median
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Interval, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Interval, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, inference, resampling
 
 Sample = list[float]
@@ -39,7 +37,7 @@ TABLE_Z = 1.96
 
 
 @problem.draw
-def study(rng: Generator) -> Given:
+def study(rng: Rng) -> Given:
     story, n = str(rng.choice(list(STORIES))), int(rng.integers(5, 9))
     typical = STORIES[story].typical
     sample = sorted(rng.choice(range(typical // 2, typical * 8 // 5), n, replace=False).tolist())

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Problem, require
+from autograder import Choice, Given, Number, Problem, Rng, require
 from autograder.reference import assessment
 
 
@@ -40,7 +38,7 @@ RATE = Number(decimals=3, proportion=True)
 
 
 @problem.draw
-def counts(rng: Generator) -> Given:
+def counts(rng: Rng) -> Given:
     tn, fn, tp = rng.integers([120, 8, 20], [400, 45, 70]).tolist()
     fp = tp + int([-1, 1][rng.integers(2)] * rng.integers(4, 16))
     require(fp != fn)

@@ -1,9 +1,7 @@
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Matrix, Number, Plot, Problem, Set, require
+from autograder import Choice, Given, Matrix, Number, Plot, Problem, Rng, Set, require
 from autograder.reference import assessment, logistic
 
 Table = tuple[tuple[float, ...], ...]
@@ -36,7 +34,7 @@ problem = Problem(
 
 
 @problem.draw
-def cases(rng: Generator) -> Given:
+def cases(rng: Rng) -> Given:
     threshold, other = rng.permutation([rng.choice([25, 30, 35, 40]), rng.choice([60, 65, 70, 75])])
     pool = [score for score in range(4, 98) if score not in (threshold, other)]
     scores = rng.permutation([threshold, *rng.choice(pool, 11, replace=False)]) / 100

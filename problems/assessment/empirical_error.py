@@ -1,9 +1,7 @@
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Set, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Set, require
 from autograder.reference import assessment
 
 Points = list[list[float]]
@@ -54,7 +52,7 @@ def wrong(y: list[int], predicted: list[int]) -> list[str]:
 
 
 @problem.draw
-def marks(rng: Generator) -> Given:
+def marks(rng: Rng) -> Given:
     weights = [[1, 1], [1, 2], [2, 1], [2, 3], [3, 2]][rng.integers(5)]
     level, n = 5 * sum(weights) + int(rng.integers(-2, 3)), int(rng.integers(12, 17))
     axis, cut = int(rng.integers(2)), rng.choice([4.5, 5.5])

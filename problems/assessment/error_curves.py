@@ -1,9 +1,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
-from autograder import Choice, Given, Number, Plot, Problem, Selection, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Selection, require
 from autograder.reference import descriptive
 
 Curves = dict[str, list[float]]
@@ -84,7 +83,7 @@ def size_kind(about: Story) -> Number:
 
 
 @problem.draw
-def experiment(rng: Generator) -> Given:
+def experiment(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     dip = int(rng.integers(2, 5))
     peak, low = dip + int(rng.integers(3, 5)), rng.uniform(3.5, 4.5)

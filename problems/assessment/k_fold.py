@@ -1,9 +1,7 @@
 from math import sqrt
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, resampling
 
 Errors = list[list[float]]
@@ -40,7 +38,7 @@ problem = Problem(
 
 
 @problem.draw
-def study(rng: Generator) -> Given:
+def study(rng: Rng) -> Given:
     k = int(rng.integers(4, 7))
     best, simplest = map(MODELS.index, str(rng.choice(OUTCOMES)))
     hardness, level = rng.permutation(k) + rng.uniform(-0.4, 0.4, k), rng.uniform(12, 40)

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, regression, resampling
 from autograder.reference.linear import Floats
 
@@ -44,7 +42,7 @@ DESIGNS = [(-2, -1, 0, 1, 2), (-3, -1, 0, 1, 3), (-4, -2, 0, 2, 4), (-4, -3, 0, 
 
 
 @problem.draw
-def sample(rng: Generator) -> Given:
+def sample(rng: Rng) -> Given:
     story = str(rng.choice([name for name in STORIES if name != "plain"]))
     design = rng.choice(DESIGNS) * rng.choice([-1, 1])
     x = (rng.permutation(design) + max(abs(design)) + rng.integers(1, 4)).tolist()

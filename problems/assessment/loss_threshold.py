@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import assessment, logistic
 
 Counts = list[list[int]]
@@ -69,7 +67,7 @@ EUROS = Number(decimals=2, positive=True, unit="€")
 
 
 @problem.draw
-def costs(rng: Generator) -> Given:
+def costs(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     alarm_cost, miss_cost = map(int, map(rng.choice, (STORIES[story].alarm_costs, STORIES[story].miss_costs)))
     cut = assessment.cost_threshold(alarm_cost, miss_cost)

@@ -2,9 +2,7 @@ from collections.abc import Callable
 from math import sqrt
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import assessment, descriptive
 
 Sample = list[float]
@@ -52,7 +50,7 @@ def labelled(positives: Sample, negatives: Sample) -> tuple[list[int], Sample]:
 
 
 @problem.draw
-def scored_cases(rng: Generator) -> Given:
+def scored_cases(rng: Rng) -> Given:
     good, bad = [(4, 5), (5, 4), (6, 4), (6, 5)][rng.integers(4)]
     pool = rng.choice([score for score in range(6, 97) if score % 5], good + bad, replace=False)
     ranked = (pool[(pool + rng.normal(0, 35, good + bad)).argsort()] / 100).tolist()

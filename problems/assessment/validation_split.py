@@ -1,9 +1,7 @@
 from math import sqrt
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Interval, Number, Problem, require
+from autograder import Choice, Given, Interval, Number, Problem, Rng, require
 from autograder.reference import assessment, descriptive, inference
 
 
@@ -65,7 +63,7 @@ TABLE_Z = 1.96
 
 
 @problem.draw
-def study(rng: Generator) -> Given:
+def study(rng: Rng) -> Given:
     m = int(rng.choice([120, 150, 160, 200, 240, 250, 300]))
     n, wrong = m * int(rng.integers(2, 5)), round(m * rng.uniform(0.12, 0.3))
     se = assessment.error_rate_standard_error(wrong / m, m)

@@ -1,8 +1,6 @@
 from itertools import combinations
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Graph, Number, Problem, Set, require
+from autograder import Choice, Given, Graph, Number, Problem, Rng, Set, require
 from autograder.reference import graphs
 
 Edges = list[list[str]]
@@ -40,7 +38,7 @@ def _count_open(edges: Edges, paths: Paths) -> int:
 
 
 @problem.draw
-def dag(rng: Generator) -> Given:
+def dag(rng: Rng) -> Given:
     *early, late = rng.permutation(list("ABCDE")).tolist()
     ranked = list(combinations(early, 2))
     inner, into_x, into_y = SHAPES[rng.integers(len(SHAPES))]

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Expression, Formula, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Expression, Formula, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import causal
 from autograder.reference.linear import Line
 
@@ -70,7 +68,7 @@ problem = Problem(
 
 
 @problem.draw
-def model(rng: Generator) -> Given:
+def model(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     told = STORIES[story]
     first, last = rng.permutation([rng.integers(1, 5), rng.integers(6, 10)]) / 10

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Problem, Vector
+from autograder import Choice, Given, Number, Problem, Rng, Vector
 from autograder.reference import causal, descriptive
 
 Column = list[int]
@@ -49,7 +47,7 @@ def _is_instructive(x: Column, c0: Column, c1: Column, misleads: bool) -> bool:
 
 
 @problem.draw
-def population(rng: Generator) -> Given:
+def population(rng: Rng) -> Given:
     size, misleads = int(rng.choice([10, 12])), rng.random() < 0.5
     treated = size // 2 + rng.choice([-2, -1, 1, 2])
     x = rng.permutation([1] * treated + [0] * (size - treated)).tolist()

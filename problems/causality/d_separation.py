@@ -1,8 +1,6 @@
 from itertools import combinations
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Graph, Problem, Reject, Set, require
+from autograder import Choice, Given, Graph, Problem, Reject, Rng, Set, require
 from autograder.reference import graphs
 
 Edges = list[list[str]]
@@ -18,7 +16,7 @@ problem = Problem(
 )
 
 
-def _claim(rng: Generator, edges: Edges, nodes: Names, pair: tuple[str, str]) -> Names:
+def _claim(rng: Rng, edges: Edges, nodes: Names, pair: tuple[str, str]) -> Names:
     """The pair, followed by one or two given variables. It is d-separated half of the time."""
     others = [node for node in nodes if node not in pair]
     sets = [given for size in (1, 2) for given in combinations(others, size)]
@@ -30,7 +28,7 @@ def _claim(rng: Generator, edges: Edges, nodes: Names, pair: tuple[str, str]) ->
 
 
 @problem.draw
-def dag(rng: Generator) -> Given:
+def dag(rng: Rng) -> Given:
     nodes = list(["ABCDEF", "UVWXYZ"][rng.integers(2)])
     ranked = list(combinations(rng.permutation(nodes).tolist(), 2))
     edges = sorted(list(ranked[index]) for index in rng.choice(len(ranked), 6, replace=False))

@@ -1,9 +1,7 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from numpy.random import Generator
-
-from autograder import Factorization, Given, Graph, Number, Problem, Set, require
+from autograder import Factorization, Given, Graph, Number, Problem, Rng, Set, require
 from autograder.reference import graphs
 
 Edges = list[list[str]]
@@ -22,7 +20,7 @@ problem = Problem(
 
 
 @problem.draw
-def dag(rng: Generator) -> Given:
+def dag(rng: Rng) -> Given:
     nodes = list(["ABCDE", "VWXYZ", "QRSTU"][rng.integers(3)])
     pairs = list(combinations(rng.permutation(nodes).tolist(), 2))
     edges = sorted(pairs[index] for index in rng.choice(len(pairs), 5, replace=False))

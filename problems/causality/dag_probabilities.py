@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Graph, Number, Problem, require
+from autograder import Choice, Given, Graph, Number, Problem, Rng, require
 from autograder.reference import bayes, causal, descriptive, graphs
 
 Chances = list[float]
@@ -64,7 +62,7 @@ problem = Problem(
 
 
 @problem.draw
-def chances(rng: Generator) -> Given:
+def chances(rng: Rng) -> Given:
     def chance(low: int, high: int) -> float:
         return int(rng.integers(low // 5, high // 5 + 1)) / 20
 

@@ -1,9 +1,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Graph, Problem, Set, require
+from autograder import Choice, Given, Graph, Problem, Rng, Set, require
 from autograder.reference import graphs
 
 Factors = dict[str, list[str]]
@@ -23,7 +21,7 @@ problem = Problem(
 
 
 @problem.draw
-def density(rng: Generator) -> Given:
+def density(rng: Rng) -> Given:
     order = rng.permutation(list(["RSTUVW", "UVWXYZ"][rng.integers(2)])).tolist()
     pairs = list(combinations(order, 2))
     edges = [pairs[index] for index in rng.choice(len(pairs), 6, replace=False)]

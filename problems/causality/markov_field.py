@@ -1,8 +1,6 @@
 from itertools import combinations
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Graph, Number, Problem, Set, require
+from autograder import Choice, Given, Graph, Number, Problem, Rng, Set, require
 from autograder.reference import graphs
 
 Edges = list[list[str]]
@@ -45,7 +43,7 @@ def _cut_off(edges: Edges, nodes: Names, node: str, given: Names) -> Names:
 
 
 @problem.draw
-def field(rng: Generator) -> Given:
+def field(rng: Rng) -> Given:
     nodes = list(["ABCDEFG", "TUVWXYZ"][rng.integers(2)])
     names = rng.permutation(nodes).tolist()
     edges = sorted(sorted(names[int(end)] for end in edge) for edge in str(rng.choice(SHAPES)).split())

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import causal, descriptive
 
 Counts = list[int]
@@ -76,7 +74,7 @@ problem = Problem(
 
 
 @problem.draw
-def counts(rng: Generator) -> Given:
+def counts(rng: Rng) -> Given:
     # The better arm gets the hard cases often enough for half of the tables to show a reversal.
     lead, burdened = rng.choice([-1, 1]), rng.random() < 0.56
     hard_shares = [rng.uniform(0.62, 0.85), rng.uniform(0.15, 0.38)][:: lead if burdened else -lead]

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Graph, Problem
+from autograder import Choice, Given, Graph, Problem, Rng
 
 
 class Story(NamedTuple):
@@ -170,7 +168,7 @@ problem = Problem(
 
 
 @problem.draw
-def study(rng: Generator) -> Given:
+def study(rng: Rng) -> Given:
     plan = str(rng.choice(list(DESIGNS)))
     return {
         "story": str(rng.choice(list(STORIES))),

@@ -1,6 +1,4 @@
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Set, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Set, Vector, require
 from autograder.reference import assessment, descriptive, ensembles
 from autograder.reference.linear import Floats
 
@@ -31,7 +29,7 @@ problem = Problem(
 
 
 @problem.draw
-def ensemble(rng: Generator) -> Given:
+def ensemble(rng: Rng) -> Given:
     bags = [sorted(bag) for bag in rng.integers(CASES, size=(TREES, CASES)).tolist()]
     unseen = [ensembles.out_of_bag_trees(bags, row) for row in range(CASES)]
     require(all(0 < len(trees) < TREES for trees in unseen) and max(map(len, unseen)) > 2)

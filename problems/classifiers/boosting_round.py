@@ -1,8 +1,6 @@
 import math
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Set, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Set, Vector, require
 from autograder.reference import descriptive, ensembles, svm, trees
 from autograder.reference.linear import Floats
 
@@ -38,7 +36,7 @@ problem = Problem(
 
 
 @problem.draw
-def round_of_boosting(rng: Generator) -> Given:
+def round_of_boosting(rng: Rng) -> Given:
     story, halved = str(rng.choice(list(STORIES))), bool(rng.integers(2))
     *_, low, high = STORIES[story]
     x_new, *x = (low + rng.permutation(high - low)[: CASES + 1]).tolist()

@@ -1,8 +1,6 @@
 from collections.abc import Sequence
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Set, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Set, require
 from autograder.reference import neighbours
 
 Point = list[float]
@@ -28,7 +26,7 @@ problem = Problem(
 
 
 @problem.draw
-def cases(rng: Generator) -> Given:
+def cases(rng: Rng) -> Given:
     x_new = rng.integers(3, GRID - 2, 2).tolist()
     x = [
         [cell // (GRID - 1) + 1, cell % (GRID - 1) + 1]

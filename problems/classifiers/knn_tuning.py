@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, linear, neighbours
 from autograder.reference.linear import Floats, Rows
 
@@ -51,7 +49,7 @@ problem = Problem(
 
 
 @problem.draw
-def cases(rng: Generator) -> Given:
+def cases(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     sds = [int(rng.choice(options)) for options in STORIES[story].sds]
     grain = 1, sds[1] // 10

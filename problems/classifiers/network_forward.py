@@ -1,8 +1,6 @@
 from itertools import pairwise
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Network, Number, Problem, Vector, require
+from autograder import Choice, Given, Network, Number, Problem, Rng, Vector, require
 from autograder.reference import linear, logistic, networks
 from autograder.reference.linear import Floats
 
@@ -30,7 +28,7 @@ problem = Problem(
 
 
 @problem.draw
-def network(rng: Generator) -> Given:
+def network(rng: Rng) -> Given:
     weights, biases, outgoing = (
         (rng.integers(1, 16, shape) * rng.choice([-1, 1], shape) / 10).tolist() for shape in ((3, 2), 3, 3)
     )

@@ -1,9 +1,8 @@
 import math
 
 import numpy as np
-from numpy.random import Generator
 
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import linear, neighbours, svm
 from autograder.reference.linear import Floats
 
@@ -35,7 +34,7 @@ problem = Problem(
 
 
 @problem.draw
-def machine(rng: Generator) -> Given:
+def machine(rng: Rng) -> Given:
     kernel = "radial" if rng.integers(2) else "polynomial"
     settings, decimals = ([0.1, 0.2, 0.25, 0.4, 0.5], 2) if kernel == "radial" else ([1, 2], 3)
     setting, y = float(rng.choice(settings)), rng.permutation([-1, 1, rng.choice([-1, 1])]).tolist()

@@ -1,8 +1,6 @@
 import math
 
-from numpy.random import Generator
-
-from autograder import Expression, Formula, Given, Number, Plot, Problem, Set, Vector, require
+from autograder import Expression, Formula, Given, Number, Plot, Problem, Rng, Set, Vector, require
 from autograder.reference import linear, svm
 from autograder.reference.linear import Floats, Plane
 
@@ -35,7 +33,7 @@ problem = Problem(
 
 
 @problem.draw
-def cases(rng: Generator) -> Given:
+def cases(rng: Rng) -> Given:
     gap = rng.choice([-1, 1], 2) * GAPS[rng.integers(len(GAPS))]
     low = rng.integers(4, 6, 2) - gap // 2
     pair = low.tolist(), (low + gap).tolist()

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Problem, Split, Tree, Vector, require
+from autograder import Choice, Given, Number, Problem, Rng, Split, Tree, Vector, require
 from autograder.reference import descriptive, resampling, trees
 from autograder.reference.linear import Floats
 
@@ -56,7 +54,7 @@ problem = Problem(
 
 # Node 0 is the root. Split i, from 0, divides the node `divided[i]` into the nodes 2i + 1 and 2i + 2.
 @problem.draw
-def grown(rng: Generator) -> Given:
+def grown(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     divided = [[0, 1, 2, 3], [0, 2, 1, 4], [0, 1, 2, 6], [0, 2, 1, 5], [0, 1, 4, 2], [0, 2, 3, 1]][
         rng.integers(6)

@@ -1,9 +1,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Problem, Split, Tree, Vector, require
+from autograder import Choice, Given, Number, Problem, Rng, Split, Tree, Vector, require
 from autograder.reference import descriptive, trees
 from autograder.reference.linear import Floats
 from autograder.reference.trees import Impurity
@@ -47,7 +45,7 @@ problem = Problem(
 
 
 @problem.draw
-def root(rng: Generator) -> Given:
+def root(rng: Rng) -> Given:
     measure, favoured = str(rng.choice(list(MEASURES))), int(rng.integers(3))
     sizes = rng.multinomial(rng.choice([40, 50, 60, 80]) - 24, [1 / 6] * 6) + 4
     shares = rng.permutation([rng.uniform(0.15, 0.35), rng.uniform(0.65, 0.85)])

@@ -1,9 +1,7 @@
 from math import log
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, require
 from autograder.reference import bayes
 from autograder.reference.linear import Floats
 
@@ -34,7 +32,7 @@ problem = Problem(
 
 
 @problem.draw
-def classes(rng: Generator) -> Given:
+def classes(rng: Rng) -> Given:
     short = rng.choice([1.5, 2, 2.5, 3, 4, 5])
     means = [short, round(short * rng.uniform(2.8, 6))]
     prior = rng.choice([0.25, 0.3, 0.35, 0.4, 0.45, 0.55, 0.6])

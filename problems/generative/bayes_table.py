@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Problem, Vector, require
+from autograder import Choice, Given, Number, Problem, Rng, Vector, require
 from autograder.reference import bayes, descriptive
 from autograder.reference.linear import Floats, Rows, transpose
 
@@ -61,7 +59,7 @@ problem = Problem(
 
 
 @problem.draw
-def probabilities(rng: Generator) -> Given:
+def probabilities(rng: Rng) -> Given:
     priors = [(2 + count) / 20 for count in rng.multinomial(14, rng.dirichlet([4, 4, 4]))]
     likelihoods = [
         [(1 + count) / 20 for count in rng.multinomial(17, [0.6 if j == k else 0.2 for j in range(3)])]

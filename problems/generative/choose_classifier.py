@@ -1,9 +1,7 @@
 from math import comb
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Problem, Selection
+from autograder import Choice, Given, Number, Problem, Rng, Selection
 from autograder.reference import bayes, descriptive
 
 METHODS = "logistic regression", "LDA", "QDA", "naive Bayes"
@@ -158,7 +156,7 @@ problem = Problem(
 
 
 @problem.draw
-def study(rng: Generator) -> Given:
+def study(rng: Rng) -> Given:
     return {
         "story": str(rng.choice(list(SETTINGS))),
         "classes": rng.integers(3, 7),

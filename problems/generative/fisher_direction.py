@@ -1,9 +1,7 @@
 from math import hypot, sqrt
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, discriminant, linear
 from autograder.reference.linear import Floats, Rows
 
@@ -39,7 +37,7 @@ problem = Problem(
 
 
 @problem.draw
-def summaries(rng: Generator) -> Given:
+def summaries(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     a, d = map(int, rng.choice(range(2, 9), 2, replace=False))
     b = round(sqrt(a * d) * rng.uniform(0.3, 0.7))

@@ -1,6 +1,16 @@
-from numpy.random import Generator
-
-from autograder import Choice, Expression, Formula, Given, Intervals, Number, Plot, Problem, Region, require
+from autograder import (
+    Choice,
+    Expression,
+    Formula,
+    Given,
+    Intervals,
+    Number,
+    Plot,
+    Problem,
+    Region,
+    Rng,
+    require,
+)
 from autograder.reference import bayes, descriptive, discriminant, distributions
 from autograder.reference.linear import Line
 
@@ -20,7 +30,7 @@ problem = Problem(
 
 
 @problem.draw
-def crabs(rng: Generator) -> Given:
+def crabs(rng: Rng) -> Given:
     sizes = [[2, 3], [3, 4], [3, 5], [2, 4]][rng.integers(4)]
     light = rng.uniform(1.5, 3.5)
     centres = [light, light + rng.uniform(1, 2)]

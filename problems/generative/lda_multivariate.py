@@ -3,9 +3,8 @@ from itertools import combinations
 from math import hypot, log
 
 from numpy import linspace
-from numpy.random import Generator
 
-from autograder import Choice, Given, Matrix, Plot, Problem, Vector, require
+from autograder import Choice, Given, Matrix, Plot, Problem, Rng, Vector, require
 from autograder.reference import bayes, descriptive, discriminant, linear
 from autograder.reference.linear import Floats, Rows
 
@@ -38,7 +37,7 @@ problem = Problem(
 
 
 @problem.draw
-def measurements(rng: Generator) -> Given:
+def measurements(rng: Rng) -> Given:
     # Whole means and n − K = 5 keep the arithmetic short.
     sizes = rng.permutation([3, 4] if rng.random() < 0.5 else [2, 3, 3])
     centres = rng.permutation([[7, 4], [10, 4], [9, 7]])[: len(sizes)] + rng.integers(0, 2, (len(sizes), 2))

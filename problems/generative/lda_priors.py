@@ -1,9 +1,7 @@
 from math import log
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, require
 from autograder.reference import bayes, discriminant, distributions
 from autograder.reference.linear import Floats
 
@@ -49,7 +47,7 @@ problem = Problem(
 
 
 @problem.draw
-def populations(rng: Generator) -> Given:
+def populations(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     about = STORIES[story]
     sd = int(rng.choice(about.sds))

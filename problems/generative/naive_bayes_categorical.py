@@ -1,9 +1,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Problem, Vector, require
+from autograder import Choice, Given, Number, Problem, Rng, Vector, require
 from autograder.reference import bayes, descriptive, naive_bayes
 from autograder.reference.linear import Floats, Rows
 
@@ -57,7 +55,7 @@ problem = Problem(
 
 
 @problem.draw
-def training_counts(rng: Generator) -> Given:
+def training_counts(rng: Rng) -> Given:
     sizes = rng.choice([20, 25, 30, 40], 2, replace=False).tolist()
     unseen = int(rng.integers(2))
     counts: list[list[list[int]]] = []

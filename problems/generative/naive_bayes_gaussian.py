@@ -1,9 +1,7 @@
 from collections.abc import Sequence
 from math import exp, sqrt
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Plot, Problem, Vector, require
+from autograder import Choice, Given, Plot, Problem, Rng, Vector, require
 from autograder.reference import bayes, descriptive, distributions, linear, naive_bayes
 from autograder.reference.linear import Floats, Rows
 from autograder.reference.naive_bayes import GaussianFit
@@ -38,7 +36,7 @@ problem = Problem(
 
 
 @problem.draw
-def measurements(rng: Generator) -> Given:
+def measurements(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)[1:]))
     centre, gap = STORIES[story][1] + rng.integers(-1, 2, 2), rng.choice([-3, -2, 2, 3], 2)
     x, y = [], []

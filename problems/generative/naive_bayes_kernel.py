@@ -2,9 +2,7 @@ from collections.abc import Sequence
 from math import exp
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, linear, naive_bayes
 from autograder.reference.linear import Floats, Rows
 from autograder.reference.naive_bayes import Kernel
@@ -41,7 +39,7 @@ problem = Problem(
 
 
 @problem.draw
-def measurements(rng: Generator) -> Given:
+def measurements(rng: Rng) -> Given:
     story, kernel = str(rng.choice(list(STORIES))), rng.choice(list(KERNELS))
     x_new = (STORIES[story].centres + rng.integers(-3, 4, 2)).tolist()
     bandwidths, side = rng.permutation([4, 5]).tolist(), rng.choice([-1, 1], 2)

@@ -1,9 +1,7 @@
 from math import cos, pi, sin, sqrt
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Matrix, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Matrix, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import bayes, descriptive, distributions, linear
 from autograder.reference.linear import Floats, Rows
 
@@ -40,7 +38,7 @@ problem = Problem(
 
 
 @problem.draw
-def classes(rng: Generator) -> Given:
+def classes(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     first, second = map(int, rng.integers(3, 10, 2))
     shared = STORIES[story].sign * round(sqrt(first * second) * rng.uniform(0.55, 0.8))

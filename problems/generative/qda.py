@@ -2,9 +2,8 @@ from collections.abc import Sequence
 from math import log
 
 from numpy import linspace
-from numpy.random import Generator
 
-from autograder import Choice, Given, Matrix, Plot, Problem, Vector, require
+from autograder import Choice, Given, Matrix, Plot, Problem, Rng, Vector, require
 from autograder.reference import bayes, descriptive, discriminant, distributions, linear
 from autograder.reference.linear import Floats, Rows
 
@@ -39,7 +38,7 @@ problem = Problem(
 
 
 @problem.draw
-def measurements(rng: Generator) -> Given:
+def measurements(rng: Rng) -> Given:
     # Whole means and the divisors 4 and 5 give covariances that can be printed exactly.
     centre, sign = rng.integers(7, 12, 2), rng.choice([-1, 1])
     x, y = [], []

@@ -1,9 +1,19 @@
 from math import log
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Expression, Formula, Given, Intervals, Number, Plot, Problem, Region, require
+from autograder import (
+    Choice,
+    Expression,
+    Formula,
+    Given,
+    Intervals,
+    Number,
+    Plot,
+    Problem,
+    Region,
+    Rng,
+    require,
+)
 from autograder.reference import bayes, discriminant, distributions
 from autograder.reference.discriminant import Parabola
 from autograder.reference.linear import Floats
@@ -39,7 +49,7 @@ problem = Problem(
 
 
 @problem.draw
-def classes(rng: Generator) -> Given:
+def classes(rng: Rng) -> Given:
     narrow = rng.choice([0.25, 0.5, 0.8, 2])
     variances = rng.permutation([narrow, rng.choice([v for v in (2, 2.5, 4, 5, 8) if v >= 2.5 * narrow])])
     means = rng.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], 2, replace=False)

@@ -1,9 +1,7 @@
 from math import log
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Matrix, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Matrix, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, discriminant, linear, logistic
 from autograder.reference.linear import Floats, Plane, Rows
 
@@ -45,7 +43,7 @@ def log_odds_plane(means: list[Pair], covariance: list[Pair], prior: float) -> P
 
 
 @problem.draw
-def classes(rng: Generator) -> Given:
+def classes(rng: Rng) -> Given:
     first, second = rng.choice([1, 1.5, 2, 2.5, 3], 2).tolist()
     shared = rng.choice([-1, -0.5, 0.5, 1, 1.5])
     require(first * second - shared**2 in (1.25, 2, 2.5, 3.5, 4, 5) and shared**2 < 0.5 * first * second)

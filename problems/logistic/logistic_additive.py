@@ -1,9 +1,7 @@
 from math import log
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Intervals, Number, Plot, Problem, Region, Vector, require
+from autograder import Choice, Given, Intervals, Number, Plot, Problem, Region, Rng, Vector, require
 from autograder.reference import logistic
 from autograder.reference.discriminant import Parabola
 from autograder.reference.linear import Floats
@@ -61,7 +59,7 @@ problem = Problem(
 
 
 @problem.draw
-def model(rng: Generator) -> Given:
+def model(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     about = STORIES[story]
     centre = int(rng.integers(*about.centres, endpoint=True))

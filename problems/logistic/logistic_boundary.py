@@ -1,8 +1,18 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Expression, Formula, Given, Intervals, Number, Plot, Problem, Region, require
+from autograder import (
+    Choice,
+    Expression,
+    Formula,
+    Given,
+    Intervals,
+    Number,
+    Plot,
+    Problem,
+    Region,
+    Rng,
+    require,
+)
 from autograder.reference import logistic
 from autograder.reference.linear import Line, Plane
 
@@ -45,7 +55,7 @@ problem = Problem(
 
 
 @problem.draw
-def model(rng: Generator) -> Given:
+def model(rng: Rng) -> Given:
     story = str(rng.choice([name for name in STORIES if name != "plain"]))
     slopes = (rng.choice(range(3, 13), 2, replace=False) / 10 * STORIES[story].signs).tolist()
     require(abs(slopes[0]) != 1 and abs(slopes[1]) not in (0.3, 1))

@@ -1,8 +1,6 @@
 from math import exp
 
-from numpy.random import Generator
-
-from autograder import Given, Intervals, Number, Plot, Problem, Region, require
+from autograder import Given, Intervals, Number, Plot, Problem, Region, Rng, require
 from autograder.reference import logistic, regression
 from autograder.reference.linear import Line
 
@@ -28,7 +26,7 @@ PENALIZED = "This fit has a ridge penalty, which scikit-learn adds by default. F
 
 
 @problem.draw
-def crabs(rng: Generator) -> Given:
+def crabs(rng: Rng) -> Given:
     light = rng.uniform(1.8, 3.2)
     centres = rng.permutation([light, light + rng.uniform(0.6, 1.2)])
     a, b = (sorted(rng.normal(centre, 0.65, rng.integers(5, 8)).round(1)) for centre in centres)

@@ -1,8 +1,6 @@
 from math import exp, log, prod
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, logistic
 from autograder.reference.linear import Floats, Line
 
@@ -38,7 +36,7 @@ NO_LOG = "That is the likelihood. Take its logarithm."
 
 
 @problem.draw
-def proposals(rng: Generator) -> Given:
+def proposals(rng: Rng) -> Given:
     story = str(rng.choice([name for name in STORIES if name != "plain"]))
     sign = STORIES[story][3]
     x = sorted(rng.choice(range(1, 10), 4, replace=False).tolist())

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, require
 from autograder.reference import logistic
 
 
@@ -39,7 +37,7 @@ problem = Problem(
 
 
 @problem.draw
-def model(rng: Generator) -> Given:
+def model(rng: Rng) -> Given:
     story = list(STORIES)[rng.integers(1, len(STORIES))]
     slope = round(rng.uniform(*STORIES[story].slopes), 2)
     intercept = round(-slope * rng.uniform(*STORIES[story].centres), 1)

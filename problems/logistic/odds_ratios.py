@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Interval, Number, Plot, Problem, require
+from autograder import Choice, Given, Interval, Number, Plot, Problem, Rng, require
 from autograder.reference import inference, logistic
 
 
@@ -50,7 +48,7 @@ problem = Problem(
 
 
 @problem.draw
-def output(rng: Generator) -> Given:
+def output(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     about = STORIES[story]
     slope = round(rng.uniform(*about.slopes), 3)

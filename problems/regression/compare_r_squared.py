@@ -1,9 +1,7 @@
 from itertools import accumulate
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, regression
 from autograder.reference.linear import Floats
 
@@ -47,7 +45,7 @@ problem = Problem(
 
 
 @problem.draw
-def fits(rng: Generator) -> Given:
+def fits(rng: Rng) -> Given:
     story, n = str(rng.choice(list(STORIES))), int(rng.integers(16, 36))
     sizes = list(accumulate(rng.integers(1, 3, size=3).tolist()))
     tss = int(round((n - 1) * (STORIES[story].spread * rng.uniform(0.8, 1.2)) ** 2, -1))

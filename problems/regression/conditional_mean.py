@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, linear, regression
 from autograder.reference.linear import Floats, Rows
 
@@ -38,7 +36,7 @@ problem = Problem(
 
 
 @problem.draw
-def distribution(rng: Generator) -> Given:
+def distribution(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     shapes = [(0.45, 0.3, 0.17, 0.08), (0.2, 0.3, 0.3, 0.2), (0.08, 0.17, 0.3, 0.45)][:: STORIES[story].trend]
     totals = 20 + rng.multinomial(8, [1 / 3] * 3) * 5

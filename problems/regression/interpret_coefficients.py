@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Expression, Formula, Given, Number, Plot, Problem, Selection, require
+from autograder import Expression, Formula, Given, Number, Plot, Problem, Rng, Selection, require
 from autograder.reference import regression
 from autograder.reference.linear import Floats, Line
 
@@ -95,7 +93,7 @@ def claims_about(about: Story) -> dict[str, tuple[bool, str, str]]:
 
 
 @problem.draw
-def model(rng: Generator) -> Given:
+def model(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     about = STORIES[story]
     rate = round(rng.uniform(*about.slopes), 2)

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Problem
+from autograder import Choice, Given, Number, Problem, Rng
 
 
 class Setting(NamedTuple):
@@ -106,7 +104,7 @@ problem = Problem(
 
 
 @problem.draw
-def scenarios(rng: Generator) -> Given:
+def scenarios(rng: Rng) -> Given:
     return {
         "settings": rng.choice(list(SETTINGS), 3, replace=False),
         "tasks": rng.choice(TASKS, 3),

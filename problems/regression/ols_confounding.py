@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import descriptive, linear, regression
 from autograder.reference.linear import Floats, Rows
 
@@ -52,7 +50,7 @@ problem = Problem(
 
 
 @problem.draw
-def observations(rng: Generator) -> Given:
+def observations(rng: Rng) -> Given:
     story = str(rng.choice([name for name in STORIES if name != "plain"]))
     about = STORIES[story]
     x1 = rng.choice(range(2, 10), 5, replace=False)

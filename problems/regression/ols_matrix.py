@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Given, Matrix, Number, Problem, Vector, require
+from autograder import Given, Matrix, Number, Problem, Rng, Vector, require
 from autograder.reference import linear, regression
 from autograder.reference.linear import Floats, Rows
 
@@ -38,7 +36,7 @@ problem = Problem(
 
 
 @problem.draw
-def batches(rng: Generator) -> Given:
+def batches(rng: Rng) -> Given:
     story = str(rng.choice(list(STORIES)))
     # Settings that sum to zero leave only a 2 × 2 block to invert.
     codes = [(-2, -1, 0, 1, 2), (-1, -1, 0, 1, 1), (-2, 0, 0, 1, 1), (-1, -1, 0, 0, 2), (-2, -1, 1, 1, 1)]

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Given, Number, Plot, Problem, require
+from autograder import Given, Number, Plot, Problem, Rng, require
 from autograder.reference import descriptive, regression
 
 Sample = list[float]
@@ -54,7 +52,7 @@ problem = Problem(
 
 
 @problem.draw
-def observations(rng: Generator) -> Given:
+def observations(rng: Rng) -> Given:
     story = list(STORIES)[rng.integers(1, len(STORIES))]
     x = sorted(rng.choice(range(1, 12), 5, replace=False).tolist())
     line = rng.uniform(*STORIES[story].intercepts), rng.uniform(*STORIES[story].slopes)

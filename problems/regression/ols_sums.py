@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, require
 from autograder.reference import descriptive, linear, regression
 
 
@@ -38,7 +36,7 @@ problem = Problem(
 
 
 @problem.draw
-def sums(rng: Generator) -> Given:
+def sums(rng: Rng) -> Given:
     story, n = str(rng.choice(list(STORIES))), int(rng.choice([8, 10, 16, 20, 25]))
     about = STORIES[story]
     slope = rng.uniform(*about.slopes)

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Interval, Number, Plot, Problem, Vector, require
+from autograder import Choice, Given, Interval, Number, Plot, Problem, Rng, Vector, require
 from autograder.reference import inference, linear, regression
 from autograder.reference.linear import Floats
 
@@ -64,7 +62,7 @@ problem = Problem(
 
 
 @problem.draw
-def sample(rng: Generator) -> Given:
+def sample(rng: Rng) -> Given:
     story, n = str(rng.choice(list(STORIES))), int(rng.integers(100, 131))
     _, response, first, second, dummy, _ = STORIES[story]
     z1, z2 = rng.normal(size=(2, n)).clip(-3, 3)

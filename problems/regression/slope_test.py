@@ -1,9 +1,7 @@
 import math
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Interval, Number, Plot, Problem
+from autograder import Choice, Given, Interval, Number, Plot, Problem, Rng
 from autograder.reference import distributions, inference, regression
 
 
@@ -41,7 +39,7 @@ problem = Problem(
 
 
 @problem.draw
-def output(rng: Generator) -> Given:
+def output(rng: Rng) -> Given:
     story = str(rng.choice([name for name in STORIES if name != "plain"]))
     n, alpha = int(rng.integers(8, 29)), float(rng.choice([0.01, 0.05, 0.1]))
     t = inference.t_critical(alpha, n - 2) + rng.choice([-1, 1]) * rng.uniform(0.12, 0.7)

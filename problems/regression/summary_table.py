@@ -1,9 +1,7 @@
 import math
 from typing import Any, NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Given, Number, Problem, Set, require
+from autograder import Given, Number, Problem, Rng, Set, require
 from autograder.reference import inference, regression
 
 Table = list[list[Any]]  # Each term's estimate, standard error and t, with None for a blank.
@@ -62,7 +60,7 @@ problem = Problem(
 
 
 @problem.draw
-def output(rng: Generator) -> Given:
+def output(rng: Rng) -> Given:
     story, n = str(rng.choice(list(STORIES))), int(rng.integers(24, 61))
     _, response, predictors = STORIES[story]
     scores = rng.normal(size=(n, 3))

@@ -1,8 +1,6 @@
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Selection, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Selection, require
 from autograder.reference import distributions, inference
 from autograder.reference.inference import Alternative
 
@@ -90,7 +88,7 @@ AREA = Number(decimals=4, proportion=True, allow=["pnorm"])
 
 
 @problem.draw
-def statistic(rng: Generator) -> Given:
+def statistic(rng: Rng) -> Given:
     alternative = str(rng.choice(list(RELATIONS), p=[0.5, 0.25, 0.25]))
     alpha = float(rng.choice([0.01, 0.05, 0.1]))
     critical = inference.z_critical(alpha if alternative == "two-sided" else 2 * alpha)

@@ -1,8 +1,6 @@
 from math import exp, log, log10
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Vector
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Vector
 from autograder.reference import descriptive, regression, selection
 from autograder.reference.linear import Floats
 
@@ -35,7 +33,7 @@ problem = Problem(
 
 
 @problem.draw
-def shortlist(rng: Generator) -> Given:
+def shortlist(rng: Rng) -> Given:
     story = str(rng.choice([name for name in STORIES if name != "plain"]))
     n, predictors = int(rng.integers(60, 161)), int(rng.integers(7, 12))
     variance = rng.uniform(*STORIES[story][2])

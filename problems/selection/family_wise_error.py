@@ -1,6 +1,4 @@
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem
+from autograder import Choice, Given, Number, Plot, Problem, Rng
 from autograder.reference import inference, testing
 
 # Who searches, among what, and for an association with what.
@@ -71,7 +69,7 @@ problem = Problem(
 
 
 @problem.draw
-def search(rng: Generator) -> Given:
+def search(rng: Rng) -> Given:
     m, alpha = int(rng.integers(6, 41)), float(rng.choice([0.05, 0.05, 0.1]))
     overall = alpha * (rng.uniform(0.45, 0.85) if rng.integers(2) else rng.uniform(1.3, 3.5))
     return {

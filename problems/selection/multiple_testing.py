@@ -1,6 +1,4 @@
-from numpy.random import Generator
-
-from autograder import Given, Number, Plot, Problem, Set, require
+from autograder import Given, Number, Plot, Problem, Rng, Set, require
 from autograder.reference import testing
 
 PValues = list[float]
@@ -29,7 +27,7 @@ problem = Problem(
 
 
 @problem.draw
-def results(rng: Generator) -> Given:
+def results(rng: Rng) -> Given:
     m, alpha = int(rng.integers(7, 11)), float(rng.choice([0.05, 0.1]))
     holm, bh = testing.holm_thresholds(alpha, m), testing.bh_thresholds(alpha, m)
     sure = int(rng.integers(1, 4))

@@ -3,9 +3,7 @@ from itertools import combinations
 from math import comb, factorial, perm
 from typing import NamedTuple
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, require
 from autograder.reference import inference, testing
 from autograder.reference.inference import Alternative
 from autograder.reference.linear import Floats
@@ -52,7 +50,7 @@ problem = Problem(
 
 
 @problem.draw
-def experiment(rng: Generator) -> Given:
+def experiment(rng: Rng) -> Given:
     story = str(rng.choice([name for name in STORIES if name != "plain"]))
     alternatives: list[Alternative] = ["greater", "less", "two-sided"]
     alternative = alternatives[rng.integers(3)]

@@ -1,9 +1,7 @@
 from itertools import cycle
 from math import copysign
 
-from numpy.random import Generator
-
-from autograder import Choice, Given, Number, Plot, Problem, Set, Vector, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Set, Vector, require
 from autograder.reference import regression, shrinkage
 from autograder.reference.linear import Floats
 
@@ -46,7 +44,7 @@ problem = Problem(
 
 
 @problem.draw
-def experiment(rng: Generator) -> Given:
+def experiment(rng: Rng) -> Given:
     n, half = rng.choice([8, 12, 16, 20, 24]), int(rng.integers(8, 26))
     kept = rng.integers(1, 4)
     sizes = [*rng.integers(half + 3, 4 * half, kept), *rng.integers(2, half - 1, 4 - kept)]

@@ -1,9 +1,8 @@
 from itertools import combinations
 
 from numpy.linalg import qr
-from numpy.random import Generator
 
-from autograder import Choice, Given, Number, Plot, Problem, Set, require
+from autograder import Choice, Given, Number, Plot, Problem, Rng, Set, require
 from autograder.reference import selection
 from autograder.reference.selection import RssTable, Subset
 
@@ -31,7 +30,7 @@ problem = Problem(
 )
 
 
-def made_up_sums(rng: Generator, misses: str) -> dict[Subset, int]:
+def made_up_sums(rng: Rng, misses: str) -> dict[Subset, int]:
     """Whole-number sums of squares from made-up data, so that the table is a possible one."""
     raw = rng.normal(size=(8, 5))
     # Nearly orthogonal columns, so that the pattern below is seldom lost by chance.
@@ -46,7 +45,7 @@ def made_up_sums(rng: Generator, misses: str) -> dict[Subset, int]:
 
 
 @problem.draw
-def sums_of_squares(rng: Generator) -> Given:
+def sums_of_squares(rng: Rng) -> Given:
     sums = made_up_sums(rng, str(rng.choice(["forward", "backward", "neither"], p=[0.55, 0.35, 0.1])))
     require(len(set(sums.values())) == len(sums) and min(sums.values()) > 0.03 * sums[()])
     return {
