@@ -36,9 +36,9 @@ def generate(path: Path, formats: tuple[str, ...], draft: bool) -> None:
 
     Example: autograder generate midterm.toml --format pdf --format html
     """
-    from autograder import issuing, paper
+    from autograder import issuing
 
-    _write(path, formats, draft, issuing.generate, paper.bubble_sheets)
+    _write(path, formats, draft, issuing.generate, key=False)
 
 
 @main.command()
@@ -50,23 +50,23 @@ def solutions(path: Path, formats: tuple[str, ...], draft: bool) -> None:
 
     Example: autograder solutions midterm.toml
     """
-    from autograder import issuing, paper
+    from autograder import issuing
 
-    _write(path, formats, draft, issuing.solutions, paper.bubble_key)
+    _write(path, formats, draft, issuing.solutions, key=True)
 
 
-def _write(path: Path, formats: tuple[str, ...], draft: bool, documents: "Writer", bubbles: "Writer") -> None:
-    from autograder import paper
-
+def _write(path: Path, formats: tuple[str, ...], draft: bool, documents: "Writer", *, key: bool) -> None:
     exam = open_exam(path)
     if "bubbles" in formats:
+        from autograder import paper
+
         paper.require_extra()
     with progress_bar() as progress, exam.course.taking_turns():
         written = documents(
             exam, [each for each in formats if each != "bubbles"], draft=draft, progress=progress
         )
         if "bubbles" in formats:
-            more = bubbles(exam, draft=draft, progress=progress)
+            more = (paper.bubble_key if key else paper.bubble_sheets)(exam, draft=draft, progress=progress)
             written.paths += more.paths
             written.notes += more.notes
     say_wrote(written.paths, written.notes)
