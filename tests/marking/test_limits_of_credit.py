@@ -142,6 +142,7 @@ def test_a_value_read_off_a_plot_may_be_used_anywhere_in_its_tolerance(kind):
 def test_vectors_of_different_lengths_are_kept_apart():
     problem = problem_of(a=(Vector(decimals=1), lambda: (1.04, 2)), total=(TENTHS, lambda a: sum(a)))
     assert verdict(problem, a="(1, 2, 4)", total="7") == "follow-through"
+    assert verdict(problem, a="(1, 2, 4)", total="5") == "incorrect"
 
 
 @pytest.mark.parametrize("count", [2, 3, 4, 6, 7, 12])
@@ -267,8 +268,8 @@ def test_unrounded_digits_beside_a_singularity_count_with_routes_and_errors(n, l
         p=(TENTHS, lambda a: 1.19 - a),
         loss=(TENTHS, lambda n, p: -n * log(1 - p)),
     )
-    problem.steps["p"].route(lambda: 0.5)
-    assert verdict(problem, n=n, a="0.2", loss=loss) == expected
+    problem.steps["p"].route(lambda: 1.5)
+    assert verdict(problem, n=n, loss=loss) == expected
 
 
 def test_rounding_may_change_how_many_entries_a_result_has():
@@ -277,3 +278,15 @@ def test_rounding_may_change_how_many_entries_a_result_has():
         above_one=(Vector(decimals=1), lambda a: [x for x in a if x > 1]),
     )
     assert [verdict(problem, above_one=text) for text in ("2, 3, 4", "3, 4")] == ["correct", "incorrect"]
+
+
+def test_a_condition_on_many_inputs_is_tried_at_every_corner():
+    problem = problem_of(a=(Vector(decimals=1), lambda: [1.04] * 4), cut=(EXACT, lambda a: 5))
+    problem.steps["cut"].accepts(lambda answer, a: answer == 5 or max(a[:2]) < answer < min(a[2:]))
+    assert [verdict(problem, cut=text) for text in ("1.02", "1.06")] == ["correct", "incorrect"]
+
+
+def test_a_mistake_sees_its_own_step_as_later_steps_do():
+    problem = problem_of(a=(EXACT, lambda: 4), big=(YES_NO, lambda a: a > 5))
+    problem.steps["big"].mistake("It is the other way.", credit=0.5)(lambda big: big == "no")
+    assert last_mark(problem, a="4", big="yes")[:2] == ("mistake", Fraction(1, 2))

@@ -22,7 +22,7 @@ from autograder.reference import (
     selection,
     trees,
 )
-from autograder.reference.errors import MismatchedLengths, OutOfRange, TooFew, Undefined
+from autograder.reference.errors import MismatchedLengths, OutOfRange, Separable, TooFew, Undefined
 
 STUMP = (0, 1.5, "low", "high")
 
@@ -48,6 +48,8 @@ STUMP = (0, 1.5, "low", "high")
         (graphs.probability, ([("A", "B")], {"A": {(): 0.5}, "B": {(0,): 0.5}}, {"B": 1}), OutOfRange),
         (linear.Plane(0, (1, 2, 3)).contour, (), Undefined),
         (linear.transpose, ([],), TooFew),
+        (logistic.fit_multiple, ([[1, 0], [2, 0], [3, 0], [4, 0], [2, 1]], [0, 1, 0, 1, 1]), Separable),
+        (logistic.fit_penalized, ([1, 2], [0, 1], 1e-300), Separable),
         (logistic.odds, (1,), Undefined),
         (naive_bayes.log_kernel, (0, "cosine"), OutOfRange),
         (neighbours.nearest, ([1, 1], 1, "last"), OutOfRange),

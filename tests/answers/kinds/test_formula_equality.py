@@ -84,6 +84,10 @@ def test_coefficients_far_from_the_keys_are_found(key, text, numbers):
         (X, "|x|", "sqrt(x^2) + (x - x)^2", "x + (x - x)^2"),
         (X, "|x - 50| exp(x)", "|50 - x|/exp(-x)", "(50 - x) exp(x)"),
         (X, "|x - 50| + exp(-x^2)", "|50 - x| + e^-(x x)", "50 - x + exp(-x^2)"),
+        (X, "-log(1 + exp(x))", "log(-1/(1 + exp(-x)) + 1)", "log(1/(1 + exp(-x)))"),
+        (X, "|x - 50|/exp(x/4)", "|50 - x| exp(-x/4)", "(50 - x)/exp(x/4)"),
+        (X, "|x|", "|x| + (exp(x) - exp(x))", "x + (exp(x) - exp(x))"),
+        (X, "|x|", "|x| + 0^2", "0^2 + sqrt(x)^2"),
         # Tiny values differ too, and no agreement is no proof.
         (Formula(["x"], sigfigs=3), "1e-15 sin(x)", "2e-15 sin(x/2) cos(x/2)", "1e-15 |sin(x)|"),
         (Formula(["x"], sigfigs=3), "1e-15 sin(x)", "1.001e-15 sin(x)", "1.1e-15 sin(x)"),
