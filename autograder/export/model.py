@@ -1,6 +1,6 @@
 """An exported quiz, before it has a format. All `Markup` is HTML whose maths is left to MathJax."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -158,12 +158,12 @@ class WrittenItem:
 
 @dataclass(frozen=True)
 class Group:
-    """Each student gets one of its items."""
+    """Each student gets one of its items. They are made as they are read: once, and group by group."""
 
     ident: str
     name: str
     points: Fraction
-    items: list[WrittenItem]
+    items: Iterable[WrittenItem]
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class Format:
     one_field: bool
     """Whether a question has room for only one number or one list of options."""
     item: Callable[[Renderer, Item], WrittenItem]
-    package: Callable[[Renderer, Exam, list[Group]], bytes]
+    package: Callable[[Renderer, Exam, list[Group]], Iterable[bytes]]
     advice: Callable[[Exam, list[Group]], list[str]]
     """What the instructor has to know, or do in the LMS."""
     settings: frozenset[str] = frozenset()

@@ -1,6 +1,7 @@
 """Writes an assessment as pools of variants, from which an LMS draws and which it marks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from importlib import import_module
@@ -8,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from pkgutil import iter_modules
 
-from autograder import parallel
+from autograder import files, parallel
 from autograder.course.assessment import Assessment, Entry
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, suggest
@@ -49,25 +50,35 @@ def export(
         for entry in members
         for number in range(1, count + 1)
     ]
-    items = list(parallel.run(_write, jobs, "Exporting", progress, _FEW))
-    remaining = iter(items)
+    alone = "Asked alone for the problem's points, with the earlier results given (choose with --step)"
+    changes = dict.fromkeys(Change(alone, f"{problem}.{step}") for problem, step in asked.items())
+    items = _noting(changes, parallel.run(_write, jobs, "Exporting", progress, _FEW))
     groups = [
         Group(
             f"g{exam.code('export', *(entry.name for entry in members))}",
             f"{_numbered(number, len(slots))} {' or '.join(entry.name for entry in members)}"[:200],
             sum(members[0].points(list(members[0].problem.steps)).values(), Fraction(0)),
-            list(islice(remaining, count * len(members))),
+            islice(items, count * len(members)),
         )
         for number, members in enumerate(slots, 1)
     ]
-    content = format.package(assessment.workshop.renderer, exam, groups)
-    with exam.course.taking_turns():
-        path = exam.write(exam.private / format.file_name, content)
+    path = exam.private / format.file_name
+    with (
+        exam.course.taking_turns(),
+        closing(items),
+        files.replacing(path, exam.course.folders.staging) as scratch,
+        scratch.open("wb") as file,
+    ):
+        file.writelines(format.package(assessment.workshop.renderer, exam, groups))
+    return Written(
+        [path], [*_listed([*changes, *_changed_settings(exam, format)]), *format.advice(exam, groups)]
+    )
 
-    alone = "Asked alone for the problem's points, with the earlier results given (choose with --step)"
-    changes = [Change(alone, f"{problem}.{step}") for problem, step in asked.items()]
-    changes += [change for item in items for change in item.changes] + _changed_settings(exam, format)
-    return Written([path], [*_listed(changes), *format.advice(exam, groups)])
+
+def _noting(changes: dict[Change, None], items: Iterable[WrittenItem]) -> Generator[WrittenItem, None, None]:
+    for item in items:
+        changes.update(dict.fromkeys(item.changes))
+        yield item
 
 
 def _format(name: str) -> Format:

@@ -1,5 +1,6 @@
 """A Canvas quiz in QTI 1.2: a group for each problem, and one step of each variant as an item."""
 
+from dataclasses import replace
 from datetime import UTC
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -62,7 +63,8 @@ def _changes(field: Blank | Options, power: int) -> list[str]:
     return [what for what, so in applies.items() if so]
 
 
-def package(renderer: Renderer, exam: Exam, groups: list[Group]) -> bytes:
+def package(renderer: Renderer, exam: Exam, groups: list[Group]) -> list[bytes]:
+    groups = [replace(group, items=list(group.items)) for group in groups]
     settings, quiz = exam.settings, f"q{exam.code('export')}"
     files = {
         _FILES + name: content for group in groups for item in group.items for name, content in item.files
@@ -91,7 +93,7 @@ def package(renderer: Renderer, exam: Exam, groups: list[Group]) -> bytes:
                 member = ZipInfo(name)  # With no time of its own.
                 member.external_attr = 0o644 << 16
                 archive.writestr(member, content, ZIP_DEFLATED)
-        return buffer.getvalue()
+        return [buffer.getvalue()]
 
 
 def advice(exam: Exam, groups: list[Group]) -> list[str]:

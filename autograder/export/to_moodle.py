@@ -3,6 +3,7 @@
 import math
 import re
 from base64 import b64encode
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -82,9 +83,9 @@ def _quoted(html: str) -> str:
     return html.replace("&", "&amp;").replace("}", r"\}").replace("#", r"\#")
 
 
-def package(renderer: Renderer, exam: Exam, groups: list[Group]) -> bytes:
+def package(renderer: Renderer, exam: Exam, groups: list[Group]) -> Iterable[bytes]:
     # Named after the file, since two assessments with one title would mix their questions.
-    return renderer.page("export/moodle.xml", name=printable(exam.name), groups=groups, points=show_points)
+    return renderer.stream("export/moodle.xml", name=printable(exam.name), groups=groups, points=show_points)
 
 
 def advice(exam: Exam, groups: list[Group]) -> list[str]:

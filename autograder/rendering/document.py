@@ -92,8 +92,12 @@ class Document:
 
 
 def add_points(points: Iterable[Fraction]) -> Fraction:
-    """Their sum, without reducing it at each term."""
-    ratios = list(map(Fraction.as_integer_ratio, points))
+    """Their sum, which most students share."""
+    return _sum(*map(Fraction.as_integer_ratio, points))
+
+
+@lru_cache(maxsize=1024)
+def _sum(*ratios: tuple[int, int]) -> Fraction:
     common = lcm(*[denominator for _, denominator in ratios])
     return Fraction(sum([numerator * (common // denominator) for numerator, denominator in ratios]), common)
 

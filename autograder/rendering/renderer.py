@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache
+from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from autograder.rendering.pdf import can_draw, compile_pdf, drawable
 
 FORMATS = "pdf", "html"
 TEMPLATES = Path(autograder.templates.__file__).parent
+_encode = methodcaller("encode", "utf-8", "replace")
 
 
 class Renderer:
@@ -66,10 +68,12 @@ class Renderer:
             return self.environment.get_template(template).render(values)
 
     def page(self, template: str, **values: Any) -> bytes:
+        return b"".join(self.stream(template, **values))
+
+    def stream(self, template: str, **values: Any) -> Iterator[bytes]:
         """Encoded piece by piece, since one mathematical letter would make a whole page four bytes a character."""
         with _template_faults(template):
-            pieces = self.environment.get_template(template).generate(values)
-            return b"".join([piece.encode("utf-8", "replace") for piece in pieces])
+            yield from map(_encode, self.environment.get_template(template).generate(values))
 
     def pdf(self, template: str, **values: Any) -> bytes:
         with _template_faults(template):
