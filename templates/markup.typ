@@ -2,7 +2,7 @@
 
 // A function that names a whole module has all of it hashed, for each document.
 #import math: class as math-class, display, equation, vec
-#import calc: max, min
+#import calc: min
 
 #set list(indent: 0.8em)
 #set enum(indent: 0.8em)
@@ -11,31 +11,31 @@
 #show raw.where(block: true): set block(inset: (left: 1em))
 
 // A column of prose can wrap, but numbers can't: where even so the columns would not fit, the type shrinks.
-#let shrunk(rows, body) = if rows.first().len() <= 3 { body } else {
-  let (prose, insets, columns) = (7, 1.2, array.zip(..rows))
-  // Measuring costs as much as setting it, and no byte of text is wider than an em.
-  let at-most = columns.map(column => insets + min(prose, max(..column.map(cell => (
-    cell.at("text", default: "?" * prose).len()
-  ))))).sum()
-  layout(room => {
-    let em = text.size
-    if at-most * em <= room.width { return body }
-    let needed = columns.map(column => min(measure(stack(..column)).width, prose * em) + insets * em).sum()
-    set text(size: min(1, 0.99 * room.width / needed) * 1em)
-    body
-  })
+#let shrunk(count, cells, room, body) = {
+  let (prose, insets) = (7 * text.size, 1.2 * text.size)
+  if count <= 3 or count * (prose + insets) <= room { return body }
+  let columns = array.zip(..cells.chunks(count))
+  let needed = columns.map(column => min(measure(stack(..column)).width, prose) + insets).sum()
+  set text(size: min(1, 0.99 * room / needed) * 1em)
+  body
 }
 
-#let booktabs(alignments, header, ..cells) = shrunk((header + cells.pos()).chunks(alignments.len()), align(center, table(
-  columns: alignments.len(),
-  align: alignments.map(side => side + horizon),
-  stroke: none,
-  inset: (x: 0.6em, y: 0.4em),
-  table.hline(stroke: 0.08em),
-  ..if header.len() > 0 { (table.header(..header), table.hline(stroke: 0.05em)) },
-  ..cells,
-  table.hline(stroke: 0.08em),
-)))
+// The columns and rows are guesses, which spare measuring each cell wherever they fit.
+#let booktabs(alignments, header, columns: none, rows: auto, ..cells) = layout(room => {
+  let sized(columns, rows) = align(center, table(
+    columns: columns,
+    rows: rows,
+    align: alignments.map(side => side + horizon),
+    stroke: none,
+    inset: (x: 0.6em, y: 0.4em),
+    table.hline(stroke: 0.08em),
+    ..if header.len() > 0 { (table.header(..header), table.hline(stroke: 0.05em)) },
+    ..cells,
+    table.hline(stroke: 0.08em),
+  ))
+  if columns != none and columns.sum().to-absolute() <= room.width { return sized(columns, rows) }
+  shrunk(alignments.len(), header + cells.pos(), room.width, sized(alignments.len(), auto))
+})
 
 // A formula cut before each relation or sign that is outside all brackets.
 #let terms-of(body) = {

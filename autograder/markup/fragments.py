@@ -8,11 +8,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
+from math import inf
 from typing import Literal
 
-from autograder.markup import formulas, stencils
+from autograder.markup import formulas, stencils, table_sizes
 from autograder.markup.errors import MarkupError, Unrenderable
-from autograder.markup.markdown import DISPLAY, INLINE, NUMBER, render
+from autograder.markup.markdown import DISPLAY, INLINE, NUMBER, SLOT, render
 from autograder.markup.syntax import MATH, UNPRINTABLE
 
 MAX_LENGTH = 200_000
@@ -68,8 +69,8 @@ def _convert(markdown: str, output: Output, inline: bool, writer: FormulaWriter 
     write = writer or (formulas.to_html if output == "html" else formulas.to_typst)
     if len(markdown) <= MAX_LENGTH and len(pieces := stencils.NUMBER.split(markdown)) > 1:
         numbers = pieces[1::2]
-        has_display = output == "typst" and ("$$" in markdown or "\\[" in markdown)
-        long = stencils.long_ones(numbers) if has_display else ()
+        is_sized = output == "typst" and any(sign in markdown for sign in ("$$", "\\[", "|"))
+        long = stencils.long_ones(numbers) if is_sized else ()
         if stencil := _stencil(tuple(pieces[::2]), long, output, inline, write):
             return stencil(numbers)
     return _convert_anew(markdown, output, inline, write)
@@ -106,6 +107,7 @@ def _stencil(
 
 def _convert_anew(markdown: str, output: Output, inline: bool, write: FormulaWriter) -> str:
     maths: list[str] = []
+    latexes: list[str] = []
     numbers: list[str] = []
 
     def cut_formula(match: re.Match[str]) -> str:
@@ -116,6 +118,7 @@ def _convert_anew(markdown: str, output: Output, inline: bool, write: FormulaWri
         if "\n" in latex and _QUOTE_MARKS.match(text, text.rfind("\n", 0, match.start()) + 1):
             latex = _QUOTE_MARKS.sub("", latex)
         maths.append(write(latex, display))
+        latexes.append(latex)
         return DISPLAY if display else INLINE
 
     def cut_number(match: re.Match[str]) -> str:
@@ -134,19 +137,34 @@ def _convert_anew(markdown: str, output: Output, inline: bool, write: FormulaWri
             raise Unrenderable(f"a tab stands where a command was meant. {_RAW_STRING}")
         maths_and_code = _MATH_OR_CODE if "`" in text or "~~~" in text else MATH
         skeleton = _NUMBER.sub(cut_number, maths_and_code.sub(cut_formula, text))
-        return _template(skeleton, output, inline).format(*maths, *numbers)
+        widths = _slot_widths(skeleton, latexes, numbers) if output == "typst" and "|" in skeleton else ()
+        return _template(skeleton, output, inline, widths).format(*maths, *numbers)
     except Unrenderable as reason:
         raise reason.naming("text", markdown) from None
 
 
+def _slot_widths(skeleton: str, latexes: list[str], numbers: list[str]) -> tuple[float, ...]:
+    """All short numbers count alike, since they may be stand-ins, and no long one is guessed at."""
+
+    def width(slot: str) -> float:
+        source = numbers.pop() if slot == NUMBER else latexes.pop()
+        if slot == DISPLAY or stencils.long_ones(found := re.findall("[−0-9.]+", source)):
+            return inf
+        if slot == INLINE:
+            return formulas.width(source) + sum(1 for number in found if "." in number)
+        return table_sizes.NUMBER_WIDTH if found else table_sizes.text_width(source)
+
+    latexes, numbers = latexes[::-1], numbers[::-1]
+    return tuple(map(width, SLOT.findall(skeleton)))
+
+
 @lru_cache(maxsize=4096)
-def _template(skeleton: str, output: Output, inline: bool) -> str:
+def _template(skeleton: str, output: Output, inline: bool, slot_widths: tuple[float, ...]) -> str:
     """The rendered skeleton as a format string, whose fields are the formulas and then the numbers."""
-    rendered = render(skeleton, output, inline).replace("{", "{{").replace("}", "}}")
-    slot = re.compile(f"[{INLINE}{DISPLAY}{NUMBER}]")
-    slots = slot.findall(skeleton)
-    if slot.findall(rendered) != slots:
+    rendered = render(skeleton, output, inline, slot_widths).replace("{", "{{").replace("}", "}}")
+    slots = SLOT.findall(skeleton)
+    if SLOT.findall(rendered) != slots:
         raise Unrenderable("a formula stands where none can be shown, such as in a link's address.")
     formula_count = len(slots) - slots.count(NUMBER)
     formula_fields, number_fields = iter(range(formula_count)), iter(range(formula_count, len(slots)))
-    return slot.sub(lambda m: f"{{{next(number_fields if m[0] == NUMBER else formula_fields)}}}", rendered)
+    return SLOT.sub(lambda m: f"{{{next(number_fields if m[0] == NUMBER else formula_fields)}}}", rendered)

@@ -24,7 +24,7 @@ _INDEX = {stand_in: index for index, stand_in in enumerate(_STAND_INS)}
 
 
 def long_ones(numbers: Sequence[str]) -> tuple[int, ...]:
-    """A display's width decides how Typst sets it, so these numbers need long stand-ins there."""
+    """Widths decide how Typst sets a display or a table, so these numbers need long stand-ins there."""
     return tuple([index for index, number in enumerate(numbers) if len(number) > _SHORT])
 
 

@@ -45,6 +45,15 @@ class _CodeGenerator(compiler.CodeGenerator):
         self.writeline(f"from {__name__} import escape")
         self.writeline(f"looked_up = set({sorted(self.looked_up)})")
 
+    def visit_Output(self, node: nodes.Output, frame: compiler.Frame) -> None:  # noqa: N802
+        """Yields a run of texts and values as one piece, since each piece passes through every enclosing block."""
+        if frame.buffer is not None or frame.require_output_check or len(node.nodes) == 1:
+            super().visit_Output(node, frame)
+            return
+        self.buffer(buffered := frame.copy())
+        super().visit_Output(node, buffered)
+        self.writeline(f"yield ''.join({buffered.buffer})")
+
     def enter_frame(self, frame: compiler.Frame) -> None:
         super().enter_frame(frame)
         self.looked_up |= {

@@ -70,9 +70,10 @@ def afresh(markdown, output):
 
 
 def outcome(convert, *arguments):
-    """Without the guess at a display's width, which goes by its stand-ins."""
+    """Without the guesses at widths, which go by the stand-ins."""
     try:
-        return re.sub(r"fitted\(at-most:\d+em,", "math.equation(block:true,", convert(*arguments))
+        converted = re.sub(r"columns:\(.*?\),rows:\(.*?\),", "", convert(*arguments))
+        return re.sub(r"fitted\(at-most:\d+em,", "math.equation(block:true,", converted)
     except MarkupError as error:
         return str(error)
 
