@@ -23,7 +23,7 @@ lint: .venv/tools
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
-	$(BIN)/python -m compileall -q autograder reference
+	$(BIN)/python -m compileall -q autograder reference problems
 	touch $@
 
 .venv/tools: .venv/installed

@@ -2,8 +2,9 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
@@ -36,7 +37,9 @@ class Bank:
 
     def all(self) -> list[Problem]:
         """Every problem that loads, by topic. The faults of the others are then in `broken`."""
-        problems = {problem.id: problem for problem in self._load(_files(BANK), BANK)} | self._own_problems()
+        problems = {
+            problem.id: problem for problem in self._load(_bank_files().values(), BANK)
+        } | self._own_problems()
         return list(problems.values())
 
     def _find(self, id: str) -> Problem:
@@ -48,9 +51,8 @@ class Bank:
                 b"'", b'"'
             ):
                 raise error
-        for path in _files(BANK):
-            if path.stem.replace("_", "-") == id:
-                return load(path, BANK)
+        if path := _bank_files().get(id):
+            return load(path, BANK)
         known = [problem.id for problem in self.all()]
         faults = "".join(f"\nThis file did not load: {error}" for error in self.broken.values())
         raise UnknownProblem(
@@ -66,7 +68,7 @@ class Bank:
                 )
         return problems
 
-    def _load(self, paths: list[Path], root: Path) -> Iterator[Problem]:
+    def _load(self, paths: Iterable[Path], root: Path) -> Iterator[Problem]:
         for path in paths:
             try:
                 yield load(path, root)
@@ -100,13 +102,25 @@ def _execute(path: Path, source: bytes, topic: str) -> Problem:
     module = ModuleType(f"autograder_problem_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
-    exec(compile(source, str(path), "exec"), vars(module))
+    # Python's cache of compiled files goes by whole seconds, so it could miss an author's edit.
+    cached = (
+        SourceFileLoader(module.__name__, str(path)).get_code(module.__name__)
+        if path.is_relative_to(BANK)
+        else None
+    )
+    exec(cached or compile(source, str(path), "exec"), vars(module))
     problem = getattr(module, "problem", None)
     if not isinstance(problem, Problem):
         raise AutograderError("It must set `problem = Problem(...)`. Start other files' names with _.")
     problem.path, problem.topic = path, topic.replace("_", "-")
     problem.validate()
     return problem
+
+
+@cache
+def _bank_files() -> dict[str, Path]:
+    """By id, for which each is named."""
+    return {path.stem.replace("_", "-"): path for path in _files(BANK)}
 
 
 def _files(folder: Path) -> list[Path]:

@@ -40,10 +40,16 @@ def fixed(number: float, decimals: int) -> str:
 def as_fraction(number: float, largest: int = 100) -> str | None:
     """LaTeX for a number that is a simple fraction and no whole number."""
     size = abs(number)
-    for denominator in range(1, largest + 1):
+    # Only the denominators of its continued fraction can come so close.
+    earlier, denominator, rest = 0, 1, size % 1
+    while denominator <= largest:
         if abs(remainder(size * denominator, 1)) <= 1e-12 * size * denominator:
             fraction = rf"\frac{{{round(size * denominator)}}}{{{denominator}}}"
             return None if denominator == 1 else "-" * bool(number < 0) + fraction
+        if not rest > 1 / (largest + 1):
+            break
+        whole, rest = divmod(1 / rest, 1)
+        earlier, denominator = denominator, int(whole) * denominator + earlier
     return None
 
 
@@ -78,8 +84,8 @@ def column(values: Iterable[Any]) -> str:
 
 def table(rows: Iterable[Sequence[Any]], header: Sequence[Any] | None = None) -> str:
     """A Markdown table. Columns of words are set flush left, the others flush right."""
-    body = [[written(cell) for cell in row] for row in rows]
-    rule = ["--:" if any(_OPEN in cell for cell in cells) else ":--" for cells in zip(*body, strict=True)]
+    body = [list(map(written, row)) for row in rows]
+    rule = ["--:" if _OPEN in "".join(cells) else ":--" for cells in zip(*body, strict=True)]
     top = [written(cell) for cell in header] if header else [""] * len(rule)
     return "\n" + "".join(f"\n| {' | '.join(line)} |" for line in [top, rule, *body]) + "\n\n"
 

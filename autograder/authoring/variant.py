@@ -46,9 +46,9 @@ def _kinds_made(rule: Rule, arguments: bytes) -> list[Kind[Any]]:
 
 
 class Variant:
-    """Solves the problem for the given data."""
+    """Solves the problem for the given data. One that is `unsolved` has no key, and is only fit for a sheet."""
 
-    def __init__(self, problem: Problem, given: Given) -> None:
+    def __init__(self, problem: Problem, given: Given, *, unsolved: bool = False) -> None:
         self.problem, self.given = problem, given
         self.scope = Scope(self, given)
         self.kinds: dict[str, Kind[Any]] = {}
@@ -62,7 +62,7 @@ class Variant:
         self.key: dict[str, Any] = {}
         self._results: dict[Rule, Any] = {}
         try:
-            for name in problem.steps:
+            for name in () if unsolved else problem.steps:
                 self.key[name] = self.scope[name]
         except BaseException:
             with blaming(problem.path, f"{problem.id} can't be solved at step {name}"):
@@ -145,12 +145,12 @@ class Variant:
         }
 
     @classmethod
-    def thaw(cls, problem: Problem, frozen: Frozen) -> "Variant":
+    def thaw(cls, problem: Problem, frozen: Frozen, *, unsolved: bool = False) -> "Variant":
         """What was issued, solved by today's code."""
         with blaming(problem.path, f"{problem.id} differs from what was issued"):
             if gone := [name for name in frozen["key"] if name not in problem.steps]:
                 raise ValueError(f"The step {gone[0]} is gone.")
-        variant = cls(problem, problem.defaults | frozen["given"])
+        variant = cls(problem, problem.defaults | frozen["given"], unsolved=unsolved)
         variant.arrange(frozen["orders"])
         variant.options = {name: tuple(options) for name, options in frozen["options"].items()}
         return variant

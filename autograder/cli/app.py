@@ -96,7 +96,7 @@ def main() -> None:
     # Settings need no plugins, and looking for them reads every installed package's metadata.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Little here forms cycles, so the search for them can be rare, and at exit is skipped.
-    gc.set_threshold(50_000)
+    gc.set_threshold(150_000)
     atexit.register(gc.freeze)
 
 

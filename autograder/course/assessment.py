@@ -57,7 +57,7 @@ class Entry:
                 offer_choices(variant, name, count, Random(f"{seed} {name}"))
         return variant
 
-    def thaw(self, frozen: Frozen) -> Variant:
+    def thaw(self, frozen: Frozen, *, unsolved: bool = False) -> Variant:
         """What was issued, solved by today's code, at today's tolerances."""
         if frozen["problem"] != self.problem.id:
             raise self.file.fault(
@@ -66,7 +66,7 @@ class Entry:
                 f"`autograder reissue {self.file.path.name} --problem {self.name}`.",
             )
         try:
-            variant = self.retune(Variant.thaw(self.problem, frozen))
+            variant = self.retune(Variant.thaw(self.problem, frozen, unsolved=unsolved))
         except ProblemError as error:
             raise ProblemError(
                 f"{error}\nIts code must still fit what was issued. Mend it, or replace the problem with "

@@ -1,6 +1,7 @@
 """Where things are in a course's folder."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from autograder import files
@@ -45,7 +46,7 @@ class Folders:
     def private(self) -> Path:
         return self.root / "private"
 
-    @property
+    @cached_property
     def staging(self) -> Path:
         """Files wait here until they are whole."""
         return self.private / ".partial"

@@ -65,15 +65,17 @@ class Job:
             exam.assessment, mode, cover, [(slot, variants[own], exam.code(*own)) for slot, own in ids]
         )
 
-    def document(self) -> Document:
-        return Document(self.mode, self.cover, [self._question(*slot) for slot in self.slots])
+    def document(self, *, solved: bool = False) -> Document:
+        """A sheet's problems are not solved, unless that is asked for."""
+        unsolved = self.mode is Mode.SHEET and not solved
+        return Document(self.mode, self.cover, [self._question(*slot, unsolved) for slot in self.slots])
 
     def render(self, format: str) -> bytes:
         return self.assessment.workshop.renderer.render(self.document(), format)
 
-    def _question(self, slot: Slot, stored: Stored, code: str) -> Question:
+    def _question(self, slot: Slot, stored: Stored, code: str, unsolved: bool) -> Question:
         entry = self.assessment.entries[slot.name]
-        variant = entry.thaw(stored.frozen)
+        variant = entry.thaw(stored.frozen, unsolved=unsolved)
         if self.mode is not Mode.SHEET and (changes := key_changes(entry, stored, variant)):
             raise CodeChanged(
                 f"The code of {slot.name} has changed, and with it the key of {changes[0]}. See what that moves "
@@ -133,7 +135,10 @@ def _write(task: tuple[Job, Path, Sequence[str]]) -> tuple[list[Path], list[tupl
     job, stem, formats = task
     folders, renderer, document = job.assessment.folders, job.assessment.workshop.renderer, job.document()
     try:
-        paths = [folders.write(Path(f"{stem}.{each}"), renderer.render(document, each)) for each in formats]
+        paths = [
+            folders.write(stem.with_name(f"{stem.name}.{each}"), renderer.render(document, each))
+            for each in formats
+        ]
     except ProblemError as error:
         raise ProblemError(f"{error}\nThis came up on the sheet of {stem.name}.") from error
     keys = []

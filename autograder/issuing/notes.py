@@ -15,7 +15,7 @@ def unfollowed(exam: Exam, sheets: Collection[Sheet], variants: dict[VariantId, 
     oldest: dict[str, VariantId] = {}
     outdated = False
     for sheet in sorted(sheets, key=lambda sheet: sheet.key or float("inf")):
-        oldest = {s.name: sheet.variant_id(s) for s in exam.slots(sheet)} | oldest
+        oldest |= {slot.name: sheet.variant_id(slot) for slot in exam.slots(sheet) if slot.name not in oldest}
         names = [slot.name for slot in sheet.slots]
         outdated = outdated or names != picks(exam, sheet.holder, names, trim=True)
     if outdated:

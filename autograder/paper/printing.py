@@ -74,7 +74,7 @@ def lay_out(
     require_extra()
     current = issue(exam, draft=draft, progress=progress)
     jobs = [Job.of(exam, mode, sheet, current.variants, who.student) for who, sheet in current.sheets.items()]
-    everything = [list(asked_in(job.document().questions)) for job in jobs]
+    everything = [list(asked_in(job.document(solved=True).questions)) for job in jobs]
     sizes = Sizes(asked for own in everything for asked in own)
     identity = identity_field(exam.course.students(), sizes) if exam.settings.versions else None
     booklets, frozen = [], {}

@@ -23,7 +23,7 @@ problem = Problem(
 def dag(rng: Rng) -> Given:
     nodes = list(["ABCDE", "VWXYZ", "QRSTU"][rng.integers(3)])
     pairs = list(combinations(rng.permutation(nodes).tolist(), 2))
-    edges = sorted(pairs[index] for index in rng.choice(len(pairs), 5, replace=False))
+    edges = sorted(pairs[index] for index in rng.permutation(len(pairs))[:5].tolist())
     parents = graphs.factorization(nodes, edges)
     require({node for edge in edges for node in edge} == set(nodes))
     require(max(map(len, parents.values())) in (2, 3))

@@ -54,7 +54,7 @@ problem = Problem(
 @problem.draw
 def observations(rng: Rng) -> Given:
     story = list(STORIES)[rng.integers(1, len(STORIES))]
-    x = sorted(rng.choice(range(1, 12), 5, replace=False).tolist())
+    x = sorted((1 + rng.permutation(11)[:5]).tolist())
     line = rng.uniform(*STORIES[story].intercepts), rng.uniform(*STORIES[story].slopes)
     y = [round(regression.predict(*line, value) + rng.normal(0, 1.6 * abs(line[1]))) for value in x]
     fit = regression.fit_simple(x, y)

@@ -24,6 +24,8 @@ _OFFSETS = (0.3719427, -0.4138651, 1.3072943, -1.7146389, 2.9183517, -3.1067231)
 def paired(value: Expression, key: Expression) -> Expression | None:
     """The value in the key's shape, if it has the key's terms."""
     if value.is_polynomial and key.is_polynomial:
+        if value.written is None and value.monomials == key.monomials:
+            return value
         own = dict(value.terms)
         numbers = [own.pop(monomial, 0.0) for monomial, _ in key.terms]
         return None if any(own.values()) else key.with_numbers(numbers)

@@ -27,14 +27,18 @@ class Expression:
     terms: Terms
     written: "Tree | None" = field(compare=False)
     is_polynomial: bool = field(compare=False)
+    monomials: tuple[Monomial, ...] = field(compare=False)
     numbers: tuple[float, ...] = field(compare=False)
     """The coefficients, those inside function calls too."""
 
     def __init__(self, terms: Terms, written: "Tree | None" = None) -> None:
         # Marking makes thousands a second, and one update is far quicker than frozen fields are.
         flat = is_polynomial(terms)
-        numbers = tuple([number for _, number in terms]) if flat else coefficients(terms)
-        vars(self).update(terms=terms, written=written, is_polynomial=flat, numbers=numbers)
+        monomials, numbers = zip(*terms, strict=True) if terms else ((), ())
+        numbers = numbers if flat else coefficients(terms)
+        vars(self).update(
+            terms=terms, written=written, is_polynomial=flat, monomials=monomials, numbers=numbers
+        )
 
     @classmethod
     def linear(cls, constant: float, /, **slopes: float) -> "Expression":
@@ -67,13 +71,9 @@ class Expression:
     def tree(self) -> Tree:
         return tree_of(self.terms) if self.written is None else self.written
 
-    @cached_property
-    def _monomials(self) -> list[Monomial]:
-        return [monomial for monomial, _ in self.terms]
-
     def with_numbers(self, numbers: Sequence[float]) -> "Expression":
         if self.is_polynomial:
-            return Expression(tuple(zip(self._monomials, map(float, numbers), strict=True)))
+            return Expression(tuple(zip(self.monomials, map(float, numbers), strict=True)))
         remaining = iter(numbers)
         return Expression(mapped(self.terms, lambda _: float(next(remaining))))
 

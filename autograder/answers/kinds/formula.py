@@ -63,7 +63,7 @@ class Formula(Numeric[Expression]):
             return Expression.linear(result)
         for number in result.numbers:
             finite(number)
-        for monomial, _ in result.terms:
+        for monomial in result.monomials:
             for base, _ in monomial:
                 if isinstance(base, str) and base not in self.variables:
                     raise ValueError(f"{result} has variables other than {', '.join(self.variables)}.")
@@ -123,8 +123,6 @@ class Formula(Numeric[Expression]):
         return value.with_numbers(numbers)
 
     def align(self, value: Expression, key: Expression) -> Expression | None:
-        if value is key:
-            return key
         return Comparison(self.variables, self.positive).aligned(value, key, far=True)
 
     def matches(self, value: Expression, key: Expression) -> bool:

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
 
 from autograder.answers import rounding
 from autograder.answers.arguments import check_unit, distinct_names, finite
@@ -54,8 +53,7 @@ class Number(Bounded[float]):
             if not set(self.allow) <= ON_REQUEST.keys():
                 raise ValueError(f"allow takes only {', '.join(ON_REQUEST)}, not {self.allow!r}.")
 
-    def value(self, result: Any) -> float:
-        return finite(result)
+    value = staticmethod(finite)
 
     def dump(self, value: float) -> float:
         return value
