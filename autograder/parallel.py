@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -26,7 +27,7 @@ Progress = Callable[[str, int, int], None]
 
 # All must fit in 1 GB. A worker that typesets takes 160 MB, of which a forked one shares nearly half.
 MAX_WORKERS, _MAX_FORKED = 5, 8
-_CHUNKS, _LARGEST_CHUNK = 128, 16  # Small enough that the workers finish together.
+_LARGEST_BATCH = 16
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
 
 
@@ -45,17 +46,33 @@ def run(
 
     `few` jobs take less time than starting the workers would, so they run here.
     """
-    here = len(jobs) <= few or os.cpu_count() == 1
-    for done, result in enumerate(map(function, jobs) if here else _in_workers(function, jobs), 1):
+    return run_batches(partial(_each, function), jobs, doing, progress, few)
+
+
+def run_batches(
+    function: Callable[[Sequence[Job]], Sequence[Result]],
+    jobs: Sequence[Job],
+    doing: str,
+    progress: Progress = no_progress,
+    few: int = 24,
+) -> Iterator[Result]:
+    """The same, for a function of several jobs. It gains a tenth by doing like things in a row."""
+    batches = list(_batches(jobs))
+    if len(jobs) <= few or os.cpu_count() == 1:
+        results: Iterator[Sequence[Result]] = map(function, batches)
+    else:
+        results = (_in_copies if _can_fork() else _in_fresh_processes)(function, batches)
+    for done, result in enumerate(chain.from_iterable(results), 1):
         progress(doing, done, len(jobs))
         yield result
 
 
-def _in_workers(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    size = min(len(jobs) // _CHUNKS + 1, _LARGEST_CHUNK)
-    chunks = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-    for results in (_in_copies if _can_fork() else _in_fresh_processes)(partial(_each, function), chunks):
-        yield from results
+def _batches(jobs: Sequence[Job]) -> Iterator[Sequence[Job]]:
+    """They shrink towards the end, so that the workers finish together."""
+    start, shares = 0, 3 * min(os.cpu_count() or 1, _MAX_FORKED)
+    while start < len(jobs):
+        size = min((len(jobs) - start) // shares + 1, _LARGEST_BATCH)
+        yield jobs[start : (start := start + size)]
 
 
 def _can_fork() -> bool:

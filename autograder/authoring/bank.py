@@ -51,8 +51,8 @@ class Bank:
                 b"'", b'"'
             ):
                 raise error
-        if path := _bank_files().get(id):
-            return load(path, BANK)
+        if bank_file := _bank_files().get(id):
+            return load(bank_file, BANK)
         known = [problem.id for problem in self.all()]
         faults = "".join(f"\nThis file did not load: {error}" for error in self.broken.values())
         raise UnknownProblem(

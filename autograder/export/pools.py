@@ -52,7 +52,7 @@ def export(
     ]
     alone = "Asked alone for the problem's points, with the earlier results given (choose with --step)"
     changes = dict.fromkeys(Change(alone, f"{problem}.{step}") for problem, step in asked.items())
-    items = _noting(changes, parallel.run(_write, jobs, "Exporting", progress, _FEW))
+    items = _noting(changes, parallel.run_batches(_write, jobs, "Exporting", progress, _FEW))
     groups = [
         Group(
             f"g{exam.code('export', *(entry.name for entry in members))}",
@@ -118,12 +118,12 @@ def _numbered(number: int, count: int) -> str:
     return str(number).zfill(len(str(count)))
 
 
-def _write(job: tuple[Assessment, Format, Order]) -> WrittenItem:
-    assessment, format, order = job
+def _write(jobs: Sequence[tuple[Assessment, Format, Order]]) -> list[WrittenItem]:
+    assessment, format, _ = jobs[0]
     renderer = assessment.workshop.renderer
-    item, changes = make_item(assessment.entries[order.problem], order, typesetter(renderer))
-    written = format.item(renderer, item)
-    return replace(written, changes=changes + written.changes)
+    made = [make_item(assessment.entries[order.problem], order, typesetter(renderer)) for _, _, order in jobs]
+    written = [(format.item(renderer, item), changes) for item, changes in made]
+    return [replace(item, changes=changes + item.changes) for item, changes in written]
 
 
 def _changed_settings(exam: Exam, format: Format) -> list[Change]:

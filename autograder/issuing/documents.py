@@ -26,6 +26,9 @@ from autograder.rendering import (
     data_file_name,
 )
 
+Outcome = tuple[list[Path], list[tuple[str, str]], bool]
+"""The files written, a solution's keys by item, and whether the name could be drawn."""
+
 
 class CodeChanged(AutograderError):
     """Changed code would move keys or marks, and the instructor has not accepted that."""
@@ -118,7 +121,7 @@ def write_all(
     tasks = [(job, stem, formats) for stem, job in jobs.items()]
     lacking = []
     for (job, _, _), (paths, keys, drawn) in zip(
-        tasks, parallel.run(_write, tasks, "Rendering", progress), strict=True
+        tasks, parallel.run_batches(_write, tasks, "Rendering", progress), strict=True
     ):
         written.paths += paths
         lacking += [] if drawn else [job.cover.id]
@@ -131,27 +134,29 @@ def write_all(
         )
 
 
-def _write(task: tuple[Job, Path, Sequence[str]]) -> tuple[list[Path], list[tuple[str, str]], bool]:
-    job, stem, formats = task
-    folders, renderer, document = job.assessment.folders, job.assessment.workshop.renderer, job.document()
+def _write(tasks: Sequence[tuple[Job, Path, Sequence[str]]]) -> list[Outcome]:
+    (first, _, formats), documents = tasks[0], [job.document() for job, _, _ in tasks]
     try:
-        paths = [
-            folders.write(stem.with_name(f"{stem.name}.{each}"), renderer.render(document, each))
-            for each in formats
-        ]
+        contents = {each: first.assessment.workshop.renderer.render_all(documents, each) for each in formats}
     except ProblemError as error:
-        raise ProblemError(f"{error}\nThis came up on the sheet of {stem.name}.") from error
-    keys = []
+        if len(tasks) > 1:
+            return [outcome for task in tasks for outcome in _write([task])]
+        raise ProblemError(f"{error}\nThis came up on the sheet of {tasks[0][1].name}.") from error
+    return [
+        _write_files(job, stem, documents[place], {each: contents[each][place] for each in formats})
+        for place, (job, stem, _) in enumerate(tasks)
+    ]
+
+
+def _write_files(job: Job, stem: Path, document: Document, contents: Mapping[str, bytes]) -> Outcome:
+    files, keys = {f"{stem.name}.{each}": content for each, content in contents.items()}, []
     for question in document.questions:
         if job.mode is Mode.SOLUTION:
-            keys += [
-                (f"{question.name}.{step}", question.variant.printed_key(step)) for step in question.points
-            ]
+            keys += [(f"{question.name}.{step}", question.variant.printed_key(step)) for step in question.points]
         elif job.mode is Mode.SHEET and (data := data_file(question.variant)):
-            paths.append(
-                folders.write(stem.with_name(data_file_name(job.cover.file_stem, question.name)), data)
-            )
-    return paths, keys, "pdf" not in formats or can_draw(job.cover.name)
+            files[data_file_name(job.cover.file_stem, question.name)] = data
+    paths = [job.assessment.folders.write(stem.with_name(name), content) for name, content in files.items()]
+    return paths, keys, "pdf" not in contents or can_draw(job.cover.name)
 
 
 def _same(variant: Variant, name: str, old: Any, new: Any) -> bool:

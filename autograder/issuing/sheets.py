@@ -1,5 +1,6 @@
 """Issues sheets. What is on record is read back; only what is missing is drawn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -93,16 +94,16 @@ def _draw_missing(
         ids = (sheet.variant_id(slot) for slot in exam.slots(sheet))
         if seeds := {id: exam.seed("variant", *id) for id in ids if id not in variants}:
             jobs.append((exam.assessment, seeds))
-    return {
-        id: stored for drawn in parallel.run(_draw, jobs, "Drawing", progress) for id, stored in drawn.items()
-    }
+    drawn = parallel.run_batches(_draw, jobs, "Drawing", progress)
+    return {id: stored for own in drawn for id, stored in own.items()}
 
 
-def _draw(job: tuple[Assessment, dict[VariantId, int]]) -> dict[VariantId, Stored]:
-    assessment, seeds = job
+def _draw(jobs: Sequence[tuple[Assessment, dict[VariantId, int]]]) -> list[dict[VariantId, Stored]]:
+    seeds = {id: seed for _, own in jobs for id, seed in own.items()}
     drawn = {}
-    for id, seed in seeds.items():
-        entry = assessment.entries[id.name]
-        frozen = entry.draw(seed).freeze() | {"pinned": entry.settings.given is not None}
-        drawn[id] = Stored(entry.fingerprint, to_json(frozen))
-    return drawn
+    for name, entry in jobs[0][0].entries.items():
+        variants = {id: entry.draw(seed) for id, seed in seeds.items() if id.name == name}
+        for id, variant in variants.items():
+            frozen = variant.freeze() | {"pinned": entry.settings.given is not None}
+            drawn[id] = Stored(entry.fingerprint, to_json(frozen))
+    return [{id: drawn[id] for id in own} for _, own in jobs]

@@ -1,7 +1,7 @@
 """One pipeline for every document: content, then a template, then HTML or PDF."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -38,6 +38,7 @@ class Renderer:
             lstrip_blocks=True,
             auto_reload=False,
             cache_size=-1,
+            optimized=False,
         )
         self.environment.filters["base64"] = lambda text: b64encode(text.encode()).decode()
         self.environment.globals.update(asset=cache(self._asset), asset_base64=cache(self._asset_base64))
@@ -48,16 +49,20 @@ class Renderer:
         self.typst_setter = Typesetter(markup.to_typst, markup.to_typst_inline, for_figures, drawable)
 
     def render(self, document: Document, format: str) -> bytes:
+        return self.render_all([document], format)[0]
+
+    def render_all(self, documents: Sequence[Document], format: str) -> list[bytes]:
+        """Stage by stage, which is quicker than one document after another."""
+        names = [f"{document.mode}.{'html' if format == 'html' else 'typ'}" for document in documents]
         if format == "html":
-            return self.page(f"{document.mode}.html", **_values(self.html_setter, document))
-        cover = document.cover
-        name, notes = cover.name if can_draw(cover.name) else "", tuple(map(drawable, cover.notes))
-        document = replace(document, cover=replace(cover, name=name, id=drawable(cover.id), notes=notes))
-        return self.pdf(f"{document.mode}.typ", **_values(self.typst_setter, document))
+            filled = zip(names, _values(self.html_setter, documents), strict=True)
+            return [self.page(name, **values) for name, values in filled]
+        filled = zip(names, _values(self.typst_setter, list(map(_drawable, documents))), strict=True)
+        return list(map(compile_pdf, [self._typst(name, values) for name, values in filled]))
 
     def html(self, document: Document, template: str, **values: Any) -> str:
         """The document in a template that extends its mode's."""
-        return self.text(template, **_values(self.html_setter, document), **values)
+        return self.text(template, **_values(self.html_setter, [document])[0], **values)
 
     def as_seen(self, question: Question) -> Content:
         """All that a student's sheet shows of a question."""
@@ -76,8 +81,11 @@ class Renderer:
             yield from map(_encode, self.environment.get_template(template).generate(values))
 
     def pdf(self, template: str, **values: Any) -> bytes:
+        return compile_pdf(self._typst(template, values))
+
+    def _typst(self, template: str, values: dict[str, Any]) -> str:
         with _template_faults(template):
-            return compile_pdf(self.typst_environment.get_template(template).render(values))
+            return self.typst_environment.get_template(template).render(values)
 
     def _path(self, name: str) -> Path:
         return next((folder / name for folder in self.folders if (folder / name).is_file()), TEMPLATES / name)
@@ -89,15 +97,28 @@ class Renderer:
         return Markup(b64encode(self._path(name).read_bytes()).decode())
 
 
-def _values(setter: Typesetter, document: Document) -> dict[str, Any]:
-    """What the document's template is handed."""
-    cover = document.cover
-    return {
-        "cover": cover,
-        "questions": [setter.question(each, document.mode, cover.file_stem) for each in document.questions],
-        "total": show_points(add_points(question.total for question in document.questions)),
-        "instructions": setter.block(cover.instructions),
+def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str, Any]]:
+    """What each document's template is handed. All variants of a problem are set in a row."""
+    placed = [(question, document) for document in documents for question in document.questions]
+    contents = {
+        (id(question), id(document)): setter.question(question, document.mode, document.cover.file_stem)
+        for question, document in sorted(placed, key=lambda pair: pair[0].name)
     }
+    return [
+        {
+            "cover": document.cover,
+            "questions": [contents[id(question), id(document)] for question in document.questions],
+            "total": show_points(add_points(question.total for question in document.questions)),
+            "instructions": setter.block(document.cover.instructions),
+        }
+        for document in documents
+    ]
+
+
+def _drawable(document: Document) -> Document:
+    cover = document.cover
+    name, notes = cover.name if can_draw(cover.name) else "", tuple(map(drawable, cover.notes))
+    return replace(document, cover=replace(cover, name=name, id=drawable(cover.id), notes=notes))
 
 
 def _typst_value(value: Any) -> str:
