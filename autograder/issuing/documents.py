@@ -152,7 +152,9 @@ def _write_files(job: Job, stem: Path, document: Document, contents: Mapping[str
     files, keys = {f"{stem.name}.{each}": content for each, content in contents.items()}, []
     for question in document.questions:
         if job.mode is Mode.SOLUTION:
-            keys += [(f"{question.name}.{step}", question.variant.printed_key(step)) for step in question.points]
+            keys += [
+                (f"{question.name}.{step}", question.variant.printed_key(step)) for step in question.points
+            ]
         elif job.mode is Mode.SHEET and (data := data_file(question.variant)):
             files[data_file_name(job.cover.file_stem, question.name)] = data
     paths = [job.assessment.folders.write(stem.with_name(name), content) for name, content in files.items()]

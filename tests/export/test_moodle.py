@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 from html import unescape
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 import pytest
 from hypothesis import given
@@ -147,3 +148,12 @@ def test_a_formula_and_a_region_are_asked_by_their_numbers(export):
 def test_a_mistake_that_meets_the_key_costs_nothing(export):
     (crabs,) = export.moodle(CRABS.replace("2.0, 3.0, 4.0", "3.0, 4.0"))
     assert {answer.percent for answer in crabs.parts["a"][0].answers} == {100}
+
+
+def test_a_space_between_two_tags_survives_a_parser_that_drops_blank_pieces(export):
+    export.course.write("templates/export/solution.html", "<b>one</b> <i>two</i> [[x]]> <b>three</b>")
+    export.moodle(CRABS)
+    parser, pieces = expat.ParserCreate(), []
+    parser.CharacterDataHandler = pieces.append
+    parser.Parse((export.course / "private/quiz/moodle.xml").read_bytes(), True)
+    assert "<b>one</b> <i>two</i> [[x]]> <b>three</b>" in "".join(filter(str.strip, pieces))
