@@ -42,7 +42,7 @@ class Job:
     mode: Mode
     cover: Cover
     slots: list[tuple[Slot, Stored, str]]
-    """Each problem with its variant and its public code."""
+    """Each problem with its variant and, on a sheet, its public code."""
     marks: Mapping[str, Marked] = field(default_factory=dict)
 
     @classmethod
@@ -65,7 +65,10 @@ class Job:
         )
         ids = [(slot, sheet.variant_id(slot)) for slot in exam.slots(sheet)]
         return cls(
-            exam.assessment, mode, cover, [(slot, variants[own], exam.code(*own)) for slot, own in ids]
+            exam.assessment,
+            mode,
+            cover,
+            [(slot, variants[own], exam.code(*own) if mode is Mode.SHEET else "") for slot, own in ids],
         )
 
     def document(self, *, solved: bool = False) -> Document:

@@ -47,13 +47,19 @@ def solutions(
     with exam.course.taking_turns():
         current = _issue(exam, draft, progress)
         jobs = _jobs(exam, Mode.SOLUTION, current, folder / "solutions", draft)
-        written, rows = Written(notes=current.notes), []
-        keys_of = list(write_all(exam, jobs, formats, written, progress))
-        for job, keys in zip(jobs.values(), keys_of, strict=True):
-            version = [job.cover.version] if job.cover.version else []
-            rows += [[job.cover.version or job.cover.id, item, key, *version] for item, key in keys]
+        written = Written(notes=current.notes)
+        rows = (
+            [job.cover.version, item, key, job.cover.version]
+            if job.cover.version
+            else [job.cover.id, item, key]
+            for job, keys in zip(
+                jobs.values(), write_all(exam, jobs, formats, written, progress), strict=True
+            )
+            for item, key in keys
+        )
         header = ["student", "item", "answer", *(["version"] if exam.settings.versions else [])]
-        written.paths.append(exam.write(folder / "key.csv", write_csv(header, rows)))
+        table = write_csv(header, rows)
+        written.paths.append(exam.write(folder / "key.csv", table))
     return written
 
 
