@@ -64,7 +64,7 @@ class Intervals:
     @property
     def boundaries(self) -> tuple[float, ...]:
         """The finite ends, in order."""
-        return tuple([end for piece in self.pieces for end in piece if math.isfinite(end)])
+        return tuple(filter(math.isfinite, sum(self.pieces, ())))
 
     def with_boundaries(self, boundaries: Sequence[float]) -> "Intervals":
         remaining = iter(boundaries)

@@ -3,10 +3,12 @@
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 _WIDE = Context(prec=800, rounding=ROUND_HALF_UP)
 
 
+@lru_cache(maxsize=1024)
 def fixed(number: float, places: int) -> str:
     """To so many decimal places, with ties away from zero. Negative places round to tens and so on."""
     if 0 <= places <= 6 and 1 < (digits := abs(number) * 10**places) < 1e9 and abs(digits % 1 - 0.5) > 1e-4:

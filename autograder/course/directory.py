@@ -7,7 +7,6 @@ from functools import cached_property
 from autograder.errors import AutograderError, suggest
 from autograder.record.decisions import Decision
 from autograder.record.students import Student
-from autograder.tables.headings import words
 
 # An LMS's number could be another student's institutional id, so it is never taken for one.
 _SEARCHED = {
@@ -25,6 +24,8 @@ class NoMatch(AutograderError):
 
 def name_key(name: str) -> str:
     """A name without case, accents, apostrophes or the order of its words."""
+    from autograder.tables.headings import words  # Most commands look up no name, and read no table.
+
     return " ".join(sorted(words(name.replace("'", "").replace("’", ""))))
 
 

@@ -51,7 +51,11 @@ def between(start: Point, end: Point, share: float) -> Point:
 
 
 def path(points: Sequence[Point]) -> str:
-    return ("M%.2f %.2f" + " %.2f %.2f" * (len(points) - 1)) % tuple(chain(*points)) if points else ""
+    return (
+        ("M%.2f %.2f" + " %.2f %.2f" * (len(points) - 1)) % tuple(chain.from_iterable(points))
+        if points
+        else ""
+    )
 
 
 def outline(points: Sequence[Point]) -> str:

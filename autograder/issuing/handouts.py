@@ -13,7 +13,6 @@ from autograder.issuing.sheets import Issue, issue
 from autograder.markup import MarkupError, to_html
 from autograder.parallel import Progress, no_progress
 from autograder.rendering import Mode, merge_for_printing
-from autograder.tables import write_csv
 
 
 def generate(
@@ -43,6 +42,8 @@ def solutions(
     exam: Exam, formats: Sequence[str] = ("pdf",), *, draft: bool = False, progress: Progress = no_progress
 ) -> Written:
     """Write each sheet's worked solution, and key.csv in the layout that `grade` reads."""
+    from autograder.tables import write_csv
+
     folder = exam.private / "draft" if draft else exam.private
     with exam.course.taking_turns():
         current = _issue(exam, draft, progress)

@@ -33,7 +33,15 @@ def results(
         first = variant.result(step, rule)
     except Exception:
         first = None
-    return [first, *_Trial(variant, step, rule, names, boxes).endpoints(first)] if moves else [first]
+    if not moves:
+        return [first]
+    trial = _Trial(variant, step, rule, names, boxes)
+    if len(trial.names) < len(names):  # What stands only on inputs that can't move keeps the key's value.
+        needs, moving = variant.problem.needs, set(trial.names)
+        trial.between = [
+            link for link in trial.between if not moving.isdisjoint(needs(link.inputs, step.name))
+        ]
+    return [first, *trial.endpoints(first)]
 
 
 class _Trial:

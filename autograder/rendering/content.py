@@ -15,7 +15,6 @@ from autograder.figures import as_figure
 from autograder.marking import CREDITED
 from autograder.markup import escape
 from autograder.rendering.document import Marked, Mode, Question, add_points, show_points
-from autograder.tables import write_csv
 
 Content = dict[str, Any]
 
@@ -29,6 +28,8 @@ def data_file(variant: Variant) -> bytes | None:
     """The student's own data as CSV, if the problem comes with any."""
     if (rule := variant.problem.dataset) is None:
         return None
+    from autograder.tables import write_csv
+
     with blaming(variant.problem.path, f"the data file of {variant.problem.id}"):
         variant.problem.refuse_keys(rule.inputs, "The data file")
         columns = rule(variant.scope)

@@ -1,3 +1,5 @@
+from statistics import NormalDist
+
 from autograder import (
     Choice,
     Expression,
@@ -11,7 +13,7 @@ from autograder import (
     Rng,
     require,
 )
-from autograder.reference import bayes, descriptive, discriminant, distributions
+from autograder.reference import bayes, descriptive, discriminant
 from autograder.reference.linear import Line
 
 Sample = list[float]
@@ -232,10 +234,9 @@ def densities(
     span = min(mean_a, mean_b) - 3 * sd, max(mean_a, mean_b) + 3 * sd
     alt = "Each species' normal density times its prior. The curves cross at the boundary."
     plot = Plot(alt, "weight (kg)", "prior × density", x_range=span, size=(190, 130))
-    plot.curve(lambda x: prior_a * distributions.normal_density(x, mean_a, variance), label="A")
-    plot.curve(
-        lambda x: (1 - prior_a) * distributions.normal_density(x, mean_b, variance), dash="dashed", label="B"
-    )
+    density_a, density_b = NormalDist(mean_a, sd).pdf, NormalDist(mean_b, sd).pdf
+    plot.curve(lambda x: prior_a * density_a(x), label="A")
+    plot.curve(lambda x: (1 - prior_a) * density_b(x), dash="dashed", label="B")
     return plot.vline(boundary, dash="dotted")
 
 

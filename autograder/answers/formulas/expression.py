@@ -80,15 +80,12 @@ class Expression:
     @property
     def constant(self) -> float:
         """The term without a variable."""
-        return self.coefficient("", 0)
+        return float(self.terms[self.monomials.index(())][1]) if () in self.monomials else 0.0
 
     def coefficient(self, variable: str, power: int = 1) -> float:
         """The coefficient of the term in that power of that variable alone, or 0 if there is none."""
         wanted = ((variable, power),) if power else ()
-        for monomial, number in self.terms:
-            if monomial == wanted:
-                return float(number)
-        return 0.0
+        return float(self.terms[self.monomials.index(wanted)][1]) if wanted in self.monomials else 0.0
 
     def latex(self, digits: int = 6) -> str:
         """As LaTeX without dollar signs, to so many significant digits."""

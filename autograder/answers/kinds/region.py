@@ -117,5 +117,9 @@ def _ascend(numbers: Sequence[float]) -> bool:
     return all(a < b for a, b in pairwise(numbers))
 
 
-def _shape(region: Intervals) -> list[bool]:
-    return [math.isfinite(end) for piece in region.pieces for end in piece]
+def _shape(region: Intervals) -> tuple[int, bool, bool]:
+    """Only the outermost ends can be infinite."""
+    pieces = region.pieces
+    return (
+        (len(pieces), pieces[0][0] == -math.inf, pieces[-1][1] == math.inf) if pieces else (0, False, False)
+    )
