@@ -93,7 +93,7 @@ def table(rows: Iterable[Sequence[Any]], header: Sequence[Any] | None = None) ->
 def written(value: Any) -> str:
     """Any value that a template prints. Strings are the author's own Markdown."""
     if type(value) is float or type(value) is int:
-        return f"{_OPEN}{_digits(value)}{_CLOSE}"
+        return latex(_digits(value))
     if isinstance(value, str):
         return value
     if hasattr(value, "tolist"):

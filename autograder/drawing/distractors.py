@@ -27,8 +27,8 @@ def choices(variant: Variant, name: str, count: int, random: Random) -> dict[str
     """
     kind = variant.kinds[name]
     right = kind.write(variant.key[name])
-    values = {right: _as_read(kind, variant.key[name], right)}
     wrong = _wrong_answers(variant, name, count, random)
+    values = wrong | {right: _as_read(kind, variant.key[name], right)}
     wanted = min(count - 1, len(wrong))
     if size := kind.numbers(values[right]):
         below = [text for text, value in wrong.items() if kind.numbers(value) < size]
@@ -38,7 +38,7 @@ def choices(variant: Variant, name: str, count: int, random: Random) -> dict[str
     else:
         options = [right, *list(wrong)[:wanted]]
     random.shuffle(options)
-    return {text: (wrong | values)[text] for text in options}
+    return {text: values[text] for text in options}
 
 
 def _wrong_answers(variant: Variant, name: str, count: int, random: Random) -> dict[str, Any]:

@@ -12,23 +12,19 @@ from autograder.marking.ranges import merged, point, widened
 
 def honest_trail(variant: Variant) -> Trail:
     """All that rounding can lead to. What drawing the variant worked out is kept until its kinds change."""
-    return _last_trail(variant, tuple(map(id, variant.kinds.values())))[0]
+    return _last_trail(variant, tuple(variant.kinds.values()))
 
 
 @lru_cache(maxsize=1)
-def _last_trail(variant: Variant, kind_ids: tuple[int, ...]) -> tuple[Trail, list[Kind[Any]]]:
-    """It holds on to the kinds, so that no others get their ids."""
-    return Trail(variant), list(variant.kinds.values())
+def _last_trail(variant: Variant, kinds: tuple[Kind[Any], ...]) -> Trail:
+    return Trail(variant)
 
 
 def mistaken_values(variant: Variant, step: Step) -> Iterator[tuple[Mistake, Any]]:
     """What each named mistake gives on the key's values, where it applies."""
     for mistake in step.mistakes:
-        try:
+        with blaming(variant.problem.path, f"the mistake {mistake.rule.name} can't be worked out"):
             value = variant.result(step, mistake.rule)
-        except BaseException:
-            with blaming(variant.problem.path, f"the mistake {mistake.rule.name} can't be worked out"):
-                raise
         if value is not None:
             yield mistake, value
 

@@ -53,12 +53,12 @@ class Renderer:
 
     def render_all(self, documents: Sequence[Document], format: str) -> list[bytes]:
         """Stage by stage, which is quicker than one document after another."""
-        names = [f"{document.mode}.{'html' if format == 'html' else 'typ'}" for document in documents]
         if format == "html":
-            filled = zip(names, _values(self.html_setter, documents), strict=True)
-            return [self.page(name, **values) for name, values in filled]
-        filled = zip(names, _values(self.typst_setter, list(map(_drawable, documents))), strict=True)
-        return list(map(compile_pdf, [self._typst(name, values) for name, values in filled]))
+            filled = zip(documents, _values(self.html_setter, documents), strict=True)
+            return [self.page(f"{document.mode}.html", **values) for document, values in filled]
+        filled = zip(documents, _values(self.typst_setter, list(map(_drawable, documents))), strict=True)
+        sources = [self._typst(f"{document.mode}.typ", values) for document, values in filled]
+        return list(map(compile_pdf, sources))
 
     def html(self, document: Document, template: str, **values: Any) -> str:
         """The document in a template that extends its mode's."""

@@ -80,7 +80,7 @@ class Expression:
     @property
     def constant(self) -> float:
         """The term without a variable."""
-        return float(self.terms[self.monomials.index(())][1]) if () in self.monomials else 0.0
+        return self.coefficient("", 0)
 
     def coefficient(self, variable: str, power: int = 1) -> float:
         """The coefficient of the term in that power of that variable alone, or 0 if there is none."""
