@@ -24,7 +24,6 @@ if TYPE_CHECKING:
         judge,
     )
     from autograder.authoring import Bank, Given, Problem, Reject, Rng, require
-    from autograder.checking import check
     from autograder.course.course import Course
     from autograder.course.exam import Exam
     from autograder.course.roster import import_roster
@@ -35,6 +34,7 @@ if TYPE_CHECKING:
     from autograder.grading import Decide, feedback, grade, history, recorded
     from autograder.issuing import generate, reissue, solutions
     from autograder.marking import mark
+    from autograder.problem_checks import check
 
 __all__ = [
     "AutograderError",
@@ -83,8 +83,8 @@ __all__ = [
 ]
 
 _HOMES = (
-    "errors", "answers", "authoring", "figures", "marking", "drawing", "checking", "course.course", "course.exam",
-    "course.roster", "course.starting", "issuing", "grading",
+    "errors", "answers", "authoring", "figures", "marking", "drawing", "problem_checks", "course.course",
+    "course.exam", "course.roster", "course.starting", "issuing", "grading",
 )  # fmt: skip
 
 

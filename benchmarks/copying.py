@@ -27,9 +27,9 @@ from autograder import Bank, Course, Exam, draw, recorded
 from autograder.answers import Kind, plain
 from autograder.authoring import Problem, ProblemError, Variant
 from autograder.authoring.rule import Rule
-from autograder.checking import slip, work_through
 from autograder.drawing import mistaken_values
 from autograder.marking import mark
+from autograder.problem_checks import slip, work_through
 from autograder.record.results import ItemMark
 from autograder.record.students import Student
 from autograder.reporting import copying, keys, scripts

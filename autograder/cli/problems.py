@@ -11,8 +11,8 @@ from autograder.cli.app import FILE, main, progress_bar, say, say_wrote, show, s
 from autograder.errors import AutograderError
 
 if TYPE_CHECKING:
-    from autograder.checking import Report
     from autograder.course.workshop import Workshop
+    from autograder.problem_checks import Report
 
 _topic = click.option("--topic", default="", help="Only problems of this topic.")
 _seed = click.option("--seed", type=click.IntRange(0), default=0, show_default=True, help="Which variant.")
@@ -100,14 +100,14 @@ def check(ids: tuple[str, ...], n: int, seed: int) -> None:
 
     Example: autograder check lda-crabs -n 1000
     """
-    from autograder import checking
+    from autograder import problem_checks
 
     workshop = _workshop()
     problems = [workshop.problem(id) for id in ids] or workshop.search()
     failed = 0
     for problem in problems:
         with progress_bar() as progress:
-            report = checking.check(problem, n, seed, progress)
+            report = problem_checks.check(problem, n, seed, progress)
         _show_report(report)
         failed += bool(report.faults)
     say(f"{len(problems) - failed} of {len(problems)} problems pass.")

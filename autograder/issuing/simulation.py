@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from random import Random
 
-from autograder.checking import slip, work_through
 from autograder.course.exam import Exam
 from autograder.drawing import mistaken_values
 from autograder.issuing.sheets import issue
+from autograder.problem_checks import slip, work_through
 
 
 def simulate_class(exam: Exam, seed: int = 0) -> Iterator[list[str]]:

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 import pytest
 
 from autograder import Bank, Course, Exam, Number, mark
-from autograder.checking.students import work_through
 from autograder.export import pools
+from autograder.problem_checks.students import work_through
 
 CRABS = '[[problem]]\nid = "lda-crabs"\nname = "crabs"\n'
 PINNED = CRABS + "given = { a = [1.5, 2.5], b = [2.0, 3.0, 4.0], x_new = 2.5 }\n"

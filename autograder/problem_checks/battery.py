@@ -12,11 +12,11 @@ from random import Random
 
 from autograder import parallel
 from autograder.authoring import Problem, ProblemError, Variant, blaming, fill, load
-from autograder.checking import honesty, promises
-from autograder.checking.report import Fault, Report, Spread
 from autograder.drawing import draw, mistaken_values
 from autograder.errors import AutograderError
 from autograder.marking import mark
+from autograder.problem_checks import honesty, promises
+from autograder.problem_checks.report import Fault, Report, Spread
 from autograder.rendering import Cover, Document, Mode, Question, Renderer
 
 # Every variant gets every kind of check, at one of its steps. These get them at all steps, and in PDF.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from random import Random
 
 from autograder.authoring import Scope, Step, Variant
-from autograder.checking.students import slip, work_through
 from autograder.drawing import mistaken_values
 from autograder.marking import CREDITED, Verdict, is_constant, mark
+from autograder.problem_checks.students import slip, work_through
 
 # A printed table's value may differ from the exact one. A route that is further off is a wrong formula.
 _ROUTE_TOLERANCES, _ROUTE_SHARE = 20, 0.05
