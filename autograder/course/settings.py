@@ -1,12 +1,15 @@
 """The settings of course.toml and of an assessment's file."""
 
 from datetime import date, datetime, time
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from autograder.errors import suggest
+
+if TYPE_CHECKING:
+    from autograder.marking import MarkingOptions
 
 MAX_PROBLEMS = 200
 
@@ -124,6 +127,8 @@ class AssessmentSettings(Settings):
     versions: int | None = Field(None, ge=1, le=26)
     shuffle: bool = False
     follow_through: Share = 1
+    all_or_nothing: bool = False
+    negative_marks: Share = 0
     online: bool | None = None
     """Whether students answer on the server. Unset, they do if there is an opening time."""
     opens: Start | None = None
@@ -132,3 +137,10 @@ class AssessmentSettings(Settings):
     late_penalty: Share = 0
     regrade_deadline: End | None = None
     problem: list[ProblemSettings] = Field(min_length=1, max_length=MAX_PROBLEMS)
+
+    @property
+    def marking(self) -> "MarkingOptions":
+        from autograder.authoring import exact
+        from autograder.marking import MarkingOptions
+
+        return MarkingOptions(exact(self.follow_through), self.all_or_nothing, exact(self.negative_marks))

@@ -1,6 +1,7 @@
 """Marks one problem: raw text for each step in, a verdict for each step out."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 
 from autograder.answers import Choice, Unreadable, is_blank
 from autograder.authoring import Rule, Step, Variant, fill
+from autograder.marking.options import DEFAULT_OPTIONS, MarkingOptions
 from autograder.marking.trail import Trail
 from autograder.markup import escape
 
@@ -38,16 +40,32 @@ class Mark(NamedTuple):
     mistake: str = ""
     value: Any = None
     """What the answer was read as."""
+    follows: tuple[str, ...] = ()
+    """The earlier steps whose wrong answers this one was worked out from."""
+    reason_holds_key: bool = False
+
+    @property
+    def reason_without_key(self) -> str:
+        """What a student may be told while the problem is still open."""
+        return "" if self.reason_holds_key else self.reason
 
 
-def mark(variant: Variant, answers: Mapping[str, str], follow_through: Fraction = FULL) -> dict[str, Mark]:
-    """Mark the answers, given by step name. `follow_through` is the share that a carried error earns."""
-    return _Marker(variant, answers, follow_through).marks
+def mark(
+    variant: Variant,
+    answers: Mapping[str, str],
+    follow_through: Fraction | None = None,
+    *,
+    options: MarkingOptions = DEFAULT_OPTIONS,
+) -> dict[str, Mark]:
+    """Mark the answers, given by step name. `follow_through` replaces that one of the options."""
+    if follow_through is not None:
+        options = replace(options, follow_through=follow_through)
+    return _Marker(variant, answers, options).marks
 
 
 class _Marker:
-    def __init__(self, variant: Variant, answers: Mapping[str, str], follow_through: Fraction) -> None:
-        self.variant, self.follow_through = variant, follow_through
+    def __init__(self, variant: Variant, answers: Mapping[str, str], options: MarkingOptions) -> None:
+        self.variant, self.options, self.follow_through = variant, options, options.follow_through
         self.texts = {name: text for name, text in answers.items() if not is_blank(text)}
         self.values: dict[str, Any] = {}
         unread = self._read()
@@ -92,11 +110,19 @@ class _Marker:
     def _mark(self, step: Step, value: Any) -> Mark:
         """A fault that only this answer meets goes to a person, and does not stop the class."""
         try:
-            return self._judge(step, value)._replace(value=value)
+            return self._scored(step, self._judge(step, value))._replace(value=value)
         except Exception as error:
             # Students see the reason, and the error's own text may hold a key.
             cause = type(error).__name__
             return Mark(Verdict.UNREADABLE, reason=f"The problem's code fails on this answer ({cause}).")
+
+    def _scored(self, step: Step, mark: Mark) -> Mark:
+        if mark.verdict not in WRONG:
+            return mark
+        credit = NONE if self.options.all_or_nothing else mark.credit
+        if not credit and isinstance(self.variant.asked(step.name), Choice):
+            credit = -self.options.negative_marks
+        return mark._replace(credit=credit)
 
     def _judge(self, step: Step, value: Any) -> Mark:
         kind, key = self.variant.kinds[step.name], self.variant.key[step.name]
