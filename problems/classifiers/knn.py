@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from autograder import Choice, Given, Number, Plot, Problem, Rng, Set, require
 from autograder.reference import neighbours
 
@@ -75,17 +77,21 @@ def scatter(
         f"A scatter plot of {listing}.", "$x_1$", "$x_2$", span, span, (190, 195),
         grid=True, equal=True, x_ticks=ticks, y_ticks=ticks,
     )  # fmt: skip
-    for label in sorted(set(y)):
-        rows = [index for index, own in enumerate(y) if own == label]
+    return with_cases(plot, x, y, range(len(x)), legend=True).points(x_new[:1], x_new[1:], "cross")
+
+
+def with_cases(plot: Plot, x: list[Point], y: list[int], rows: Sequence[int], legend: bool) -> Plot:
+    for label in sorted({y[row] for row in rows}):
+        own = [row for row in rows if y[row] == label]
         plot.points(
-            [x[row][0] for row in rows],
-            [x[row][1] for row in rows],
+            [x[row][0] for row in own],
+            [x[row][1] for row in own],
             MARKERS[label % len(MARKERS)],
             filled=label % 2 == 1,
-            label=f"class {label}",
-            names=[names[row] for row in rows],
+            label=f"class {label}" * legend,
+            names=[row + 1 for row in own],
         )
-    return plot.points(x_new[:1], x_new[1:], "cross")
+    return plot
 
 
 @problem.derive
@@ -113,6 +119,17 @@ def nearest(vote: neighbours.Vote) -> list[str]:
 def along_the_grid(x: list[Point], x_new: Point, k: int, vote: neighbours.Vote) -> list[str] | None:
     rows = neighbours.nearest(neighbours.distances(x, x_new, neighbours.manhattan), k, ties="all")
     return [str(row + 1) for row in rows] if len(rows) == k and set(rows) != set(vote.neighbours) else None
+
+
+@nearest.figure
+def neighbourhood(x: list[Point], y: list[int], x_new: Point, k: int, vote: neighbours.Vote) -> Plot | None:
+    if len(x_new) != 2:
+        return None
+    rows = neighbours.nearest(vote.distances, min(k + 1, len(y)), ties="first")
+    alt = "A close-up of the new case and the cases in the table. A circle around it holds the neighbours."
+    plot = Plot(alt, size=(135, 130), equal=True)
+    plot.circle(x_new, vote.distances[vote.neighbours[-1]], dash="dashed")
+    return with_cases(plot, x, y, rows, legend=False).points(x_new[:1], x_new[1:], "cross")
 
 
 @problem.derive
