@@ -11,7 +11,7 @@ from autograder.cli.app import FILE, main, progress_bar, say, say_wrote, show, s
 from autograder.errors import AutograderError
 
 if TYPE_CHECKING:
-    from autograder.course.workshop import Workshop
+    from autograder.course.materials import Materials
     from autograder.problem_checks import Report
 
 _topic = click.option("--topic", default="", help="Only problems of this topic.")
@@ -20,13 +20,13 @@ _output = click.option("-o", "--output", type=FILE, help="Where to write the fil
 
 
 def _ids(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    return [problem.id for problem in _workshop().search() if problem.id.startswith(start)]
+    return [problem.id for problem in _materials().search() if problem.id.startswith(start)]
 
 
-def _workshop() -> "Workshop":
-    from autograder.course.workshop import Workshop
+def _materials() -> "Materials":
+    from autograder.course.materials import Materials
 
-    return Workshop.around(Path.cwd())
+    return Materials.around(Path.cwd())
 
 
 @main.command("list")
@@ -38,15 +38,15 @@ def list_problems(words: tuple[str, ...], topic: str, as_json: bool) -> None:
 
     Example: autograder list --topic regression slope
     """
-    workshop = _workshop()
-    rows = [{"id": p.id, "topic": p.topic, "title": p.title} for p in workshop.search(words, topic)]
+    materials = _materials()
+    rows = [{"id": p.id, "topic": p.topic, "title": p.title} for p in materials.search(words, topic)]
     if as_json:
         show_json(rows)
     elif rows:
         show_table([list(row.values()) for row in rows])
     else:
         say("No problem matches.")
-    workshop.refuse_broken()
+    materials.refuse_broken()
 
 
 @main.command()
@@ -63,8 +63,8 @@ def preview(id: str, seed: int, given: Path | None, format: str, sheet: bool, ou
     """
     from autograder.drawing import flaws
 
-    workshop = _workshop()
-    variant = workshop.variant(id, seed, given)
+    materials = _materials()
+    variant = materials.variant(id, seed, given)
     if given:
         say(*(f"With these numbers, {flaw}." for flaw in flaws(variant)))
     if format == "json":
@@ -72,7 +72,7 @@ def preview(id: str, seed: int, given: Path | None, format: str, sheet: bool, ou
             raise click.UsageError("JSON is printed. Send it to a file with > FILE.")
         show_json({"given": variant.given, "key": variant.dumped_key()})
     else:
-        say_wrote([workshop.preview(variant, format, sheet=sheet, path=output)])
+        say_wrote([materials.preview(variant, format, sheet=sheet, path=output)])
 
 
 @main.command()
@@ -86,9 +86,9 @@ def catalogue(words: tuple[str, ...], topic: str, seed: int, format: str, output
 
     Example: autograder catalogue --topic causality
     """
-    workshop = _workshop()
-    say_wrote([workshop.catalogue(workshop.search(words, topic), format, seed=seed, path=output)])
-    workshop.refuse_broken()
+    materials = _materials()
+    say_wrote([materials.catalogue(materials.search(words, topic), format, seed=seed, path=output)])
+    materials.refuse_broken()
 
 
 @main.command()
@@ -102,8 +102,8 @@ def check(ids: tuple[str, ...], n: int, seed: int) -> None:
     """
     from autograder import problem_checks
 
-    workshop = _workshop()
-    problems = [workshop.problem(id) for id in ids] or workshop.search()
+    materials = _materials()
+    problems = [materials.problem(id) for id in ids] or materials.search()
     failed = 0
     for problem in problems:
         with progress_bar() as progress:
@@ -112,7 +112,7 @@ def check(ids: tuple[str, ...], n: int, seed: int) -> None:
         failed += bool(report.faults)
     say(f"{len(problems) - failed} of {len(problems)} problems pass.")
     if not ids:
-        workshop.refuse_broken()
+        materials.refuse_broken()
     sys.exit(1 if failed else 0)
 
 
@@ -123,7 +123,7 @@ def new(id: str) -> None:
 
     Example: autograder new mean-interval
     """
-    say_wrote([_workshop().start_problem(id)])
+    say_wrote([_materials().start_problem(id)])
     say(f"Edit it, then run `autograder preview {id}` and `autograder check {id}`.")
 
 

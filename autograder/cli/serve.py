@@ -34,7 +34,7 @@ def serve(port: int, host: str) -> None:
     Example: autograder serve --port 8000
     """
     from autograder.course import links
-    from autograder.course.workshop import Workshop
+    from autograder.course.materials import Materials
     from autograder.web import Server, Site
     from autograder.web.server import log_to_stderr
     from autograder.web.sitting import is_online
@@ -53,7 +53,7 @@ def serve(port: int, host: str) -> None:
                 say(f"{served.name} is not online. To serve it, put online = true at the top of its file.")
         for id in course.settings.practice:
             try:
-                Workshop(course.folders).bank[id]
+                Materials(course.folders).bank[id]
             except AutograderError as error:
                 say(f"course.toml (practice): {error}")
         if host not in ("127.0.0.1", "::1", "localhost"):

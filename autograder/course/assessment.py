@@ -12,9 +12,9 @@ from uuid import uuid4
 from autograder.answers.numeric import TOLERANCES
 from autograder.authoring import Frozen, Problem, ProblemError, UnknownProblem, Variant, exact, fingerprint
 from autograder.course.folders import Folders
+from autograder.course.materials import Materials
 from autograder.course.settings import AssessmentSettings, ProblemSettings, StepSettings
 from autograder.course.settings_file import Place, SettingsFile
-from autograder.course.workshop import Workshop
 from autograder.drawing import draw, offer_choices, pin
 from autograder.errors import AutograderError, suggest
 
@@ -100,7 +100,7 @@ class Pool:
 class Assessment:
     def __init__(self, folders: Folders, file: SettingsFile) -> None:
         self.folders, self.file = folders, file
-        self.workshop = Workshop(folders)
+        self.materials = Materials(folders)
         self.settings = file.read(AssessmentSettings)
         self.entries: dict[str, Entry] = {}
         self.pools = [
@@ -132,7 +132,7 @@ class Assessment:
 
     def _entry(self, settings: ProblemSettings, place: Place) -> Entry:
         try:
-            problem = self.workshop.bank[settings.id or ""]
+            problem = self.materials.bank[settings.id or ""]
         except UnknownProblem as error:
             raise self.file.fault([*place, "id"], str(error)) from error
         entry = Entry(settings.name or problem.id, problem, settings, self.file, place)

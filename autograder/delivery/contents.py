@@ -100,7 +100,7 @@ def render(task: tuple[Job | None, Sequence[str]]) -> Files:
     if job is None:
         return []
     document, cover = job.document(), job.cover
-    renderer, stem = job.assessment.workshop.renderer, f"{cover.assessment}-{job.mode}-{cover.file_stem}"
+    renderer, stem = job.assessment.materials.renderer, f"{cover.assessment}-{job.mode}-{cover.file_stem}"
     files = [(f"{stem}.{format}", renderer.render(document, format)) for format in formats]
     for question in document.questions if job.mode is Mode.SHEET else []:
         if data := data_file(question.variant):

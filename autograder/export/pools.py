@@ -69,7 +69,7 @@ def export(
         files.replacing(path, exam.course.folders.staging) as scratch,
         scratch.open("wb") as file,
     ):
-        file.writelines(format.package(assessment.workshop.renderer, exam, groups))
+        file.writelines(format.package(assessment.materials.renderer, exam, groups))
     return Written(
         [path], [*_listed([*changes, *_changed_settings(exam, format)]), *format.advice(exam, groups)]
     )
@@ -120,7 +120,7 @@ def _numbered(number: int, count: int) -> str:
 
 def _write(jobs: Sequence[tuple[Assessment, Format, Order]]) -> list[WrittenItem]:
     assessment, format, _ = jobs[0]
-    renderer = assessment.workshop.renderer
+    renderer = assessment.materials.renderer
     made = [make_item(assessment.entries[order.problem], order, typesetter(renderer)) for _, _, order in jobs]
     written = [(format.item(renderer, item), changes) for item, changes in made]
     return [replace(item, changes=changes + item.changes) for item, changes in written]

@@ -77,7 +77,7 @@ class Job:
         return Document(self.mode, self.cover, [self._question(*slot, unsolved) for slot in self.slots])
 
     def render(self, format: str) -> bytes:
-        return self.assessment.workshop.renderer.render(self.document(), format)
+        return self.assessment.materials.renderer.render(self.document(), format)
 
     def _question(self, slot: Slot, stored: Stored, code: str, unsolved: bool) -> Question:
         entry = self.assessment.entries[slot.name]
@@ -140,7 +140,7 @@ def write_all(
 def _write(tasks: Sequence[tuple[Job, Path, Sequence[str]]]) -> list[Outcome]:
     (first, _, formats), documents = tasks[0], [job.document() for job, _, _ in tasks]
     try:
-        contents = {each: first.assessment.workshop.renderer.render_all(documents, each) for each in formats}
+        contents = {each: first.assessment.materials.renderer.render_all(documents, each) for each in formats}
     except ProblemError as error:
         if len(tasks) > 1:
             return [outcome for task in tasks for outcome in _write([task])]

@@ -152,7 +152,7 @@ def _render(task: tuple[Assessment, Booklet, bool]) -> bytes:
     ]
     cover = booklet.cover
     cover = replace(cover, name=cover.name if can_draw(cover.name) else "", id=drawable(cover.id))
-    return assessment.workshop.renderer.pdf(
+    return assessment.materials.renderer.pdf(
         "paper/bubbles.typ", cover=cover, pages=pages, is_key=is_key, geometry=geometry
     )
 

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from autograder import markup
 from autograder.course.exam import Exam
+from autograder.course.materials import Materials
 from autograder.course.settings import AssessmentSettings
-from autograder.course.workshop import Workshop
 from autograder.errors import AutograderError, counted
 from autograder.figures import Plot
 from autograder.files import Written
@@ -37,7 +37,7 @@ def report(exam: Exam) -> Written:
         }
         settings = exam.settings if exam.path.is_file() else None
         findings = _findings(everyone, totals, settings)
-        renderer = Workshop(exam.course.folders).renderer
+        renderer = Materials(exam.course.folders).renderer
         page = renderer.page(
             "report/report.html",
             course=exam.course.settings.title,

@@ -13,7 +13,7 @@ from werkzeug import Response
 from autograder.answers.kinds.written import MAX_LENGTH
 from autograder.authoring import Frozen, Problem, Variant
 from autograder.course.folders import Folders
-from autograder.course.workshop import Workshop
+from autograder.course.materials import Materials
 from autograder.drawing import draw, pin
 from autograder.marking import mark
 from autograder.markup import plain_text
@@ -66,7 +66,7 @@ def attempt(id: str, number: int) -> bytes | Response:
 @pages.post(f"{_VARIANT}/read")
 def read(id: str, number: int) -> dict[str, Reading]:
     answers, kinds = sent(Typed).answers, typed_kinds(id, _unissued(id, number) or abort(404))
-    problem = Workshop(caller().course.folders).problem
+    problem = Materials(caller().course.folders).problem
     return {item: reading(kinds.get(item), item, text, problem) for item, text in answers.items()}
 
 
@@ -110,12 +110,12 @@ def _drawn(folders: Folders, id: str, seed: int) -> Frozen:
 
 
 @lru_cache(maxsize=1)
-def _workshop(folders: Folders) -> Workshop:
-    return Workshop(folders)
+def _materials(folders: Folders) -> Materials:
+    return Materials(folders)
 
 
 def _problem(folders: Folders, id: str) -> Problem:
-    return Workshop(folders).bank[id]
+    return Materials(folders).bank[id]
 
 
 def _titles(folders: Folders, ids: list[str]) -> dict[str, str]:
@@ -130,7 +130,7 @@ def _draw(folders: Folders, id: str, seed: int) -> Frozen:
 def _render(folders: Folders, frozen: Frozen, answers: dict[str, str] | None) -> str:
     variant, renderer = (
         Variant.thaw(_problem(folders, frozen["problem"]), frozen),
-        _workshop(folders).renderer,
+        _materials(folders).renderer,
     )
     question = Question.alone(variant)
     if answers is None:

@@ -45,7 +45,7 @@ def sheet_page(served: Served, sitting: Sitting) -> "Future[bytes]":
 
 
 def render_html(job: Job, template: str, values: dict[str, Any]) -> str:
-    return job.assessment.workshop.renderer.html(job.document(), template, **values)
+    return job.assessment.materials.renderer.html(job.document(), template, **values)
 
 
 def keep_prepared(site: Site) -> None:

@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 from autograder.course import links
 from autograder.course.course import Course
 from autograder.course.exam import Exam
-from autograder.course.workshop import Workshop
+from autograder.course.materials import Materials
 from autograder.errors import AutograderError
 from autograder.record import Record
 from autograder.record.students import Student
@@ -48,7 +48,7 @@ class Site:
         course.record.rows("PRAGMA journal_mode = WAL")
         self.base_url = links.remembered_url(course)
         self.shelf, self.chores = Shelf(course), Chores(course.folders.root)
-        self.renderer = Workshop(course.folders).renderer
+        self.renderer = Materials(course.folders).renderer
         self.decided: dict[str, set[str]] = {}
         """By assessment, the review cases that were decided since it was last marked."""
         self._free: list[Desk] = []

@@ -1,4 +1,4 @@
-"""Browsing, previewing and starting problems, in a course's folder or anywhere else."""
+"""The problems and templates at hand in a folder, for browsing, previewing and starting problems."""
 
 import json
 import re
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from autograder.rendering import Renderer
 
 
-class Workshop:
+class Materials:
     """The problems and templates that a folder has at hand: ours, and its own."""
 
     def __init__(self, folders: Folders) -> None:
@@ -25,7 +25,7 @@ class Workshop:
         self.bank = Bank(folders.problems)
 
     @classmethod
-    def around(cls, path: Path) -> "Workshop":
+    def around(cls, path: Path) -> "Materials":
         return cls(Folders.find(path) or Folders(path))
 
     @cached_property
