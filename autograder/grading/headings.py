@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from string import digits
 
 from autograder.record.issued import Slot
 from autograder.tables.headings import fold
@@ -12,7 +13,8 @@ _LABEL = re.compile(
     (?: \s*\(([a-z])\) | [._-]?([a-z])(?![\w-]) | [._-]?\s([a-z])(?=[.):]|$) | [.):]?$ )""",
     re.VERBOSE,
 )
-_LEADING_NAME = re.compile(r"[\w-]+\.\w+")
+_DOTTED = re.compile(r"(?<![\w-])(?=([\w-]+\.\w+))")
+_ITEM_NAME = re.compile(r"[^\W\d][\w-]+\.[^\W\d]\w+")
 
 
 class Headings:
@@ -20,7 +22,8 @@ class Headings:
         self.labels = {item: label for slot in slots for item, label in slot.labels.items()}
         self.problems = {slot.name: list(slot.labels) for slot in slots}
         self._by_label = {label: item for item, label in self.labels.items()}
-        self._by_label |= {str(slot.number): slot.name for slot in slots}
+        self._numbers = {slot.name: str(slot.number) for slot in slots}
+        self._by_label |= {number: name for name, number in self._numbers.items()}
         self._exact = {name.casefold(): name for name in [*self.problems, *self.labels]}
         self._loose: dict[str, set[str]] = {}
         for name in [*self.problems, *self.labels]:
@@ -28,20 +31,33 @@ class Headings:
                 self._loose.setdefault(fold(spelling), set()).add(name)
 
     def find(self, heading: str) -> str | None:
-        """The name of an item, or of a whole problem."""
+        """The name of an item, or of a whole problem. A name wins, since labels differ between sheets."""
         text = heading.strip().casefold()
         if text in self._exact:
             return self._exact[text]
-        if label := _LABEL.match(text):
-            return self._by_label.get("".join(filter(None, label.groups())))
-        if (leading := _LEADING_NAME.match(text)) and leading[0] in self._exact:
-            return self._exact[leading[0]]
-        names = self._loose.get(fold(text), set())
-        return next(iter(names)) if len(names) == 1 else None
+        label = _LABEL.match(text)
+        if items := {self._exact[word] for word in _DOTTED.findall(text) if word in self._exact}:
+            return _only(items)
+        if not label:
+            return _only(self._loose.get(fold(text), set()))
+        return self._labelled("".join(filter(None, label.groups())), text[label.end() :].strip(" .:()[]-–"))
+
+    def _labelled(self, label: str, rest: str) -> str | None:
+        """What a label means, given the rest of its heading. None where the two may disagree."""
+        if _ITEM_NAME.match(rest):  # An item of another student's sheet.
+            return None
+        if (problem := self._exact.get(rest, "")) in self._numbers:
+            return self._by_label.get(self._numbers[problem] + label.lstrip(digits))
+        name, alike = self._by_label.get(label), self._loose.get(fold(rest))
+        return name if not alike or name in alike else None
 
     def items(self, name: str | None) -> list[str]:
         """The items that an item's or a problem's name covers."""
         return [name] if name in self.labels else self.problems.get(name or "", [])
+
+
+def _only(names: set[str]) -> str | None:
+    return next(iter(names)) if len(names) == 1 else None
 
 
 def headings_of(slots: Sequence[Slot]) -> Headings:
