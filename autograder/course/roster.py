@@ -14,7 +14,8 @@ from autograder.errors import AutograderError
 from autograder.record import students
 from autograder.record.database import now, to_json
 from autograder.record.students import Standing, Student
-from autograder.tables import MAX_BYTES, Identity, read_roster
+from autograder.rosters import read_roster
+from autograder.tables import MAX_BYTES, Identity
 
 # Other files in an assessment's folders have these names.
 _RESERVED = {"print", "bubbles", *ascii_lowercase}

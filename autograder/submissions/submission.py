@@ -35,6 +35,12 @@ class Submission:
     """Which page of its sheet a scan is, and of how many: '2/3'."""
     fault: str = ""
     """Why it can't be used as it is. It is kept and reported."""
+    cleared: list[str] = field(default_factory=list)
+    """The headings of a score sheet's rows that are there with empty points, which takes points back."""
+    extension: str = ""
+    """Until when the LMS has extended the student's deadline, in the form of `time`."""
+    draft: bool = False
+    """The LMS holds the work as a draft, which the student never handed in."""
 
     @property
     def holds_work(self) -> bool:

@@ -1,4 +1,4 @@
-"""What rosters call things, as data. Case, accents, spaces and punctuation do not matter here."""
+"""What tables of students call things, as data. Case, accents, spaces and punctuation do not matter here."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -86,10 +86,6 @@ HEADINGS = {
 # The words that make a heading a form's question: "What is your student ID?"
 QUESTION_WORDS = "what, is, your, please, enter"
 
-STAFF = """instructor, teacher, non-editing teacher, editingteacher, TA, teaching assistant, reader, grader,
-    tutor, professor, lecturer, staff, designer, course builder, observer, manager, administrator,
-    Dozent, Dozentin, Dozent/in, Trainer, Trainer/in, Tutor/in, Lehrende, enseignant, enseignante, tuteur,
-    profesor, profesora, docente, docent"""
 INACTIVE = """dropped, drop, withdrawn, withdrew, inactive, suspended, cancelled, canceled, unenrolled,
     not enrolled, deleted, abgemeldet, exmatrikuliert, storniert, inaktiv, désinscrit, inactif, abandon,
     baja, inactivo, ritirato, inativo, uitgeschreven"""
@@ -97,15 +93,6 @@ YES = "yes, y, true, 1, ja, oui, sí, sim, tak"
 NO = "no, n, false, 0, nein, non, não, nee, nej, nie, unavailable"
 NO_IDENTIFIER = "-, –, —, ?, n/a, #n/a, n.a., none, null, nan, tbd, tba, pending, unknown, anonymous"
 NAME_SUFFIXES = "Jr, Sr, II, III, IV, PhD"
-
-# A row that names nobody in other words than these is a row of points, a total or a footer.
-NOTE_WORDS = """points, possible, date, total, totals, grand, count, sum, class, average, mean, median,
-    maximum, number, of, students, enrolled, enrollment, enrolment, records, rows, page, end, report,
-    list, roster, printed, generated, exported, on, confidential,
-    Punkte, mögliche, Datum, Summe, gesamt, Anzahl, Studierende, Teilnehmer, Seite, von, Stand,
-    Durchschnitt, Mittelwert, possibles, moyenne, effectif, étudiants,
-    puntos, posibles, fecha, promedio, alumnos, estudiantes, de, punti, data, totale, studenti,
-    pontos, alunos, punten, totaal, aantal, studenten, razem"""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import AutograderError
-from autograder.tables import MAX_BYTES, read_roster, read_tables, write_csv
+from autograder.rosters import read_roster
+from autograder.tables import MAX_BYTES, read_tables, write_csv
 
 DATA = Path(__file__).parent / "data"
 ANSWERS = ["P(A|B,C)", "(0,25; 1,5)", "1,250", "a;b;c;d", "|x|", "1,2,3,4,5", '5" or "six"', "1\n2", "σ² − 1"]

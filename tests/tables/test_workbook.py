@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from autograder.errors import AutograderError
-from autograder.tables import read_roster, read_tables
+from autograder.rosters import read_roster
+from autograder.tables import read_tables
 
 DATA = Path(__file__).parent / "data"
 ODS_CELL = '<table:table-cell office:value-type="float" office:value="7"/>'

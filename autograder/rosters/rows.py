@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median_high
 
-from autograder.tables import vocabulary
+from autograder.rosters import vocabulary
 from autograder.tables.headings import fold, terms, words
 from autograder.tables.identity import Identity, IdentityColumns
 from autograder.tables.table import Row

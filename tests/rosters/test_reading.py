@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from autograder.errors import AutograderError
-from autograder.tables import read_roster, read_tables
+from autograder.rosters import read_roster
+from autograder.tables import read_tables
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "tables" / "data"
 EXPECTED = json.loads((DATA / "rosters.expected.json").read_bytes())
 CLASS = "id,name,email\n20481137,Ann Lee,al@example.edu\n20481138,Bo Li,bl@example.edu\n"
 

@@ -1,4 +1,4 @@
-"""The class, from an LMS's export or a registrar's spreadsheet."""
+"""A roster's students, the rows that were skipped, and the faults that stop its import."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -7,11 +7,11 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from autograder.errors import AutograderError
+from autograder.rosters.columns import likeliest_header, roster_columns
+from autograder.rosters.rows import RowSorter
 from autograder.tables.headings import find_layout, fold
 from autograder.tables.identity import Identity, IdentityColumns
 from autograder.tables.reading import read_tables
-from autograder.tables.roster_columns import likeliest_header, roster_columns
-from autograder.tables.roster_rows import RowSorter
 from autograder.tables.table import Row, Table
 
 MAX_ROSTER_ROWS = 50_000
