@@ -59,7 +59,8 @@ def judge(spec: Mapping[str, Any], answer: str) -> Judgement:
         return Judgement("incorrect", read_as, "It does not meet the condition.")
     if kind.matches(value, key):
         return Judgement("correct", read_as, "It matches the key.")
-    return Judgement("incorrect", read_as, kind.slip(value, key) or "It does not match the key.")
+    reason = kind.slip(value, key) or kind.wrong_entries(value, key) or "It does not match the key."
+    return Judgement("incorrect", read_as, reason)
 
 
 def _kind_and_key(spec: Mapping[str, Any]) -> tuple[Kind[Any], Any]:

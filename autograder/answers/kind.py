@@ -100,6 +100,10 @@ class Kind(Generic[V]):  # No ABC, which would slow every isinstance. mypy enfor
         """The share of the points for a value that does not match."""
         return Fraction(0)
 
+    def wrong_entries(self, value: V, key: V) -> str:
+        """Which entries of a value that does not match are wrong, as plain text that gives no right one."""
+        return ""
+
     def slip(self, value: V, key: V) -> str | None:
         """Feedback for a slip that needs no author to name it, such as a flipped sign."""
         return None

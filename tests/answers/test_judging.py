@@ -50,7 +50,7 @@ def test_forms_get_their_verdicts_and_read_back(group):
         ({"kind": "region", "value": "x < 2"}, "x > 2", "wrong side"),
         ({"kind": "region", "value": "x < 2"}, "x > 3", "does not match"),
         ({"kind": "region", "value": "R"}, "{}", "does not match"),
-        ({"kind": "matrix", "value": [[1, 2], [3, 4]]}, "1 2; 3 9", "does not match"),
+        ({"kind": "matrix", "value": [[1, 2], [3, 4]]}, "1 2; 3 9", "(row 2, column 2) is wrong"),
         ({"kind": "number", "value": -0.304}, "-30.4", "percentage"),
         ({"kind": "number", "value": 1}, "100", "percentage"),
         ({"kind": "number", "value": 1.5}, "150", "does not match"),

@@ -277,7 +277,7 @@ def test_rounding_may_change_how_many_entries_a_result_has():
         a=(Vector(decimals=1), lambda: [1.04, 2.04, 3.04, 4.04]),
         above_one=(Vector(decimals=1), lambda a: [x for x in a if x > 1]),
     )
-    assert [verdict(problem, above_one=text) for text in ("2, 3, 4", "3, 4")] == ["correct", "incorrect"]
+    assert [verdict(problem, above_one=text) for text in ("2, 3, 4", "3, 4")] == ["correct", "mistake"]
 
 
 def test_a_condition_on_many_inputs_is_tried_at_every_corner():

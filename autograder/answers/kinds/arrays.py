@@ -1,10 +1,13 @@
 """Vectors and matrices."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, TypeAlias
 
+from autograder.answers import shares
 from autograder.answers.arguments import check_unit, distinct_names, finite, listed
 from autograder.answers.kind import Unreadable, V
 from autograder.answers.numeric import Bounded
@@ -61,6 +64,38 @@ class _Array(Bounded[V]):
             elif abs(aim) > reach:
                 return False
         return low <= high
+
+    def right_entries(self, value: V, key: V) -> tuple[bool, ...]:
+        """Whether each entry is right, row by row. Empty if the value has another shape than the key."""
+        if self.align(value, key) is None:
+            return ()
+        given, right = self.numbers(value), self.numbers(key)
+        if not self.up_to_scale:
+            return tuple(map(self.close, given, right))
+        scales = [aim / entry for entry, aim in zip(given, right, strict=True) if entry and aim] or [1.0]
+        scaled = ([entry * scale for entry in given] for scale in scales)
+        return max((tuple(map(self.close, entries, right)) for entries in scaled), key=sum)
+
+    def credit(self, value: V, key: V) -> Fraction:
+        if not (right := self.right_entries(value, key)):
+            return Fraction(0)
+        free = [self.close(0, entry) for entry in self.numbers(key)]
+        if self.up_to_scale:  # Any one entry is right on some scale.
+            free[next((at for at in range(len(right)) if right[at] and not free[at]), 0)] = True
+        return Fraction(0) if all(right) else shares.of_entries(self.numbers(value), right, free)
+
+    def wrong_entries(self, value: V, key: V) -> str:
+        right = self.right_entries(value, key)
+        if sum(right) <= self.up_to_scale or all(right):
+            return ""
+        places = [place for place, is_right in zip(self._places_of(key), right, strict=True) if not is_right]
+        return (
+            f"Entries {shares.in_words(places)} are wrong." if places[1:] else f"Entry {places[0]} is wrong."
+        )
+
+    @abstractmethod
+    def _places_of(self, value: V) -> list[str]:
+        """What each entry is called."""
 
     def _row(self, entries: Entries, rounded: bool) -> str:
         return ", ".join(self.numeral(entry, rounded) for entry in entries)
@@ -126,6 +161,15 @@ class Vector(_Array[Entries]):
     def align(self, value: Entries, key: Entries) -> Entries | None:
         return value if len(value) == len(key) else None
 
+    def _places_of(self, value: Entries) -> list[str]:
+        numbered = [str(place + 1) for place in range(len(value))]
+        return [f"{at} ({name})" for at, name in zip(numbered, self.names, strict=False)] or numbered
+
+    def slip(self, value: Entries, key: Entries) -> str | None:
+        if len(value) != len(key):
+            return f"The shape is wrong: there are too {'few' if len(value) < len(key) else 'many'} entries."
+        return super().slip(value, key)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Matrix(_Array[Table]):
@@ -183,7 +227,13 @@ class Matrix(_Array[Table]):
     def slip(self, value: Table, key: Table) -> str | None:
         if not self.matches(value, key) and self.matches(tuple(zip(*value, strict=True)), key):
             return "Rows and columns are swapped."
+        if self.align(value, key) is None:
+            given, asked = (f"{len(rows)} by {len(rows[0])}" for rows in (value, key))
+            return f"The shape is wrong: this matrix is {given}, and should be {asked}."
         return super().slip(value, key)
+
+    def _places_of(self, value: Table) -> list[str]:
+        return [f"(row {i + 1}, column {j + 1})" for i in range(len(value)) for j in range(len(value[0]))]
 
 
 def _in_rows(numbers: Sequence[float], width: int) -> Table:

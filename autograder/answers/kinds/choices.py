@@ -7,6 +7,7 @@ from random import Random
 from string import ascii_uppercase
 from typing import Any, Self, TypeAlias
 
+from autograder.answers import shares
 from autograder.answers.arguments import distinct_names
 from autograder.answers.kind import Kind, V
 from autograder.answers.kinds.sets import Members, members_alone, read_members, subset, toggled
@@ -205,12 +206,16 @@ class Selection(_Options[Members]):
     def credit(self, value: Members, key: Members) -> Fraction:
         total = len(self.options)
         if self.scoring == "per-option":
-            return Fraction(total - len(value ^ key), total)
-        if self.scoring == "all-or-nothing" or not key:
+            share = Fraction(total - len(value ^ key), total)
+            # Ticking all or none earns at most what tossing a coin for each option would.
+            return share if 0 < len(value) < total or value == key else min(share, Fraction(1, 2))
+        if self.scoring == "all-or-nothing":
             return Fraction(value == key)
-        # Shares, not counts, so that ticking everything earns nothing however many options are right.
-        wrong = Fraction(len(value - key), max(total - len(key), 1))
-        return max(Fraction(len(value & key), len(key)) - wrong, Fraction(0))
+        return shares.right_minus_wrong(value, key, total)
+
+    def wrong_entries(self, value: Members, key: Members) -> str:
+        extra = [self._entry(name)[0] for name in self.dump(value - key)]
+        return shares.wrong_members(extra, len(key - value), "option")
 
     def neighbours(self, key: Members, random: Random) -> Iterator[Members]:
         return toggled(key, list(self.options), random)

@@ -1,13 +1,16 @@
 """A joint distribution as a product of conditional ones."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import permutations
 from random import Random
 from typing import Any, TypeAlias
 
+from autograder.answers import shares
 from autograder.answers.arguments import distinct_names, listed
 from autograder.answers.formulas.printing import symbol
 from autograder.answers.kind import Kind, Unreadable
@@ -99,6 +102,18 @@ class Factorization(Kind[Factors]):
     def matches(self, value: Factors, key: Factors) -> bool:
         return value == key
 
+    def credit(self, value: Factors, key: Factors) -> Fraction:
+        """By edges, since factors without parents need no work. A node without one factor costs its share."""
+        heads = [head for head, _ in value]
+        sound = Fraction(sum(heads.count(node) == 1 for node in self.nodes), max(len(self.nodes), len(heads)))
+        return sound * shares.of_members(_edges(value), _edges(key), math.comb(len(self.nodes), 2))
+
+    def wrong_entries(self, value: Factors, key: Factors) -> str:
+        wrong = [node for node in self.nodes if _factors_of(node, value) != _factors_of(node, key)]
+        if len(wrong) == 1:
+            return f"The factor for {wrong[0]} is {'wrong' if _factors_of(wrong[0], value) else 'missing'}."
+        return f"The factors for {shares.in_words(wrong)} are wrong or missing." if wrong else ""
+
     def admits(self, value: Factors) -> bool:
         try:
             TopologicalSorter(dict(value)).prepare()
@@ -120,6 +135,14 @@ class Factorization(Kind[Factors]):
     @property
     def hint(self) -> str:
         return r"product of factors $f(\cdot \mid \cdot)$"
+
+
+def _edges(factors: Factors) -> set[tuple[str, str]]:
+    return {(parent, node) for node, parents in factors for parent in parents}
+
+
+def _factors_of(node: str, factors: Factors) -> Factors:
+    return tuple(factor for factor in factors if node in factor[0].split(","))
 
 
 def _toggled(factors: Factors, edge: tuple[str, ...]) -> Factors:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from random import Random
 from typing import Any, TypeAlias
 
+from autograder.answers import shares
 from autograder.answers.arguments import distinct_names, listed
 from autograder.answers.kind import Kind
 from autograder.answers.markdown import escaped
@@ -56,6 +58,12 @@ class Set(Kind[Members]):
 
     def matches(self, value: Members, key: Members) -> bool:
         return value == key
+
+    def credit(self, value: Members, key: Members) -> Fraction:
+        return shares.of_members(value, key, len(self.universe))
+
+    def wrong_entries(self, value: Members, key: Members) -> str:
+        return shares.wrong_members(self.dump(value - key), len(key - value), "member")
 
     def neighbours(self, key: Members, random: Random) -> Iterator[Members]:
         return toggled(key, self.universe, random)

@@ -32,7 +32,7 @@ def test_truth_values_pick_their_option(options):
     ("scoring", "credits"),
     [
         ("right-minus-wrong", ["0", "1/3", "0", "0"]),
-        ("per-option", ["3/4", "1/2", "1/4", "1/2"]),
+        ("per-option", ["1/2", "1/2", "1/4", "1/2"]),
         ("all-or-nothing", ["0", "0", "0", "0"]),
     ],
 )
