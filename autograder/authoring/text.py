@@ -9,9 +9,7 @@ from autograder.authoring import values
 from autograder.markup import escape
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
-
-    from autograder.markup.templating import Filler
+    from autograder.markup.templating import Language, Template
 
 
 @cache
@@ -23,37 +21,23 @@ def names_in(text: str) -> tuple[str, ...]:
 def fill(text: str, scope: Mapping[str, Any]) -> str:
     """The text as Markdown, with the values put in."""
     template = _compile(text)
-    return template if isinstance(template, str) else values.settle(template(scope)).strip()
+    return template if isinstance(template, str) else values.settle(template.fill(scope)).strip()
 
 
 @cache
-def _compile(text: str) -> "Filler | str":
+def _compile(text: str) -> "Template | str":
     text = cleandoc(text)
-    if "<<" not in text and "<%" not in text:
+    if not any(opening in text for opening in ("<<", "<%", "<#")):
         return text
-    from autograder.markup.templating import Filler
+    from autograder.markup.templating import Template
 
-    return Filler(_environment().from_string(text))
+    return Template(text, _language())
 
 
 @cache
-def _environment() -> "Environment":
-    from jinja2 import StrictUndefined
+def _language() -> "Language":
+    from autograder.markup.templating import Language
 
-    from autograder.markup.templating import Environment
-
-    environment = Environment(
-        "<%",
-        "%>",
-        "<<",
-        ">>",
-        "<#",
-        "#>",
-        undefined=StrictUndefined,
-        finalize=values.written,
-        optimized=False,
-    )
-    filters = values.fixed, values.frac, values.percent, values.join, values.listed, values.column
-    environment.filters.update({function.__name__: function for function in filters}, escape=escape)
-    environment.globals.update(table=values.table, zip=zip)
-    return environment
+    formats = values.fixed, values.frac, values.percent, values.join, values.listed, values.column
+    filters: dict[str, Any] = {function.__name__: function for function in formats}
+    return Language(values.written, filters | {"escape": escape}, {"table": values.table, "zip": zip})

@@ -19,6 +19,13 @@ _ANY_DIGITS = "\ufdd3"  # Markdown refuses this character, so no text holds it.
 _PLAIN = re.compile(rf"-?[\d.{_ANY_DIGITS}]+")
 _ENDS_IN_OPERAND = re.compile(r"(?:[-\d*)}]|\\cdot|\\times|\\div|\\pm|\\mp|/|(?<![\\a-zA-Z])[a-zA-Z]+)$")
 _ENDS_IN_ARGUMENT = re.compile(r"\\(?:[dt]?frac|binom)(?:\{[^{}]*\})$|\\(?:text|mathrm)\{[^{}]*\}$")
+_SPACE = r"(?:\s|\\[,;:! ]|~)*"
+_ENDS_IN_DIVISION = re.compile(rf"(?:/|\\div|\\log|\\ln|\\exp|\\sin|\\cos|\\tan){_SPACE}$")
+_STARTS_WITH_DIVISION = re.compile(rf"{_SPACE}(?:/|\\div)")
+_STARTS_WITH_FACTOR = re.compile(rf"{_SPACE}(?:[\w(*]|\\(?:cdot|times|left|[dt]?frac|sqrt)(?![a-z]))")
+_GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\\left\|[^|]*\\right\|")
+_SUM = re.compile(r".[-+]")
+_ONE_FACTOR = re.compile(rf"-?(?:[\d.{_ANY_DIGITS}]+|\\[a-zA-Z]+|[a-zA-Z])?(?:[_^]\w?|\\right|\s)*")
 
 DIGITS = 6
 # What 0.1 + 0.2 - 0.3 leaves behind is tiny and has few binary digits. A far tail probability has them all.
@@ -155,7 +162,11 @@ def _digits(number: float) -> str:
 
 def _in_words(value: re.Match[str]) -> str:
     source = value[1]
-    return source.replace("-", "−") if _PLAIN.fullmatch(source) else f"${source}$"
+    if _PLAIN.fullmatch(source):
+        return source.replace("-", "−")
+    before, after = value.string[: value.start()].rstrip(), value.string[value.end() :].lstrip()
+    divided = (before.endswith("/") or after.startswith("/")) and _would_split(source, "/", "")
+    return rf"$\left({source}\right)$" if divided else f"${source}$"
 
 
 def _in_maths(formula: str) -> str:
@@ -164,8 +175,9 @@ def _in_maths(formula: str) -> str:
     text, *rest = _VALUE.split(formula)
     for source, after in zip(rest[::2], rest[1::2], strict=True):
         raised = after.lstrip().startswith(("^", "!"))
-        bracket = raised and not _PLAIN.fullmatch(source) and not source.startswith(r"\begin")
-        if source.startswith("-"):
+        compound = not _PLAIN.fullmatch(source) and not source.startswith(r"\begin")
+        bracket = compound and (raised or _would_split(source, text[-40:], after))
+        if source.startswith("-") and not bracket:
             before = text.rstrip()
             if before.endswith("+") and not raised:
                 text, source = before[:-1] + "- ", source[1:]
@@ -178,6 +190,17 @@ def _in_maths(formula: str) -> str:
         else:
             text += rf"{{\left({source}\right)}}{after}"
     return text
+
+
+def _would_split(source: str, before: str, after: str) -> bool:
+    """Whether an operator beside the value would take only a part of it, as / does in 1/5 × 10⁻⁵."""
+    while _GROUP.search(source):
+        source = _GROUP.sub("", source)
+    if _ONE_FACTOR.fullmatch(source):
+        return False
+    if _ENDS_IN_DIVISION.search(before) or _STARTS_WITH_DIVISION.match(after):
+        return True
+    return bool(_SUM.search(source) and (_follows_operand(before) or _STARTS_WITH_FACTOR.match(after)))
 
 
 def _follows_operand(before: str) -> bool:

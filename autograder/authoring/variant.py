@@ -34,7 +34,7 @@ class Scope(dict[str, Any]):
             value = problem.derived[name](self)
         else:
             known = [*variant.given, *problem.derived, *problem.steps]
-            raise NameError(f"{name!r} is not given, derived or a step. {suggest(name, known)}")
+            raise NameError(f"{name!r} is not given, derived or a step. {suggest(name, known)}", name=name)
         self[name] = value
         return value
 

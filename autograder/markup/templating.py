@@ -1,96 +1,60 @@
-"""Jinja, tuned for filling small templates thousands of times."""
+"""Jinja templates of Markdown, with delimiters that leave LaTeX's braces alone."""
 
-from collections.abc import Mapping, MutableMapping
-from functools import lru_cache
-from typing import Any, cast
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn
 
 import jinja2
-import markupsafe
-from jinja2 import compiler, nodes, runtime
+from jinja2 import meta, nodes
+from jinja2.defaults import DEFAULT_NAMESPACE
 
-_SHORT = 200  # Characters of a text whose escaped form is worth keeping.
-
-
-def escape(value: Any) -> str:
-    """As markupsafe's, which copies even a text that needs no escaping."""
-    if type(value) is markupsafe.Markup:
-        return value
-    if type(value) is int:
-        return str(value)
-    return _escape_short(value) if type(value) is str and len(value) < _SHORT else markupsafe.escape(value)
+Functions = Mapping[str, Callable[..., Any]]
 
 
-_escape_short = lru_cache(maxsize=4096)(markupsafe.escape)
+class Unknown(jinja2.StrictUndefined):
+    """A name without a value. It raises when it is used, also by a filter for numbers."""
+
+    def _refuse(self, *arguments: Any) -> NoReturn:
+        self._fail_with_undefined_error()
+
+    __abs__ = __format__ = __index__ = __round__ = _refuse
 
 
-class Filler:
-    """A template that stands alone, with no blocks or includes, and so can keep its context."""
+class Language:
+    """What texts may use, and how they write a value."""
 
-    def __init__(self, template: jinja2.Template) -> None:
-        self._render, self._blank = template.root_render_func, cast("_Context", template.new_context())
-        # jinja2.meta tells the same, but compiles the template a second time.
-        self.names = tuple(sorted(self._render.__globals__["looked_up"] - template.globals.keys()))
-
-    def __call__(self, values: Mapping[str, Any]) -> str:
-        parent = self._blank.parent.copy()
-        for name in self.names:
-            parent[name] = values[name]
-        return "".join(self._render(self._blank.over(parent)))
+    def __init__(self, write: Callable[[Any], str], filters: Functions, functions: Functions) -> None:
+        self.environment = jinja2.Environment(
+            "<%", "%>", "<<", ">>", "<#", "#>", undefined=Unknown, finalize=write, optimized=False
+        )
+        self.environment.filters.update(filters)
+        # As globals, the functions would hide values of the same name.
+        self.environment.globals.clear()
+        self.functions = {**DEFAULT_NAMESPACE, **functions}
 
 
-class _CodeGenerator(compiler.CodeGenerator):
-    def visit_Template(self, node: nodes.Template, frame: compiler.Frame | None = None) -> None:  # noqa: N802
-        self.looked_up: set[str] = set()
-        super().visit_Template(node, frame)
-        self.writeline(f"from {__name__} import escape")
-        self.writeline(f"looked_up = set({sorted(self.looked_up)})")
+class Template:
+    """`range(3)` calls the function, and `range` alone is a value, so a step may have a function's name."""
 
-    def visit_Output(self, node: nodes.Output, frame: compiler.Frame) -> None:  # noqa: N802
-        """Yields a run of texts and values as one piece, since each piece passes through every enclosing block."""
-        if frame.buffer is not None or frame.require_output_check or len(node.nodes) == 1:
-            super().visit_Output(node, frame)
-            return
-        self.buffer(buffered := frame.copy())
-        super().visit_Output(node, buffered)
-        self.writeline(f"yield ''.join({buffered.buffer})")
+    def __init__(self, source: str, language: Language) -> None:
+        tree = language.environment.parse(source)
+        macros = {macro.name for macro in tree.find_all(nodes.Macro)}
+        self._called = {}
+        for callee in [call.node for call in tree.find_all(nodes.Call)]:
+            if isinstance(callee, nodes.Name) and callee.name in language.functions.keys() - macros:
+                function, callee.name = language.functions[callee.name], f"_{callee.name}_function"
+                self._called[callee.name] = function
+        self.names = tuple(sorted(meta.find_undeclared_variables(tree) - self._called.keys()))
+        self._template = language.environment.from_string(tree)
 
-    def enter_frame(self, frame: compiler.Frame) -> None:
-        super().enter_frame(frame)
-        self.looked_up |= {
-            name for action, name in frame.symbols.loads.values() if action == "resolve" and name
-        }
+    def fill(self, scope: Mapping[str, Any]) -> str:
+        return self._template.render(self._called | {name: _look_up(name, scope) for name in self.names})
 
 
-class _Context(runtime.Context):
-    def derived(self, locals: dict[str, Any] | None = None) -> runtime.Context:
-        """For a scoped block. It shares the table of blocks, which is complete by then."""
-        parent = self.parent | self.vars
-        for name, value in (locals or {}).items():
-            if value is not runtime.missing:  # type: ignore[attr-defined]
-                parent[name] = value
-        return self.over(parent)
-
-    def over(self, parent: dict[str, Any]) -> "_Context":
-        context = object.__new__(_Context)
-        context.__dict__ = self.__dict__.copy()
-        context.parent, context.vars, context.exported_vars = parent, {}, set()
-        return context
-
-
-class Environment(jinja2.Environment):
-    """A template sees the globals as they were when it was loaded."""
-
-    code_generator_class = _CodeGenerator
-    context_class = _Context
-
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        return {**self.globals, **(d or {})}
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """Looks in a dict before it looks for its methods, which spares an exception."""
-        if type(obj) is dict and attribute in obj:
-            return obj[attribute]
-        try:
-            return getattr(obj, attribute)
-        except AttributeError:
-            return super().getattr(obj, attribute)
+def _look_up(name: str, scope: Mapping[str, Any]) -> Any:
+    """The scope raises a NameError for a name that it lacks. That counts only if the text uses the value."""
+    try:
+        return scope[name]
+    except NameError as error:
+        if error.name != name:
+            raise
+        return Unknown(str(error), name=name, exc=NameError)  # type: ignore[arg-type]

@@ -9,13 +9,12 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
 from markupsafe import Markup
 
 import autograder.templates
 from autograder import markup
 from autograder.errors import AutograderError
-from autograder.markup.templating import Environment
 from autograder.rendering.content import Content, Typesetter
 from autograder.rendering.document import Document, Mode, Question, add_points, show_points
 from autograder.rendering.pdf import can_draw, compile_pdf, drawable
