@@ -20,11 +20,9 @@
   body
 }
 
-// The columns and rows are guesses, which spare measuring each cell wherever they fit.
-#let booktabs(alignments, header, columns: none, rows: auto, ..cells) = layout(room => {
-  let sized(columns, rows) = align(center, table(
-    columns: columns,
-    rows: rows,
+#let booktabs(alignments, header, ..cells) = layout(room => {
+  shrunk(alignments.len(), header + cells.pos(), room.width, align(center, table(
+    columns: alignments.len(),
     align: alignments.map(side => side + horizon),
     stroke: none,
     inset: (x: 0.6em, y: 0.4em),
@@ -32,9 +30,7 @@
     ..if header.len() > 0 { (table.header(..header), table.hline(stroke: 0.05em)) },
     ..cells,
     table.hline(stroke: 0.08em),
-  ))
-  if columns != none and columns.sum().to-absolute() <= room.width { return sized(columns, rows) }
-  shrunk(alignments.len(), header + cells.pos(), room.width, sized(alignments.len(), auto))
+  )))
 })
 
 // A formula cut before each relation or sign that is outside all brackets.

@@ -23,19 +23,6 @@ def to_typst(latex: str, display: bool) -> str:
     return _fill(latex, display, 1) + f"alt:{typst_string(' '.join(latex.split()))});"
 
 
-def takes_any_numbers(latex: str, display: bool) -> bool:
-    """Whether other numbers would change nothing in the outputs but themselves."""
-    return _stencils(tuple(stencils.NUMBER.split(latex)[::2]), (), display) is not None
-
-
-@lru_cache(maxsize=1024)
-def width(latex: str) -> float:
-    """A generous guess, in ems."""
-    from autograder.markup import mathml, typst_math
-
-    return typst_math.width(mathml.parse(latex, False))
-
-
 def _fill(latex: str, display: bool, output: int) -> str:
     pieces = stencils.NUMBER.split(latex)
     numbers = pieces[1::2]

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
 from functools import cache
 from html import escape
-from math import inf
 from typing import TYPE_CHECKING
 
-from autograder.markup import table_sizes
 from autograder.markup.errors import Unrenderable
 from autograder.markup.syntax import typst_string
 
@@ -30,8 +27,7 @@ _FORMULA = re.compile(f"({INLINE}|{DISPLAY})")
 _PUNCTUATED = re.compile(f"{INLINE}[.,;:?!)]+")
 
 
-def render(skeleton: str, output: str, inline: bool, slot_widths: Sequence[float] = ()) -> str:
-    """`slot_widths` are in ems, and serve to size Typst's tables."""
+def render(skeleton: str, output: str, inline: bool) -> str:
     from markdown_it.tree import SyntaxTreeNode
 
     tokens = _parser().parseInline(skeleton.strip()) if inline else _parser().parse(skeleton)
@@ -39,8 +35,6 @@ def render(skeleton: str, output: str, inline: bool, slot_widths: Sequence[float
     root = SyntaxTreeNode(tokens)
     if any(node.type == "link" and _is_blank(node) for node in root.walk()):
         raise Unrenderable("a link has no text.")
-    if slot_widths:
-        _size_tables(root, iter(slot_widths))
     return _html(root) if output == "html" else _typst(root)
 
 
@@ -185,27 +179,9 @@ def _typst_arguments(nodes: list[Node]) -> str:
     return "".join(f"[{_typst(node)}]," for node in nodes)
 
 
-def _size_tables(root: Node, slot_widths: Iterator[float]) -> None:
-    """Leave each table's sizes in its `meta`. Cells come after their table, so they are gathered first."""
-    cells = {}
-    for node in root.walk():
-        if node.type in ("inline", "fence"):
-            slots = [next(slot_widths, inf) for _ in SLOT.findall(node.content)]
-            is_number = node.content.removeprefix("−") == NUMBER
-            cells[node.parent] = table_sizes.Cell(SLOT.sub("", node.content), slots, is_number)
-    for table in (node for node in root.walk() if node.type == "table"):
-        head, *rows = _rows(table)
-        shown = rows if _is_blank(head) else [head, *rows]
-        table.meta["sizes"] = table_sizes.arguments([[cells[cell] for cell in row.children] for row in shown])
-
-
-def _rows(table: Node) -> list[Node]:
-    return [row for section in table.children for row in section.children]
-
-
 def _typst_table(table: Node) -> str:
-    head, *rows = _rows(table)
+    head, *rows = [row for section in table.children for row in section.children]
     alignments = "".join(f"{_alignment(cell)}," for cell in head.children)
     header = "" if _is_blank(head) else _typst_arguments(head.children)
     body = "".join(_typst_arguments(row.children) for row in rows)
-    return f"#booktabs(({alignments}),({header}),{body}{table.meta.get('sizes', '')});"
+    return f"#booktabs(({alignments}),({header}),{body});"

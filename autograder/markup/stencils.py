@@ -1,4 +1,4 @@
-"""Texts that differ only in their numbers are converted once, with stand-ins, and then filled in."""
+"""Formulas that differ only in their numbers are converted once, with stand-ins, and then filled in."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -8,23 +8,19 @@ Stencil = Callable[[list[str]], str]
 """Takes the numbers, in the order of the source."""
 
 NUMBER = re.compile(
-    r"""( [−0-9]
-          (?: (?<=\|[ ]−) (?=[0-9.]+[ ]\|) [0-9]  # In a table's cell, the sign is a part of the number.
-            | (?<![0-9.^_\#][0-9]) (?<!−) )       # The digits of x^23 are separate, and &#41; is an entity.
-          [0-9]{0,5}+
-          (?: \.[0-9]{1,9}+ | (?![.)](?!\S)) )    # A whole number may mark an item of a list.
-        ) (?! [0-9] | \.[^\s$] | [ ]?(?:e[mx]|p[tc]|[cm]m|in|mu)\b )""",
+    r"""( (?<![0-9.^_\#]) [0-9]{1,6}+ (?: \.[0-9]{1,9}+ )?+ )      # The digits of x^23 are separate.
+        (?! [0-9] | \.\S | [ ]?(?:e[mx]|p[tc]|[cm]m|in|mu)\b )  # A length is not shown.""",
     re.VERBOSE,
 )
 _SHORT = 6
-# Not whole, so that none marks an item of a list. A long one goes on with 3333.
+# A long one goes on with 3333.
 _STAND_INS = [f"{hundredths / 100:.2f}" for hundredths in range(700, 1000)]
 _STAND_IN = re.compile(r"(?<![0-9])([7-9]\.[0-9]{2})(?:3333)?(?![0-9])")
 _INDEX = {stand_in: index for index, stand_in in enumerate(_STAND_INS)}
 
 
 def long_ones(numbers: Sequence[str]) -> tuple[int, ...]:
-    """Widths decide how Typst sets a display or a table, so these numbers need long stand-ins there."""
+    """Widths decide how Typst sets a display, so these numbers need long stand-ins there."""
     return tuple([index for index, number in enumerate(numbers) if len(number) > _SHORT])
 
 

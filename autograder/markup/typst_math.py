@@ -49,7 +49,7 @@ def write(tree: Element, display: bool) -> str:
         body = " \\ ".join(_line(row) for row in only)
     else:
         body = _row(tree, DISPLAY)
-    ems = ceil(width(tree))
+    ems = ceil(_width(tree))
     call = f"fitted(at-most:{ems}em," if ems > SURELY_FITS else "math.equation(block:true,"
     return f"#{call}${body or '#none'}$.body,"
 
@@ -62,16 +62,16 @@ def _line(row: Element) -> str:
     )
 
 
-def width(node: Element) -> float:
+def _width(node: Element) -> float:
     """A generous guess, in ems."""
     if node.tag == "mtable":
         columns = range(max(map(len, node), default=0))
-        return sum(0.8 + max(width(row[column]) for row in node if column < len(row)) for column in columns)
+        return sum(0.8 + max(_width(row[column]) for row in node if column < len(row)) for column in columns)
     if node.tag == "mspace":
         return _ems(node.get("width", "0"))
     if node.tag == "mo":
         return 0.4 if node.text in FENCES else 1.2
-    widths = [width(child) for child in node]
+    widths = [_width(child) for child in node]
     if node.tag in ("mfrac", "mover", "munder", "munderover"):
         return max(widths)
     if node.tag in ("msub", "msup", "msubsup"):

@@ -208,7 +208,7 @@ def test_a_table_wider_than_the_page_shrinks_so_that_no_cell_overprints(pdf, cel
     "cell",
     ["8", "−12345", "−1234567.891", "$−12345$", "$0.1234 + 0.5678$", "WWW, MMM", "A, B, C", "*Welcome home*"],
 )
-def test_guessed_columns_hold_their_cells_on_one_line_and_apart(pdf, cell):
+def test_columns_hold_their_cells_on_one_line_and_apart(pdf, cell):
     table = "| 1 | 2 | 3 |\n|--|--|--|\n" + f"| {cell} " * 3 + "|"
     text = pypdfium2.PdfDocument(pdf(to_typst(table)))[0].get_textpage()
     boxes = [text.get_charbox(i) for i in range(text.count_chars()) if text.get_text_range(i, 1).strip()][3:]

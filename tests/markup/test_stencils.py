@@ -1,4 +1,4 @@
-"""A stencil must give what converting the text afresh gives, or a student would see another's numbers."""
+"""A stencil must give what converting the formula afresh gives, or a student would see another's numbers."""
 
 import re
 
@@ -10,27 +10,6 @@ from autograder.markup import MarkupError, formulas, fragments, to_html, to_typs
 from autograder.markup.errors import Unrenderable
 
 NUMBERS = ["0", "1", "2", "23", "3.5", "7.00", "7.01", "8.25", "0.568021", "1234567", "−4", "-4", "3333"]
-WORDS = [
-    " ",
-    " ",
-    "\n",
-    "\n\n",
-    ".",
-    ". ",
-    ") ",
-    "\\.",
-    "\\#",
-    "x",
-    " kg",
-    " in ",
-    '"',
-    "*",
-    "`",
-    "- ",
-    "&#",
-    ";",
-]
-WORDS += ["| ", " |", "\n|--|--|\n", "[a](https://a.org/", ")", "```", "> ", "_", "^"]
 MATHS = [
     " ",
     "{",
@@ -54,8 +33,7 @@ def mixed(parts, most):
     return st.lists(st.sampled_from(NUMBERS) | parts, max_size=most).map("".join)
 
 
-formula = st.builds("{0}{1}{0}".format, st.sampled_from(["$", "$$"]), mixed(st.sampled_from(MATHS), 5))
-texts = mixed(st.sampled_from(WORDS) | formula, 12)
+texts = st.builds("{0}{1}{0}".format, st.sampled_from(["$", "$$"]), mixed(st.sampled_from(MATHS), 8))
 
 
 def afresh(markdown, output):
@@ -66,25 +44,21 @@ def afresh(markdown, output):
             raise reason.naming("formula", latex) from None
         return html if output == "html" else f"{typst}alt:{typst_string(' '.join(latex.split()))});"
 
-    return fragments._convert_anew(markdown, output, False, write)
+    return fragments._convert(markdown, output, False, write)
 
 
 def outcome(convert, *arguments):
     """Without the guesses at widths, which go by the stand-ins."""
     try:
-        converted = re.sub(r"columns:\(.*?\),rows:\(.*?\),", "", convert(*arguments))
-        return re.sub(r"fitted\(at-most:\d+em,", "math.equation(block:true,", converted)
+        return re.sub(r"fitted\(at-most:\d+em,", "math.equation(block:true,", convert(*arguments))
     except MarkupError as error:
         return str(error)
 
 
 @settings(max_examples=600)
 @given(texts)
-@example(r"\#7\.00 is not 5 ")
-@example("One\n1. two\n\nThree\n2. four")
-@example("3.1. is no item")
 @example(r"$\frac12 + x^23 + \hspace{2 em} 5$")
-@example("| a | b |\n|--|--|\n| −4 | 5 |")
+@example("$3. + 4.5.$")
 def test_a_stencil_gives_what_converting_afresh_gives(markdown):
     assert outcome(to_html, markdown) == outcome(afresh, markdown, "html")
     assert outcome(to_typst, markdown) == outcome(afresh, markdown, "typst")
@@ -92,13 +66,13 @@ def test_a_stencil_gives_what_converting_afresh_gives(markdown):
 
 @pytest.mark.parametrize("convert", [to_html, to_typst])
 def test_new_numbers_fill_the_stencil(convert, monkeypatch):
-    text = "It weighs {} kg, so $\\bar x = {}$.\n\n| a |\n|--|\n| {} |"
-    expected = afresh(text.format(12, 0.25, "−6"), convert.__name__.removeprefix("to_"))
-    convert(text.format(3.5, 4.75, 8))
-    monkeypatch.delattr(fragments, "_convert_anew")
-    assert convert(text.format(12, 0.25, "−6")) == expected
+    text = r"$\bar x = {} / {}$"
+    expected = afresh(text.format(12, 0.25), convert.__name__.removeprefix("to_"))
+    convert(text.format(3.5, 4.75))
+    monkeypatch.delattr(formulas, "_convert")
+    assert convert(text.format(12, 0.25)) == expected
 
 
 def test_more_numbers_than_stand_ins_all_come_through():
-    numbers = " ".join(f"{n}.5" for n in range(400))
-    assert to_html(numbers) == f"<p>{numbers}</p>"
+    numbers = [f"{n}.5" for n in range(400)]
+    assert re.findall("<mn>(.*?)</mn>", to_html(f"${' + '.join(numbers)}$")) == numbers
