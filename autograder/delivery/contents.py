@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from autograder.course import links
 from autograder.course.exam import Exam
+from autograder.delivery.holds import holds
 from autograder.errors import AutograderError
 from autograder.grading.marked_sheets import feedback_jobs
 from autograder.grading.settled import settled
 from autograder.issuing.documents import Job
 from autograder.issuing.sheets import refuse_other_mode
 from autograder.record import issued
-from autograder.record.decisions import Act
 from autograder.record.results import Status
 from autograder.record.students import Student
 from autograder.rendering import FORMATS, Mode, data_file, data_file_name
@@ -73,12 +73,10 @@ def feedback(exam: Exam, students: Sequence[Student], force: bool) -> Contents:
     grades, notes = settled(exam, force=force)
     found = Contents(lacking={student.key: "no result" for student in students}, notes=notes)
     found.lacking |= {s.key: "excused" for s, grade in grades.items() if grade.status == Status.EXCUSED}
-    working = set() if force else _still_working(exam)
+    held = {} if force else holds(exam)
     for student, job in feedback_jobs(exam, grades):
-        if student.key in working:
-            found.lacking[student.key] = (
-                "their deadline has not passed, and feedback shows the solution; see --force"
-            )
+        if student.key in held:
+            found.lacking[student.key] = f"{held[student.key].reason(exam.course)}; see --force"
             continue
         marks = [[i, m.answer, str(m.points), str(m.max_points), m.reason] for i, m in job.marks.items()]
         found.ready[student.key] = Content(exam.code("mail", job.cover.code, marks, job.cover.notes), job)
@@ -106,15 +104,3 @@ def render(task: tuple[Job | None, Sequence[str]]) -> Files:
         if data := data_file(question.variant):
             files.append((data_file_name(cover.file_stem, question.name), data))
     return files
-
-
-def _still_working(exam: Exam) -> set[int]:
-    """Those whose deadline is still to come. A release ends it, except for an extension."""
-    decided, directory = exam.decisions_in_force(), exam.course.directory()
-    extensions = directory.by_person(decision for decision in decided if decision.act is Act.EXTEND)
-    released, now = any(decision.act is Act.RELEASE for decision in decided), datetime.now(UTC)
-    return {
-        key
-        for key in directory.students
-        if (extensions[key] or not released) and (exam.deadline(extensions[key]) or now) > now
-    }

@@ -15,7 +15,7 @@ from autograder.course.exam import Exam
 from autograder.delivery.addresses import addresses
 from autograder.delivery.contents import KINDS, Content, Files, check_formats, render
 from autograder.delivery.letters import Letter, read_sender
-from autograder.delivery.smtp import Refused, Server
+from autograder.delivery.smtp import AccountRefused, Refused, Server
 from autograder.errors import AutograderError, suggest
 from autograder.parallel import Progress, no_progress
 from autograder.record.mailings import Mailing, Mailings
@@ -192,7 +192,7 @@ class Mail:
             return Outcome(student, State.BEFORE, address, "by another command, just now")
         try:
             server.hand_over(message)
-        except Refused:
+        except (Refused, AccountRefused):
             self._mailings.refused(key)
             raise
         except AutograderError as error:

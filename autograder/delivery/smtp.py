@@ -1,5 +1,6 @@
 """The mail server, spoken to only over verified TLS."""
 
+import re
 import smtplib
 import ssl
 from collections.abc import Callable, Iterator
@@ -12,10 +13,29 @@ from autograder.errors import AutograderError
 _TIMEOUT_SECONDS = 120
 _IMPLICIT_TLS_PORT = 465
 _OK, _FORWARDED, _CLOSING = 250, 251, 421
+# Replies that are about the account, whichever step they answer, so the next message would get them too.
+_ACCOUNT_FAULTS = {
+    r"\b5\.7\.30\b.*basic auth|\b5\.7\.139\b.*disabled": (
+        "Microsoft 365 has switched off login by password, so no password will work. "
+        "Ask your IT service for a mail relay, and name it as the host under [mail]."
+    ),
+    r"\b5\.(2\.252|7\.60|1\.[78])\b|SendAsDenied|sender address rejected": (
+        "It does not let this user send from that address. Correct sender under [mail]."
+    ),
+    r"\b4\.4\.2\b.*\brate\b|\b[45]\.4\.5\b|rate.?limit|SubmissionQuotaExceeded": (
+        "It limits how much you send. Set a pause in seconds under [mail], such as pause = 3, "
+        "and run this again later to go on."
+    ),
+    r"\b5\.2\.25\d\b": "It has blocked the account for a while. Ask your IT service.",
+}
 
 
 class Refused(Exception):
     """The server has said that it does not take this message."""
+
+
+class AccountRefused(AutograderError):
+    """The server has said that it takes neither this message nor the next."""
 
 
 class Server:
@@ -55,15 +75,15 @@ class Server:
             return self._envelope(self._connect(), sender, recipient)
 
     def hand_over(self, message: bytes) -> None:
-        """After any error but `Refused`, the message may or may not be delivered."""
+        """After any error but a refusal, the message may or may not be delivered."""
         assert self._smtp
         with self._faults():
             try:
                 code, reply = self._smtp.data(message)
             except smtplib.SMTPDataError as error:
-                raise Refused(_said(error.smtp_code, error.smtp_error)) from error
+                raise self._refusal(error.smtp_code, error.smtp_error) from error
             if 400 <= code < 600:
-                raise Refused(_said(code, reply))
+                raise self._refusal(code, reply)
             if code != _OK:
                 raise smtplib.SMTPResponseException(code, reply)
 
@@ -75,7 +95,13 @@ class Server:
         if code == _CLOSING:
             raise smtplib.SMTPResponseException(code, reply)
         if code not in (_OK, _FORWARDED):
-            raise Refused(_said(code, reply))
+            raise self._refusal(code, reply)
+
+    def _refusal(self, code: int, reply: bytes | str) -> Refused | AccountRefused:
+        said = _said(code, reply)
+        if fault := _account_fault(said):
+            return AccountRefused(f"The mail server {self.name} {fault}")
+        return Refused(said)
 
     def _connect(self) -> smtplib.SMTP:
         settings = self.settings
@@ -102,8 +128,17 @@ class Server:
             raise AutograderError(f"The mail server {self.name} {_explain(error)}") from error
 
 
+def _account_fault(said: str) -> str | None:
+    fixes = (fix for pattern, fix in _ACCOUNT_FAULTS.items() if re.search(pattern, said, re.IGNORECASE))
+    return next((f"said {said.rstrip('.')}. {fix}" for fix in fixes), None)
+
+
 def _explain(error: Exception) -> str:
     match error:
+        case smtplib.SMTPResponseException() if fault := _account_fault(
+            _said(error.smtp_code, error.smtp_error)
+        ):
+            return fault
         case ssl.SSLCertVerificationError():
             return (
                 f"has a certificate that can't be trusted: {error.verify_message.rstrip('.')}. Check the host "

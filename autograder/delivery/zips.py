@@ -51,8 +51,10 @@ def feedback_zip(
             f"Left out ({reason}): {first_few_and_count(names, 30)}." for reason, names in left_out.items()
         ]
         if not jobs:
-            need = f"The zip is named after {to.title()}'s download of the submissions, which `grade` must have read."
-            raise AutograderError("\n".join([f"There is no feedback to put in it. {need}", *notes]))
+            need = f" The zip is named after {to.title()}'s download of the submissions, which `grade` must have read."
+            raise AutograderError(
+                "\n".join([f"There is no feedback to put in it.{'' if stems else need}", *notes])
+            )
         path, tasks = exam.private / f"feedback-{to}.zip", [(job, [format]) for job in jobs.values()]
         with files.replacing(path, exam.course.folders.staging) as scratch, ZipFile(scratch, "w") as archive:
             rendered = parallel.run(contents.render, tasks, "Rendering", progress)

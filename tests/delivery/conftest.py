@@ -15,6 +15,7 @@ class Post:
 
     def __init__(self):
         self.messages = []
+        self.login_refusal = None
         self.on_recipient = lambda session, address: None
         self.on_data = lambda server, address: None
         self.after_data = lambda server, address: None
@@ -64,6 +65,8 @@ def start_post(course, certify, monkeypatch):
     monkeypatch.setenv("AUTOGRADER_SMTP_PASSWORD", "open sesame")
 
     def check(server, session, envelope, mechanism, login):
+        if refusal := server.event_handler.login_refusal:
+            return AuthResult(success=False, handled=False, message=refusal)
         return AuthResult(success=(login.login, login.password) == (b"mt", b"open sesame"), handled=False)
 
     def start(offers="starttls", certified="IP:127.0.0.1", **settings):

@@ -126,10 +126,21 @@ def test_feedback_waits_for_review_and_follows_regrades(quiz, post):
 
 
 def test_no_solution_goes_to_a_student_who_can_still_hand_in(course, post):
-    course.crabs("deadline = 2020-01-01")
-    course.run("grade", "quiz.toml", course.write("a.csv", "student,1a\n007,0.4\n102,0.4\n"))
+    course.write("quiz.toml", 'title = "Quiz"\ndeadline = 2020-01-01\n[[problem]]\nid = "lda-crabs"')
+    course.run("generate", "quiz.toml", "--format", "html")
+    course.run("grade", "quiz.toml", course.write("a.csv", "student,item,points\n007,1,4\n102,1,4\n"))
     course.run("extend", "quiz.toml", "102", "2999-01-01")
     assert "deadline has not passed" in send(course, "feedback")
+    assert post.recipients == ["ann"]
+
+
+def test_no_solution_goes_out_while_a_classmate_can_hand_in_the_same_problem(course, post):
+    course.crabs("deadline = 2020-01-01")
+    course.run("grade", "quiz.toml", course.write("a.csv", "student,1a\n007,0.4\n"))
+    course.run("extend", "quiz.toml", "102", "2999-01-01")
+    assert "José Núñez (102) can still hand in" in " ".join(send(course, "feedback").split())
+    assert not post.messages
+    send(course, "feedback", "--force")
     assert post.recipients == ["ann"]
 
 
@@ -217,6 +228,30 @@ def test_refused_messages_are_retried_and_the_others_go_on(quiz, post):
     post.on_recipient = post.on_data = lambda *_: None
     mail(quiz, "sheet", "--send")
     assert post.recipients == ["jose", "akim2", "ann", "akim1"]
+
+
+@pytest.mark.parametrize("step", ["on_recipient", "on_data"])
+@pytest.mark.parametrize(
+    ("reply", "advice"),
+    [
+        ("554 5.2.252 SendAsDenied; mt is not allowed to send as other", "Correct sender"),
+        ("421 4.4.2 Message submission rate for this client has exceeded the configured limit", "pause = 3"),
+    ],
+)
+def test_a_refusal_of_the_account_stops_at_once_and_leaves_no_doubt(quiz, post, step, reply, advice):
+    tried = []
+    setattr(post, step, lambda _, address: tried.append(address) or reply)
+    assert advice in send(quiz, "sheet", status=1)
+    assert tried == ["ann@example.edu"]
+    setattr(post, step, lambda *_: None)
+    mail(quiz, "sheet", "--send")
+    assert post.recipients == EVERYONE
+
+
+def test_the_password_is_not_blamed_when_login_by_password_is_off(quiz, post):
+    post.login_refusal = "550 5.7.30 Basic authentication is not supported for Client Submission."
+    said = send(quiz, "sheet", status=1)
+    assert "no password will work" in said and "Check user" not in said
 
 
 def test_a_limit_per_session_leads_to_a_new_one(quiz, post):
