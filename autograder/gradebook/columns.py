@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, counted, suggest
+from autograder.errors import AutograderError, counted, first_few_and_count, suggest
 from autograder.gradebook.exports import Column, Export, column_of, how_to_renew
 from autograder.gradebook.layouts import Layout
 from autograder.record.results import Grade, Status
@@ -56,8 +56,13 @@ def choose(exam: Exam, layout: Layout, export: Export | None, named: str) -> Col
     return column_of(layout, named) or Column(layout.new_column.format(title=named or title_of(exam)))
 
 
-def fill(exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Column, points: str) -> Filled:
-    """`points` says what to do if the column is out of other points than ours: scale or keep."""
+def fill(
+    exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Column, points: str, zeros: set[int]
+) -> Filled:
+    """`points` says what to do if the column is out of other points than ours: scale or keep.
+
+    `zeros` are the keys of those whose missing work counts 0.
+    """
     advice, renew = exam.course.advice, how_to_renew(exam.course)
     if layout.unfit and re.search(layout.unfit[0], column.heading):
         why = layout.unfit[1].format(renew=renew)
@@ -83,11 +88,26 @@ def fill(exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Co
             f"In {exam.name}, {counted(others, 'sheet is', 'sheets are')} not out of {show_points(ours)}. "
             "Those marks are scaled to it."
         )
+    sign = ""
+    if layout.percent_sign is not None and not column.titles and points != "keep" and ours:
+        scale, sign = Fraction(100), layout.percent_sign
+        out_of = ours if sign else scale
+        keeping = advice("add --points keep", "choose “Keep the points”")
+        notes.append(
+            f"The marks of {exam.name} are percentages, since the column's points are not known. "
+            f"If it is out of {show_points(ours)}, you can {keeping}."
+        )
     cells = {
-        key: show_points(got * scale / (most or 1))
+        # An LMS turns a percentage back into points, which must come out right to two decimals.
+        key: show_points(got * scale / (most or 1), 6 if sign else 2) + sign
         for key, (got, most) in results.items()
         if most or not ours
     }
+    if missing := [student for student in grades if student.key in zeros and cells]:
+        cells |= {student.key: f"0{sign}" for student in missing}
+        notes.append(
+            f"{exam.name} was due and is missing, so it counts 0: {first_few_and_count(missing, 10)}."
+        )
     if layout.excused:
         cells |= {s.key: layout.excused for s, g in grades.items() if g.status == Status.EXCUSED}
     return Filled(exam, column, out_of, cells, notes)

@@ -39,6 +39,11 @@ class Export:
     fresh: bool
     """It was given just now, so it shows who is in the LMS and what their grades are."""
 
+    def has_grade(self, student: int, column: Column) -> bool:
+        return column.place is not None and any(
+            row.cells[column.place].strip() not in ("", "-") for _, row in self.rows.get(student, [])
+        )
+
 
 def load(course: Course, layout: Layout, path: Path | str | None) -> Export | None:
     """The file, or else the newest of this LMS's exports that was imported as a roster."""

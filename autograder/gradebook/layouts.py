@@ -19,6 +19,8 @@ class Layout:
     """The heading for a title that the export lacks."""
     new_advice: str
     """What becomes of such a column, and what to do about it."""
+    percent_sign: str | None = None
+    """If set, a column of unknown points gets percentages with this after them, and so has the right scale."""
     advice: str = ""
     """What to do with any column."""
     unfit: tuple[str, str] | None = None
@@ -49,6 +51,7 @@ LAYOUTS = {
         column=r"(?P<title>.*)\s\(\d+\)",
         new_column="{title}",
         new_advice="Canvas takes the published assignment with exactly that title, or offers to make one.",
+        percent_sign="%",  # An assignment that exists keeps its points, whatever the file says.
         unfit=(
             "(Current|Final) (Score|Points|Grade)|Override (Score|Grade)",
             "Canvas takes such a heading for one of its totals. Give the assignment another title.",
@@ -64,6 +67,7 @@ LAYOUTS = {
         column=r"(?P<prefix>[^:]+: )?(?P<title>.*) \(Real\)",
         new_column="{title}",
         new_advice="Moodle offers to make a grade item for it.",
+        percent_sign="",  # The item that an import makes is out of 100.
         advice="In Moodle, map {heading!r} to a grade item whose maximum is {points}.",
         one_key=True,
     ),

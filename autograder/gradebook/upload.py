@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, first_few_and_count
 from autograder.gradebook.columns import Filled, choose, fill
-from autograder.gradebook.exports import Export, how_to_renew
+from autograder.gradebook.exports import Column, Export, how_to_renew
 from autograder.gradebook.layouts import Layout
+from autograder.gradebook.missing import overdue
 from autograder.gradebook.people import People, identify, listing
 from autograder.record.results import Grade, Status
 from autograder.record.students import Standing, Student
@@ -27,10 +28,10 @@ def uploads(
     points: str,
 ) -> tuple[list[tuple[list[Exam], bytes]], list[str]]:
     """Each file with the assessments in it, and notes for the instructor."""
-    filled = [
-        fill(exam, grades, layout, choose(exam, layout, export, columns.get(exam.name, "")), points)
-        for exam, grades in results.items()
-    ]
+    filled = []
+    for exam, grades in results.items():
+        column = choose(exam, layout, export, columns.get(exam.name, ""))
+        filled.append(fill(exam, grades, layout, column, points, _zeros(exam, grades, column, export)))
     course = filled[0].exam.course
     taken: dict[str, Exam] = {}
     for each in filled:
@@ -62,6 +63,16 @@ def uploads(
             f"Each assessment has its own file, since an empty cell could erase a grade in {layout.label}. {fix}"
         )
     return [([each.exam for each in group], _table(group, people, layout, export)) for group in groups], notes
+
+
+def _zeros(exam: Exam, grades: Mapping[Student, Grade], column: Column, export: Export | None) -> set[int]:
+    """An LMS leaves an empty cell out of its totals. A grade that was entered there by hand stays."""
+    missing = (student for student, grade in grades.items() if grade.status == Status.MISSING)
+    return {
+        key
+        for key in overdue(exam, missing, without_deadline=False)
+        if not (export and export.has_grade(key, column))
+    }
 
 
 def _table(group: list[Filled], people: People, layout: Layout, export: Export | None) -> bytes:

@@ -4,10 +4,12 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from statistics import mode
 from typing import Any
 
 from autograder.course.exam import Exam
 from autograder.gradebook.columns import title_of
+from autograder.gradebook.missing import overdue
 from autograder.record.results import Grade, Status
 from autograder.record.students import Standing, Student
 
@@ -34,11 +36,13 @@ def _class_rows(
 ) -> Iterator[list[Cell]]:
     yield [*_WHO, *map(title_of, results), "Total", "Out of", "Percent", "Missing", "Note"]
     by_key = [{student.key: grade for student, grade in grades.items()} for grades in results.values()]
+    owed = [_owed(exam, grades, students) for exam, grades in zip(results, by_key, strict=True)]
     for student in students:
         own = [grades.get(student.key) for grades in by_key]
         if student.standing == Standing.LEFT and not any(own):
             continue
         scored = [(g.points, g.max_points) for g in own if g and g.points is not None]
+        scored += [(Fraction(0), missed[student.key]) for missed in owed if student.key in missed]
         total, most = sum(points for points, _ in scored), sum(most for _, most in scored)
         cells: list[Cell] = [
             Status.MISSING if g is None else g.status if g.points is None else g.points for g in own
@@ -49,6 +53,16 @@ def _class_rows(
         notes = [student.standing] * (student.standing != Standing.ENROLLED)
         notes += ["awaits review"] * any(g.status == Status.REVIEW for g in own if g)
         yield [*_who(student), *cells, *sums, cells.count(Status.MISSING), ", ".join(notes)]
+
+
+def _owed(exam: Exam, grades: Mapping[int, Grade], students: Sequence[Student]) -> dict[int, Fraction]:
+    """What each student's missing work was out of, if it is due. Those who joined since have no grade."""
+    usual = mode([grade.max_points for grade in grades.values()] or [Fraction(0)])
+    missing = (s for s in students if s.key not in grades or grades[s.key].status == Status.MISSING)
+    return {
+        key: grades[key].max_points if key in grades else usual
+        for key in overdue(exam, missing, without_deadline=True)
+    }
 
 
 def _item_rows(grades: Mapping[Student, Grade]) -> Iterator[list[Cell]]:

@@ -7,6 +7,7 @@
 {% endif %}
 {% if deadline %}
 <due_at>{{ deadline.isoformat() }}</due_at>
+<lock_at>{{ deadline.isoformat() }}</lock_at>
 <show_correct_answers_at>{{ deadline.isoformat() }}</show_correct_answers_at>
 {% endif %}
 {% if time_limit %}

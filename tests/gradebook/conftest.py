@@ -23,10 +23,10 @@ def marked(folder):
     """Imports a roster, and records an assessment with the points that a marker entered for each student."""
     folder.run("init")
 
-    def mark(roster, scores, name="hw1", title="HW 1", points=10):
+    def mark(roster, scores, name="hw1", title="HW 1", points=10, settings=""):
         if roster:
             folder.run("roster", folder.write("roster.csv", roster))
-        folder.write(f"{name}.toml", f"title = {title!r}\n{PROBLEM.format(points=points)}")
+        folder.write(f"{name}.toml", f"title = {title!r}\n{settings}\n{PROBLEM.format(points=points)}")
         folder.run("generate", f"{name}.toml", "--format", "html")
         rows = "".join(f"{student},crabs,{score}\n" for student, score in scores.items())
         folder.run("grade", f"{name}.toml", folder.write("scores.csv", f"student,item,points\n{rows}"))

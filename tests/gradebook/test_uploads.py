@@ -99,9 +99,30 @@ def test_without_an_export_canvas_cannot_mistake_an_id_or_a_namesake(marked):
     folder = marked(PLAIN, {"007": 1, "104": 2})
     write(folder, "canvas")
     assert table(folder, "canvas")[2:] == [
-        ["Lee, Ann", "", "007", "", "", "1"],
-        ["Kim, Alex (104)", "", "104", "", "", "2"],
+        ["Lee, Ann", "", "007", "", "", "10%"],
+        ["Kim, Alex (104)", "", "104", "", "", "20%"],
     ]
+
+
+def test_a_column_of_unknown_points_gets_the_right_share(marked):
+    folder = marked(PLAIN, {"007": 1}, points=3)
+    assert "whose maximum is 100" in write(folder, "moodle")
+    assert table(folder, "moodle")[1][-1] == "33.33"
+    write(folder, "canvas")
+    assert [row[-1] for row in table(folder, "canvas")[1:]] == ["3", "33.333333%"]
+    assert "whose maximum is 3" in write(folder, "moodle", "--points", "keep")
+    assert table(folder, "moodle")[1][-1] == "1"
+
+
+def test_missing_work_is_uploaded_as_zero_once_due_unless_the_lms_has_a_grade(marked):
+    rows = "".join(
+        f'"Lee, {id}",4{id},{id},s{id},A,{grade}\n' for id, grade in enumerate(["", "", "8", ""], 1)
+    )
+    roster = f"Student,ID,SIS User ID,SIS Login ID,Section,HW1 (7)\n    Points Possible,,,,,10\n{rows}"
+    folder = marked(roster, {"1": 5}, settings="deadline = 2020-01-01")
+    folder.run("extend", "hw1.toml", "4", "2999-01-01")
+    assert "counts 0: 2 Lee (2)." in write(folder, "canvas")
+    assert [(row[2], row[-1]) for row in table(folder, "canvas")[2:]] == [("1", "5"), ("2", "0")]
 
 
 def test_those_without_the_key_are_named(marked):
@@ -154,7 +175,7 @@ def test_a_sheet_with_another_total_is_scaled(marked):
     folder.run("generate", "hw1.toml", "--format", "html")
     folder.run("roster", folder.write("roster.csv", PLAIN))
     folder.run("grade", "hw1.toml", folder.write("s.csv", "student,item,points\n103,more,1\n"))
-    assert "In hw1, 1 sheet is not out of 20" in write(folder, "moodle")
+    assert "In hw1, 1 sheet is not out of 20" in write(folder, "moodle", "--points", "keep")
     assert [row[-1] for row in table(folder, "moodle")[1:]] == ["10", "11"]
 
 

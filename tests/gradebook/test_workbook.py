@@ -25,7 +25,26 @@ def test_the_overview_has_numbers_for_points_and_text_for_all_else(marked, expor
     assert rows["Student"][2:7] == ("HW 1", "=Second", "Total", "Out of", "Percent")
     assert rows["20487782"][:8] == ("=Eve =Quill", "STAT 101-01", 7.5, "excused", 7.5, 10, 75, 0)
     assert rows["00731204"][2:7] == (0, 5, 5, 30, 16.67)
-    assert rows["20488893"][2:8] == ("missing", "missing", None, None, None, 2)
+    assert rows["20488893"][2:8] == ("missing", "missing", 0, 30, 0, 2)
     assert rows["20481137"][-1] == "awaits review"
     [own] = [row for row in book["1 hw1"].values if row[0] == "20481137"]
     assert set(ANSWERS) <= {cell.strip() for cell in own if isinstance(cell, str)}
+
+
+def test_missing_work_counts_zero_once_it_is_due(marked):
+    roster = "id,name\n1,Ann Lee\n2,Bo Li\n3,Cy Ray\n4,Di Fox\n"
+    marked(roster, dict.fromkeys("1234", 10))
+    marked(None, {"1": 5}, name="hw2", settings="deadline = 2020-01-01")
+    folder = marked(None, {"1": 5}, name="hw3", settings="deadline = 2999-01-01")
+    folder.run("extend", "hw2.toml", "3", "2999-01-01")
+    folder.run("excuse", "hw2.toml", "4")
+    folder.run("roster", folder.write("roster.csv", f"{roster}5,Ed New\n"))
+    folder.run("gradebook", "hw1.toml", "hw2.toml", "hw3.toml", "--to", "xlsx")
+    _, *rows = load_workbook(folder / "private/gradebook.xlsx")["Overview"].values
+    assert [row[6:9] for row in rows] == [
+        (20, 30, 66.67),
+        (10, 20, 50),
+        (10, 10, 100),
+        (10, 10, 100),
+        (0, 20, 0),
+    ]
