@@ -15,7 +15,7 @@
 #set par(spacing: 0.85em, leading: 0.6em)
 #set page(
   paper: {{ "a4" if cover.paper == "a4" else "us-letter" }},
-  margin: (x: 2.1cm, top: 2.3cm, bottom: 2.1cm),
+  margin: (x: 2.1cm, top: 2.3cm, bottom: 2.6cm),
   header: text(9pt, context state("header").final()),
   footer: text(9pt)[
     {% if cover.draft %}

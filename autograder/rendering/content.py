@@ -157,6 +157,7 @@ def _asked(setter: Typesetter, kind: Kind[Any], symbol: str, ask: str) -> Conten
     entries = kind.entries if isinstance(kind, Choice | Selection) else ()
     return {
         "ask": setter.block(ask),
+        "kind": kind.name,
         "symbol": setter.inline(f"${symbol} =$" if symbol and not entries else ""),
         "hint": setter.inline(kind.hint),
         "options": [{"value": value, "label": setter.inline(label)} for value, label in entries],

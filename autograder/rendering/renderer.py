@@ -16,7 +16,8 @@ import autograder.templates
 from autograder import markup
 from autograder.errors import AutograderError
 from autograder.rendering.content import Content, Typesetter
-from autograder.rendering.document import Document, Mode, Question, add_points, show_points
+from autograder.rendering.document import Cover, Document, Mode, Question, add_points, show_points
+from autograder.rendering.page_codes import SHEETS, with_code
 from autograder.rendering.pdf import can_draw, compile_pdf, drawable
 
 FORMATS = "pdf", "html"
@@ -41,6 +42,7 @@ class Renderer:
         )
         self.environment.filters["base64"] = lambda text: b64encode(text.encode()).decode()
         self.environment.globals.update(asset=cache(self._asset), asset_base64=cache(self._asset_base64))
+        self.environment.globals["sheet_frames"] = SHEETS
         self.typst_environment = self.environment.overlay(finalize=_typst_value, comment_start_string="{##")
         self.html_setter = Typesetter(markup.to_html, markup.to_html_inline, self.environment)
         for_figures = self.environment.overlay()
@@ -56,7 +58,7 @@ class Renderer:
             filled = zip(documents, _values(self.html_setter, documents), strict=True)
             return [self.page(f"{document.mode}.html", **values) for document, values in filled]
         filled = zip(documents, _values(self.typst_setter, list(map(_drawable, documents))), strict=True)
-        sources = [self._typst(f"{document.mode}.typ", values) for document, values in filled]
+        sources = [self._source(document, values) for document, values in filled]
         return list(map(compile_pdf, sources))
 
     def html(self, document: Document, template: str, **values: Any) -> str:
@@ -81,6 +83,15 @@ class Renderer:
 
     def pdf(self, template: str, **values: Any) -> bytes:
         return compile_pdf(self._typst(template, values))
+
+    def extra_page(self, cover: Cover) -> bytes:
+        """A scannable page for more working, which may be photocopied."""
+        source = self._typst("paper/extra.typ", {"cover": cover, "questions": []})
+        return compile_pdf(with_code(source, cover.paper, cover.code))
+
+    def _source(self, document: Document, values: dict[str, Any]) -> str:
+        source, cover = self._typst(f"{document.mode}.typ", values), document.cover
+        return with_code(source, cover.paper, cover.code) if document.mode is Mode.SHEET else source
 
     def _typst(self, template: str, values: dict[str, Any]) -> str:
         with _template_faults(template):
