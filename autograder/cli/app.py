@@ -174,14 +174,16 @@ def progress_bar() -> Iterator["Progress"]:
         nonlocal drawn_at
         if done == total or time.monotonic() > drawn_at + 0.1:
             drawn_at = time.monotonic()
+            bar.start()  # Not before there is progress, or it would cover a question or a word on waiting.
             bar.update(task, description=doing, completed=done, total=total, refresh=True)
 
     # A thread that refreshed the bar would keep workers from being forked.
-    with Progress(
-        *columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task("Starting", total=None)
+    bar = Progress(*columns, console=console, auto_refresh=False, transient=True, redirect_stdout=False)
+    task = bar.add_task("", total=None)
+    try:
         yield advance
+    finally:
+        bar.stop()
 
 
 def relative(path: Path) -> Path:

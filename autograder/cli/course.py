@@ -8,6 +8,7 @@ from autograder.cli.app import (
     EXAM,
     FILE,
     FOLDER,
+    force_option,
     main,
     open_course,
     open_exam,
@@ -40,17 +41,23 @@ def demo(folder: Path) -> None:
 @main.command()
 @click.argument("folder", metavar="[DIR]", type=FOLDER, default=".")
 @click.option("--with", "ready", multiple=True, metavar="NAME", help="Copy in a ready assessment.")
-def init(folder: Path, ready: tuple[str, ...]) -> None:
+@click.option("--from", "earlier", type=FOLDER, metavar="DIR", help="Reuse an earlier course's files.")
+def init(folder: Path, ready: tuple[str, ...], earlier: Path | None) -> None:
     """Start a course folder with an empty class. It overwrites nothing.
+
+    For next year's class, --from copies this year's settings, assessments, problems and templates. The new
+    course has its own secret, so all numbers are new.
 
     Example: autograder init stat101 --with midterm-regression
     """
     from autograder.course import starting
 
-    written = starting.init(folder, ready)
+    written = starting.init(folder, ready, earlier=earlier)
     say_wrote(written)
+    if earlier and (dated := starting.with_dates(written)):
+        say(f"Set the new dates in {', '.join(dated)}.")
     say("Next, in that folder: autograder roster FILE" if written else "The course is there already.")
-    if not ready:
+    if not (ready or earlier):
         say(f"Ready assessments for `autograder init --with NAME`: {', '.join(starting.starters())}")
 
 
@@ -59,7 +66,8 @@ def init(folder: Path, ready: tuple[str, ...]) -> None:
 @click.option("--add", is_flag=True, help="Keep the students who are not in the file.")
 @click.option("--column", multiple=True, metavar="ROLE=HEADING", help="Name a column, such as id=Key.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def roster(file: Path | None, add: bool, column: tuple[str, ...], as_json: bool) -> None:
+@force_option("most of the class is replaced, or an id has another name and email")
+def roster(file: Path | None, add: bool, column: tuple[str, ...], as_json: bool, force: bool) -> None:
     """Import or update the class from an LMS's export or a table, and print it.
 
     Example: autograder roster canvas_gradebook.csv
@@ -73,7 +81,7 @@ def roster(file: Path | None, add: bool, column: tuple[str, ...], as_json: bool)
     if file:
         first = not course.students()
         columns = {role: heading for role, _, heading in (each.partition("=") for each in column)}
-        changes = import_roster(course, file, columns=columns, add=add)
+        changes = import_roster(course, file, columns=columns, add=add, force=force)
         news += [*changes.notes, *(f"Added {student}." for student in changes.added if not first)]
         news += [f"Left: {student}. Their work stays on record." for student in changes.left]
         news += [

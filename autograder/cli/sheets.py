@@ -25,37 +25,46 @@ if TYPE_CHECKING:
     Writer = Callable[..., Written]
 
 _draft = click.option("--draft", is_flag=True, help="For proofreading: issue nothing, and write to private/.")
+_force = force_option("a problem was added after answers came in, or the file seems to be a renamed one")
+
+
+def _asking(force: bool) -> Callable[[str], bool]:
+    return lambda question: force or (sys.stdin.isatty() and click.confirm(question, err=True))
 
 
 @main.command()
 @EXAM
 @formats_option("pdf", "html", "bubbles")
 @_draft
-def generate(path: Path, formats: tuple[str, ...], draft: bool) -> None:
+@_force
+def generate(path: Path, formats: tuple[str, ...], draft: bool, force: bool) -> None:
     """Issue each student's sheet, and write it to handouts/ with one file for the printer.
 
     Example: autograder generate midterm.toml --format pdf --format html
     """
     from autograder import issuing
 
-    _write(path, formats, draft, issuing.generate, key=False)
+    _write(path, formats, draft, force, issuing.generate, key=False)
 
 
 @main.command()
 @EXAM
 @formats_option("pdf", "html", "bubbles")
 @_draft
-def solutions(path: Path, formats: tuple[str, ...], draft: bool) -> None:
+@_force
+def solutions(path: Path, formats: tuple[str, ...], draft: bool, force: bool) -> None:
     """Write each sheet's worked solution, and key.csv, to private/.
 
     Example: autograder solutions midterm.toml
     """
     from autograder import issuing
 
-    _write(path, formats, draft, issuing.solutions, key=True)
+    _write(path, formats, draft, force, issuing.solutions, key=True)
 
 
-def _write(path: Path, formats: tuple[str, ...], draft: bool, documents: "Writer", *, key: bool) -> None:
+def _write(
+    path: Path, formats: tuple[str, ...], draft: bool, force: bool, documents: "Writer", *, key: bool
+) -> None:
     exam = open_exam(path)
     if "bubbles" in formats:
         from autograder import paper
@@ -63,7 +72,11 @@ def _write(path: Path, formats: tuple[str, ...], draft: bool, documents: "Writer
         paper.require_extra()
     with progress_bar() as progress, exam.course.taking_turns():
         written = documents(
-            exam, [each for each in formats if each != "bubbles"], draft=draft, progress=progress
+            exam,
+            [each for each in formats if each != "bubbles"],
+            draft=draft,
+            confirm=_asking(force),
+            progress=progress,
         )
         if "bubbles" in formats:
             more = (paper.bubble_key if key else paper.bubble_sheets)(exam, draft=draft, progress=progress)
@@ -100,7 +113,7 @@ def reissue(
         students=students,
         problems=problems,
         layout=layout,
-        confirm=lambda question: force or (sys.stdin.isatty() and click.confirm(question, err=True)),
+        confirm=_asking(force),
     )
     say(f"Reissued {counted(count, 'sheet')} and deleted the old files.")
     say(f"Write the new ones with `autograder generate {path}`.")

@@ -1,7 +1,9 @@
 """A course: its folder, its settings and its record."""
 
+import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +19,9 @@ from autograder.record import Record, students
 from autograder.record.students import Standing, Student
 
 if TYPE_CHECKING:
-    from filelock import BaseFileLock
+    from filelock import AcquireReturnProxy, BaseFileLock
+
+_QUIET_SECONDS = 1
 
 
 class Course:
@@ -68,11 +72,34 @@ class Course:
         """Commands that issue, grade or write files wait for each other. Saving an answer never waits."""
         outermost = not self._lock.is_locked
         self.folders.private.mkdir(mode=0o700, exist_ok=True)
-        with self._lock:
+        with self._await_turn():
             if outermost:
+                with suppress(OSError):  # On a full disk, the work itself gives the better message.
+                    self._turn_holder.write_text(self._activity(), encoding="utf-8", errors="replace")
                 for leftover in self.folders.staging.glob("*"):
                     leftover.unlink(missing_ok=True)
             yield
+
+    def _await_turn(self) -> "AcquireReturnProxy":
+        from logging import getLogger
+
+        with suppress(TimeoutError):
+            return self._lock.acquire(timeout=_QUIET_SECONDS)
+        holder = "another command"
+        with suppress(OSError):
+            holder = self._turn_holder.read_text(encoding="utf-8", errors="replace") or holder
+        getLogger(__name__).warning("Waiting for %s, which is working in this course.", holder)
+        return self._lock.acquire()
+
+    def _activity(self) -> str:
+        program, *arguments = sys.argv or ["python"]
+        command = f"`{' '.join([Path(program).name, *arguments[:2]])}`"
+        return f"{'the server' if self.in_browser else command} (process {os.getpid()})"
+
+    @property
+    def _turn_holder(self) -> Path:
+        """Not the lock's own file, which Windows lets nobody else read."""
+        return self.folders.private / ".lock-holder"
 
     @cached_property
     def _lock(self) -> "BaseFileLock":

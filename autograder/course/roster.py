@@ -10,15 +10,15 @@ from string import ascii_lowercase
 from autograder import files
 from autograder.course.course import Course
 from autograder.course.directory import Directory, name_key
-from autograder.errors import AutograderError
-from autograder.record import students
-from autograder.record.database import now, to_json
+from autograder.errors import AutograderError, counted, first_few
+from autograder.record import rosters, students
 from autograder.record.students import Standing, Student
 from autograder.rosters import read_roster
 from autograder.tables import MAX_BYTES, Identity
 
 # Other files in an assessment's folders have these names.
 _RESERVED = {"print", "bubbles", *ascii_lowercase}
+_NEW_YEAR = "For a new class, start a new course with `autograder init NEW_FOLDER --from THIS_FOLDER`."
 
 
 @dataclass
@@ -29,9 +29,17 @@ class RosterChanges:
 
 
 def import_roster(
-    course: Course, path: Path | str, *, columns: Mapping[str, str] | None = None, add: bool = False
+    course: Course,
+    path: Path | str,
+    *,
+    columns: Mapping[str, str] | None = None,
+    add: bool = False,
+    force: bool = False,
 ) -> RosterChanges:
-    """Make the class that of the file. With `add`, those who are not in the file stay too."""
+    """Make the class that of the file. With `add`, those who are not in the file stay too.
+
+    It stops if the file seems to be another year's class, or gives a student's id to a stranger, unless forced.
+    """
     path = Path(path)
     content = files.read_limited(path, MAX_BYTES)
     roster = read_roster(path.name, content, columns or {})
@@ -39,6 +47,11 @@ def import_roster(
     with course.record.transaction():
         known = students.load(course.record)
         matches = _matches(Directory(known), roster.students, path.name, changes)
+        if not force:
+            has_work = rosters.class_has_work(course.record)
+            _refuse_reused_ids(roster.students, matches, path.name, has_work=has_work)
+            if has_work and not add:
+                _refuse_other_class(course.students(), matches, path.name)
         taken = _RESERVED | {student.file_name.casefold() for student in known.values()}
         keys = count(max(known, default=0) + 1)
         first = max((student.position for student in known.values()), default=0) + 1 if add else 0
@@ -55,11 +68,7 @@ def import_roster(
                 student.standing = Standing.LEFT
                 students.save(course.record, student)
                 changes.left.append(student)
-        if course.record.rows("SELECT content FROM rosters ORDER BY key DESC LIMIT 1") != [(content,)]:
-            layout, header = roster.layout, to_json(roster.header)
-            course.record.insert(
-                "rosters", at=now(), name=path.name, layout=layout, header=header, content=content
-            )
+        rosters.add(course.record, path.name, roster.layout, roster.header, content)
     return changes
 
 
@@ -78,6 +87,46 @@ def merge_students(course: Course, keep: str, other: str) -> Student:
         students.save(course.record, kept)
         students.save(course.record, merged)
     return kept
+
+
+def _refuse_other_class(current: list[Student], matches: list[Student | None], file: str) -> None:
+    """Last year's record would give a student who repeats the course their old sheets and marks."""
+    leaving, new = len(set(current) - set(matches)), matches.count(None)
+    if 2 * leaving > len(current) and 2 * new > len(matches):
+        raise AutograderError(
+            f"{file} seems to be another class: it drops {leaving} of {counted(len(current), 'student')} and "
+            f"brings {new} new, but this course already has answers or marks. Nothing was imported. {_NEW_YEAR} "
+            "To add a section, use --add. If it is the same class, add --force."
+        )
+
+
+def _refuse_reused_ids(
+    rows: list[Identity], matches: list[Student | None], file: str, *, has_work: bool
+) -> None:
+    clashes = [
+        f"{file}, row {who.row}: {who.label} is {who.name} there, but {student.name} in this course."
+        for who, student in zip(rows, matches, strict=True)
+        if student and _is_stranger(student, who, has_work=has_work)
+    ]
+    if clashes:
+        raise AutograderError(
+            first_few(clashes, 5, "\n") + "\nNothing was imported, since one would get the other's sheets "
+            f"and marks. {_NEW_YEAR} If an id is wrong, correct it. If a student's name changed, add --force."
+        )
+
+
+def _is_stranger(student: Student, who: Identity, *, has_work: bool) -> bool:
+    """Another name with another email or login. Without those, a wholly other name where marks are at stake."""
+    old, new = set(name_key(student.name).split()), set(name_key(who.name).split())
+    if not old or not new or old == new:
+        return False
+    known = {(kind, value.casefold()) for kind, value in student.aliases}
+    same = [
+        (kind, who.identifiers[kind].casefold()) in known
+        for kind in ("email", "login")
+        if kind in who.identifiers and student.identifier(kind)
+    ]
+    return not any(same) if same else has_work and old.isdisjoint(new)
 
 
 def _matches(

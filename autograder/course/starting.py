@@ -1,6 +1,7 @@
 """Starts a course's folder."""
 
 import json
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,8 +26,13 @@ def starters() -> list[str]:
     return sorted(path.stem for path in STARTERS.glob("*.toml"))
 
 
-def init(path: Path | str = ".", assessments: Sequence[str] = ()) -> list[Path]:
-    """Start a course with an empty class, and copy in ready assessments. No file is overwritten."""
+def init(
+    path: Path | str = ".", assessments: Sequence[str] = (), *, earlier: Path | str | None = None
+) -> list[Path]:
+    """Start a course with an empty class and a new secret. No file is overwritten.
+
+    It copies in the ready `assessments`, and the settings, assessments, problems and templates of an `earlier` course.
+    """
     from tzlocal import get_localzone_name
 
     folders = Folders(Path(path).resolve())
@@ -38,6 +44,8 @@ def init(path: Path | str = ".", assessments: Sequence[str] = ()) -> list[Path]:
         folders.settings: _COURSE.format(title=title, zone=zone).encode(errors="replace"),
         folders.root / ".gitignore": _IGNORED.encode(),
     } | {folders.root / f"{name}.toml": (STARTERS / f"{name}.toml").read_bytes() for name in assessments}
+    if earlier is not None:
+        contents |= _reusable_files(Folders(Path(earlier).resolve()), folders)
     written = [files.write(target, content) for target, content in contents.items() if not target.exists()]
     for folder in folders.problems, folders.templates:
         folder.mkdir(exist_ok=True)
@@ -45,3 +53,25 @@ def init(path: Path | str = ".", assessments: Sequence[str] = ()) -> list[Path]:
         Record.create(folders.record)
         written.append(folders.record)
     return written
+
+
+def with_dates(paths: Sequence[Path]) -> list[str]:
+    """The names of the assessments' files that set an opening time or a deadline."""
+    dated = re.compile(r"(?m)^\s*(opens|\w*deadline)\s*=")
+    return [path.name for path in paths if path.suffix == ".toml" and dated.search(files.read_text(path))]
+
+
+def _reusable_files(earlier: Folders, new: Folders) -> dict[Path, bytes]:
+    """What the instructor wrote, by its new path. Rosters, answers and all that was issued stay behind."""
+    if not earlier.settings.is_file():
+        raise AutograderError(f"{earlier.root} is not a course's folder: it has no course.toml.")
+    if new.record.exists():
+        raise AutograderError(
+            f"{new.root} already has a course.db, with its secret and class. Name a new folder."
+        )
+    paths = [*earlier.root.glob("*.toml"), *earlier.problems.rglob("*"), *earlier.templates.rglob("*")]
+    return {
+        new.root / path.relative_to(earlier.root): path.read_bytes()
+        for path in sorted(paths)
+        if path.is_file() and "__pycache__" not in path.parts
+    }

@@ -3,22 +3,30 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from autograder.authoring import Given, Problem, ProblemError, Reject, Variant, blaming
 from autograder.drawing.fairness import flaws
 from autograder.errors import AutograderError, suggest
+from autograder.time_limit import OutOfTime, time_limit
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
 MAX_ATTEMPTS = 5000
+MAX_SECONDS = 20
 
 
 def draw(problem: Problem, seed: int) -> Variant:
     """The first variant from this seed that the author and the marking rules both accept."""
+    with _in_time(problem):
+        return _first_fair(problem, seed)
+
+
+def _first_fair(problem: Problem, seed: int) -> Variant:
     rng = _generator(seed)
     refusals: Counter[str] = Counter()
     for _ in range(MAX_ATTEMPTS):
@@ -36,7 +44,8 @@ def draw(problem: Problem, seed: int) -> Variant:
 
 def pin(problem: Problem, given: Mapping[str, Any], seed: int = 0) -> Variant:
     """The variant with these numbers. It is never rejected; `flaws` tells what is off about it."""
-    model = _draw_given(problem, _generator(0))
+    with _in_time(problem):
+        model = _draw_given(problem, _generator(0))
     data = problem.defaults | _plain(given)
     for name, value in given.items():
         if name not in model:
@@ -46,7 +55,19 @@ def pin(problem: Problem, given: Mapping[str, Any], seed: int = 0) -> Variant:
             raise AutograderError(f"{problem.id} needs {name} in a form such as {example}, not {value!r}.")
     if missing := [name for name in model if name not in data]:
         raise AutograderError(f"{problem.id} also needs given data named {', '.join(missing)}. Add it.")
-    return _shuffled(Variant(problem, data), seed)
+    with _in_time(problem):
+        return _shuffled(Variant(problem, data), seed)
+
+
+@contextmanager
+def _in_time(problem: Problem) -> Iterator[None]:
+    try:
+        with time_limit(MAX_SECONDS):
+            yield
+    except OutOfTime as stop:
+        error = AutograderError(f"It still ran after {MAX_SECONDS} seconds. Look for a loop that never ends.")
+        with blaming(problem.path, f"{problem.id} can't be drawn"):
+            raise error.with_traceback(stop.__traceback__) from None
 
 
 def _generator(seed: int) -> "Generator":

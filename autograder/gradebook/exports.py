@@ -13,6 +13,7 @@ from autograder.course.course import Course
 from autograder.course.directory import Directory, NoMatch
 from autograder.errors import AutograderError
 from autograder.gradebook.layouts import Layout
+from autograder.record import rosters
 from autograder.tables import MAX_BYTES, Identity, Row, find_header, read_tables
 from autograder.tables.headings import find_layout
 
@@ -51,9 +52,8 @@ def load(course: Course, layout: Layout, path: Path | str | None) -> Export | No
         path = Path(path)
         return _read(course.directory(), layout, path.name, files.read_limited(path, MAX_BYTES), fresh=True)
     for kind in layout.exports:
-        sql = "SELECT name, content FROM rosters WHERE layout = ? ORDER BY key DESC LIMIT 1"
-        for name, content in course.record.rows(sql, kind):
-            return _read(course.directory(), layout, name, content, fresh=False)
+        if newest := rosters.newest(course.record, kind):
+            return _read(course.directory(), layout, *newest, fresh=False)
     return None
 
 

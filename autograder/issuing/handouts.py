@@ -9,19 +9,27 @@ from autograder import files
 from autograder.course.exam import Exam
 from autograder.files import Written
 from autograder.issuing.documents import Job, write_all
-from autograder.issuing.sheets import Issue, issue
+from autograder.issuing.provenance import note_handouts
+from autograder.issuing.sheets import Confirm, Issue, decline, issue
 from autograder.markup import MarkupError, to_html
 from autograder.parallel import Progress, no_progress
 from autograder.rendering import Mode, merge_for_printing
 
 
 def generate(
-    exam: Exam, formats: Sequence[str] = ("pdf",), *, draft: bool = False, progress: Progress = no_progress
+    exam: Exam,
+    formats: Sequence[str] = ("pdf",),
+    *,
+    draft: bool = False,
+    confirm: Confirm = decline,
+    progress: Progress = no_progress,
 ) -> Written:
     """Issue the sheets and write them to handouts/. A draft issues nothing, and goes to private/."""
     folder = exam.private / "draft" if draft else exam.handouts
     with exam.course.taking_turns():
-        current = _issue(exam, draft, progress)
+        current = _issue(exam, draft, confirm, progress)
+        if not draft:
+            note_handouts(exam, current.sheets.values())
         jobs = _jobs(exam, Mode.SHEET, current, folder, draft)
         written = Written(notes=current.notes)
         ready = (
@@ -39,14 +47,19 @@ def generate(
 
 
 def solutions(
-    exam: Exam, formats: Sequence[str] = ("pdf",), *, draft: bool = False, progress: Progress = no_progress
+    exam: Exam,
+    formats: Sequence[str] = ("pdf",),
+    *,
+    draft: bool = False,
+    confirm: Confirm = decline,
+    progress: Progress = no_progress,
 ) -> Written:
     """Write each sheet's worked solution, and key.csv in the layout that `grade` reads."""
     from autograder.tables import write_csv
 
     folder = exam.private / "draft" if draft else exam.private
     with exam.course.taking_turns():
-        current = _issue(exam, draft, progress)
+        current = _issue(exam, draft, confirm, progress)
         jobs = _jobs(exam, Mode.SOLUTION, current, folder / "solutions", draft)
         written = Written(notes=current.notes)
         rows = (
@@ -64,13 +77,13 @@ def solutions(
     return written
 
 
-def _issue(exam: Exam, draft: bool, progress: Progress) -> Issue:
+def _issue(exam: Exam, draft: bool, confirm: Confirm, progress: Progress) -> Issue:
     """The instructions are tried first, so that a fault in them names their file and issues nothing."""
     try:
         to_html(exam.settings.instructions)
     except MarkupError as error:
         raise exam.assessment.file.fault(["instructions"], str(error)) from error
-    return issue(exam, draft=draft, progress=progress)
+    return issue(exam, draft=draft, confirm=confirm, progress=progress)
 
 
 def _jobs(exam: Exam, mode: Mode, current: Issue, folder: Path, draft: bool) -> dict[Path, Job]:

@@ -1,11 +1,12 @@
 """Replaces issued variants or layouts. The old ones stay on record."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted, suggest
 from autograder.issuing.layout import Renewal
-from autograder.issuing.sheets import Holder, holders, issue
+from autograder.issuing.provenance import PILES
+from autograder.issuing.sheets import Confirm, Holder, decline, freeze, has_answers, holders, prepare
 from autograder.parallel import Progress, no_progress
 from autograder.record import issued
 from autograder.record.issued import student_holder, version_holder
@@ -17,7 +18,7 @@ def reissue(
     students: Sequence[str] = (),
     problems: Sequence[str] = (),
     layout: bool = False,
-    confirm: Callable[[str], bool] = lambda question: False,
+    confirm: Confirm = decline,
     progress: Progress = no_progress,
 ) -> int:
     """Draw the problems anew for the students or versions, by default all. Returns the number of sheets.
@@ -25,8 +26,6 @@ def reissue(
     With `layout` and no problems, the numbers stay and only order and labels follow the file. `confirm` is
     asked if answers exist. Files of the replaced sheets are deleted, so that none is handed out by mistake.
     """
-    from autograder.record import received  # It loads every reader of submissions.
-
     entries = exam.assessment.entries
     for name in problems:
         if name not in entries:
@@ -37,7 +36,7 @@ def reissue(
         # The sheets of students who left are still marked, so they must follow an edited problem too.
         former = {} if students else issued.sheets(exam.record, exam.key)
         renewal = Renewal({*keys, *former}, problems or (() if layout else entries), layout)
-        if received.any_submissions(exam.record, exam.key):
+        if has_answers(exam):
             effect = (
                 "Answers to the replaced problems stay on record, but no longer count"
                 if renewal.problems
@@ -45,8 +44,9 @@ def reissue(
             )
             if not confirm(f"{exam.name} has answers. {effect}. Reissue {counted(len(keys), 'sheet')}?"):
                 raise AutograderError("Nothing was reissued, because answers exist. To go on, add --force.")
+        prepared = prepare(exam, renewal=renewal, confirm=confirm, progress=progress)
         _delete_files(exam, {*(holder.file_name for holder in chosen), *_file_names(exam, former)})
-        issue(exam, renewal=renewal, progress=progress)
+        freeze(exam, prepared)
     return len(keys)
 
 
@@ -70,7 +70,7 @@ def _file_names(exam: Exam, sheets: dict[str, list[issued.Sheet]]) -> list[str]:
 
 
 def _delete_files(exam: Exam, stems: set[str]) -> None:
-    stems |= {f"{stem}-{name}" for stem in stems for name in exam.assessment.entries} | {"print", "bubbles"}
+    stems |= {f"{stem}-{name}" for stem in stems for name in exam.assessment.entries} | PILES
     made = [*exam.handouts.glob("*.*"), *(exam.private / "solutions").glob("*.*")]
     for path in [
         *(p for p in made if p.stem in stems),

@@ -1,6 +1,6 @@
 """Issues sheets. What is on record is read back; only what is missing is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -11,11 +11,19 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.issuing.layout import Renewal, lay_out
 from autograder.issuing.notes import unfollowed
+from autograder.issuing.provenance import former_name, refuse_foreign_handouts
 from autograder.parallel import Progress, no_progress
 from autograder.record import issued
 from autograder.record.database import to_json
-from autograder.record.issued import Sheet, Stored, VariantId, student_holder, version_holder
+from autograder.record.issued import Sheet, Slot, Stored, VariantId, student_holder, version_holder
 from autograder.record.students import Student
+
+Confirm = Callable[[str], bool]
+"""Puts a question to the instructor."""
+
+
+def decline(question: str) -> bool:
+    return False
 
 
 class Holder(NamedTuple):
@@ -33,6 +41,8 @@ class Issue:
     sheets: dict[Holder, Sheet]
     variants: dict[VariantId, Stored]
     notes: list[str] = field(default_factory=list)
+    new_sheets: list[Sheet] = field(default_factory=list)
+    new_variants: dict[VariantId, Stored] = field(default_factory=dict)
 
 
 def holders(exam: Exam) -> list[Holder]:
@@ -46,34 +56,100 @@ def holders(exam: Exam) -> list[Holder]:
 
 
 def issue(
-    exam: Exam, *, draft: bool = False, renewal: Renewal | None = None, progress: Progress = no_progress
+    exam: Exam, *, draft: bool = False, confirm: Confirm | None = None, progress: Progress = no_progress
 ) -> Issue:
-    """Give everyone a sheet with all of the assessment's problems. A draft records nothing."""
+    """Give everyone a sheet with the assessment's problems. A draft records nothing.
+
+    Once answers exist, issued sheets gain a problem only if `confirm` agrees. With nobody to ask, they stay as
+    they are, and a note says so.
+    """
     with exam.course.taking_turns():
-        history, variants = issued.sheets(exam.record, exam.key), issued.variants(exam.record, exam.key)
-        everyone, renewed = holders(exam), renewal.holders if renewal else ()
-        current = {holder.key for holder in everyone}
-        if not current.issubset(renewed):
-            refuse_other_mode(exam, history)
-        # Former holders come first, so that the newest sheet tells the mode.
-        everyone = [*(Holder(key, "") for key in history if key in renewed and key not in current), *everyone]
-        result, changed = Issue({}, variants), []
-        for holder in everyone:
-            earlier = history.get(holder.key, [])
-            slots = lay_out(exam, holder.key, earlier, renewal if holder.key in renewed else None)
-            if not earlier or slots != earlier[-1].slots or holder.key in renewed:
-                code = "draft" if draft else exam.code(holder.key, len(earlier))
-                changed.append(Sheet(0, holder.key, code, slots))
-                earlier = [changed[-1]]
-            result.sheets[holder] = earlier[-1]
-        drawn = _draw_missing(exam, changed, variants, progress)
-        variants |= drawn
-        result.notes = unfollowed(exam, result.sheets.values(), variants)
-        if changed and not draft:
-            with exam.record.transaction():
-                issued.add_variants(exam.record, key := exam.register(), drawn)
-                issued.add_sheets(exam.record, key, changed)
-        return result
+        current = prepare(exam, draft=draft, confirm=confirm, progress=progress)
+        if not draft:
+            freeze(exam, current)
+        return current
+
+
+def prepare(
+    exam: Exam,
+    *,
+    draft: bool = False,
+    renewal: Renewal | None = None,
+    confirm: Confirm | None = None,
+    progress: Progress = no_progress,
+) -> Issue:
+    """Lay out and draw what is missing, without recording it."""
+    history, variants = issued.sheets(exam.record, exam.key), issued.variants(exam.record, exam.key)
+    everyone, renewed = holders(exam), renewal.holders if renewal else ()
+    stems = {holder.key: holder.file_name for holder in everyone}
+    if not set(stems).issubset(renewed):
+        refuse_other_mode(exam, history)
+    # Former holders come first, so that the newest sheet tells the mode.
+    everyone = [*(Holder(key, "") for key in history if key in renewed and key not in stems), *everyone]
+    layouts = {
+        key: lay_out(exam, key, history.get(key, []), renewal if key in renewed else None)
+        for key, *_ in everyone
+    }
+    result = Issue({}, variants)
+    if not draft and (added := _added_after_answers(exam, history, layouts)):
+        if confirm is None:
+            layouts |= {key: history[key][-1].slots for key in layouts if key in history}
+            result.notes.append(
+                f"{exam.name} has answers, so issued sheets stay without {added}. To add that to them, run "
+                f"`autograder generate {exam.path.name}`."
+            )
+        elif not confirm(
+            f"{exam.name} has answers. Those who have handed in would score 0 on {added}. Add that to their sheets?"
+        ):
+            raise AutograderError(
+                f"Nothing was issued: {exam.name} has answers, and those who have handed in would score 0 on "
+                f"{added}. Take that out of {exam.path.name} or, to go on, add --force."
+            )
+    for holder in everyone:
+        earlier, slots = history.get(holder.key, []), layouts[holder.key]
+        if not earlier or slots != earlier[-1].slots or holder.key in renewed:
+            code = "draft" if draft else exam.code(holder.key, len(earlier))
+            result.new_sheets.append(Sheet(0, holder.key, code, slots))
+            earlier = result.new_sheets
+        result.sheets[holder] = earlier[-1]
+    if not draft:
+        refuse_foreign_handouts(exam, stems, history, result.new_sheets)
+        _ask_if_renamed(exam, confirm)
+    result.new_variants = _draw_missing(exam, result.new_sheets, variants, progress)
+    variants |= result.new_variants
+    result.notes += unfollowed(exam, result.sheets.values(), variants)
+    return result
+
+
+def freeze(exam: Exam, prepared: Issue) -> None:
+    if prepared.new_sheets:
+        with exam.record.transaction():
+            issued.add_variants(exam.record, key := exam.register(), prepared.new_variants)
+            issued.add_sheets(exam.record, key, prepared.new_sheets)
+
+
+def has_answers(exam: Exam) -> bool:
+    from autograder.record import received  # It loads every reader of submissions.
+
+    return received.any_submissions(exam.record, exam.key)
+
+
+def _added_after_answers(exam: Exam, history: dict[str, list[Sheet]], layouts: dict[str, list[Slot]]) -> str:
+    """The names of the problems that issued sheets would gain, if answers exist."""
+    added: set[str] = set()
+    for holder in layouts.keys() & history.keys():
+        added |= {slot.name for slot in layouts[holder]} - {slot.name for slot in history[holder][-1].slots}
+    return ", ".join(sorted(added)) if added and has_answers(exam) else ""
+
+
+def _ask_if_renamed(exam: Exam, confirm: Confirm | None) -> None:
+    if former := former_name(exam):
+        doubt = f"{exam.path.name} seems to be {former}.toml, which was issued and is gone."
+        if not (confirm and confirm(f"{doubt} Issue it as a new assessment, with new numbers?")):
+            raise AutograderError(
+                f"{doubt} To keep its numbers and marks, run `autograder rename {former}.toml {exam.name}`. "
+                f"For a new assessment with new numbers, run `autograder generate {exam.path.name} --force`."
+            )
 
 
 def refuse_other_mode(exam: Exam, history: dict[str, list[Sheet]]) -> None:
