@@ -21,8 +21,7 @@ LINE_HEIGHT = 1.2
 _SPACING_ACCENTS = {"\u0302": "ˆ", "\u0303": "˜", "\u0304": "¯"}
 _ACCENT = re.compile(f"([{''.join(_SPACING_ACCENTS)}])")
 _SHORT_LETTERS = "acegmnopqrsuvwxyzαγεηκμνπρστχω𝑝𝑥𝑦𝛼𝜇𝜋𝜎"
-# In ems of New Computer Modern, which does not kern them.
-_NUMERAL_WIDTHS = dict.fromkeys("0123456789", 0.5) | {".": 0.278, "−": 0.778}
+_NUMERALS = set("0123456789.−")  # The font does not kern these, so their widths add up.
 _ANCHOR_SHARES = {"start": 0, "middle": 0.5, "end": 1}
 
 
@@ -135,8 +134,8 @@ def _with_numbers_joined(texts: list[Text]) -> list[Text]:
 def _numeral_width(spans: tuple[Span, ...]) -> float:
     """In ems, or 0 unless the spans are a plain number."""
     text, *style = spans[0]
-    plain = len(spans) == 1 and not any(style) and set(text) <= _NUMERAL_WIDTHS.keys()
-    return sum(map(_NUMERAL_WIDTHS.__getitem__, text)) if plain else 0
+    plain = len(spans) == 1 and not any(style) and set(text) <= _NUMERALS
+    return sum(map(labels.advance, text)) if plain else 0
 
 
 @lru_cache(maxsize=4096)

@@ -56,16 +56,18 @@ _MATHS_ITALIC = {
 _NOT_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 # Advances of Computer Modern in ems; the serif faces that browsers fall back on are narrower.
+# Those of digits, the point and the minus sign are exact, and the others are rounded.
 _ADVANCES = {
     character: advance
     for characters, advance in {
         " ()[]fjrstI-": 0.36,
-        "il.,:;!|'·": 0.28,
+        "il.,:;!|'·": 0.278,
         "cez?": 0.45,
         "0123456789agoJ/$*_": 0.5,
         "ABCDGHKNOQRUVXYw": 0.75,
         "EFLPTZ": 0.68,
-        "m%+−=<>≤≥≠×±&": 0.8,
+        "+−=<>≤≥≠×±&": 0.778,
+        "m%": 0.83,
         "MW∞→…": 1.0,
     }.items()
     for character in characters
@@ -110,14 +112,15 @@ def parse(text: str) -> Label:
                 runs[-1] = run._replace(text=runs[-1].text + run.text)
             elif run.text:
                 runs.append(run)
-    ems = sum(sum(map(_advance, run.text)) * (SCRIPT_SCALE if run.shift else 1) for run in runs)
+    ems = sum(sum(map(advance, run.text)) * (SCRIPT_SCALE if run.shift else 1) for run in runs)
     if _OPERATOR.search("".join(run.text for run in runs)):
         # Typst sets such a line in its maths font, which has italic letters but no italic style.
         runs = [Run(t.translate(_MATHS_ITALIC) if italic else t, False, shift) for t, italic, shift in runs]
     return Label(tuple(runs), ems)
 
 
-def _advance(character: str) -> float:
+def advance(character: str) -> float:
+    """A character's width in ems."""
     if unicodedata.combining(character):
         return 0
     return _ADVANCES.get(character, 1 if unicodedata.east_asian_width(character) in "WF" else 0.56)
