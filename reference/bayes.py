@@ -13,7 +13,11 @@ Model = Literal["logistic", "lda", "qda", "naive-bayes"]
 
 
 def class_priors(samples: Sequence[Sized]) -> Floats:
-    """π̂ₖ = nₖ / n. Refuses an empty class, and fewer than two classes."""
+    """π̂ₖ = nₖ / n. Refuses an empty class, and fewer than two classes.
+
+    >>> class_priors([[1.5], [2, 3, 4]])
+    (0.25, 0.75)
+    """
     if len(samples) < 2:
         raise TooFew("at least two classes are needed")
     sizes = [len(sample) for sample in samples]
@@ -23,24 +27,42 @@ def class_priors(samples: Sequence[Sized]) -> Floats:
 
 
 def joint(priors: Vector, likelihoods: Vector) -> Floats:
-    """Each πₖfₖ(x)."""
+    """Each πₖfₖ(x). Refuses a negative prior or likelihood.
+
+    >>> joint([0.25, 0.75], [0.5, 0.25])
+    (0.125, 0.1875)
+    """
     common_length(priors, likelihoods)
     pairs = zip(priors, likelihoods, strict=True)
     return tuple([non_negative(prior, "a prior") * non_negative(f, "a likelihood") for prior, f in pairs])
 
 
 def evidence(priors: Vector, likelihoods: Vector) -> float:
-    """Σπₖfₖ(x), the marginal probability or density of x."""
+    """Σπₖfₖ(x), the marginal probability or density of x. Refuses a negative prior or likelihood.
+
+    >>> evidence([0.25, 0.75], [0.5, 0.25])
+    0.3125
+    """
     return math.fsum(joint(priors, likelihoods))
 
 
 def posterior(priors: Vector, likelihoods: Vector) -> Floats:
-    """Each πₖfₖ(x) / Σπᵣfᵣ(x). Refuses an x that no class can produce."""
+    """Each πₖfₖ(x) / Σπᵣfᵣ(x). Refuses an x that no class can produce.
+
+    >>> [round(value, 4) for value in posterior([0.25, 0.75], [0.5, 0.25])]
+    [0.4, 0.6]
+    """
     return posterior_from_scores([log_or_minus_infinity(weight) for weight in joint(priors, likelihoods)])
 
 
 def posterior_from_scores(scores: Vector) -> Floats:
-    """Each exp(δₖ) / Σexp(δᵣ), for scores equal to log πₖfₖ(x) up to a shared constant."""
+    """Each exp(δₖ) / Σexp(δᵣ), for scores equal to log πₖfₖ(x) up to a shared constant.
+
+    Refuses scores that are all −∞.
+
+    >>> [round(value, 4) for value in posterior_from_scores([0, math.log(3)])]
+    [0.25, 0.75]
+    """
     top = max(scores, default=-math.inf)
     if not math.isfinite(top):
         raise Undefined("the observation is impossible in every class")
@@ -48,29 +70,51 @@ def posterior_from_scores(scores: Vector) -> Floats:
 
 
 def log_sum_exp(logs: Vector) -> float:
-    """log Σexp(lᵢ), without overflow or underflow."""
+    """log Σexp(lᵢ), without overflow or underflow.
+
+    >>> round(log_sum_exp([1000, 1000]), 4)
+    1000.6931
+    """
     top = float(max(logs, default=-math.inf))
     return top + math.log(math.fsum([math.exp(log - top) for log in logs])) if math.isfinite(top) else top
 
 
 def log_or_minus_infinity(probability: float) -> float:
-    """The log of a probability, with log 0 = −∞."""
+    """The log of a probability, with log 0 = −∞. Refuses a negative value.
+
+    >>> log_or_minus_infinity(0)
+    -inf
+    """
     return math.log(probability) if non_negative(probability, "a probability") else -math.inf
 
 
 def classify(priors: Vector, likelihoods: Vector) -> int:
-    """The class with the largest πₖfₖ(x). Refuses a tie."""
+    """The class with the largest πₖfₖ(x). Refuses a tie.
+
+    >>> classify([0.25, 0.75], [0.5, 0.25])
+    1
+    """
     return argmax(joint(priors, likelihoods))
 
 
 def most_probable(scores: Vector) -> int:
-    """The class with the largest posterior or score. A tie goes to the lowest-numbered class."""
+    """The class with the largest posterior or score. A tie goes to the lowest-numbered class.
+
+    >>> most_probable([0.2, 0.4, 0.4])
+    1
+    """
     top = max(scores)
     return next(k for k, score in enumerate(scores) if tied(score, top))
 
 
 def discrete_risk(priors: Vector, likelihoods: Matrix) -> float:
-    """The Bayes classifier's error rate, where likelihoods[k][j] = P(X = j | Y = k)."""
+    """The Bayes classifier's error rate, where likelihoods[k][j] = P(X = j | Y = k).
+
+    Refuses a negative prior or likelihood.
+
+    >>> discrete_risk([0.5, 0.5], [[0.75, 0.25], [0.5, 0.5]])
+    0.375
+    """
     cells = [sorted(joint(priors, column)) for column in transpose(likelihoods)]
     return math.fsum([weight for cell in cells for weight in cell[:-1]])
 
@@ -79,6 +123,10 @@ def normal_cutoff_errors(cutoff: float, means: Vector, sds: Vector) -> tuple[flo
     """For two normal classes, each one's chance of falling on the other's side of the cutoff.
 
     The class with the smaller mean is predicted below the cutoff; class 0, if the means are equal.
+    Refuses a standard deviation that is not positive.
+
+    >>> [round(value, 4) for value in normal_cutoff_errors(1, means=[0, 3], sds=[1, 1])]
+    [0.1587, 0.0228]
     """
     common_length((0, 1), means, sds)
     first, second = (normal_tail, normal_cdf) if means[0] <= means[1] else (normal_cdf, normal_tail)
@@ -86,7 +134,11 @@ def normal_cutoff_errors(cutoff: float, means: Vector, sds: Vector) -> tuple[flo
 
 
 def exponential_density(x: float, mean: float) -> float:
-    """exp(−x/μ) / μ, and zero below x = 0."""
+    """exp(−x/μ) / μ, and zero below x = 0. Refuses a mean that is not positive.
+
+    >>> exponential_density(0, mean=4)
+    0.25
+    """
     rate = 1 / positive(mean, "an exponential mean")
     return rate * math.exp(-rate * x) if x >= 0 else 0.0
 
@@ -96,6 +148,9 @@ def exponential_boundary(means: Vector, priors: Vector) -> float:
 
     The class with the smaller mean lies below it, so a negative result means that it is never
     predicted. Refuses equal means.
+
+    >>> round(exponential_boundary([1, 2], [0.5, 0.5]), 4)
+    1.3863
     """
     common_length((0, 1), means, priors)
     rates = [1 / positive(mean, "an exponential mean") for mean in means]
@@ -106,7 +161,13 @@ def exponential_boundary(means: Vector, priors: Vector) -> float:
 
 
 def exponential_cutoff_errors(cutoff: float, means: Vector) -> tuple[float, float]:
-    """`normal_cutoff_errors`, for two exponential classes."""
+    """For two exponential classes, each one's chance of falling on the other's side of the cutoff.
+
+    Refuses a mean that is not positive.
+
+    >>> [round(value, 4) for value in exponential_cutoff_errors(2, [1, 2])]
+    [0.1353, 0.6321]
+    """
     common_length((0, 1), means)
     first, second = (-max(cutoff, 0) / positive(mean, "an exponential mean") for mean in means)
     if means[0] <= means[1]:
@@ -115,7 +176,11 @@ def exponential_cutoff_errors(cutoff: float, means: Vector) -> tuple[float, floa
 
 
 def risk(priors: Vector, class_errors: Vector) -> float:
-    """L(h) = ΣπₖP(h(X) ≠ k | Y = k)."""
+    """L(h) = ΣπₖP(h(X) ≠ k | Y = k).
+
+    >>> risk([0.25, 0.75], [0.4, 0.2])
+    0.25
+    """
     return dot(priors, class_errors)
 
 
@@ -123,6 +188,10 @@ def parameter_count(model: Model, dimension: int, classes: int = 2) -> int:
     """How many free parameters the classifier estimates, counting K − 1 priors for a generative one.
 
     Naive Bayes is Gaussian, with a mean and a variance for each class and predictor.
+    Refuses an unknown model, no predictors and a single class.
+
+    >>> parameter_count("lda", dimension=2)
+    8
     """
     if dimension < 1 or classes < 2:
         raise OutOfRange("a classifier needs at least one predictor and two classes")

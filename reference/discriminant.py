@@ -42,14 +42,22 @@ Interval = tuple[float, float]
 
 
 def pooled_variance(samples: Sequence[Vector], means: Vector) -> float:
-    """σ̂² = ΣₖΣᵢ(xᵢ − μ̂ₖ)² / (n − K)."""
+    """σ̂² = ΣₖΣᵢ(xᵢ − μ̂ₖ)² / (n − K). Refuses n ≤ K.
+
+    >>> pooled_variance([[1, 3], [4, 8]], [2, 6])
+    5.0
+    """
     classes = common_length(samples, means)
     squares = math.fsum(map(sum_of_squares, samples, means))
     return squares / degrees_of_freedom(sum(map(len, samples)), classes)
 
 
 def linear_discriminant(mean: float, variance: float, prior: float) -> Line:
-    """δ(x) = (μ/σ²)x − μ²/(2σ²) + log π. Refuses a zero variance."""
+    """δ(x) = (μ/σ²)x − μ²/(2σ²) + log π. Refuses a zero variance.
+
+    >>> round(linear_discriminant(mean=2, variance=1, prior=0.5)(3), 4)
+    3.3069
+    """
     slope = float(mean) / positive(variance, "the variance", Singular)
     return Line(_log_prior(prior) - slope * float(mean) / 2, slope)
 
@@ -58,6 +66,9 @@ def lda_boundary(means: Vector, variance: float, priors: Vector) -> float:
     """The x where two classes' δ are equal: (μ₀ + μ₁)/2 + σ² log(π₀/π₁) / (μ₁ − μ₀).
 
     The class with the smaller mean lies below it. Refuses equal means.
+
+    >>> lda_boundary([2, 6], 5, [0.5, 0.5])
+    4.0
     """
     common_length((0, 1), means, priors)
     if tied(means[0], means[1]):
@@ -68,7 +79,11 @@ def lda_boundary(means: Vector, variance: float, priors: Vector) -> float:
 
 
 def lda_posterior(x: float, means: Vector, variance: float, priors: Vector) -> Floats:
-    """Each P(Y = k | X = x), with one predictor."""
+    """Each P(Y = k | X = x), with one predictor. Refuses a zero variance or prior.
+
+    >>> [round(value, 4) for value in lda_posterior(1, [0, 2], 1, [0.25, 0.75])]
+    [0.25, 0.75]
+    """
     common_length(means, priors)
     # Moving the origin among the means changes no posterior, and avoids cancellation.
     origin = mean(means)
@@ -86,14 +101,20 @@ class SimpleLda(NamedTuple):
 
     @property
     def boundary(self) -> float:
+        """`lda_boundary`, at the estimates."""
         return lda_boundary(self.means, self.variance, self.priors)
 
     def posterior(self, x: float) -> Floats:
+        """Each P(Y = k | X = x)."""
         return lda_posterior(x, self.means, self.variance, self.priors)
 
 
 def fit_simple_lda(samples: Sequence[Vector]) -> SimpleLda:
-    """Fit LDA to one sample a class. Refuses an empty class and a zero variance."""
+    """Fit LDA to one sample a class. Refuses an empty class and a zero variance.
+
+    >>> fit_simple_lda([[1, 3], [4, 8]]).boundary
+    4.0
+    """
     priors, means = class_priors(samples), tuple(map(mean, samples))
     variance = pooled_variance(samples, means)
     lines = [linear_discriminant(m, variance, p) for m, p in zip(means, priors, strict=True)]
@@ -101,13 +122,21 @@ def fit_simple_lda(samples: Sequence[Vector]) -> SimpleLda:
 
 
 def within_scatter(samples: Sequence[Matrix], means: Matrix) -> Rows:
-    """ΣₖΣᵢ(xᵢ − μ̂ₖ)(xᵢ − μ̂ₖ)ᵀ."""
+    """ΣₖΣᵢ(xᵢ − μ̂ₖ)(xᵢ − μ̂ₖ)ᵀ. Refuses an empty sample.
+
+    >>> within_scatter([[[0, 0], [2, 2]], [[4, 1], [6, 1]]], [[1, 1], [5, 1]])
+    ((4.0, 2.0), (2.0, 2.0))
+    """
     common_length(samples, means)
     return gram([subtract(row, m) for sample, m in zip(samples, means, strict=True) for row in sample])
 
 
 def pooled_covariance(samples: Sequence[Matrix], means: Matrix) -> Rows:
-    """Σ̂: the within-class scatter over n − K."""
+    """Σ̂: the within-class scatter over n − K. Refuses n ≤ K.
+
+    >>> pooled_covariance([[[0, 0], [2, 2]], [[4, 1], [6, 1]]], [[1, 1], [5, 1]])
+    ((2.0, 1.0), (1.0, 1.0))
+    """
     df = degrees_of_freedom(sum(map(len, samples)), len(samples))
     return tuple([scale(row, 1 / df) for row in within_scatter(samples, means)])
 
@@ -116,17 +145,29 @@ def plane_discriminant(mean: Vector, covariance: Matrix, prior: float) -> Plane:
     """δ(x) = xᵀΣ⁻¹μ − ½μᵀΣ⁻¹μ + log π. Refuses a singular Σ.
 
     δ₁ − δ₀ is LDA's log-odds, α₀ + αᵀx.
+
+    >>> plane_discriminant([4, 1], [[4, 0], [0, 1]], 0.5).weights
+    (1.0, 1.0)
     """
     return plane_from_weights(mean, solve(covariance, mean), prior)
 
 
 def plane_from_weights(mean: Vector, weights: Vector, prior: float) -> Plane:
-    """`plane_discriminant`, once w = Σ⁻¹μ is known."""
+    """`plane_discriminant`, once w = Σ⁻¹μ is known. Refuses a zero prior.
+
+    >>> round(plane_from_weights([4, 1], [1, 1], 0.5).intercept, 4)
+    -3.1931
+    """
     return Plane(_log_prior(prior) - dot(mean, weights) / 2, tuple(map(float, weights)))
 
 
 def multivariate_lda_posterior(x: Vector, means: Matrix, covariance: Matrix, priors: Vector) -> Floats:
-    """Each P(Y = k | X = x), with a covariance matrix common to the classes."""
+    """Each P(Y = k | X = x), with a covariance matrix common to the classes. Refuses a singular Σ.
+
+    >>> posteriors = multivariate_lda_posterior([1, 5], [[0, 0], [2, 0]], [[1, 0], [0, 1]], [0.25, 0.75])
+    >>> [round(value, 4) for value in posteriors]
+    [0.25, 0.75]
+    """
     common_length(means, priors)
     origin = mean_vector(means)
     pairs = zip(means, priors, strict=True)
@@ -135,7 +176,11 @@ def multivariate_lda_posterior(x: Vector, means: Matrix, covariance: Matrix, pri
 
 
 def nearest_mean(x: Vector, means: Matrix, covariance: Matrix) -> int:
-    """The class nearest in Mahalanobis distance, which is LDA's with equal priors. Refuses a tie."""
+    """The class nearest in Mahalanobis distance, which is LDA's with equal priors. Refuses a tie.
+
+    >>> nearest_mean([0, 0], [[3, 0], [0, 2]], [[9, 0], [0, 1]])
+    0
+    """
     return argmin([squared_mahalanobis(x, m, covariance) for m in means])
 
 
@@ -148,11 +193,16 @@ class Lda(NamedTuple):
     discriminants: tuple[Plane, ...]
 
     def posterior(self, x: Vector) -> Floats:
+        """Each P(Y = k | X = x)."""
         return multivariate_lda_posterior(x, self.means, self.covariance, self.priors)
 
 
 def fit_lda(rows: Matrix, y: Sequence[int]) -> Lda:
-    """Fit LDA. Refuses an empty class and a singular pooled covariance."""
+    """Fit LDA. Refuses an empty class and a singular pooled covariance.
+
+    >>> fit_lda([[0, 0], [2, 2], [4, 1], [6, 1]], [0, 0, 1, 1]).means
+    ((1.0, 1.0), (5.0, 1.0))
+    """
     samples = by_class(rows, y)
     priors, means = class_priors(samples), tuple(map(mean_vector, samples))
     pooled = pooled_covariance(samples, means)
@@ -161,28 +211,52 @@ def fit_lda(rows: Matrix, y: Sequence[int]) -> Lda:
 
 
 def fisher_direction(mean_0: Vector, mean_1: Vector, within: Matrix) -> Floats:
-    """w = S_W⁻¹(x̄₁ − x̄₀). Refuses a singular S_W."""
+    """w = S_W⁻¹(x̄₁ − x̄₀). Refuses a singular S_W.
+
+    >>> fisher_direction([0, 0], [4, 2], [[4, 0], [0, 1]])
+    (1.0, 2.0)
+    """
     return solve(within, subtract(mean_1, mean_0))
 
 
 def fisher_cutoff(direction: Vector, mean_0: Vector, mean_1: Vector) -> float:
-    """m = ½wᵀ(x̄₀ + x̄₁). Fisher's rule predicts class 1 when wᵀx > m."""
+    """m = ½wᵀ(x̄₀ + x̄₁). Fisher's rule predicts class 1 when wᵀx > m.
+
+    >>> fisher_cutoff([1, 2], [0, 0], [4, 2])
+    4.0
+    """
     return (dot(direction, mean_0) + dot(direction, mean_1)) / 2
 
 
 def fisher_ratio(direction: Vector, mean_0: Vector, mean_1: Vector, within: Matrix) -> float:
-    """wᵀS_Bw / wᵀS_Ww, with S_B = (x̄₁ − x̄₀)(x̄₁ − x̄₀)ᵀ."""
+    """wᵀS_Bw / wᵀS_Ww, with S_B = (x̄₁ − x̄₀)(x̄₁ − x̄₀)ᵀ.
+
+    Refuses a direction with no variation within classes.
+
+    >>> fisher_ratio([1, 2], [0, 0], [4, 2], [[4, 0], [0, 1]])
+    8.0
+    """
     spread = positive(quadratic_form(within, direction), "the variation within classes", Singular)
     return dot(direction, subtract(mean_1, mean_0)) ** 2 / spread
 
 
 def quadratic_score(log_determinant: float, squared_distance: float, prior: float) -> float:
-    """δ = −½ log|Σ| − ½D² + log π, where D is the Mahalanobis distance from the class mean."""
+    """δ = −½ log|Σ| − ½D² + log π, where D is the Mahalanobis distance from the class mean.
+
+    Refuses a zero prior.
+
+    >>> round(quadratic_score(log_determinant=0, squared_distance=4, prior=0.5), 4)
+    -2.6931
+    """
     return _log_prior(prior) - float(log_determinant + squared_distance) / 2
 
 
 def quadratic_discriminant(x: Vector, mean: Vector, covariance: Matrix, prior: float) -> float:
-    """QDA's δ(x) for one class. Refuses a singular Σ."""
+    """QDA's δ(x) for one class. Refuses a singular Σ.
+
+    >>> round(quadratic_discriminant([2, 0], [0, 0], [[1, 0], [0, 1]], 0.5), 4)
+    -2.6931
+    """
     return quadratic_score(log_determinant(covariance), squared_mahalanobis(x, mean, covariance), prior)
 
 
@@ -195,10 +269,12 @@ class Qda(NamedTuple):
     log_determinants: Floats
 
     def scores(self, x: Vector) -> Floats:
+        """Each class's δ(x)."""
         classes = zip(self.means, self.covariances, self.priors, strict=True)
         return tuple([quadratic_discriminant(x, *parameters) for parameters in classes])
 
     def posterior(self, x: Vector) -> Floats:
+        """Each P(Y = k | X = x)."""
         return posterior_from_scores(self.scores(x))
 
     def along(self, point: Vector, direction: Vector) -> tuple["Parabola", ...]:
@@ -209,7 +285,11 @@ class Qda(NamedTuple):
 
 
 def fit_qda(rows: Matrix, y: Sequence[int]) -> Qda:
-    """Fit QDA. Refuses an empty class, and a class whose covariance is singular."""
+    """Fit QDA. Refuses an empty class, and a class whose covariance is singular.
+
+    >>> fit_qda([[0], [2], [4], [8]], [0, 0, 1, 1]).covariances
+    (((2.0,),), ((8.0,),))
+    """
     samples = by_class(rows, y)
     means = tuple(map(mean_vector, samples))
     covariances = tuple(map(covariance, samples, means))
@@ -230,7 +310,11 @@ class Parabola(NamedTuple):
         return Parabola(*subtract(self, other))
 
     def roots(self) -> Floats:
-        """The points where the sign changes, in order."""
+        """The points where the sign changes, in order.
+
+        >>> Parabola(1, -4, 3).roots()
+        (1.0, 3.0)
+        """
         a, b, c = map(float, self)
         if a == 0:
             return (Line(c, b).reaches(0),) if b else ()
@@ -242,7 +326,13 @@ class Parabola(NamedTuple):
         return tuple(sorted((q / a, c / q)))
 
     def positive_region(self) -> tuple[Interval, ...]:
-        """The intervals, in order, on which the function is positive, up to single points."""
+        """The intervals, in order, on which the function is positive, up to single points.
+
+        Refuses a function that is zero everywhere.
+
+        >>> Parabola(1, -4, 3).positive_region()
+        ((-inf, 1.0), (3.0, inf))
+        """
         if not any(self):
             raise Tie("the function is zero everywhere")
         ends = (-math.inf, *self.roots(), math.inf)
@@ -251,13 +341,23 @@ class Parabola(NamedTuple):
 
 
 def parabola_discriminant(mean: float, variance: float, prior: float) -> Parabola:
-    """QDA's δ(x) = −½ log σ² − (x − μ)²/(2σ²) + log π, with one predictor."""
+    """QDA's δ(x) = −½ log σ² − (x − μ)²/(2σ²) + log π, with one predictor. Refuses a zero variance.
+
+    >>> round(parabola_discriminant(mean=2, variance=1, prior=0.5)(2), 4)
+    -0.6931
+    """
     line = linear_discriminant(mean, variance, prior)
     return Parabola(-0.5 / float(variance), line.slope, line.intercept - math.log(variance) / 2)
 
 
 def qda_region(means: Vector, variances: Vector, priors: Vector) -> tuple[Interval, ...]:
-    """The intervals on which QDA with one predictor prefers class 1 to class 0."""
+    """The intervals on which QDA with one predictor prefers class 1 to class 0.
+
+    Refuses a zero variance, and identical classes.
+
+    >>> qda_region([0, 2], [1, 1], [0.5, 0.5])
+    ((1.0, inf),)
+    """
     common_length((0, 1), means, variances, priors)
     origin = mean(means)
     first, second = (parabola_discriminant(means[k] - origin, variances[k], priors[k]) for k in (0, 1))

@@ -11,40 +11,68 @@ LOG_TWO_PI = math.log(2 * math.pi)
 
 
 def normal_log_density(x: float, mean: float, variance: float) -> float:
-    """The log of the N(mean, variance) density at x."""
+    """The log of the N(mean, variance) density at x. Refuses a variance that is not positive.
+
+    >>> round(normal_log_density(0, mean=0, variance=1), 4)
+    -0.9189
+    """
     variance = positive(variance, "a variance", Singular)
     return -float(LOG_TWO_PI + math.log(variance) + (x - mean) * (x - mean) / variance) / 2
 
 
 def normal_density(x: float, mean: float, variance: float) -> float:
-    """The N(mean, variance) density at x."""
+    """The N(mean, variance) density at x. Refuses a variance that is not positive.
+
+    >>> round(normal_density(0, mean=0, variance=1), 4)
+    0.3989
+    """
     return math.exp(normal_log_density(x, mean, variance))
 
 
 def normal_cdf(x: float, mean: float = 0.0, sd: float = 1.0) -> float:
-    """P(X ≤ x)."""
+    """P(X ≤ x) for a normal X. Refuses a standard deviation that is not positive.
+
+    >>> round(normal_cdf(1.96), 4)
+    0.975
+    """
     return math.erfc(-z_score(x, mean, sd) / math.sqrt(2)) / 2
 
 
 def normal_tail(x: float, mean: float = 0.0, sd: float = 1.0) -> float:
-    """P(X > x)."""
+    """P(X > x) for a normal X. Refuses a standard deviation that is not positive.
+
+    >>> round(normal_tail(1.96), 4)
+    0.025
+    """
     return normal_cdf(-x, -mean, sd)
 
 
 def normal_quantile(probability: float) -> float:
-    """The z with P(Z ≤ z) = probability."""
+    """The z with P(Z ≤ z) = probability. Refuses a probability outside (0, 1).
+
+    >>> round(normal_quantile(0.975), 4)
+    1.96
+    """
     return NormalDist().inv_cdf(in_open_unit_interval(probability, "a probability"))
 
 
 def t_tail(t: float, df: float) -> float:
-    """P(T > t) for Student's t."""
+    """P(T > t) for Student's t. Refuses df ≤ 0.
+
+    >>> round(t_tail(1, df=1), 4)
+    0.25
+    """
     from scipy.special import stdtr
 
     return float(stdtr(positive(df, "the degrees of freedom"), -t))
 
 
 def t_quantile(probability: float, df: float) -> float:
-    """The t with P(T ≤ t) = probability."""
+    """The t with P(T ≤ t) = probability. Refuses a probability outside (0, 1), and df ≤ 0.
+
+    >>> round(t_quantile(0.975, df=10), 4)
+    2.2281
+    """
     from scipy.special import stdtrit
 
     probability = in_open_unit_interval(probability, "a probability")
@@ -52,7 +80,11 @@ def t_quantile(probability: float, df: float) -> float:
 
 
 def f_tail(f: float, numerator_df: float, denominator_df: float) -> float:
-    """P(F > f)."""
+    """P(F > f) for the F distribution. Refuses a negative f, and df ≤ 0.
+
+    >>> round(f_tail(3, 2, 2), 4)
+    0.25
+    """
     from scipy.special import fdtrc
 
     dfs = [positive(df, "the degrees of freedom") for df in (numerator_df, denominator_df)]
@@ -60,7 +92,11 @@ def f_tail(f: float, numerator_df: float, denominator_df: float) -> float:
 
 
 def binomial_tail(successes: int, trials: int, probability: float) -> float:
-    """P(X ≥ successes) for a binomial count."""
+    """P(X ≥ successes) for a binomial count. Refuses a probability outside [0, 1].
+
+    >>> round(binomial_tail(2, trials=3, probability=0.5), 4)
+    0.5
+    """
     from scipy.special import bdtrc
 
     probability = in_unit_interval(probability, "a probability")
@@ -68,18 +104,30 @@ def binomial_tail(successes: int, trials: int, probability: float) -> float:
 
 
 def squared_mahalanobis(x: Vector, mean: Vector, covariance: Matrix) -> float:
-    """(x − μ)ᵀΣ⁻¹(x − μ). Refuses a singular Σ."""
+    """(x − μ)ᵀΣ⁻¹(x − μ). Refuses a singular Σ.
+
+    >>> squared_mahalanobis([2, 3], [0, 0], [[4, 0], [0, 1]])
+    10.0
+    """
     offset = subtract(x, mean)
     return dot(offset, solve(covariance, offset))
 
 
 def multivariate_normal_log_density(x: Vector, mean: Vector, covariance: Matrix) -> float:
-    """The log of the N(μ, Σ) density at x. Refuses a singular Σ."""
+    """The log of the N(μ, Σ) density at x. Refuses a singular Σ.
+
+    >>> round(multivariate_normal_log_density([0, 0], [0, 0], [[1, 0], [0, 1]]), 4)
+    -1.8379
+    """
     return -(len(x) * LOG_TWO_PI + log_determinant(covariance) + squared_mahalanobis(x, mean, covariance)) / 2
 
 
 def t_density(t: float, df: float) -> float:
-    """The density of Student's t."""
+    """The density of Student's t. Refuses df ≤ 0.
+
+    >>> round(t_density(0, df=1), 4)
+    0.3183
+    """
     df = positive(df, "the degrees of freedom")
     log_height = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(df * math.pi) / 2
     return math.exp(log_height - (df + 1) / 2 * math.log1p(t * t / df))

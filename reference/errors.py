@@ -49,7 +49,11 @@ class TooFew(Undefined):
 
 
 def common_length(first: Sized, *others: Sized) -> int:
-    """The length that all the sequences share."""
+    """The length that all the sequences share. Refuses lengths that differ.
+
+    >>> common_length([1, 2], "ab")
+    2
+    """
     length = len(first)
     for other in others:
         if len(other) != length:
@@ -58,28 +62,44 @@ def common_length(first: Sized, *others: Sized) -> int:
 
 
 def positive(value: float, name: str, error: type[Undefined] = OutOfRange) -> float:
-    """The value as a float, if it is finite and above zero."""
+    """The value as a float, if it is finite and above zero. Refuses any other.
+
+    >>> positive(2, "the variance")
+    2.0
+    """
     if not 0 < value < math.inf:
         raise error(f"{name} must be positive, not {value}")
     return float(value)
 
 
 def non_negative(value: float, name: str) -> float:
-    """The value as a float, if it is finite and not below zero."""
+    """The value as a float, if it is finite and not below zero. Refuses any other.
+
+    >>> non_negative(0, "a count")
+    0.0
+    """
     if not 0 <= value < math.inf:
         raise OutOfRange(f"{name} must be zero or more, not {value}")
     return float(value)
 
 
 def in_unit_interval(value: float, name: str) -> float:
-    """The value as a float, if it lies in [0, 1]."""
+    """The value as a float, if it lies in [0, 1]. Refuses any other.
+
+    >>> in_unit_interval(1, "a probability")
+    1.0
+    """
     if not 0 <= value <= 1:
         raise OutOfRange(f"{name} must be between 0 and 1, not {value}")
     return float(value)
 
 
 def in_open_unit_interval(value: float, name: str) -> float:
-    """The value as a float, if it lies in (0, 1)."""
+    """The value as a float, if it lies in (0, 1). Refuses any other.
+
+    >>> in_open_unit_interval(0.05, "alpha")
+    0.05
+    """
     if not 0 < value < 1:
         raise OutOfRange(f"{name} must be strictly between 0 and 1, not {value}")
     return float(value)

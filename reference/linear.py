@@ -1,15 +1,25 @@
-"""Vectors, matrices and linear functions in plain Python, which outruns numpy at hand size.
+"""Vectors, matrices and linear functions.
 
-A matrix is a sequence of rows. Functions of a covariance-like matrix use its symmetric part, so
+A matrix is a sequence of rows. Functions of a covariance-like matrix Σ use its symmetric part, so
 entries that were rounded separately do no harm, and raise `Singular` unless it is positive definite.
+
+numpy inverts, and is imported on first use. Products and `solve` stay in plain floats, whose last bits are
+the same on every machine. A draw compares such results with round limits, so those bits decide what a seed gives.
 """
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from operator import mul
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .errors import Singular, TooFew, Undefined, common_length
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Array = NDArray[np.float64]
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]
@@ -33,7 +43,11 @@ class Line(NamedTuple):
         return Line(self.intercept - other.intercept, self.slope - other.slope)
 
     def reaches(self, level: float = 0.0) -> float:
-        """The x at which the line takes this value. Refuses a flat line."""
+        """The x at which the line takes this value. Refuses a flat line.
+
+        >>> Line(1, 2).reaches(7)
+        3.0
+        """
         if self.slope == 0:
             raise Undefined("the slope is zero, so no single x is the boundary")
         return float((level - self.intercept) / self.slope)
@@ -52,7 +66,13 @@ class Plane(NamedTuple):
         return Plane(self.intercept - other.intercept, subtract(self.weights, other.weights))
 
     def contour(self, level: float = 0.0) -> Line:
-        """With two predictors, x₂ as a function of x₁ where the plane takes this value."""
+        """With two predictors, x₂ as a function of x₁ where the plane takes this value.
+
+        Refuses a vertical contour, and another number of predictors.
+
+        >>> Plane(-4, (1, 2)).contour()
+        Line(intercept=2.0, slope=-0.5)
+        """
         if len(self.weights) != 2 or self.weights[1] == 0:
             raise Undefined("x₂ is a function of x₁ only with two weights, the second not zero")
         first, second = self.weights
@@ -60,30 +80,51 @@ class Plane(NamedTuple):
 
 
 def dot(u: Vector, v: Vector) -> float:
-    """uᵀv."""
+    """uᵀv. Refuses unequal lengths.
+
+    >>> dot([1, 2], [3, 4])
+    11.0
+    """
     common_length(u, v)
     return math.fsum(map(mul, u, v))
 
 
 def subtract(u: Vector, v: Vector) -> Floats:
-    """u − v."""
+    """u − v. Refuses unequal lengths.
+
+    >>> subtract([3, 4], [1, 1])
+    (2.0, 3.0)
+    """
     common_length(u, v)
     return tuple([float(a - b) for a, b in zip(u, v, strict=True)])
 
 
 def scale(v: Vector, factor: float) -> Floats:
-    """factor·v."""
+    """factor·v.
+
+    >>> scale([1, 2], 3)
+    (3.0, 6.0)
+    """
     return tuple([float(factor * entry) for entry in v])
 
 
 def diagonal(entries: Vector) -> Rows:
-    """The matrix with these entries on its diagonal and zeros elsewhere."""
-    size = len(entries)
-    return tuple([(*[0.0] * i, float(entry), *[0.0] * (size - i - 1)) for i, entry in enumerate(entries)])
+    """The matrix with these entries on its diagonal and zeros elsewhere.
+
+    >>> diagonal([2, 3])
+    ((2.0, 0.0), (0.0, 3.0))
+    """
+    import numpy as np
+
+    return _rows(np.diag(np.array(entries, dtype=float)))
 
 
 def transpose(matrix: Matrix) -> Rows:
-    """The columns of a matrix. Refuses ragged rows, and no rows."""
+    """The columns of a matrix. Refuses ragged rows, and no rows.
+
+    >>> transpose([[1, 2], [3, 4]])
+    ((1.0, 3.0), (2.0, 4.0))
+    """
     if len(matrix) == 0:
         raise TooFew("there are no rows")
     common_length(*matrix)
@@ -91,75 +132,105 @@ def transpose(matrix: Matrix) -> Rows:
 
 
 def apply(matrix: Matrix, v: Vector) -> Floats:
-    """Av."""
+    """Av. Refuses shapes that do not fit.
+
+    >>> apply([[1, 2], [3, 4]], [1, 1])
+    (3.0, 7.0)
+    """
     return tuple([dot(row, v) for row in matrix])
 
 
 def gram(matrix: Matrix) -> Rows:
-    """AᵀA."""
+    """AᵀA. Refuses ragged rows, and no rows.
+
+    >>> gram([[1, 2], [3, 4]])
+    ((10.0, 14.0), (14.0, 20.0))
+    """
     columns = transpose(matrix)
     return tuple([apply(columns, column) for column in columns])
 
 
 def quadratic_form(matrix: Matrix, v: Vector) -> float:
-    """vᵀAv."""
+    """vᵀAv. Refuses shapes that do not fit.
+
+    >>> quadratic_form([[2, 1], [1, 2]], [1, 1])
+    6.0
+    """
     return dot(v, apply(matrix, v))
 
 
 def solve(matrix: Matrix, v: Vector) -> Floats:
-    """Σ⁻¹v, for a positive definite Σ."""
-    return _substitute(_cholesky(matrix), v)
+    """Σ⁻¹v. Refuses a Σ that is not positive definite.
 
-
-def inverse(matrix: Matrix) -> Rows:
-    """Σ⁻¹, for a positive definite Σ."""
-    lower = _cholesky(matrix)
-    return tuple([_substitute(lower, unit) for unit in diagonal([1.0] * len(lower))])
-
-
-def log_determinant(matrix: Matrix) -> float:
-    """log|Σ|, for a positive definite Σ; it neither overflows nor underflows."""
-    return 2 * math.fsum([math.log(row[-1]) for row in _cholesky(matrix)])
-
-
-def determinant(matrix: Matrix) -> float:
-    """|Σ|, for a positive definite Σ."""
-    return math.exp(log_determinant(matrix))
-
-
-def _cholesky(matrix: Matrix) -> list[list[float]]:
-    """The rows of the lower triangle L with LLᵀ = Σ."""
-    common_length(matrix, *matrix)
-    lower: list[list[float]] = []
-    for i, given in enumerate(matrix):
-        row: list[float] = []
-        for j, above in enumerate(lower):
-            entry = float(given[j] + matrix[j][i]) / 2
-            row.append((entry - math.fsum(map(mul, row, above))) / above[j])
-        pivot = given[i] - math.fsum(map(mul, row, row))
-        # Rounding error grows with the terms that cancel when the earlier variables predict this one.
-        weights = _back_substitute(lower, row)
-        cancelled = abs(given[i]) + sum([w * w * matrix[j][j] for j, w in enumerate(weights)])
-        if not pivot > _SMALLEST_PIVOT * cancelled:
-            raise Singular(f"the matrix is not positive definite: variable {i + 1} has no variance left")
-        lower.append([*row, math.sqrt(pivot)])
-    return lower
-
-
-def _substitute(lower: list[list[float]], v: Vector) -> Floats:
-    """The x with LLᵀx = v."""
-    common_length(lower, v)
-    x: list[float] = []
-    for row, entry in zip(lower, v, strict=True):
-        x.append((float(entry) - math.fsum(map(mul, row, x))) / row[-1])
-    return _back_substitute(lower, x)
-
-
-def _back_substitute(lower: list[list[float]], v: Vector) -> Floats:
-    """The x with Lᵀx = v."""
-    x = list(v)
+    >>> [round(value, 4) for value in solve([[2, 1], [1, 2]], [4, 5])]
+    [1.0, 2.0]
+    """
+    common_length(matrix, v)
+    lower: list[list[float]] = []  # Cholesky's triangle L, with LLᵀ = Σ.
+    for i, given in enumerate(_positive_definite(matrix).tolist()):
+        row = _solve_lower(lower, given)
+        lower.append([*row, math.sqrt(given[i] - dot(row, row))])
+    x = _solve_lower(lower, v)
     for i in reversed(range(len(x))):
         x[i] /= lower[i][i]
         for j in range(i):
             x[j] -= lower[i][j] * x[i]
     return tuple(x)
+
+
+def inverse(matrix: Matrix) -> Rows:
+    """Σ⁻¹. Refuses a Σ that is not positive definite.
+
+    >>> inverse([[4, 0], [0, 2]])
+    ((0.25, 0.0), (0.0, 0.5))
+    """
+    import numpy as np
+
+    return _rows(np.linalg.inv(_positive_definite(matrix)))
+
+
+def log_determinant(matrix: Matrix) -> float:
+    """log|Σ|, which neither overflows nor underflows. Refuses a Σ that is not positive definite.
+
+    >>> round(log_determinant([[2, 1], [1, 2]]), 4)
+    1.0986
+    """
+    import numpy as np
+
+    return float(np.linalg.slogdet(_positive_definite(matrix)).logabsdet)
+
+
+def determinant(matrix: Matrix) -> float:
+    """|Σ|. Refuses a Σ that is not positive definite.
+
+    >>> round(determinant([[2, 1], [1, 2]]), 4)
+    3.0
+    """
+    return math.exp(log_determinant(matrix))
+
+
+def _solve_lower(lower: list[list[float]], v: Vector) -> list[float]:
+    """The x with Lx = v, for as many entries as L has rows."""
+    x: list[float] = []
+    for row, entry in zip(lower, v, strict=False):
+        x.append((float(entry) - dot(row[:-1], x)) / row[-1])
+    return x
+
+
+def _rows(array: "NDArray[np.floating]") -> Rows:
+    return tuple(map(tuple, array.tolist()))
+
+
+def _positive_definite(matrix: Matrix) -> "Array":
+    """The symmetric part of the matrix, unless a variable is redundant up to rounding error."""
+    import numpy as np
+
+    size = common_length(matrix, *matrix)
+    square = np.array(matrix, dtype=float).reshape(size, size)
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        symmetric = (square + square.T) / 2
+        # Row i makes what is left of variable i, at variance 1, from terms whose variances would cancel.
+        whitening = np.linalg.inv(np.linalg.cholesky(symmetric))
+        if (whitening**2 @ symmetric.diagonal() < 1 / _SMALLEST_PIVOT).all():
+            return symmetric
+    raise Singular("the matrix is not positive definite: the other variables leave one of them no variance")

@@ -18,10 +18,7 @@ from .linear import Floats, Line, Matrix, Plane, Vector
 from .orthogonal import orthogonalize
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    Array = NDArray[np.float64]
+    from .linear import Array
 
 _MAX_STEPS = 200
 # Log-odds beyond this may be on their way to infinity, so separation is then tested exactly.
@@ -29,74 +26,126 @@ _SUSPECT_LOG_ODDS = 20
 
 
 def log_odds(intercept: float, slope: float, x: float) -> float:
-    """β₀ + β₁x. With several predictors, call a `linear.Plane`."""
+    """β₀ + β₁x. With several predictors, call a `linear.Plane`.
+
+    >>> log_odds(intercept=-3, slope=0.5, x=8)
+    1.0
+    """
     return float(intercept + slope * x)
 
 
 def additive_log_odds(intercept: float, terms: Sequence[Callable[[float], float]], x: Vector) -> float:
-    """β₀ + Σfⱼ(xⱼ), the log-odds of a smooth additive model."""
+    """β₀ + Σfⱼ(xⱼ), the log-odds of a smooth additive model.
+
+    >>> additive_log_odds(1, [abs, math.sqrt], [-2, 9])
+    6.0
+    """
     common_length(terms, x)
     return math.fsum([intercept, *[term(value) for term, value in zip(terms, x, strict=True)]])
 
 
 def sigmoid(z: float) -> float:
-    """σ(z) = 1 / (1 + e⁻ᶻ), the probability whose log-odds are z."""
+    """σ(z) = 1 / (1 + e⁻ᶻ), the probability whose log-odds are z.
+
+    >>> sigmoid(0)
+    0.5
+    """
     small = math.exp(-abs(z))
     return (1 if z >= 0 else small) / (1 + small)
 
 
 def log_sigmoid(z: float) -> float:
-    """log σ(z), accurate in both tails."""
+    """log σ(z), accurate in both tails.
+
+    >>> log_sigmoid(-1000)
+    -1000.0
+    """
     return float(min(z, 0)) - math.log1p(math.exp(-abs(z)))
 
 
 def odds(probability: float) -> float:
-    """p / (1 − p). Refuses p = 1."""
+    """p / (1 − p). Refuses p = 1.
+
+    >>> odds(0.75)
+    3.0
+    """
     if in_unit_interval(probability, "a probability") == 1:
         raise Undefined("a certain event has no finite odds")
     return float(probability / (1 - probability))
 
 
 def probability_from_odds(odds: float) -> float:
-    """odds / (1 + odds)."""
+    """odds / (1 + odds). Refuses negative odds.
+
+    >>> probability_from_odds(3)
+    0.75
+    """
     odds = non_negative(odds, "the odds")
     return odds / (1 + odds)
 
 
 def logit(probability: float) -> float:
-    """log(p / (1 − p)). Refuses 0 and 1."""
+    """log(p / (1 − p)). Refuses 0 and 1.
+
+    >>> round(logit(0.75), 4)
+    1.0986
+    """
     return math.log(odds(in_open_unit_interval(probability, "a probability")))
 
 
 def odds_ratio(slope: float, change: float = 1.0) -> float:
-    """exp(β·change): the factor on the odds when the predictor rises by `change`."""
+    """exp(β·change): the factor on the odds when the predictor rises by `change`.
+
+    >>> round(odds_ratio(math.log(2), change=3), 4)
+    8.0
+    """
     return math.exp(slope * change)
 
 
 def classify(probability: float, threshold: float = 0.5) -> int:
-    """Class 1 if the probability is at least the threshold, else class 0."""
+    """Class 1 if the probability is at least the threshold, else class 0.
+
+    >>> classify(0.5)
+    1
+    """
     return int(at_most(threshold, probability))
 
 
 def boundary(intercept: float, slope: float, threshold: float = 0.5) -> float:
-    """The x at which the probability equals the threshold. Refuses a zero slope."""
+    """The x at which the probability equals the threshold. Refuses a zero slope.
+
+    >>> boundary(intercept=-3, slope=0.5)
+    6.0
+    """
     return Line(intercept, slope).reaches(logit(threshold))
 
 
 def boundary_line(intercept: float, slopes: Vector, threshold: float = 0.5) -> Line:
-    """With two predictors, the boundary as x₂ against x₁. Refuses a vertical one."""
+    """With two predictors, the boundary as x₂ against x₁. Refuses a vertical one.
+
+    >>> boundary_line(-4, [1, 2])
+    Line(intercept=2.0, slope=-0.5)
+    """
     return Plane(intercept, tuple(slopes)).contour(logit(threshold))
 
 
 def likelihood(probabilities: Vector, y: Sequence[int]) -> float:
-    """Πpᵢ over class 1 times Π(1 − pᵢ) over class 0."""
+    """Πpᵢ over class 1 times Π(1 − pᵢ) over class 0. Refuses a probability outside [0, 1].
+
+    >>> likelihood([0.5, 0.25], [1, 0])
+    0.375
+    """
     common_length(probabilities, y)
     checked = [in_unit_interval(p, "a probability") for p in probabilities]
     return math.prod([p if label else 1 - p for p, label in zip(checked, binary(y), strict=True)], start=1.0)
 
 
 def log_likelihood(log_odds: Vector, y: Sequence[int]) -> float:
-    """The log of `likelihood`, from each observation's log-odds."""
+    """The log of `likelihood`, from each observation's log-odds. Refuses labels other than 0 and 1.
+
+    >>> round(log_likelihood([0, 0], [1, 0]), 4)
+    -1.3863
+    """
     common_length(log_odds, y)
     return math.fsum([log_sigmoid(z if label else -z) for z, label in zip(log_odds, binary(y), strict=True)])
 
@@ -111,7 +160,13 @@ class LogisticFit(NamedTuple):
 
 
 def fit_simple(x: Vector, y: Sequence[int]) -> LogisticFit:
-    """`fit_multiple` with one predictor."""
+    """The maximum-likelihood fit with one predictor.
+
+    Refuses an empty class, a constant x and separable classes.
+
+    >>> [round(value, 4) for value in fit_simple([0, 0, 0, 1, 1, 1], [0, 0, 1, 0, 1, 1]).coefficients]
+    [-0.6931, 1.3863]
+    """
     return fit_multiple([(value,) for value in x], y)
 
 
@@ -119,6 +174,10 @@ def fit_multiple(rows: Matrix, y: Sequence[int]) -> LogisticFit:
     """Maximize the likelihood by Newton's method.
 
     Refuses an empty class, collinear predictors, and separable classes, even if they touch at the boundary.
+
+    >>> coefficients = fit_multiple([[0], [0], [0], [1], [1], [1]], [0, 0, 1, 0, 1, 1]).coefficients
+    >>> [round(value, 4) for value in coefficients]
+    [-0.6931, 1.3863]
     """
     import numpy as np
 
@@ -146,7 +205,13 @@ def fit_multiple(rows: Matrix, y: Sequence[int]) -> LogisticFit:
 
 
 def fit_penalized(x: Vector, y: Sequence[int], penalty: float) -> Line:
-    """The log-odds that minimize −ℓ + λβ₁²/2, for λ > 0. scikit-learn's default fit has λ = 1."""
+    """The log-odds that minimize −ℓ + λβ₁²/2. scikit-learn's default fit has λ = 1.
+
+    Refuses an empty class, and λ ≤ 0.
+
+    >>> round(fit_penalized([-1, 1], [0, 1], penalty=1).slope, 4)
+    0.6748
+    """
     import numpy as np
 
     by_class(x, binary(y))

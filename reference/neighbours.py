@@ -16,18 +16,30 @@ _TIE_TOLERANCE = 1e-9
 
 
 def euclidean(u: Vector, v: Vector) -> float:
-    """√Σ(uⱼ − vⱼ)²."""
+    """√Σ(uⱼ − vⱼ)².
+
+    >>> euclidean([0, 0], [3, 4])
+    5.0
+    """
     common_length(u, v)
     return math.dist(u, v)
 
 
 def manhattan(u: Vector, v: Vector) -> float:
-    """Σ|uⱼ − vⱼ|."""
+    """Σ|uⱼ − vⱼ|.
+
+    >>> manhattan([0, 0], [3, 4])
+    7.0
+    """
     return math.fsum(map(abs, subtract(u, v)))
 
 
 def distances(rows: Matrix, x: Vector, metric: Metric = euclidean) -> Floats:
-    """The distance from x to each row."""
+    """The distance from x to each row.
+
+    >>> distances([[3, 4], [0, 1]], [0, 0])
+    (5.0, 1.0)
+    """
     return tuple([metric(row, x) for row in rows])
 
 
@@ -35,6 +47,10 @@ def nearest(distances: Vector, k: int, ties: Ties = "refuse") -> tuple[int, ...]
     """The rows with the k smallest distances, nearest first.
 
     A tie for the last place is refused, goes to the "first" rows, or admits "all" the tied rows.
+    Refuses k outside 1 to n.
+
+    >>> nearest([5, 1, 3], k=2)
+    (1, 2)
     """
     if ties not in get_args(Ties):
         raise OutOfRange(f"ties must be one of {get_args(Ties)}, not {ties!r}")
@@ -59,7 +75,13 @@ def _inside_and_edge(distances: Vector, k: int) -> tuple[list[int], list[int]]:
 
 
 def class_share(y: Sequence[int], neighbours: Sequence[int], label: int = 1) -> float:
-    """The share of these rows that are in the class: the estimate of P(Y = label | x)."""
+    """The share of these rows that are in the class: the estimate of P(Y = label | x).
+
+    Refuses an empty set of rows.
+
+    >>> class_share([0, 1, 1, 1], neighbours=[0, 2])
+    0.5
+    """
     return mean([float(y[i] == label) for i in neighbours])
 
 
@@ -71,6 +93,7 @@ class Vote(NamedTuple):
     labels: tuple[int, ...]
 
     def probability(self, label: int = 1) -> float:
+        """The share of the neighbours that are in the class."""
         return class_share(self.labels, range(len(self.labels)), label)
 
     @property
@@ -82,7 +105,13 @@ class Vote(NamedTuple):
 def vote(
     rows: Matrix, y: Sequence[int], x: Vector, k: int, metric: Metric = euclidean, ties: Ties = "refuse"
 ) -> Vote:
-    """Poll the k rows nearest to x. A tie among rows of one class changes no vote, so is not refused."""
+    """Poll the k rows nearest to x.
+
+    Refuses k outside 1 to n, and a tie for the last place between classes unless `ties` settles it.
+
+    >>> vote([[0], [1], [2], [9]], [0, 1, 1, 0], [0], k=3).prediction
+    1
+    """
     common_length(rows, y)
     spans = distances(rows, x, metric)
     harmless = ties == "refuse" and len({y[i] for i in _inside_and_edge(spans, k)[1]}) == 1
@@ -93,7 +122,11 @@ def vote(
 def leave_one_out(
     rows: Matrix, y: Sequence[int], k: int, metric: Metric = euclidean, ties: Ties = "refuse"
 ) -> tuple[int, ...]:
-    """Each row's predicted class, from the other rows alone."""
+    """Each row's predicted class, from the other rows alone. Refuses what `vote` does, and a tied vote.
+
+    >>> leave_one_out([[0], [1], [3], [9]], [0, 0, 1, 1], k=1)
+    (0, 0, 0, 1)
+    """
     return tuple(
         vote([*rows[:i], *rows[i + 1 :]], [*y[:i], *y[i + 1 :]], row, k, metric, ties).prediction
         for i, row in enumerate(rows)
@@ -101,13 +134,23 @@ def leave_one_out(
 
 
 def standardize(x: Vector, means: Vector, sds: Vector) -> Floats:
-    """Each coordinate's z-score. Refuses a zero standard deviation."""
+    """Each coordinate's z-score. Refuses a zero standard deviation.
+
+    >>> standardize([13, 4], means=[10, 5], sds=[2, 1])
+    (1.5, -1.0)
+    """
     common_length(x, means, sds)
     return tuple(map(z_score, x, means, sds))
 
 
 def standardize_rows(rows: Matrix) -> Rows:
-    """The rows with each column at mean 0 and standard deviation 1 (divisor n − 1)."""
+    """The rows with each column at mean 0 and standard deviation 1 (divisor n − 1).
+
+    Refuses a constant column.
+
+    >>> standardize_rows([[1], [3], [5]])
+    ((-1.0,), (0.0,), (1.0,))
+    """
     columns = transpose(rows)
     means, sds = tuple(map(mean, columns)), tuple(map(standard_deviation, columns))
     return tuple([standardize(row, means, sds) for row in rows])

@@ -32,7 +32,11 @@ class Orthogonal(NamedTuple):
 
 
 def orthogonalize(rows: Matrix) -> Orthogonal:
-    """The QR decomposition of the centred predictors. Refuses collinear ones, and too few rows."""
+    """The QR decomposition of the centred predictors. Refuses collinear ones, and too few rows.
+
+    >>> orthogonalize([[1], [2], [6]]).means
+    (3.0,)
+    """
     import numpy as np
 
     predictors = transpose(rows)

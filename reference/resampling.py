@@ -14,7 +14,13 @@ Indices = tuple[int, ...]
 
 
 def folds(n: int, k: int) -> tuple[Indices, ...]:
-    """k runs of consecutive rows whose sizes differ by at most one, the larger first."""
+    """k runs of consecutive rows whose sizes differ by at most one, the larger first.
+
+    Refuses k outside 2 to n.
+
+    >>> folds(5, 2)
+    ((0, 1, 2), (3, 4))
+    """
     if not 2 <= k <= n:
         raise OutOfRange(f"the number of folds must be from 2 to {n}, not {k}")
     size, extra = divmod(n, k)
@@ -27,7 +33,13 @@ def fold_errors(
     folds: Sequence[Sequence[int]],
     error: Callable[[Sequence[Item], Sequence[Item]], float],
 ) -> Floats:
-    """error(training rows, held-out rows) for each fold. One fold makes a validation split."""
+    """error(training rows, held-out rows) for each fold. One fold makes a validation split.
+
+    Refuses a row that does not exist.
+
+    >>> fold_errors([1, 3, 8], [[0], [1, 2]], lambda training, held: abs(mean(training) - mean(held)))
+    (4.5, 4.5)
+    """
     errors = []
     for fold in folds:
         training = [data[i] for i in left_out(len(data), fold)]
@@ -36,12 +48,22 @@ def fold_errors(
 
 
 def cv_error(fold_errors: Vector, fold_sizes: Vector | None = None) -> float:
-    """The plain mean of the folds' errors; given their sizes, the mean over observations."""
+    """The plain mean of the folds' errors; given their sizes, the mean over observations.
+
+    Refuses an empty list.
+
+    >>> cv_error([2, 6], fold_sizes=[3, 1])
+    3.0
+    """
     return mean(fold_errors) if fold_sizes is None else weighted_mean(fold_errors, fold_sizes)
 
 
 def cv_standard_error(fold_errors: Vector) -> float:
-    """The folds' standard deviation (divisor K − 1) over √K."""
+    """The folds' standard deviation (divisor K − 1) over √K. Refuses fewer than two folds.
+
+    >>> cv_standard_error([2, 6])
+    2.0
+    """
     return standard_deviation(fold_errors) / math.sqrt(len(fold_errors))
 
 
@@ -49,6 +71,9 @@ def one_standard_error_choice(errors: Vector, standard_errors: Vector) -> int:
     """The first model within one standard error of the best, with models listed simplest first.
 
     Refuses a tie for the best.
+
+    >>> one_standard_error_choice([9, 5.5, 5], [1, 1, 1])
+    1
     """
     common_length(errors, standard_errors)
     best = argmin(errors)
@@ -57,7 +82,11 @@ def one_standard_error_choice(errors: Vector, standard_errors: Vector) -> int:
 
 
 def deleted_residual(residual: float, leverage: float) -> float:
-    """eᵢ / (1 − hᵢ): a least-squares fit's error on row i when fitted without it. Refuses hᵢ = 1."""
+    """eᵢ / (1 − hᵢ): a least-squares fit's error on row i when fitted without it. Refuses hᵢ = 1.
+
+    >>> deleted_residual(3, leverage=0.25)
+    4.0
+    """
     return float(residual) / positive(1 - leverage, "one minus the leverage", Collinear)
 
 
@@ -71,13 +100,21 @@ class LeaveOneOut(NamedTuple):
 
 
 def held_out_prediction(x: Vector, y: Vector, row: int) -> float:
-    """One row's prediction by the line fitted to the others. Refuses a constant x among them."""
+    """One row's prediction by the line fitted to the others. Refuses a constant x among them.
+
+    >>> held_out_prediction([1, 2, 3], [1, 2, 6], row=2)
+    3.0
+    """
     others = left_out(common_length(x, y), [row])
     return fit_simple([x[i] for i in others], [y[i] for i in others]).predict(x[row])
 
 
 def loocv_simple(x: Vector, y: Vector) -> LeaveOneOut:
-    """Cross-validate a line in linear time. Refuses data whose x is constant without some row."""
+    """Cross-validate a line in linear time. Refuses data whose x is constant without some row.
+
+    >>> [round(value, 4) for value in loocv_simple([1, 2, 3], [1, 2, 6]).errors]
+    [3.0, -1.5, 3.0]
+    """
     fit = fit_simple(x, y)
     leverages = tuple([leverage(value, fit.mean_x, fit.sxx, fit.n) for value in x])
     # The shortcut loses its digits as h nears 1. Leverages sum to 2, so at most two rows are refitted.
@@ -89,29 +126,53 @@ def loocv_simple(x: Vector, y: Vector) -> LeaveOneOut:
 
 
 def loocv_mean(y: Vector) -> float:
-    """The mean squared error of predicting each value by the mean of the others: s²·n / (n − 1)."""
+    """The mean squared error of predicting each value by the mean of the others: s²·n / (n − 1).
+
+    Refuses fewer than two values.
+
+    >>> loocv_mean([1, 2, 6])
+    10.5
+    """
     return variance(y) * len(y) / (len(y) - 1)
 
 
 def bootstrap_estimates(
     data: Sequence[Item], resamples: Sequence[Sequence[int]], statistic: Callable[[Sequence[Item]], float]
 ) -> Floats:
-    """The statistic on each resample, which lists the rows drawn."""
+    """The statistic on each resample, which lists the rows drawn. Refuses a row that does not exist.
+
+    >>> bootstrap_estimates([1, 4, 7], [[0, 0, 1], [1, 2, 2]], mean)
+    (2.0, 6.0)
+    """
     return tuple([float(statistic([data[i] for i in _rows(len(data), drawn)])) for drawn in resamples])
 
 
 def bootstrap_standard_error(estimates: Vector, centre: float | None = None) -> float:
-    """The standard deviation of B bootstrap estimates, with divisor B − 1."""
+    """The standard deviation of B bootstrap estimates, with divisor B − 1. Refuses B < 2.
+
+    >>> bootstrap_standard_error([1, 3, 5])
+    2.0
+    """
     return standard_deviation(estimates, centre)
 
 
 def left_out(n: int, drawn: Sequence[int]) -> Indices:
-    """The rows that a fold or resample does not hold: a bootstrap's out-of-bag rows."""
+    """The rows that a fold or resample does not hold: a bootstrap's out-of-bag rows.
+
+    Refuses a row that does not exist.
+
+    >>> left_out(4, [0, 0, 2, 2])
+    (1, 3)
+    """
     return tuple(sorted(set(range(n)).difference(_rows(n, drawn))))
 
 
 def left_out_probability(n: int) -> float:
-    """(1 − 1/n)ⁿ, the chance that a bootstrap sample misses a given row."""
+    """(1 − 1/n)ⁿ, the chance that a bootstrap sample misses a given row. Refuses n = 0.
+
+    >>> round(left_out_probability(2), 4)
+    0.25
+    """
     return 0.0 if n == 1 else math.exp(n * math.log1p(-1 / positive(n, "n", TooFew)))
 
 

@@ -1,6 +1,5 @@
-from itertools import combinations, product
+from itertools import combinations, pairwise, permutations, product
 
-import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -19,36 +18,67 @@ def dags(draw):
     return [pair for pair in combinations(draw(st.permutations(NODES)), 2) if draw(st.booleans())]
 
 
-def digraph(edges):
-    graph = nx.DiGraph(edges)
-    graph.add_nodes_from(NODES)
-    return graph
+def joined(edges, a, b):
+    return (a, b) in edges or (b, a) in edges
 
 
-@given(dags())
-def test_relatives_agree_with_networkx(edges):
-    graph, factors = digraph(edges), graphs.factorization(NODES, edges)
-    assert factors == {node: tuple(sorted(graph.pred[node])) for node in NODES}
-    generations = nx.topological_generations(graph)
-    assert list(graphs.topological_order(NODES, edges)) == [n for level in generations for n in sorted(level)]
-    assert list(graphs.edges_of(factors)) == sorted(edges)
-    assert set(graphs.ancestors(edges, "a")) == nx.ancestors(graph, "a")
-    assert set(graphs.descendants(edges, "a")) == nx.descendants(graph, "a")
-    assert set(graphs.moralize(edges)) == {tuple(sorted(edge)) for edge in nx.moral_graph(graph).edges}
-    assert set(graphs.paths(edges, "a", "b")) == set(
-        map(tuple, nx.all_simple_paths(nx.Graph(graph), "a", "b"))
+def every_path(edges):
+    """From a to b, by trying every order of every set of other nodes."""
+    routes = [("a", *inner, "b") for size in range(4) for inner in permutations("cde", size)]
+    return [route for route in routes if all(joined(edges, *link) for link in pairwise(route))]
+
+
+def below(edges, node):
+    """Its descendants, from the powers of the adjacency matrix."""
+    adjacency = np.array([[(a, b) in edges for b in NODES] for a in NODES], dtype=int)
+    walks = sum(np.linalg.matrix_power(adjacency, length) for length in range(1, 5))
+    return tuple(NODES[index] for index in np.flatnonzero(walks[NODES.index(node)]))
+
+
+def is_open(edges, path, subset):
+    return all(
+        not {node, *below(edges, node)}.isdisjoint(subset)
+        if (before, node) in edges and (after, node) in edges
+        else node not in subset
+        for before, node, after in zip(path, path[1:], path[2:], strict=False)
     )
 
 
+def separators(edges, directed):
+    def passes(path, subset):
+        return is_open(edges, path, subset) if directed else set(path).isdisjoint(subset)
+
+    return [subset for subset in SUBSETS if not any(passes(path, subset) for path in every_path(edges))]
+
+
 @given(dags())
-def test_separation_agrees_with_networkx(edges):
-    graph, paths = digraph(edges), graphs.paths(edges, "a", "b")
+def test_relatives_follow_their_definitions(edges):
+    factors = graphs.factorization(NODES, edges)
+    assert factors == {node: tuple(a for a in NODES if (a, node) in edges) for node in NODES}
+    assert list(graphs.edges_of(factors)) == sorted(edges)
+    assert graphs.ancestors(edges, "a") == tuple(node for node in NODES if "a" in below(edges, node))
+    assert graphs.descendants(edges, "a") == below(edges, "a")
+    assert list(graphs.paths(edges, "a", "b")) == every_path(edges)
+    assert list(graphs.moralize(edges)) == [
+        (a, b)
+        for a, b in combinations(NODES, 2)
+        if joined(edges, a, b) or any({a, b} <= set(own) for own in factors.values())
+    ]
+
+    def depth(node):
+        return max((1 + depth(parent) for parent in factors[node]), default=0)
+
+    assert list(graphs.topological_order(NODES, edges)) == sorted(NODES, key=depth)
+
+
+@given(dags())
+def test_separation_agrees_with_trying_every_path(edges):
+    directed, undirected = separators(edges, True), separators(edges, False)
     for subset in SUBSETS:
-        expected = nx.is_d_separator(graph, "a", "b", set(subset))
-        assert graphs.d_separated(edges, "a", "b", subset) == expected
-        assert all(graphs.blockers(edges, path, subset) for path in paths) == expected
-        rest = nx.Graph(graph).subgraph(set(NODES) - set(subset))
-        assert graphs.separated(edges, "a", "b", subset) != nx.has_path(rest, "a", "b")
+        assert graphs.d_separated(edges, "a", "b", subset) == (subset in directed)
+        assert graphs.separated(edges, "a", "b", subset) == (subset in undirected)
+        for path in every_path(edges):
+            assert bool(graphs.blockers(edges, path, subset)) != is_open(edges, path, subset)
 
 
 @given(dags())
@@ -64,7 +94,7 @@ def test_a_set_is_valid_just_when_it_recovers_the_effect_in_a_linear_model(edges
         slope = np.linalg.solve(covariance[np.ix_(used, used)], covariance[used, 1])[0]
         assert (subset in valid) == (abs(slope - total[1, 0]) < 1e-9)
         blocked = all(graphs.blockers(edges, path, subset) for path in graphs.backdoor_paths(edges, "a", "b"))
-        upstream = nx.descendants(digraph(edges), "a").isdisjoint(subset)
+        upstream = set(below(edges, "a")).isdisjoint(subset)
         assert graphs.satisfies_backdoor(edges, "a", "b", subset) == (blocked and upstream)
 
 
@@ -84,17 +114,13 @@ def test_probabilities_agree_with_the_joint_array(rng):
 
 
 @given(dags())
-def test_smallest_separators_agree_with_networkx(edges):
-    graph = digraph(edges)
-    if nx.Graph(graph).has_edge("a", "b"):
+def test_smallest_separators_agree_with_trying_every_set(edges):
+    if joined(edges, "a", "b"):
         with pytest.raises(Undefined, match="joins"):
             graphs.smallest_separator(edges, "a", "b")
         return
-    valid = [subset for subset in SUBSETS if nx.is_d_separator(graph, "a", "b", set(subset))]
-    assert graphs.smallest_separator(edges, "a", "b") == valid[0]
-    cut = graphs.smallest_separator(edges, "a", "b", directed=False)
-    assert len(cut) == nx.node_connectivity(nx.Graph(graph), "a", "b")
-    assert not nx.has_path(nx.Graph(graph).subgraph(set(NODES) - set(cut)), "a", "b")
+    for directed in True, False:
+        assert graphs.smallest_separator(edges, "a", "b", directed) == separators(edges, directed)[0]
 
 
 def test_a_path_is_written_with_its_arrows():
@@ -112,8 +138,10 @@ def test_a_cycle_is_named():
 
 
 @given(dags())
-def test_maximal_cliques_agree_with_networkx(edges):
-    expected = sorted(tuple(sorted(clique)) for clique in nx.find_cliques(nx.Graph(digraph(edges))))
+def test_maximal_cliques_agree_with_trying_every_set(edges):
+    sets = [nodes for size in range(1, 6) for nodes in combinations(NODES, size)]
+    cliques = [nodes for nodes in sets if all(joined(edges, *pair) for pair in combinations(nodes, 2))]
+    expected = sorted(one for one in cliques if not any(set(one) < set(other) for other in cliques))
     assert list(graphs.maximal_cliques(NODES, edges)) == expected
 
 

@@ -1,6 +1,6 @@
 import math
+from operator import mul
 
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -8,19 +8,46 @@ from autograder.reference import linear
 from autograder.reference.errors import MismatchedLengths, Singular, Undefined
 
 
-def test_matrix_functions_agree_with_numpy(rng):
-    size = rng.integers(1, 7)
-    a, v = rng.normal(size=(size + 3, size)), rng.normal(size=size)
-    matrix = a.T @ a
-    assert_allclose(linear.gram(a), matrix)
-    assert_allclose(linear.inverse(matrix), np.linalg.inv(matrix))
-    assert_allclose(linear.solve(matrix, v), np.linalg.solve(matrix, v))
-    assert_allclose(linear.determinant(matrix), np.linalg.det(matrix))
-    assert_allclose(linear.quadratic_form(matrix, v), v @ matrix @ v)
+def exact_determinant(matrix):
+    """By expansion along the first row."""
+    minors = ([row[:j] + row[j + 1 :] for row in matrix[1:]] for j in range(len(matrix)))
+    return (
+        sum((-1) ** j * matrix[0][j] * exact_determinant(minor) for j, minor in enumerate(minors))
+        if matrix
+        else 1
+    )
+
+
+def test_matrix_functions_agree_with_whole_number_arithmetic(rng):
+    size = rng.integers(1, 6)
+    a, v = rng.integers(-9, 10, (size + 3, size)).tolist(), rng.integers(-9, 10, size).tolist()
+    matrix = [[sum(row[i] * row[j] for row in a) for j in range(size)] for i in range(size)]
+    image = [sum(map(mul, row, v)) for row in matrix]
+    assert linear.gram(a) == tuple(map(tuple, matrix))
+    assert linear.apply(matrix, v) == tuple(image)
+    assert linear.quadratic_form(matrix, v) == sum(map(mul, v, image))
+    assert_allclose(linear.solve(matrix, image), v, atol=1e-9)
+    assert_allclose([sum(map(mul, row, image)) for row in linear.inverse(matrix)], v, atol=1e-9)
+    assert_allclose(linear.determinant(matrix), exact_determinant(matrix))
+
+
+@pytest.mark.filterwarnings("error")
+def test_huge_entries_raise_no_warning():
+    with pytest.raises(Singular):
+        linear.inverse([[math.inf, 1], [1, 1]])
 
 
 def test_a_rounded_matrix_is_symmetrized():
-    assert_allclose(linear.inverse([[2, 0.33], [0.35, 1]]), np.linalg.inv([[2, 0.34], [0.34, 1]]))
+    assert linear.determinant([[2, 0.33], [0.35, 1]]) == pytest.approx(2 - 0.34**2)
+
+
+def test_solving_keeps_the_last_bits_that_decide_draws():
+    # It is -2.5 on paper, which is the limit that lda-log-odds puts on a slope.
+    covariance = [[3, -1], [-1, 1]]
+    assert (
+        linear.subtract(linear.solve(covariance, [11, 3]), linear.solve(covariance, [10, 5]))[1]
+        == -2.5000000000000018
+    )
 
 
 def test_singularity_does_not_depend_on_units():

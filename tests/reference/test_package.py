@@ -1,9 +1,13 @@
+import doctest
+import inspect
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from autograder.reference import (
     assessment,
@@ -16,11 +20,22 @@ from autograder.reference import (
 )
 
 ROOT = Path(__file__).parents[2]
+MODULES = sorted(path.stem for path in (ROOT / "reference").glob("[a-z]*.py"))
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_each_public_function_has_an_example_that_runs(name):
+    module = import_module(f"autograder.reference.{name}")
+    for function_name, function in inspect.getmembers(module, inspect.isfunction):
+        if function.__module__ == module.__name__ and not function_name.startswith("_"):
+            definition, _, example = function.__doc__.partition(">>>")
+            assert definition.strip() and f"{function_name}(" in example
+    outcome = doctest.testmod(module, verbose=False)
+    assert outcome.attempted and not outcome.failed
 
 
 def test_importing_every_module_loads_no_heavy_library():
-    modules = ", ".join(path.stem for path in (ROOT / "reference").glob("[a-z]*.py"))
-    code = f"import sys; from autograder.reference import {modules}; print(*sys.modules)"
+    code = f"import sys; from autograder.reference import {', '.join(MODULES)}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"numpy", "scipy", "networkx"}.isdisjoint(loaded.split())
 
