@@ -12,7 +12,7 @@ from autograder.answers.kinds.interval import Interval
 from autograder.answers.kinds.number import Number
 from autograder.answers.kinds.region import Region
 from autograder.answers.kinds.sets import Set
-from autograder.answers.kinds.written import Written
+from autograder.answers.kinds.written import RubricItem, Written
 from autograder.answers.numeric import Numeric
 from autograder.answers.reading.text import is_blank
 from autograder.answers.specs import from_spec, to_spec
@@ -30,6 +30,7 @@ __all__ = [
     "Number",
     "Numeric",
     "Region",
+    "RubricItem",
     "Selection",
     "Set",
     "Unreadable",

@@ -10,9 +10,11 @@ from types import ModuleType
 
 import autograder.problems
 import autograder.reference
+from autograder.authoring.documents import read_document
 from autograder.authoring.problem import Problem
 from autograder.authoring.rule import ProblemError, blaming
 from autograder.errors import AutograderError, suggest
+from autograder.files import read_text
 
 BANK = Path(autograder.problems.__file__).parent
 OWN_TOPIC = "course"
@@ -93,7 +95,7 @@ def _shared_code() -> bytes:
     package = Path(__file__).parent.parent
     folders = Path(autograder.reference.__file__).parent, package / "answers", package / "marking"
     return hashlib.sha256(
-        b"".join(path.read_bytes() for folder in folders for path in _files(folder))
+        b"".join(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
     ).digest()
 
 
@@ -102,6 +104,16 @@ def _execute(path: Path, source: bytes, topic: str) -> Problem:
     module = ModuleType(f"autograder_problem_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
+    if path.suffix == ".md":
+        problem = read_document(path, read_text(path), module.__name__)
+    else:
+        problem = _run(path, source, module)
+    problem.path, problem.topic = path, topic.replace("_", "-")
+    problem.validate()
+    return problem
+
+
+def _run(path: Path, source: bytes, module: ModuleType) -> Problem:
     # Python's cache of compiled files goes by whole seconds, so it could miss an author's edit.
     cached = (
         SourceFileLoader(module.__name__, str(path)).get_code(module.__name__)
@@ -112,8 +124,6 @@ def _execute(path: Path, source: bytes, topic: str) -> Problem:
     problem = getattr(module, "problem", None)
     if not isinstance(problem, Problem):
         raise AutograderError("It must set `problem = Problem(...)`. Start other files' names with _.")
-    problem.path, problem.topic = path, topic.replace("_", "-")
-    problem.validate()
     return problem
 
 
@@ -125,4 +135,5 @@ def _bank_files() -> dict[str, Path]:
 
 def _files(folder: Path) -> list[Path]:
     depth = len(folder.parts)
-    return sorted(p for p in folder.rglob("*.py") if not any(part[0] in "._" for part in p.parts[depth:]))
+    paths = [*folder.rglob("*.py"), *(path for path in folder.rglob("*.md") if path.stem.upper() != "README")]
+    return sorted(path for path in paths if not any(part[0] in "._" for part in path.parts[depth:]))

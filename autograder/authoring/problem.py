@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from autograder.answers import Kind
-from autograder.authoring.rule import Rule
+from autograder.answers import Choice, Kind, Number
+from autograder.authoring.rule import Rule, as_rule
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -19,6 +19,7 @@ Rng: TypeAlias = "Generator"
 Given = dict[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+MAX_ATTEMPTS = 5000  # To find a draw that is not rejected.
 MAX_STEPS = 26  # Parts are lettered a to z.
 
 
@@ -61,6 +62,13 @@ class Step:
     mistakes: list[Mistake] = field(default_factory=list)
     figures: list[Rule] = field(default_factory=list)
     condition: Rule | None = None
+    hints: list[str] = field(default_factory=list)
+    """Texts for a student who is stuck, in the order in which to give them."""
+    question_figures: list[Rule] = field(default_factory=list)
+    axes: Rule | None = None
+    """The figure on which a sketch is drawn."""
+    boxed_in: str = ""
+    """A question that several steps share, with `[[name]]` where each one's box stands."""
 
     @cached_property
     def name(self) -> str:
@@ -70,12 +78,16 @@ class Step:
     def routes(self) -> list[Rule]:
         return [self.rule, *self.other_routes]
 
+    @property
+    def may_be_array(self) -> bool:
+        return not isinstance(self.kind, Number | Choice)
+
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.rule.function(*arguments, **named)
 
     def route(self, function: Function) -> Function:
         """Name another textbook way to this step, which is just as right."""
-        self.other_routes.append(Rule(function))
+        self.other_routes.append(as_rule(function))
         return function
 
     def mistake(self, feedback: str, *, credit: float = 0) -> Callable[[Function], Function]:
@@ -84,34 +96,54 @@ class Step:
             raise ValueError(f"A mistake's credit is a share from 0 to below 1, not {credit}.")
 
         def register(function: Function) -> Function:
-            self.mistakes.append(Mistake(Rule(function), feedback, exact(credit)))
+            self.mistakes.append(Mistake(as_rule(function), feedback, exact(credit)))
             return function
 
         return register
 
     def accepts(self, function: Function) -> Function:
         """Take any `answer` for which the function is true. The step's own value is then one example."""
-        self.condition = Rule(function)
+        self.condition = as_rule(function)
         if "answer" not in self.condition.inputs:
-            raise ValueError(f"{function.__name__} needs an argument named answer.")
+            raise ValueError(
+                f"{self.condition.name} must use the name answer, which is what the student wrote."
+            )
         return function
 
     def figure(self, function: Function) -> Function:
         """Add a figure to this step's worked solution."""
-        self.figures.append(Rule(function))
+        self.figures.append(as_rule(function))
         return function
 
 
 class Problem:
     """A parameterized exercise. Its decorators collect the draw, the steps and the figures."""
 
-    def __init__(self, id: str, *, title: str, text: str, defaults: Mapping[str, Any] | None = None) -> None:
-        """`defaults` stand in for given data that pinned numbers leave out, such as the choice of story."""
+    def __init__(
+        self,
+        id: str,
+        *,
+        title: str,
+        text: str,
+        defaults: Mapping[str, Any] | None = None,
+        minutes: int | None = None,
+        software: bool = False,
+    ) -> None:
+        """`defaults` stand in for given data that pinned numbers leave out, such as the choice of story.
+
+        `minutes` is roughly how long a student takes, and `software` whether a calculator is not enough.
+        """
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", id):
             raise ValueError(f"The id {id!r} may hold only letters, digits, hyphens and underscores.")
         self.id, self.title, self.text = id, title, text
         self.defaults = dict(defaults or {})
+        self.minutes, self.software = minutes, software
         self.drawer: Callable[..., Given] | None = None
+        self.as_drawn: Callable[[Given], Given] = dict
+        """Gives stored data the form in which the rules take them."""
+        self.shared: Mapping[str, Any] = {}
+        """A document's constants and functions, which its texts can use."""
+        self.shown: dict[str, Rule] = {}
         self.steps: dict[str, Step] = {}
         self.derived: dict[str, Rule] = {}
         self.figures: list[Rule] = []
@@ -135,6 +167,7 @@ class Problem:
         symbol: str = "",
         points: float = 1,
         room: int = 2,
+        hints: Iterable[str] = (),
     ) -> Callable[[Callable[..., Any]], Step]:
         """Add a step, named after its function. `room` is the lines left for working on paper."""
         if points <= 0:
@@ -143,8 +176,10 @@ class Problem:
             raise ValueError(f"A problem has at most {MAX_STEPS} steps. Split it in two.")
 
         def register(function: Callable[..., Any]) -> Step:
-            asked = kind if isinstance(kind, Kind) else Rule(kind)
-            step = Step(self._new_rule(function), asked, ask, work, symbol, exact(points), room)
+            asked = kind if isinstance(kind, Kind) else as_rule(kind)
+            step = Step(
+                self._new_rule(function), asked, ask, work, symbol, exact(points), room, hints=list(hints)
+            )
             self.steps[step.name] = step
             return step
 
@@ -152,17 +187,27 @@ class Problem:
 
     def derive(self, function: Function) -> Function:
         """Name a value that steps and texts can use, but that students are not asked for."""
-        self.derived[function.__name__] = self._new_rule(function)
+        rule = self._new_rule(function)
+        self.derived[rule.name] = rule
         return function
+
+    def show(self, function: Function) -> Function:
+        """Name a value that a question shows on purpose. It comes from the key, never from a student's answers."""
+        rule = self._new_rule(function)
+        self.shown[rule.name] = rule
+        return function
+
+    def works_out(self, name: str) -> bool:
+        return name in self.steps or name in self.derived or name in self.shown
 
     def figure(self, function: Function) -> Function:
         """Add a figure beside the question."""
-        self.figures.append(Rule(function))
+        self.figures.append(as_rule(function))
         return function
 
     def data(self, function: Function) -> Function:
         """Set the function that returns the columns, by heading, of the student's own data file."""
-        self.dataset = Rule(function)
+        self.dataset = as_rule(function)
         return function
 
     def needs(self, names: tuple[str, ...], own: str = "") -> tuple[str, ...]:
@@ -214,11 +259,14 @@ class Problem:
     def refuse_keys(self, names: Iterable[str], place: str) -> None:
         """Students see this place, so it must not stand on any step's key."""
         if steps := self.needs(tuple(names)):
-            raise ValueError(f"{place} would show students the key of {steps[0]}. Use only given data there.")
+            raise ValueError(
+                f"{place} would show students the key of {steps[0]}. Use only given data there, or name "
+                "the value with shown(…) to give it away on purpose."
+            )
 
     def _new_rule(self, function: Callable[..., Any]) -> Rule:
-        rule = Rule(function)
-        if rule.name in self.steps or rule.name in self.derived:
+        rule = as_rule(function)
+        if self.works_out(rule.name):
             raise ValueError(f"{rule.name} is defined twice. Rename one.")
         for earlier in [*self.derived.values(), *(step.rule for step in self.steps.values()), rule]:
             if rule.name in earlier.inputs:

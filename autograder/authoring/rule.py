@@ -2,7 +2,8 @@
 
 import inspect
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,34 @@ class Rule:
         return self.function(values[self.inputs[0]]) if self.inputs else self.function()
 
 
+def as_rule(function: Callable[..., Any]) -> Rule:
+    return function if isinstance(function, Rule) else Rule(function)
+
+
+class LineError(AutograderError):
+    """A fault on a known line of a document."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """Put what the engine refuses down to this line."""
+    try:
+        yield
+    except (LineError, SyntaxError):
+        raise
+    except Exception as error:
+        raise LineError(line, _cause(error)) from error
+
+
+def _cause(error: BaseException) -> str:
+    is_ours = isinstance(error, AutograderError) or type(error) is ValueError
+    return str(error) if is_ours else f"{type(error).__name__}: {error}"
+
+
 class ProblemError(AutograderError):
     """A fault in a problem's file, or data that it cannot solve."""
 
@@ -43,7 +72,9 @@ class blaming:  # noqa: N801 (used as a function, like contextlib.suppress)
             return
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
-        cause = str(error) if isinstance(error, AutograderError) else f"{type(error).__name__}: {error}"
+        cause = _cause(error)
+        if isinstance(error, LineError):
+            lines = [error.line]
         if isinstance(error, SyntaxError):
             lines, cause = [error.lineno], f"SyntaxError: {error.msg}"
         place = f"{self.path or 'the problem'}" + (f", line {lines[-1]}" if lines else "")

@@ -1,12 +1,11 @@
 """A variant is a problem with one set of given data: its answer kinds, its key and its option orders."""
 
-import pickle
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 from autograder.answers import Choice, Kind, Selection, Unreadable, to_spec
+from autograder.authoring.forms import like_result
 from autograder.authoring.problem import Given, Problem, Step
 from autograder.authoring.rule import Rule, blaming
 from autograder.authoring.text import fill
@@ -27,22 +26,28 @@ class Scope(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         variant, problem = self.variant, self.variant.problem
         if name in problem.steps:
-            value = variant.kinds[name].value(problem.steps[name].rule(self))
+            result = problem.steps[name].rule(self)
+            value = variant.kinds[name].value(result)
+            if self is variant.scope and getattr(result, "ndim", 0):
+                variant.arrays[name] = result
         elif self is not variant.scope and not problem.needs((name,)):
             value = variant.scope[name]
         elif name in problem.derived:
             value = problem.derived[name](self)
+        elif name in problem.shown:
+            value = problem.shown[name](self)
+        elif name in problem.shared:
+            value = problem.shared[name]
         else:
             known = [*variant.given, *problem.derived, *problem.steps]
             raise NameError(f"{name!r} is not given, derived or a step. {suggest(name, known)}", name=name)
         self[name] = value
         return value
 
-
-@lru_cache(maxsize=1024)
-def _kinds_made(rule: Rule, arguments: bytes) -> list[Kind[Any]]:
-    """A place for the kind that the rule makes of these arguments."""
-    return []
+    def as_computed(self, name: str) -> Any:
+        """The value, as an array or a DataFrame if it is a step that was computed as one."""
+        value = self[name]
+        return like_result(self.variant.arrays[name], value) if name in self.variant.arrays else value
 
 
 class Variant:
@@ -50,12 +55,14 @@ class Variant:
 
     def __init__(self, problem: Problem, given: Given, *, unsolved: bool = False) -> None:
         self.problem, self.given = problem, given
-        self.scope = Scope(self, given)
+        self.arrays: dict[str, Any] = {}
+        """The results of the steps that were computed as arrays or DataFrames."""
         self.kinds: dict[str, Kind[Any]] = {}
         self.options: dict[str, tuple[str, ...]] = {}
         """For steps that were turned into multiple choice: the answers on offer, as they would be typed."""
         with blaming(problem.path, f"{problem.id} can't be solved"):
-            if clash := [name for name in given if name in problem.steps or name in problem.derived]:
+            self.scope = Scope(self, problem.as_drawn(given))
+            if clash := list(filter(problem.works_out, given)):
                 raise ValueError(f"{clash[0]!r} is both given and worked out. Rename one.")
             for name, step in problem.steps.items():
                 self.kinds[name] = self._kind(name, step.kind) if isinstance(step.kind, Rule) else step.kind
@@ -69,16 +76,12 @@ class Variant:
                 raise
 
     def _kind(self, name: str, rule: Rule) -> Kind[Any]:
-        """Variants with the same arguments share one kind, since checking a new one takes longer than solving."""
         self.problem.refuse_keys(rule.inputs, f"The answer kind of {name}")
-        arguments = [self.scope[each] for each in rule.inputs]
-        try:
-            made = _kinds_made(rule, pickle.dumps(arguments))
-        except (pickle.PicklingError, TypeError, AttributeError):
-            made = []
-        if not made:
-            made.append(rule.function(*arguments))
-        return made[0]
+        if not isinstance(kind := rule(self.scope), Kind):
+            raise ValueError(
+                f"The step {name} needs an answer kind, such as Number(decimals=2), not {kind!r}."
+            )
+        return kind
 
     def result(self, step: Step, rule: Rule) -> Any:
         """What a route or a mistake of the step gives on the key's values. None if it does not apply."""

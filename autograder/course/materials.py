@@ -36,7 +36,7 @@ class Materials:
 
     def problem(self, id: str) -> Problem:
         """The problem with this id, or in this file."""
-        return load(Path(id).resolve()) if id.endswith(".py") else self.bank[id]
+        return load(Path(id).resolve()) if id.endswith((".py", ".md")) else self.bank[id]
 
     def search(self, words: Sequence[str] = (), topic: str = "") -> list[Problem]:
         """The problems of the topic whose id, title or questions hold all the words."""

@@ -1,7 +1,6 @@
 """Makes variants: drawn from a seed, or pinned to the instructor's numbers."""
 
 import json
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,14 +8,14 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from autograder.authoring import Given, Problem, ProblemError, Reject, Variant, blaming
+from autograder.authoring.forms import plain
+from autograder.authoring.problem import MAX_ATTEMPTS
 from autograder.drawing.fairness import flaws
 from autograder.errors import AutograderError, suggest
 from autograder.time_limit import OutOfTime, time_limit
 
 if TYPE_CHECKING:
     from numpy.random import Generator
-
-MAX_ATTEMPTS = 5000
 MAX_SECONDS = 20
 
 
@@ -46,7 +45,7 @@ def pin(problem: Problem, given: Mapping[str, Any], seed: int = 0) -> Variant:
     """The variant with these numbers. It is never rejected; `flaws` tells what is off about it."""
     with _in_time(problem):
         model = _draw_given(problem, _generator(0))
-    data = problem.defaults | _plain(given)
+    data = problem.defaults | plain(given)
     for name, value in given.items():
         if name not in model:
             raise AutograderError(f"{problem.id} has no given data named {name!r}. {suggest(name, model)}")
@@ -86,27 +85,8 @@ def _draw_given(problem: Problem, rng: "Generator") -> Given:
                 continue
             if not isinstance(given, dict):
                 raise AutograderError("The draw must return a dict of the given data.")
-            return {**problem.defaults, **_plain(given)}
+            return {**problem.defaults, **plain(given)}
         raise AutograderError(f"It rejected {MAX_ATTEMPTS} draws in a row. Loosen its conditions.")
-
-
-def _plain(value: Any) -> Any:
-    """The value as it will come back from the course record, without float noise."""
-    if type(value) is int or type(value) is str:
-        return value
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, float):
-        if not math.isfinite(value):
-            raise AutograderError(f"Given data must be finite, not {value}.")
-        return float(f"{value:.15g}") + 0.0
-    if isinstance(value, (list, tuple)):
-        return [_plain(member) for member in value]
-    if isinstance(value, Mapping):
-        return {str(name): _plain(member) for name, member in value.items()}
-    if value is None or isinstance(value, int | str):
-        return value
-    raise AutograderError(f"Given data must be numbers, strings, lists or dicts, not {value!r}.")
 
 
 def _is_like(value: Any, model: Any) -> bool:

@@ -1,0 +1,44 @@
+"""Answer boxes that stand inside a question's text, such as in a table's cells: `[[name]]`."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from autograder.markup import MATH
+
+BOX = re.compile(r"\[\[ *([A-Za-z_]\w*) *\]\]")
+_NOT_PROSE = re.compile(r"<<.*?>>|<%.*?%>|`[^`]*`")
+_RULE = re.compile(r"[\s|:-]*-[\s|:-]*")
+
+
+def box_labels(text: str, names: Sequence[str]) -> dict[str, str]:
+    """What each step's box is called where its table is not shown: the heads of its row and its column."""
+    placed = [name for name in BOX.findall(text) if name in names]
+    if not placed and len(names) == 1:
+        return {}
+    for name in names:
+        if placed.count(name) != 1:
+            raise ValueError(
+                f"The step {name} needs one box. Write [[{name}]] once in the question, or give the step a "
+                "question of its own."
+            )
+    labels, header, above = {}, [], []
+    for line in text.splitlines():
+        cells = _cells(line)
+        header = above if "|" in line and _RULE.fullmatch(line) else header if "|" in line else []
+        for place, cell in enumerate(cells):
+            for name in BOX.findall(cell):
+                heads = [cells[0], *header[place : place + 1]] if header else []
+                label = ", ".join(head for head in heads if head and not BOX.search(head))
+                labels[name] = label or name.replace("_", " ")
+        above = cells
+    return labels
+
+
+def _cells(line: str) -> list[str]:
+    """Bars in maths, code and values part no cells."""
+    masked = _NOT_PROSE.sub(lambda found: "x" * len(found[0]), line)
+    masked = MATH.sub(lambda found: "x" * len(found[0]), masked)
+    edges = [-1, *(bar.start() for bar in re.finditer(r"(?<!\\)\|", masked)), len(line)]
+    cells = [line[start + 1 : end].strip() for start, end in pairwise(edges)]
+    return cells[1:] if line.lstrip().startswith("|") else cells

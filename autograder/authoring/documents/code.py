@@ -1,0 +1,191 @@
+"""Python from a document's cells: parsed, inspected, and compiled with the document's own line numbers."""
+
+import ast
+import builtins
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+from textwrap import dedent
+from types import CodeType
+from typing import Any, TypeVar
+
+from autograder import answers, figures
+from autograder.authoring.documents.outline import Cell
+from autograder.authoring.problem import Reject, require
+from autograder.authoring.rule import LineError
+from autograder.errors import suggest
+
+Node = TypeVar("Node", bound=ast.AST)
+
+_KINDS = "Choice Expression Factorization Formula Interval Intervals Matrix Number Region Selection Set Vector Written"
+PROVIDED: dict[str, Any] = {
+    **{name: getattr(answers, name) for name in _KINDS.split()},
+    **{name: getattr(figures, name) for name in ("Graph", "Network", "Plot", "Split", "Tree")},
+    "Reject": Reject,
+    "require": require,
+}
+LIBRARIES = {"np": "numpy", "pd": "pandas"}
+_NO_POWER = "In Python, ^ is not a power. Write ** instead, as in sigma**2."
+_FROM_R = {
+    "c": "np.array([1, 2, 3])",
+    "length": "len",
+    "sd": "np.std(x, ddof=1)",
+    "var": "np.var(x, ddof=1)",
+    "TRUE": "True",
+    "FALSE": "False",
+    "sample": "rng.choice",
+    "rnorm": "rng.normal",
+    "runif": "rng.uniform",
+    "rbinom": "rng.binomial",
+    "pnorm": "norm.cdf, after `from scipy.stats import norm`",
+    "qnorm": "norm.ppf, after `from scipy.stats import norm`",
+    "pt": "t.cdf, after `from scipy.stats import t`",
+    "qt": "t.ppf, after `from scipy.stats import t`",
+}
+
+
+def statements(cell: Cell) -> list[ast.stmt]:
+    """The cell's code, without the habits from R that Python would silently misread."""
+    source = "\n" * (cell.number - 1) + dedent(cell.code)
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        reason = getattr(error, "msg", "it is nested too deeply")
+        raise LineError(
+            getattr(error, "lineno", 0) or cell.number, f"This is not Python: {reason}."
+        ) from None
+    if "^" in source or "<-" in source:
+        tree = _RHabits().visit(tree)
+    return tree.body
+
+
+class _RHabits(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.AST:
+        match node.value:
+            case ast.Compare(left=ast.Name(name), ops=[ast.Lt(), *_]):
+                raise LineError(node.lineno, f"Python assigns with =. Write {name} = …, not {name} <- ….")
+        return self.generic_visit(node)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.BitXor):
+            return node
+        if isinstance(node.left, ast.Constant) or isinstance(node.right, ast.Constant):
+            raise LineError(node.lineno, _NO_POWER)
+        return located(ast.Call(ast.Name("__either__", ast.Load()), [node.left, node.right], []), node.lineno)
+
+
+def _either(left: Any, right: Any) -> Any:
+    """`left ^ right`, which is meant only between sets or truth values."""
+    if not (isinstance(left, bool | set | frozenset) or getattr(left, "dtype", None) == "bool"):
+        raise TypeError(_NO_POWER)
+    return left ^ right
+
+
+def located(node: Node, line: int) -> Node:
+    """The node, with this line for all of it that has none."""
+    place = {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
+    pending: list[ast.AST] = [node]
+    while pending:
+        if not hasattr(each := pending.pop(), "lineno"):
+            vars(each).update(place if each._attributes else {})
+            pending += ast.iter_child_nodes(each)
+    return node
+
+
+def returning(value: ast.expr, line: int) -> ast.stmt:
+    return located(ast.Return(value), line)
+
+
+def assigned(statement: ast.AST) -> list[str]:
+    """The names that a statement binds in its own scope, in order."""
+    match statement:
+        case ast.Name(id=name, ctx=ast.Store()) | ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            return [name]
+        case ast.alias(name=name, asname=other):
+            return [other or name.partition(".")[0]]
+        case ast.Lambda() | ast.comprehension() | ast.Call():
+            return []
+    return [name for child in ast.iter_child_nodes(statement) for name in assigned(child)]
+
+
+def changed_in_place(statement: ast.AST) -> Iterator[str]:
+    """The names whose value a statement may alter, as `x[0] = 1` and `x.sort()` do."""
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
+            yield from _root(method)
+        case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+            yield from _root(statement)
+        case ast.FunctionDef() | ast.ClassDef() | ast.Call():
+            pass
+        case _:
+            for child in ast.iter_child_nodes(statement):
+                yield from changed_in_place(child)
+
+
+def _root(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Name(id=name):
+            yield name
+        case ast.Attribute(value=inner) | ast.Subscript(value=inner) | ast.Call(func=inner):
+            yield from _root(inner)
+
+
+class Namespace:
+    """What all of a document's cells share: imports, functions, constants and the names that we provide."""
+
+    def __init__(self, path: Path, module: str) -> None:
+        self.path = path
+        self.shared = PROVIDED | {"HERE": path.resolve().parent, "__name__": module, "__either__": _either}
+
+    def __contains__(self, name: str) -> bool:
+        self.load(name)
+        return name in self.shared or hasattr(builtins, name)
+
+    def load(self, name: str) -> None:
+        """A library is imported only once its name is met."""
+        if name in LIBRARIES and name not in self.shared:
+            self.shared[name] = import_module(LIBRARIES[name])
+
+    def run(self, statement: ast.stmt) -> None:
+        exec(self._compile(statement), self.shared)
+
+    def function(self, name: str, inputs: Sequence[str], body: list[ast.stmt]) -> Callable[..., Any]:
+        made: dict[str, Callable[..., Any]] = {}
+        exec(self._compile(_definition(name, inputs, body)), self.shared, made)
+        return made[name]
+
+    def free_names(self, body: list[ast.stmt]) -> dict[str, int]:
+        """The names that the statements take from outside, each with the line of its first use."""
+        names = [node for statement in body for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        names.sort(key=lambda node: (node.lineno, node.col_offset))
+        # Python's compiler knows the scopes: offered every name, the inner function takes those that it needs.
+        offered = list(dict.fromkeys(node.id for node in names))
+        outer = _inner(self._compile(_definition("outer", offered, [_definition("inner", [], body)])))
+        free, lines = _inner(outer).co_freevars, {node.id: node.lineno for node in reversed(names)}
+        return {name: lines[name] for name in offered if name in free}
+
+    def unknown(self, name: str, line: int, values: Collection[str]) -> LineError:
+        if name == "rng":
+            return LineError(line, "Only the draw may use rng. Move this above the first question.")
+        if name in _FROM_R:
+            fix = f"For R's {name}, write {_FROM_R[name]}."
+        elif name.islower() and len(name) > 1 and "np" in self and hasattr(self.shared["np"], name):
+            fix = f"Define it above, or write np.{name}."
+        else:
+            close = suggest(name, [*values, *(each for each in self.shared if each[0] != "_")])
+            fix = close if close.startswith("Did") else "Define or import it above this line."
+        return LineError(line, f"{name} is not defined. {fix}")
+
+    def _compile(self, statement: ast.stmt) -> CodeType:
+        return compile(ast.Module([statement], []), str(self.path), "exec", dont_inherit=True)
+
+
+def _definition(name: str, inputs: Iterable[str], body: list[ast.stmt]) -> ast.stmt:
+    arguments = ast.arguments([], [ast.arg(each) for each in inputs], None, [], [], None, [])
+    fields: dict[str, Any] = {"name": name, "args": arguments, "body": body, "decorator_list": []}
+    return located(ast.FunctionDef(**fields), body[0].lineno)
+
+
+def _inner(code: CodeType) -> CodeType:
+    return next(constant for constant in code.co_consts if isinstance(constant, CodeType))
