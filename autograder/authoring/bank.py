@@ -44,6 +44,12 @@ class Bank:
         } | self._own_problems()
         return list(problems.values())
 
+    def is_own(self, id: str) -> bool:
+        return id in self._own_problems()
+
+    def is_ours(self, id: str) -> bool:
+        return id in _bank_files()
+
     def _find(self, id: str) -> Problem:
         if own := self._own_problems().get(id):
             return own

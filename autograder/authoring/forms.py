@@ -32,6 +32,15 @@ def plain(value: Any) -> Any:
     raise AutograderError(f"Given data must be numbers, strings, lists, dicts or DataFrames, not {value!r}.")
 
 
+def is_plain(value: Any) -> bool:
+    """Whether the value loses nothing as JSON but its tuples."""
+    if isinstance(value, Mapping):
+        return all(isinstance(key, str) and is_plain(member) for key, member in value.items())
+    if isinstance(value, list | tuple):
+        return not hasattr(value, "_make") and all(map(is_plain, value))
+    return not getattr(value, "ndim", 0)
+
+
 def has_row_labels(table: Any) -> bool:
     """An index of nameless integers only numbers the rows, even after `sample` has mixed it up."""
     return table.index.name is not None or table.index.dtype.kind not in "iu"

@@ -139,8 +139,8 @@ class Problem:
         self.defaults = dict(defaults or {})
         self.minutes, self.software = minutes, software
         self.drawer: Callable[..., Given] | None = None
-        self.as_drawn: Callable[[Given], Given] = dict
-        """Gives stored data the form in which the rules take them."""
+        self.as_drawn: Callable[[Given], Given] = lambda given: {}
+        """Those of the stored data that the rules take in another form, such as an array."""
         self.shared: Mapping[str, Any] = {}
         """A document's constants and functions, which its texts can use."""
         self.shown: dict[str, Rule] = {}
@@ -149,6 +149,8 @@ class Problem:
         self.figures: list[Rule] = []
         self.dataset: Rule | None = None
         self.path: Path | None = None
+        self.files: list[str] = []
+        """The pictures and data files that a document names, relative to its folder."""
         self.topic = ""
         self._needs: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
         self._between: dict[tuple[Step, Rule], list[Rule]] = {}

@@ -22,6 +22,9 @@ class Scope(dict[str, Any]):
     def __init__(self, variant: "Variant", supplied: Mapping[str, Any]) -> None:
         self.update(supplied)
         self.variant = variant
+        for name, value in variant.restored.items():
+            if self.get(name) is variant.given[name]:
+                self[name] = value
 
     def __missing__(self, name: str) -> Any:
         variant, problem = self.variant, self.variant.problem
@@ -61,7 +64,8 @@ class Variant:
         self.options: dict[str, tuple[str, ...]] = {}
         """For steps that were turned into multiple choice: the answers on offer, as they would be typed."""
         with blaming(problem.path, f"{problem.id} can't be solved"):
-            self.scope = Scope(self, problem.as_drawn(given))
+            self.restored = problem.as_drawn(given)
+            self.scope = Scope(self, given)
             if clash := list(filter(problem.works_out, given)):
                 raise ValueError(f"{clash[0]!r} is both given and worked out. Rename one.")
             for name, step in problem.steps.items():

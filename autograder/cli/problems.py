@@ -7,7 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from autograder.cli.app import FILE, main, progress_bar, say, say_wrote, show, show_json, show_table
+from autograder.cli.app import (
+    FILE,
+    main,
+    open_exam,
+    progress_bar,
+    say,
+    say_wrote,
+    show,
+    show_json,
+    show_table,
+)
 from autograder.errors import AutograderError
 
 if TYPE_CHECKING:
@@ -36,17 +46,32 @@ def _materials() -> "Materials":
 def list_problems(words: tuple[str, ...], topic: str, as_json: bool) -> None:
     """List the bank's problems and the course's own, or those that mention all WORDS.
 
+    Given an assessment's file instead, list its problems and add up their minutes.
+
     Example: autograder list --topic regression slope
     """
     materials = _materials()
-    rows = [{"id": p.id, "topic": p.topic, "title": p.title} for p in materials.search(words, topic)]
+    assessment = open_exam(Path(words[0])).assessment if words and words[0].endswith(".toml") else None
+    problems = (
+        [e.problem for e in assessment.entries.values()] if assessment else materials.search(words, topic)
+    )
     if as_json:
-        show_json(rows)
-    elif rows:
-        show_table([list(row.values()) for row in rows])
+        fields = "id", "topic", "title", "minutes", "software"
+        show_json([{name: getattr(problem, name) for name in fields} for problem in problems])
+    elif problems:
+        show_table([[p.id, p.topic, _effort(p.minutes, p.software), p.title] for p in problems])
     else:
         say("No problem matches.")
+    if assessment:
+        software = " and needs software" * any(problem.software for problem in problems)
+        untimed = ", ".join(problem.id for problem in problems if problem.minutes is None)
+        without = f" That leaves out those that state no time: {untimed}." * bool(untimed)
+        say(f"A sheet takes about {assessment.minutes} minutes{software}.{without}")
     materials.refuse_broken()
+
+
+def _effort(minutes: int | None, software: bool) -> str:
+    return ", ".join([f"{minutes} min"] * bool(minutes) + ["software"] * software)
 
 
 @main.command()
@@ -118,12 +143,15 @@ def check(ids: tuple[str, ...], n: int, seed: int) -> None:
 
 @main.command()
 @click.argument("id")
-def new(id: str) -> None:
-    """Start a problem of your own in problems/, from a working example.
+@click.option(
+    "--from", "source", default="", shell_complete=_ids, help="The id of a problem to copy and adapt."
+)
+def new(id: str, source: str) -> None:
+    """Start a document of your own in problems/, from a working example or from another problem.
 
     Example: autograder new mean-interval
     """
-    say_wrote([_materials().start_problem(id)])
+    say_wrote(_materials().start_problem(id, source))
     say(f"Edit it, then run `autograder preview {id}` and `autograder check {id}`.")
 
 

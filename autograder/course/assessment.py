@@ -96,6 +96,11 @@ class Pool:
     pick: int
     members: list[Entry]
 
+    @property
+    def minutes(self) -> float:
+        """What the picks take on average. A problem that states no time counts as 0."""
+        return self.pick * sum(entry.problem.minutes or 0 for entry in self.members) / len(self.members)
+
 
 class Assessment:
     def __init__(self, folders: Folders, file: SettingsFile) -> None:
@@ -107,6 +112,11 @@ class Assessment:
             self._pool(each, ["problem", index]) for index, each in enumerate(self.settings.problem)
         ]
         self._token = uuid4().hex
+
+    @property
+    def minutes(self) -> int:
+        """Roughly how long a sheet takes."""
+        return round(sum(pool.minutes for pool in self.pools))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process loads the problems once for itself."""

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import autograder.templates
 from autograder import files
 from autograder.authoring import Bank, Problem, Variant, load
 from autograder.course.folders import Folders
@@ -15,6 +16,8 @@ from autograder.errors import AutograderError, suggest
 
 if TYPE_CHECKING:
     from autograder.rendering import Renderer
+
+_STARTER = Path(autograder.templates.__file__).parent / "starters" / "problem.md"
 
 
 class Materials:
@@ -86,14 +89,28 @@ class Materials:
             "Problem catalogue", variants, format, False, path or self._path("catalogue", format)
         )
 
-    def start_problem(self, id: str) -> Path:
-        """Write a new problem file that works as it is."""
+    def start_problem(self, id: str, source: str = "") -> list[Path]:
+        """Write a document that works as it is, or copy the problem `source` and the files beside it."""
         if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", id):
             raise AutograderError(f"Write the id {id!r} in small letters, digits and hyphens: mean-interval.")
-        path = self.folders.problems / f"{id.replace('-', '_')}.py"
-        if path.exists() or id in (problem.id for problem in self.bank.all()):
+        model = self.bank[source] if source else None
+        original = model.path if model and model.path else _STARTER
+        if original.suffix != ".md":
+            raise AutograderError(f"{source} is a Python file. Copy {original} by hand, and change its id.")
+        path = self.folders.problems / f"{id.replace('-', '_')}.md"
+        if path.exists() or self.bank.is_own(id):
             raise AutograderError(f"There is already a problem {id}. Choose another id.")
-        return files.write(path, self.renderer.page("starters/problem.py.txt", id=id) + b"\n")
+        if id != source and self.bank.is_ours(id):
+            raise AutograderError(
+                f"There is already a problem {id} in the bank. Choose another id, or add --from {id} to adapt it."
+            )
+        beside = {path.parent / name: original.parent / name for name in (model.files if model else ())}
+        for target, file in beside.items():
+            if target.exists() and target.read_bytes() != file.read_bytes():
+                raise AutograderError(f"{source} needs its own {target.name}. Rename {target} first.")
+        return [
+            files.write(target, file.read_bytes()) for target, file in ({path: original} | beside).items()
+        ]
 
     def _path(self, name: str, format: str) -> Path:
         folder = self.folders.private / "previews" if self.folders.is_course else self.folders.root

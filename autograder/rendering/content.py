@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from autograder.answers import Choice, Kind, Number, Selection, Set, Unreadable
 from autograder.authoring import Rule, Step, Variant, blaming, fill, names_in
+from autograder.authoring.boxes import BOX
 from autograder.authoring.values import as_fraction
 from autograder.figures import as_figure
 from autograder.marking import CREDITED
@@ -81,6 +82,9 @@ class Typesetter:
         variant, name = question.variant, step.name
         symbol = _public(variant, step.symbol and f"${step.symbol.strip()}$", "A symbol")[1:-1]
         ask = _public(variant, step.ask, f"The question of {name}")
+        if step.boxed_in and BOX.findall(step.boxed_in)[0] == name:
+            shared = _public(variant, step.boxed_in, f"The question of {name}")
+            ask = BOX.sub(lambda box: f"({question.letters.get(box[1], '…')})", shared) + f"\n\n{ask}"
         content = _asked(self, variant.asked(name), symbol, ask) | {
             "letter": letter,
             "label": f"{question.number}{letter}",

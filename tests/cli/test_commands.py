@@ -53,9 +53,33 @@ def test_the_demo_keeps_out_of_a_real_course(course):
 
 def test_list_filters_by_topic_and_word(folder):
     found = json.loads(folder.run("list", "--json", "--topic", "Generative", "CRABS", "LDA").stdout)
-    assert {"id": "lda-crabs", "topic": "generative", "title": "Classifying crabs with LDA"} in found
+    crabs = {"id": "lda-crabs", "topic": "generative", "title": "Classifying crabs with LDA"}
+    assert crabs | {"minutes": 25, "software": False} in found
     assert len(found) < 4
     assert "Did you mean 'regression'" in folder.run("list", "--topic", "regresion", status=1).stderr
+
+
+def test_list_adds_up_the_minutes_of_an_assessment(course):
+    for name, settings in {
+        "a": "minutes: 10",
+        "b": "minutes: 4",
+        "c": "minutes: 8\nsoftware: yes",
+        "d": "",
+    }.items():
+        course.write(f"problems/{name}.md", f"---\n{settings}\n---\n# Title\n## Is it?\nAnswer: yes")
+    problems = '[[problem]]\nid = "a"\n[[problem]]\npool = ["b", "c"]\n[[problem]]\nid = "d"'
+    result = course.run("list", course.write("quiz.toml", f'title = "Quiz"\n{problems}'))
+    assert "8 min, software" in result.stdout
+    assert (
+        "about 16 minutes and needs software. That leaves out those that state no time: d." in result.stderr
+    )
+
+
+def test_new_copies_a_problem_of_the_bank(course):
+    assert "--from lda-crabs" in course.run("new", "lda-crabs", status=1).stderr
+    course.run("new", "my-crabs", "--from", "lda-crabs")
+    keys = [course.run("preview", id, "--format", "json").stdout for id in ("my-crabs", "lda-crabs")]
+    assert keys[0] == keys[1]
 
 
 def test_list_names_a_broken_file_and_lists_the_rest(course):
@@ -75,14 +99,14 @@ def test_a_new_problem_works_as_it_is_and_previews_stay_private(course):
 
 def test_check_exits_with_1_and_a_seed_on_a_fault(folder):
     folder.run("new", "mine")
-    path = folder / "problems/mine.py"
+    path = folder / "problems/mine.md"
     path.write_text(path.read_text().replace("<< sigma >>$ g", "5$ g"))
     assert "autograder check mine --seed 0 -n 1" in folder.run("check", "mine", "-n", 2, status=1).stdout
 
 
 def test_a_formula_that_cannot_be_rendered_is_named_with_its_problem(folder):
     folder.run("new", "mine")
-    path = folder / "problems/mine.py"
+    path = folder / "problems/mine.md"
     path.write_text(path.read_text().replace(r"\bar x", r"\barr x"))
     message = folder.run("preview", "mine", status=1).stderr
     assert "mine can't be rendered" in message

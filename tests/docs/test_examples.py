@@ -21,7 +21,8 @@ def text(name):
 
 def blocks(name):
     """Each fenced block's language, the file that it is to be saved as, and its content."""
-    return re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", text(name), re.MULTILINE | re.DOTALL)
+    found = re.findall(r"^(`{3,})(\w+) ?(\S*)\n(.*?)^\1", text(name), re.MULTILINE | re.DOTALL)
+    return [block[1:] for block in found]
 
 
 def follow(name, folder):
@@ -55,8 +56,14 @@ def test_the_settings_example(course):
 
 def test_the_authoring_guides_problem_is_the_one_that_new_writes(folder):
     follow("authoring.md", folder)
-    [shown] = [content for language, _, content in blocks("authoring.md") if language == "python"]
-    assert shown == (folder / "problems/mean_interval.py").read_text(encoding="utf-8")
+    assert (folder / "problems/mean_interval.md").read_text(encoding="utf-8") in text("authoring.md")
+
+
+@pytest.mark.parametrize("page", ["documents.md", "python-problems.md"])
+def test_the_example_problems_pass_check(folder, page):
+    follow(page, folder)
+    ids = [path.stem.replace("_", "-") for path in (folder / "problems").iterdir()]
+    assert f"{len(ids)} of {len(ids)} problems pass" in folder.run("check", *ids, "-n", 3).stderr
 
 
 def test_the_python_examples(folder, capsys):
@@ -75,7 +82,7 @@ def test_the_banks_page_lists_every_problem_and_ready_assessment():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_commands_exist(page):
     content = page.read_text(encoding="utf-8")
-    prose = re.sub(r"```.*?```|`[^`]*`", "", content, flags=re.DOTALL)
+    prose = re.sub(r"(`+).*?\1", "", content, flags=re.DOTALL)
     links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
     for name, rest in re.findall(r"(?:^|`)autograder ([a-z][a-z-]+)([^`\n#]*)", content, re.MULTILINE):

@@ -161,7 +161,8 @@ class Namespace:
         names.sort(key=lambda node: (node.lineno, node.col_offset))
         # Python's compiler knows the scopes: offered every name, the inner function takes those that it needs.
         offered = list(dict.fromkeys(node.id for node in names))
-        outer = _inner(self._compile(_definition("outer", offered, [_definition("inner", [], body)])))
+        probe = _definition("outer", offered, [_definition("inner", [], body)])
+        outer = _inner(compile(ast.Module([probe], []), str(self.path), "exec", dont_inherit=True))
         free, lines = _inner(outer).co_freevars, {node.id: node.lineno for node in reversed(names)}
         return {name: lines[name] for name in offered if name in free}
 

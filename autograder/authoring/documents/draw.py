@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.authoring.documents.code import assigned, returning
 from autograder.authoring.documents.graph import Graph
-from autograder.authoring.forms import like
+from autograder.authoring.forms import is_plain, like
 from autograder.authoring.problem import MAX_ATTEMPTS, Given, Reject
 from autograder.authoring.rule import LineError, blaming
 from autograder.authoring.text import mentions
@@ -48,7 +48,7 @@ class Draw:
 
     def as_drawn(self, given: Given) -> Given:
         """Given data are stored as JSON. One draw shows which of them were arrays or DataFrames."""
-        return given and {name: like(self._example.get(name), value) for name, value in given.items()}
+        return {name: like(self._example[name], given[name]) for name in given if name in self._example}
 
     @cached_property
     def _function(self) -> Callable[["Generator"], Given]:
@@ -80,5 +80,5 @@ class Draw:
         with blaming(problem.path, f"{problem.id} can't be drawn"):
             for _ in range(MAX_ATTEMPTS):
                 with suppress(Reject):
-                    return self(rng)
+                    return {name: value for name, value in self(rng).items() if not is_plain(value)}
         return {}

@@ -134,5 +134,5 @@ def _single(number: int, text: str) -> tuple[Kind[Any], Any]:
     decimals = len(found[2] or found[3] or "")
     tolerance: dict[str, Any] = {"decimals": decimals} if decimals else {"whole": True}
     if found["within"]:
-        tolerance = {"absolute": float(found["within"])}
+        tolerance = {"atol": float(found["within"])}
     return Number(unit=found["unit"] or "", **tolerance), float(found["value"])

@@ -8,6 +8,7 @@ from typing import Any
 from autograder.authoring.documents.code import Namespace, assigned, changed_in_place, located, returning
 from autograder.authoring.problem import Problem
 from autograder.authoring.rule import LineError, Rule
+from autograder.authoring.text import mentions
 
 _DEFINITIONS = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef
 
@@ -135,11 +136,13 @@ class Graph:
     def derive_functions(self, is_wanted: Callable[[str], bool]) -> None:
         for name in filter(is_wanted, list(self._offered)):
             if (definition := self._offered.pop(name, None)) and name in self.drawn:
+                del self.drawn[name]
                 self.derive_from([definition], [name])
 
     def claim(self, name: str, line: int) -> None:
         """A name that the draw used only for itself is free for a step or a derived value."""
-        if self.problem.works_out(name) or (name in self.drawn and name in self.used):
+        is_given = name in self.drawn and (name in self.used or mentions([self.problem.text], name))
+        if is_given or self.problem.works_out(name):
             raise LineError(line, f"{name} already has a value. Give this one another name.")
         self.drawn.pop(name, None)
 
