@@ -1,10 +1,9 @@
 """Reading users' files, and writing ours so that a kill never leaves half of one."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import uuid4
@@ -12,8 +11,12 @@ from uuid import uuid4
 from autograder.errors import AutograderError
 
 MAX_TEXT_BYTES = 10_000_000
-# In order of preference. More code pages would garble short Windows-1252 files.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+# What Windows and its spreadsheets save. Offering rarer encodings too would garble more short files.
+_ENCODINGS = [
+    *("utf-16", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1254", "cp1255", "cp1256", "iso-8859-1", "iso-8859-9"),
+    *("cp932", "cp949", "gb18030", "big5"),
+]
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -35,12 +38,16 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes) -> str | None:
     """The text, or None if the bytes are in no usual encoding."""
-    from charset_normalizer import from_bytes
+    with suppress(UnicodeDecodeError):  # Valid UTF-8 is never left to a guess.
+        return data.decode("utf-8-sig")
+    from chardet import detect
 
-    # Formulas look like noise to the library, so its opinion of the text is not asked for.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    return None if match is None else str(match)
+    encoding = detect(data, include_encodings=_ENCODINGS, prefer_superset=True, max_bytes=len(data))[
+        "encoding"
+    ]
+    with suppress(UnicodeDecodeError):
+        return data.decode(encoding) if encoding else None
+    return None
 
 
 def read_text(path: Path) -> str:

@@ -9,12 +9,13 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
+from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateError, select_autoescape
 from markupsafe import Markup
 
 import autograder.templates
 from autograder import markup
 from autograder.errors import AutograderError
+from autograder.files import read_text
 from autograder.rendering.content import Content, Typesetter
 from autograder.rendering.document import Cover, Document, Mode, Question, add_points, show_points
 from autograder.rendering.page_codes import SHEETS, with_code
@@ -31,7 +32,7 @@ class Renderer:
     def __init__(self, overrides: Path | None = None) -> None:
         self.folders = [overrides, TEMPLATES] if overrides else [TEMPLATES]
         self.environment = Environment(
-            loader=FileSystemLoader(self.folders),
+            loader=FunctionLoader(self._load),
             autoescape=select_autoescape(["html", "svg", "xml"]),
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -100,8 +101,13 @@ class Renderer:
     def _path(self, name: str) -> Path:
         return next((folder / name for folder in self.folders if (folder / name).is_file()), TEMPLATES / name)
 
+    def _load(self, name: str) -> tuple[str, str, None] | None:
+        """A course's template is in whatever encoding its editor chose."""
+        path = self._path(name)
+        return (read_text(path), str(path), None) if path.is_file() else None
+
     def _asset(self, name: str) -> Markup:
-        return Markup(self._path(name).read_text(encoding="utf-8"))
+        return Markup(read_text(self._path(name)))
 
     def _asset_base64(self, name: str) -> Markup:
         return Markup(b64encode(self._path(name).read_bytes()).decode())

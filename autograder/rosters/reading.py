@@ -39,14 +39,15 @@ def read_roster(name: str, data: bytes, columns: Mapping[str, str] = MappingProx
 
     Of a workbook, the sheet most like a roster is read, and with it those that have the same headings.
     """
-    sheets = [(*likeliest_header(table, columns), table) for table in read_tables(name, data)]
+    hidden: list[str] = []
+    sheets = [(*likeliest_header(table, columns), table) for table in read_tables(name, data, hidden.append)]
     if not sheets:
         raise AutograderError(
             f"{name} is empty. A roster needs a header such as id,name,email, then the students."
         )
     _, main_header, _ = max(sheets, key=lambda sheet: (sheet[0][:2], len(sheet[2].rows)))
     students: list[tuple[Table, Identity]] = []
-    skipped = []
+    skipped = [Skipped(1, f"all of {name}, sheet {sheet!r}, which is hidden") for sheet in hidden]
     faults = []
     for _, header, table in sheets:
         if _headings(header) != _headings(main_header):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from autograder.submissions.columns import Columns, role_of
+from autograder.submissions.points import doubt_about_mark
 from autograder.submissions.rows import Entry, item_of, rejected, submission
 from autograder.submissions.submission import Submission
 from autograder.tables import Table
@@ -50,11 +51,16 @@ def read_long(table: Table, columns: Columns, entries: list[Entry]) -> list[Subm
             answers[item] = answer
     return [
         _with_version(
-            replace(submission(table, group), answers=answers),
+            replace(submission(table, group), answers=answers, doubts=_doubts(group, columns)),
             list(versions.get(group[0].student.key, {}).values()),
         )
         for group, answers in groups
     ] + faults
+
+
+def _doubts(group: list[Entry], columns: Columns) -> dict[str, str]:
+    rows = (entry.row for entry in group) if "verdict" in columns.roles else ()
+    return {item_of(row, columns): doubt for row in rows if (doubt := doubt_about_mark(row, columns))}
 
 
 def _with_version(found: Submission, versions: list[str]) -> Submission:

@@ -1,6 +1,8 @@
 """Any file that holds answers. Its content, not its extension, tells its format."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import UTC, tzinfo
 
 from autograder.errors import AutograderError
 from autograder.files import decode
@@ -18,6 +20,7 @@ from autograder.tables import MAX_BYTES, read_tables
 from autograder.tables.workbook import SIGNATURES as WORKBOOK_SIGNATURES
 
 MAX_FILE_BYTES = 200_000_000
+_HIDDEN = "{}, sheet {!r} is hidden, so it was skipped. If it should count, unhide it."
 
 
 @dataclass(frozen=True)
@@ -26,27 +29,36 @@ class _Source:
 
     rules: TimeRules
     allowance: Allowance
+    note: Callable[[str], None]
     uploader: Uploader | None = None
     depth: int = 0
 
 
 def read_submissions(
-    name: str, data: bytes, *, day_first: bool | None = None, times_matter: bool = False
+    name: str,
+    data: bytes,
+    *,
+    day_first: bool | None = None,
+    times_matter: bool = False,
+    zone: tzinfo = UTC,
+    note: Callable[[str], None] = lambda text: None,
+    notices: bool = False,
 ) -> list[Submission]:
     """Everything that a file holds, in its order. What can't be used is there too, with its `fault`.
 
-    `day_first` settles dates such as 05/06/2027. With `times_matter`, a time must be certain.
+    `day_first` settles dates such as 05/06/2027. With `times_matter`, a time must be certain. `zone` is the
+    course's. `note` hears what was skipped. `notices` asks for the rows that hand in nothing, too.
     """
     name = name.encode(errors="backslashreplace").decode()
     if len(data) > MAX_FILE_BYTES:
         raise AutograderError(
             f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit. Split it, or unpack it."
         )
-    source = _Source(TimeRules(day_first, times_matter), Allowance())
+    source = _Source(TimeRules(day_first, times_matter, zone), Allowance(), note)
     # A download that was unpacked into a folder still holds students' uploads.
-    if uploader := uploader_of(name):
-        return _read_upload(name, data, source, uploader)
-    return _read(name, data, source)
+    uploader = uploader_of(name)
+    found = _read_upload(name, data, source, uploader) if uploader else _read(name, data, source)
+    return [each for each in found if notices or not each.is_notice]
 
 
 def _read(place: str, data: bytes, source: _Source) -> list[Submission]:
@@ -65,7 +77,7 @@ def _read(place: str, data: bytes, source: _Source) -> list[Submission]:
     if is_json(text):
         return [read_saved(place, text)]
     try:
-        if not (tables := read_tables(place, data)):
+        if not (tables := read_tables(place, data, lambda sheet: source.note(_HIDDEN.format(place, sheet)))):
             raise AutograderError(f"{place} is empty. Check that it was saved and downloaded in full.")
         return read_tabular(tables, source.rules)
     except AutograderError:

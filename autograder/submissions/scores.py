@@ -31,10 +31,6 @@ def write_score_sheet(rows: Iterable[ScoreRow]) -> bytes:
     )
 
 
-def is_score_sheet(columns: Columns) -> bool:
-    return columns.names_items and "points" in columns.roles and "answer" not in columns.roles
-
-
 def read_scores(table: Table, columns: Columns, entries: list[Entry]) -> list[Submission]:
     """A student's rows make one submission, until an item comes again or the marker or version changes."""
     groups: list[tuple[tuple[str, str], dict[str, Entry]]] = []
@@ -60,7 +56,7 @@ def read_scores(table: Table, columns: Columns, entries: list[Entry]) -> list[Su
             item: text for item, entry in group.items() if (text := columns.cell(entry.row, role)).strip()
         }
 
-    return [
+    scored = [
         replace(
             submission(table, list(group.values())),
             scores=column("points", group),
@@ -69,4 +65,26 @@ def read_scores(table: Table, columns: Columns, entries: list[Entry]) -> list[Su
             version=version,
         )
         for (marker, version), group in groups
-    ] + faults
+    ]
+    return scored + _cleared(table, columns, entries, versions) + faults
+
+
+def _cleared(
+    table: Table, columns: Columns, entries: list[Entry], versions: dict[Hashable, str]
+) -> list[Submission]:
+    """For each student and marker, the items that have a row but no points anywhere in the table."""
+    items = [(entry, item_of(entry.row, columns)) for entry in entries if not entry.fault]
+    scored = {(entry.student.key, item) for entry, item in items if columns.text(entry.row, "points")}
+    groups: dict[tuple[Hashable, str], dict[str, Entry]] = {}
+    for entry, item in items:
+        if item and (entry.student.key, item) not in scored:
+            groups.setdefault((entry.student.key, columns.text(entry.row, "marker")), {})[item] = entry
+    return [
+        replace(
+            submission(table, list(group.values())),
+            cleared=list(group),
+            marker=marker,
+            version=versions.get(student, ""),
+        )
+        for (student, marker), group in groups.items()
+    ]

@@ -45,3 +45,9 @@ class Submission:
     @property
     def holds_work(self) -> bool:
         return bool(self.answers or self.scores)
+
+    @property
+    def is_notice(self) -> bool:
+        """Whether it hands in nothing, and only clears scores or tells of an extension."""
+        hands_in = self.holds_work or self.comments or self.fault or (self.extension and self.time)
+        return bool(self.cleared or self.extension) and not hands_in

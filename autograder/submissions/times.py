@@ -1,10 +1,10 @@
 """A column of times, as forms and LMSs write them in many languages."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
 from autograder.errors import AutograderError
@@ -14,9 +14,8 @@ from autograder.tables.headings import terms, words
 _LONGEST = 100
 _CLOCK = re.compile(r"(?<!\d)(\d\d?)(?::| ?h ?)(\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?!\d)")
 _DOTTED_CLOCK = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])")
-_ZONE = re.compile(
-    rf"(?<![^\W\d])({'|'.join(vocabulary.ZONES)})\s*$|(?:GMT|UTC)? ?([+-])(\d\d?)(?::?(\d\d))?\s*$"
-)
+_ZONE_NAME = re.compile(r"(?<![^\W\d])[A-Z]+$")
+_OFFSET = re.compile(r"(?:GMT|UTC)? ?([+-])(\d\d?)(?::?(\d\d))?$")
 _DOTTED_PAIR = re.compile(r"\b([^\W\d])\. ?([^\W\d])\b\.?")  # "p. m."
 _UNIX_TIME = re.compile(r"1[0-9]{9}")
 _SPREADSHEET_DAYS = re.compile(r"[4-6][0-9]{4}[.,][0-9]+")
@@ -36,6 +35,8 @@ _FILLERS = set(terms(vocabulary.TIME_FILLERS))
 class TimeRules:
     day_first: bool | None = None
     matter: bool = False
+    zone: tzinfo = UTC
+    """The course's, which decides what a name such as CST means."""
 
 
 class Stamp(NamedTuple):
@@ -51,7 +52,8 @@ class _Readings(NamedTuple):
 
 def read_times(stamps: Sequence[Stamp], rules: TimeRules) -> dict[str, str]:
     """ISO 8601 for each text that can be read. The order of day and month is decided for all together."""
-    readings = {text: _readings(text) for text in {stamp.text for stamp in stamps}}
+    zones = _zone_names(rules.zone)
+    readings = {text: _readings(text, zones) for text in {stamp.text for stamp in stamps}}
     shown = {bool(day) for month, day in readings.values() if bool(month) != bool(day)}
     day_first = shown.pop() if len(shown) == 1 else rules.day_first
     if day_first is None:
@@ -79,7 +81,18 @@ def _refuse_ambiguity(stamps: Sequence[Stamp], readings: dict[str, _Readings], r
             )
 
 
-def _readings(text: str) -> _Readings:
+def _zone_names(own: tzinfo) -> dict[str, float]:
+    """Hours east of UTC by name. The course's own zone, in winter and in summer, comes first."""
+    names: dict[str, float] = dict(vocabulary.ZONES)
+    for month in 1, 7:
+        moment = datetime(date.today().year, month, 1, tzinfo=own)
+        hours = (moment.utcoffset() or timedelta()) / timedelta(hours=1)
+        names |= {name: hours for name, others in vocabulary.OTHER_ZONES.items() if hours in others}
+        names[moment.tzname() or "UTC"] = hours
+    return names
+
+
+def _readings(text: str, zones: Mapping[str, float]) -> _Readings:
     with suppress(ValueError, OverflowError):
         if _UNIX_TIME.fullmatch(text):
             return _Readings(*[datetime.fromtimestamp(int(text), UTC)] * 2)
@@ -87,18 +100,16 @@ def _readings(text: str) -> _Readings:
             seconds = round(float(text.replace(",", ".")) * 86_400)
             return _Readings(*[datetime(1899, 12, 30) + timedelta(seconds=seconds)] * 2)
         if len(text) <= _LONGEST:
-            return _written_out(" ".join(text.replace("−", "-").split()))
+            return _written_out(" ".join(text.replace("−", "-").split()), zones)
     return _Readings(None, None)
 
 
-def _written_out(text: str) -> _Readings:
+def _written_out(text: str, zones: Mapping[str, float]) -> _Readings:
     hour = minute = second = 0
     zone = None
     if clock := _CLOCK.search(text) or _DOTTED_CLOCK.search(text):
         hour, minute, second = (int(part or 0) for part in clock.groups())
-        after = text[clock.end() :]
-        if named := _ZONE.search(after):
-            zone, after = _zone(named), after[: named.start()]
+        after, zone = _split_zone(text[clock.end() :], zones)
         text = f"{text[: clock.start()]} {after}"
     numbers: list[str] = []
     month = None
@@ -118,11 +129,15 @@ def _written_out(text: str) -> _Readings:
     return _Readings(month_first, day_first)
 
 
-def _zone(named: re.Match[str]) -> timezone:
-    name, sign, hours, minutes = named.groups()
-    if name:
-        return timezone(timedelta(hours=vocabulary.ZONES[name]))
-    return timezone(int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes or 0)))
+def _split_zone(text: str, zones: Mapping[str, float]) -> tuple[str, timezone | None]:
+    """The text before the zone at its end, and that zone."""
+    if (name := _ZONE_NAME.search(text)) and name[0] in zones:
+        return text[: name.start()], timezone(timedelta(hours=zones[name[0]]))
+    if offset := _OFFSET.search(text):
+        sign, hours, minutes = offset.groups()
+        east = int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes or 0))
+        return text[: offset.start()], timezone(east)
+    return text, None
 
 
 def _dates(numbers: list[str], month: int | None) -> list[date | None]:

@@ -11,6 +11,8 @@ _MOODLE = re.compile(rf"{_NAME}_(?P<participant>\d+)_assignsubmission_")
 _CANVAS = re.compile(
     rf"{_NAME}(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_(?:(?P<file>[1-9]\d*)_.|(?P<page>text|link)\.html$)"
 )
+# In a quiz's uploads, the user's number follows the name directly.
+_CANVAS_QUIZ = re.compile(rf"{_NAME}_?(?P<id>[1-9]\d*)_question_\d+_(?P<file>[1-9]\d*)_.")
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_[A-Za-z0-9]+_(?:\d+_.|(?P<page>text|link)\.html$)")
 _COUNT_OR_YEAR = re.compile(r"\d\d?|20\d\d")
 
@@ -47,7 +49,8 @@ def uploader_of(path: str, *, among_uploads: bool = False) -> Uploader | None:
             return Uploader(name=moodle["name"], participant=moodle["participant"])
     if anonymous := _CANVAS_ANONYMOUS.match(parts[-1]):
         return Uploader(late=bool(anonymous["late"]), titled=bool(anonymous["page"]))
-    canvas = _CANVAS.match(parts[-1])
+    canvas = _CANVAS_QUIZ.match(parts[-1]) or _CANVAS.match(parts[-1])
     if canvas and (among_uploads or not _COUNT_OR_YEAR.fullmatch(canvas["file"] or "")):
-        return Uploader({"lms_id": canvas["id"]}, late=bool(canvas["late"]), titled=bool(canvas["page"]))
+        late, page = map(canvas.groupdict().get, ("late", "page"))
+        return Uploader({"lms_id": canvas["id"]}, late=bool(late), titled=bool(page))
     return None

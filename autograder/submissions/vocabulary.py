@@ -1,5 +1,10 @@
 """What tables of answers call things, as data. Case, accents, spaces and punctuation do not matter here."""
 
+POINTS_WORDS = "points, marks, pts, Punkte, puntos, punti, pontos, punten"
+POINTS_GIVEN = "points given, points awarded, points earned, marks awarded, score"
+TOTALS = f"""total, sum, total points, total marks, total score, Summe, Gesamt, Gesamtpunktzahl, totale, totaal,
+    somme, suma, {POINTS_GIVEN}, {POINTS_WORDS}"""
+
 # For each role, its headings; an earlier one wins over a later one.
 HEADINGS = {
     "time": """last modified (submission), Zuletzt geändert (Abgabe), dernière modification (travail remis),
@@ -30,7 +35,9 @@ HEADINGS = {
     "answer": """answer, student answer, your answer, response, student response, answers, responses, Antwort,
         réponse, respuesta, risposta, resposta, antwoord, odpowiedź, svar, vastaus, ответ,
         value, Wert, valeur, valor, valore""",
-    "points": "points, score, marks, Punkte, puntos, punti, pontos, punten",
+    "points": f"{POINTS_GIVEN}, {POINTS_WORDS}",
+    "max_points": "max points, maximum points, max marks, max score, max, maximum, out of, points possible",
+    "verdict": "verdict",
     "comment": "comment, comments, Kommentar, commentaire, comentario, commento, opmerking",
     "marker": "marked by, marker, graded by, grader",
     "status": "status, state, statut, état, estado, stato, situação",
@@ -70,6 +77,7 @@ WORKSHEET = """grade can be changed, Bewertung kann geändert werden, la note pe
     dernière modification (travail remis), última modificación (entrega), ultima modifica (consegna),
     última modificação (envio), laatst gewijzigd (inzending)"""
 LATE = "late, spät, verspätet, retard, tarde, retraso, después, ritardo, atrasado, atraso, laat"
+DRAFT = "draft, Entwurf, brouillon, borrador, bozza, rascunho, kladwerk"
 
 # How a typed line may begin before a problem's number.
 PROBLEM_WORDS = (
@@ -96,10 +104,12 @@ TIME_FILLERS = (
     "t, at, of, st, nd, rd, th, er, um, Uhr, à, de, del, las, alle, ore, às, om, kl, klo, r, г, 年, 月, 日"
 )
 
-# Hours east of UTC. Names that several zones share, such as IST, are left out.
+# Hours east of UTC. A name that several zones share has its commonest meaning, if it has one.
 ZONES = {
     "Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEZ": 0, "WEST": 1, "BST": 1,
     "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2, "OEZ": 2, "EEST": 3, "OESZ": 3,
     "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
     "AKST": -9, "AKDT": -8, "HST": -10, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
 }  # fmt: skip
+# What such a name means instead, in a course that is so many hours east of UTC.
+OTHER_ZONES = {"CST": (8,), "PST": (8,), "BST": (6,), "IST": (5.5,)}

@@ -7,9 +7,10 @@ from autograder.errors import AutograderError
 from autograder.submissions import vocabulary
 from autograder.submissions.answers import gather
 from autograder.submissions.columns import Columns, identity_role, role_of
+from autograder.submissions.points import is_beside_points, points_columns
 from autograder.submissions.rows import Entry, rejected, submission
 from autograder.submissions.submission import Submission
-from autograder.tables import Table
+from autograder.tables import Row, Table
 from autograder.tables.headings import fold, terms
 
 _NOT_ANSWERS = set(terms(vocabulary.NOT_ANSWERS))
@@ -36,6 +37,11 @@ def read_wide(table: Table, columns: Columns, entries: list[Entry]) -> list[Subm
             f"{table.name}, row {columns.header.number}: there is no column of answers. "
             "Head each with an item's name or a label such as 2c, or use the columns student,item,answer."
         )
+    points = {} if questions or moodle else points_columns(columns, headings, entries)
+    if points:
+        headings = {
+            at: text for at, text in headings.items() if at not in points and not is_beside_points(text)
+        }
     found = []
     for entry in entries:
         cells = [(heading, entry.row.cells[index]) for index, heading in headings.items()]
@@ -52,10 +58,24 @@ def read_wide(table: Table, columns: Columns, entries: list[Entry]) -> list[Subm
             continue
         answers, doubts = gather(cells)
         version = columns.text(entry.row, "version")
-        found.append(
-            replace(submission(table, [entry]), answers=answers, doubts=doubts, version=version, fault=fault)
+        read = replace(
+            submission(table, [entry]), answers=answers, doubts=doubts, version=version, fault=fault
         )
+        found.append(_with_points(read, entry.row, columns, points) if points else read)
     return found
+
+
+def _with_points(found: Submission, row: Row, columns: Columns, points: dict[int, str]) -> Submission:
+    scores, _ = gather((item, row.cells[index]) for index, item in points.items())
+    comment = columns.text(row, "comment")
+    return replace(
+        found,
+        scores=scores,
+        cleared=[item for item in points.values() if item not in scores],
+        # A comment on the whole row belongs to no item, so a person is asked where it goes.
+        comments={columns.header.cells[columns.roles["comment"]]: comment} if comment else {},
+        marker=columns.text(row, "marker"),
+    )
 
 
 def _answer_headings(columns: Columns, entries: list[Entry]) -> dict[int, str]:

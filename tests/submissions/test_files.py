@@ -267,3 +267,17 @@ json_values = st.recursive(
 @given(st.dictionaries(st.sampled_from(["student", "sheet", "version", "answers"]), json_values))
 def test_fuzzed_saved_files(changes):
     check_survives(saved(**changes))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "kim_alex41059_question_7731_880111_a.txt",
+        "_41059_question_7731_880111_a.txt",
+        "kim_alex41059_question_7731_880111_hw2_question_5_600_a.txt",
+        "kimalex_41059_880111_hw2_question_5_600_a.txt",
+    ],
+)
+def test_an_upload_to_a_canvas_quiz_is_the_users_and_not_the_questions(name):
+    [found] = read_submissions(name, b"1a: 5")
+    assert (found.identifiers, found.answers) == ({"lms_id": "41059"}, {"1a": "5"})

@@ -270,3 +270,119 @@ def test_a_row_without_a_student_keeps_its_items_so_that_it_can_be_given_to_one(
     assert read("id,name,1a\n,,5")[0].answers == {"1a": "5"}
     found = read("id,item,points,marked_by\n,1a,1,Ann\n,1b,2,Ann")
     assert [(each.scores, bool(each.fault)) for each in found] == [({"1a": "1"}, True), ({"1b": "2"}, True)]
+
+
+def test_rows_with_empty_points_clear_them():
+    text = "id,item,points,comment\n7,1a,1,\n7,1b,,\n7,1c,,Why?\n7,1a,,\n8,1a, ,\n,1a,,"
+    found = read(text, notices=True)
+    assert [(each.identifiers["id"], each.scores, each.cleared, each.is_notice) for each in found] == [
+        ("7", {"1a": "1"}, [], False),
+        ("7", {}, ["1b", "1c"], True),
+        ("8", {}, ["1a"], True),
+    ]
+
+
+def test_a_percentage_in_a_workbook_is_a_share_of_the_points(course):
+    book = openpyxl.Workbook()
+    for row in ["student", "item", "points"], ["007", "crabs", 0.75], ["102", "crabs", 0.75]:
+        book.active.append(row)
+    book.active["C2"].number_format = "0%"
+    book.save(course / "scores.xlsx")
+    course.crabs()
+    course.run("grade", "quiz.toml", "scores.xlsx")
+    assert course.points() == {"007": "9", "102": "0.75", "103": "", "104": ""}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,1a points,1b pts,1c (points)\n7,1,2,",
+        "id,Points - 1a,1b [Score],1c_points\n7,1,2,",
+        "id,1a,1b,1c,Total\n7,1,2,,3\n8,0.5,2,1,3.5\n9,absent,1,,1",
+        "id;1a;1b;1c;Punkte\n7;1;2;;3,0",
+        "id,1a,1b,1c,marked by\n7,1,2,,Ann",
+    ],
+)
+def test_a_wide_table_of_points(text):
+    found = read(text)[0]
+    assert (found.answers, found.scores, found.cleared) == ({}, {"1a": "1", "1b": "2"}, ["1c"])
+
+
+@pytest.mark.parametrize(
+    "headings",
+    ["1a (2 points),1b score", "1a. Points,crabs.data_points", "1a. Count the points,data points", "1a,1b"],
+)
+def test_answers_are_not_taken_for_points(headings):
+    [found] = read(f"id,{headings},Total score\n7,1,2,4")
+    assert (list(found.answers.values()), found.scores) == (["1", "2"], {})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "student,item,answer,points\n007,1a,0.4,\n007,1b,wrong,0.5\n",
+        "student,item,answer,points given\n007,1a,0.4,1\n007,1b,wrong,0.5\n",
+        "student,1a,1b,1b points\n007,0.4,wrong,0.5\n",
+    ],
+)
+def test_points_beside_an_answer_are_a_mark_by_hand(course, table):
+    course.crabs()
+    course.grade(table)
+    assert (course.points()["007"], course.cases()) == ("1.5", [])
+
+
+def test_points_that_may_be_what_the_items_are_worth_are_refused():
+    with pytest.raises(AutograderError, match="what each item is worth"):
+        read("id,item,answer,points\n7,1a,5,2\n7,1b,6,1\n8,1a,9,2")
+
+
+def test_edited_points_in_a_table_of_marks_are_doubted():
+    rows = "7,1a,5,correct,2,2\n7,1b,6,incorrect,0,2\n7,1c,7,incorrect,1,2\n7,1d,8,correct,0,2"
+    [found] = read(f"id,item,answer,verdict,points,max_points\n{rows}")
+    assert (len(found.answers), found.scores, list(found.doubts)) == (4, {}, ["1c", "1d"])
+
+
+def test_a_dates_serial_number_is_a_case(course):
+    serial = openpyxl.utils.datetime.to_excel
+    today, march = int(serial(date.today())), int(serial(date(1940, 3, 1)))
+    course.crabs()
+    course.grade(f"student,1a\n007,{today}\n102,{march}\n103,{march + 1}\n104,{today}.5\n")
+    assert [row["status"] for row in course.grades().values()] == ["review", "review", "graded", "graded"]
+    assert "1940-03-01" in read(f"id,item,answer\n7,1a,{march}")[0].doubts["1a"]
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_a_hidden_worksheet_is_skipped_and_reported(state):
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(new=[["id", "1a"], [7, 5]], old=[["id", "1a"], [7, 6]]))
+    )
+    book["old"].sheet_state = state
+    book.save(data := io.BytesIO())
+    notes = []
+    [found] = read_submissions("a.xlsx", data.getvalue(), note=notes.append)
+    assert found.answers == {"1a": "5"}
+    assert notes == ["a.xlsx, sheet 'old' is hidden, so it was skipped. If it should count, unhide it."]
+
+
+def test_moodles_extensions_and_drafts():
+    until, at = "Friday, 8 January 2027, 5:11 PM", "2027-01-02 10:00"
+    rows = [
+        (f"Submitted for grading - Extension granted until: {until}", at),
+        (f"No submission - Extension granted until: {until} - ", "-"),
+        (
+            "Entwurf (nicht abgegeben) - Erweiterung der Abgabe möglich bis: Freitag, 8. Januar 2027, 17:11",
+            at,
+        ),
+        ("Draft (not submitted) - Assignment is overdue by: 1 day -  - ", at),
+        ("Submitted for grading - Extension granted until: 8 Nivôse 2027", at),
+    ]
+    header = ["Identifier", "ID number", "Status", "Last modified (submission)"]
+    table = write_csv(header, [[f"Participant {n}", n, *row] for n, row in enumerate(rows)])
+    *found, unreadable = read_submissions("a.csv", table, notices=True)
+    assert [(each.extension, each.draft, each.is_notice) for each in found] == [
+        ("2027-01-08T17:11:00", False, False),
+        ("2027-01-08T17:11:00", False, True),
+        ("2027-01-08T17:11:00", True, False),
+        ("", True, False),
+    ]
+    assert "8 Nivôse 2027" in unreadable.fault

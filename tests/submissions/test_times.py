@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given
@@ -90,3 +91,20 @@ def test_an_unreadable_time_is_a_fault_only_if_times_matter(text):
     assert (lenient.time, lenient.fault) == ("", "")
     assert text in strict.fault
     assert strict.answers["1a"] == "5"
+
+
+@pytest.mark.parametrize(
+    ("zone", "name", "offset"),
+    [
+        ("Asia/Shanghai", "CST", "+08:00"),
+        ("Asia/Hong_Kong", "CST", "+08:00"),
+        ("America/Havana", "CST", "-05:00"),
+        ("America/New_York", "CST", "-06:00"),
+        ("Asia/Kolkata", "IST", "+05:30"),
+        ("Europe/Dublin", "IST", "+01:00"),
+        ("Asia/Tokyo", "JST", "+09:00"),
+        ("Asia/Shanghai", "EST", "-05:00"),
+    ],
+)
+def test_a_zones_name_means_the_courses_own_zone_first(zone, name, offset):
+    assert times(f"2027-03-14 20:00 {name}", zone=ZoneInfo(zone)) == [f"2027-03-14T20:00:00{offset}"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from autograder.errors import AutograderError
 from autograder.rosters import read_roster
@@ -114,3 +115,33 @@ def test_a_roster_takes_every_sheet_with_its_headings_and_reports_the_others():
 def test_an_id_longer_than_a_number_cell_keeps_is_refused():
     with pytest.raises(AutograderError, match="row 2: a spreadsheet has rounded"):
         read_roster("r.xlsx", xlsx(A=[["ID", "Name"], [12345678901234567, "Ann Lee"]]))
+
+
+@pytest.mark.parametrize(
+    ("shown_as", "text"), [("0%", "7.25%"), ("0.00%", "7.25%"), ("0.0 %", "7.25%"), ('0"%"', "0.0725")]
+)
+def test_a_percentage_keeps_its_sign_and_all_its_digits(shown_as, text):
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        sheet, style = book.add_worksheet(), book.add_format({"num_format": shown_as})
+        sheet.write_row(0, 0, [0.0725, "n/a"], style)
+        sheet.write_formula(0, 2, "=A1", style, 0.0725)
+        sheet.write(0, 3, 0.5)
+    assert read_tables("t.xlsx", data.getvalue())[0].rows[0].cells == (text, "n/a", text, "0.5")
+
+
+def test_a_percentage_in_ods():
+    value = 'office:value-type="percentage" office:value="0.75"'
+    cell = f"<table:table-cell {value}><text:p>75 %</text:p></table:table-cell>"
+    assert read_tables("t.ods", ods((1, cell + ODS_CELL)))[0].rows[0].cells == ("75%", "7")
+
+
+def test_a_roster_skips_a_hidden_sheet_and_says_so():
+    header = ["ID", "Name"]
+    book = openpyxl.load_workbook(
+        io.BytesIO(xlsx(Now=[header, [11, "Ann Lee"]], Old=[header, [12, "Bo Li"]]))
+    )
+    book["Old"].sheet_state = "hidden"
+    book.save(data := io.BytesIO())
+    roster = read_roster("r.xlsx", data.getvalue())
+    assert [student.name for student in roster.students] == ["Ann Lee"]
+    assert roster.skipped == [(1, "all of r.xlsx, sheet 'Old', which is hidden")]
