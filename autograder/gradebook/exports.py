@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from autograder import files
 from autograder.course.course import Course
@@ -66,7 +67,8 @@ def how_to_renew(course: Course) -> str:
 
 def column_of(layout: Layout, heading: str, place: int | None = None, points: str = "") -> Column | None:
     """None if it is no grade column's heading."""
-    if not (found := re.fullmatch(layout.column, heading)):
+    heading = heading.strip()
+    if not (found := re.fullmatch(layout.column, normalize("NFKC", heading), re.IGNORECASE)):
         return None
     parts = found.groupdict("")
     titles = parts["title"], parts.get("prefix", "") + parts["title"]

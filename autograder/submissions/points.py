@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Collection
 
 from autograder.errors import AutograderError
 from autograder.submissions import vocabulary
@@ -26,34 +27,43 @@ _LONGEST_HEADING = 100
 _ROUNDING = 0.011
 _TOTALS = set(terms(vocabulary.TOTALS))
 _GIVEN = set(terms(vocabulary.POINTS_GIVEN))
-_AMOUNT = re.compile(r"[0-9]{1,4}(?:[.,][0-9]+)?")
+_AMOUNT = re.compile(r"(?:\d{1,4}|(?=[.,]))(?:[.,]\d+)?(?:[eE][+-]?\d\d?)?")
 
 
 def points_columns(columns: Columns, headings: dict[int, str], entries: list[Entry]) -> dict[int, str]:
     """Those of a wide table's columns that hold points, each with the item that it is about.
 
-    A heading may say so. All do if they hold only numbers, which a marker signed or a total adds up.
+    A heading may say so. All columns of numbers do if a marker signed the rows, or a total adds them up.
     """
     named = {index: item for index, heading in headings.items() if (item := _item_scored(heading))}
-    items = {index: heading for index, heading in headings.items() if not is_beside_points(heading)}
-    if named or not items or not any(map(is_beside_points, columns.header.cells)):
+    if named or not any(map(is_beside_points, columns.header.cells)):
         return named
     rows = [entry.row.cells for entry in entries if not entry.overlong]
-    amounts = [[_amount(cells[index]) for index in items if cells[index].strip()] for cells in rows]
-    totals = list(map(math.fsum, amounts))
-    if "marker" in columns.roles and not any(map(math.isnan, totals)):
-        return items
-    several = [
-        (cells, total)
-        for cells, own, total in zip(rows, amounts, totals, strict=True)
-        if len(own) > 1 and total
-    ]
-    for index, heading in enumerate(columns.header.cells):
-        if fold(heading) in _TOTALS:
-            gaps = [abs(_amount(cells[index]) - total) for cells, total in several]
-            if 2 * sum(gap < _ROUNDING for gap in gaps) > len(gaps):
-                return items
-    return {}
+    items = {
+        index: heading
+        for index, heading in headings.items()
+        if columns.header.cells[index].strip() and not is_beside_points(heading)
+    }
+    numeric = {index: item for index, item in items.items() if _is_numeric([cells[index] for cells in rows])}
+    signed = "marker" in columns.roles and numeric == items
+    totals = (index for index, heading in enumerate(columns.header.cells) if fold(heading) in _TOTALS)
+    return numeric if signed or any(_adds_up(rows, numeric, total) for total in totals) else {}
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    """A marker's column may have a word such as "absent" here and there."""
+    amounts = [_amount(cell) for cell in cells if cell.strip()]
+    return 2 * sum(map(math.isnan, amounts)) <= len(amounts)
+
+
+def _adds_up(rows: list[tuple[str, ...]], parts: Collection[int], total: int) -> bool:
+    """Whether the total is the sum in most rows that have several numbers."""
+    gaps = []
+    for cells in rows:
+        amounts = [amount for index in parts if not math.isnan(amount := _amount(cells[index]))]
+        if len(amounts) > 1 and any(amounts):
+            gaps.append(abs(_amount(cells[total]) - math.fsum(amounts)))
+    return 2 * sum(gap < _ROUNDING for gap in gaps) > len(gaps)
 
 
 def is_beside_points(heading: str) -> bool:

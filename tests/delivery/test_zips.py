@@ -139,3 +139,12 @@ def test_without_a_download_there_is_no_zip(course):
     course.crabs()
     course.run("grade", "quiz.toml", course.write("a.csv", "student,1a\n007,0.4\n"))
     assert "Canvas's download" in course.run("feedback-zip", "quiz.toml", "--to", "canvas", status=1).stderr
+
+
+def test_no_zip_is_written_while_an_extension_runs_on_the_same_problem(class_of):
+    course = class_of("canvas_gradebook.csv")
+    hand_in(course, {"kimalex_41059_900_a.txt": "1a: 0.4"})
+    course.run("extend", "quiz.toml", "00731204", "2999-01-01")
+    said = course.run("feedback-zip", "quiz.toml", "--to", "canvas", status=1).stderr
+    assert "held back until 2999-01-01" in said and "Priya Raman (00731204) can still hand in" in said
+    assert not (course / "private/quiz/feedback-canvas.zip").exists()

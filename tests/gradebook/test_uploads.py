@@ -250,6 +250,8 @@ def test_stale_marks_stop_it_until_the_next_run_even_if_that_moves_none(marked, 
             Fraction(15, 2),
         ),
         ("brightspace", "Q 1 Points Grade", "Q 1", None),
+        ("moodle", " HW1 (REAL) ", "HW1", None),
+        ("canvas", "HW1 （17）", "HW1", None),
     ],
 )
 def test_headings_give_title_and_points(to, heading, title, points):

@@ -299,6 +299,7 @@ def test_a_percentage_in_a_workbook_is_a_share_of_the_points(course):
         "id,1a points,1b pts,1c (points)\n7,1,2,",
         "id,Points - 1a,1b [Score],1c_points\n7,1,2,",
         "id,1a,1b,1c,Total\n7,1,2,,3\n8,0.5,2,1,3.5\n9,absent,1,,1",
+        "id,1a,1b,1c,Total,\n7,1,2,,3,\n8,n/a,2,1,3,\n9,.5,1E+00,1,2.5,",
         "id;1a;1b;1c;Punkte\n7;1;2;;3,0",
         "id,1a,1b,1c,marked by\n7,1,2,,Ann",
     ],
