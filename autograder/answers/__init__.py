@@ -3,7 +3,7 @@
 from autograder.answers.formulas.expression import Expression
 from autograder.answers.intervals import Intervals
 from autograder.answers.judging import Judgement, judge, plain
-from autograder.answers.kind import Kind, Unreadable
+from autograder.answers.kind import Kind, Question, Unreadable
 from autograder.answers.kinds.arrays import Matrix, Vector
 from autograder.answers.kinds.choices import Choice, Selection
 from autograder.answers.kinds.factorization import Factorization
@@ -29,6 +29,7 @@ __all__ = [
     "Matrix",
     "Number",
     "Numeric",
+    "Question",
     "Region",
     "RubricItem",
     "Selection",

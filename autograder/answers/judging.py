@@ -7,11 +7,12 @@ from typing import Any
 from autograder.answers import rounding
 from autograder.answers.arguments import listed
 from autograder.answers.formulas.expression import Expression
-from autograder.answers.kind import Kind, Unreadable, V
+from autograder.answers.kind import Kind, Question, Unreadable, V
 from autograder.answers.kinds.factorization import Factorization
 from autograder.answers.kinds.number import Number
 from autograder.answers.kinds.region import Region
 from autograder.answers.numeric import TOLERANCES
+from autograder.answers.reading.conventions import Bound
 from autograder.answers.reading.text import is_blank
 from autograder.answers.specs import from_spec
 from autograder.errors import AutograderError
@@ -28,7 +29,7 @@ class Judgement:
 
 def plain(kind: Kind[V], value: V) -> str:
     """A value as it was read, as plain text without float noise."""
-    numbers = () if isinstance(value, Expression) else kind.numbers(value)  # A formula keeps its form.
+    numbers = () if isinstance(value, Expression | Bound) else kind.numbers(value)  # These keep their form.
     tidy = tuple(float(rounding.significant(number, 14)) for number in numbers)
     return kind.write(value if tidy == numbers else kind.with_numbers(value, tidy), rounded=False)
 
@@ -44,7 +45,10 @@ def judge(spec: Mapping[str, Any], answer: str) -> Judgement:
     if is_blank(answer):
         return Judgement("blank", reason="Nothing was written.")
     try:
-        value = kind.read(answer)
+        if "condition" in spec:
+            value = max(kind.readings(answer, Question), key=key.__contains__)
+        else:
+            value = kind.read_reply(answer, Question, key)
     except Unreadable as error:
         return Judgement("unreadable", reason=str(error))
     read_as = plain(kind, value)
@@ -59,7 +63,7 @@ def judge(spec: Mapping[str, Any], answer: str) -> Judgement:
         return Judgement("incorrect", read_as, "It does not meet the condition.")
     if kind.matches(value, key):
         return Judgement("correct", read_as, "It matches the key.")
-    reason = kind.slip(value, key) or kind.wrong_entries(value, key) or "It does not match the key."
+    reason = kind.slip(value, key, answer) or kind.wrong_entries(value, key) or "It does not match the key."
     return Judgement("incorrect", read_as, reason)
 
 

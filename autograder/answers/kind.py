@@ -1,13 +1,14 @@
 """The contract between an answer kind and everything that marks, prints or stores its values."""
 
+import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 V = TypeVar("V")
 
@@ -18,6 +19,14 @@ class Unreadable(Exception):
 
 class Refused(Unreadable):
     """The text is past a limit or has no finite value, so no other reading of it is tried."""
+
+
+class Question(NamedTuple):
+    """What the student sees, as Markdown: the step's question, the LaTeX beside its box and the problem's text."""
+
+    ask: str = ""
+    symbol: str = ""
+    text: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,21 +64,43 @@ class Kind(Generic[V]):  # No ABC, which would slow every isinstance. mypy enfor
     def read(self, text: str) -> V:
         """The value that a text which is not blank stands for. Raises nothing but `Unreadable`."""
 
-    def read_reply(self, text: str, question: Callable[[], str]) -> V:
-        """As `read`, but the text may also lean on its question, which is fetched only if need be."""
+    def read_reply(self, text: str, question: Callable[[], Question | str], key: V | None = None) -> V:
+        """As `read`, but the text may lean on its question. Of several readings, the one nearest the key counts.
+
+        The question is fetched only if need be. A text alone stands for its `ask`.
+        """
+
+        def asked() -> Question:
+            return Question(given) if isinstance(given := question(), str) else given
+
+        values = self.readings(text, asked)
+        if key is None or len(values) == 1:
+            return values[0]
+        return min(values, key=lambda value: (not self.matches(value, key), self._distance(value, key)))
+
+    def readings(self, text: str, question: Callable[[], Question]) -> list[V]:
+        """Every ordinary reading of a reply. There is at least one, or `Unreadable` is raised."""
         try:
-            return self.read(text)
+            return [self.read(text)]
         except Refused:
             raise
         except Unreadable:
-            if (alone := self.standing_alone(text, question)) != text:
+            values = []
+            for alone in self.standing_alone(text, question()):
                 with suppress(Unreadable):
-                    return self.read(alone)
-            raise
+                    values += [self.read(alone)] if alone != text else []
+            if not values:
+                raise
+            return values
 
-    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
-        """The text without what it repeats of the question: "2" for "2 crabs"."""
-        return text
+    def standing_alone(self, text: str, question: Question) -> Iterable[str]:
+        """Ways to write the text without leaning on the question: "2" for "2 crabs"."""
+        return ()
+
+    def _distance(self, value: V, key: V) -> float:
+        if (aligned := self.align(value, key)) is None:
+            return math.inf
+        return math.dist(self.numbers(aligned), self.numbers(key))
 
     @abstractmethod
     def write(self, value: V, *, rounded: bool = True) -> str:
@@ -104,8 +135,8 @@ class Kind(Generic[V]):  # No ABC, which would slow every isinstance. mypy enfor
         """Which entries of a value that does not match are wrong, as plain text that gives no right one."""
         return ""
 
-    def slip(self, value: V, key: V) -> str | None:
-        """Feedback for a slip that needs no author to name it, such as a flipped sign."""
+    def slip(self, value: V, key: V, typed: str = "") -> str | None:
+        """Feedback for a slip that needs no author to name it. `typed` shows how many digits were written."""
         return None
 
     # Marking recomputes steps on ranges, so it sees a value as a shape with numbers in it.

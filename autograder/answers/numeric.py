@@ -1,9 +1,10 @@
 """What the kinds with numbers in them share: a tolerance, general slips and nearby wrong values."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from itertools import zip_longest
 from random import Random
@@ -11,7 +12,11 @@ from typing import Any, Self
 
 from autograder.answers import rounding
 from autograder.answers.arguments import finite
-from autograder.answers.kind import Kind, V
+from autograder.answers.kind import Kind, Question, Unreadable, V
+from autograder.answers.reading.numerals import ordinary_spellings
+from autograder.answers.reading.quantities import units_asked_for
+from autograder.answers.reading.text import normalize
+from autograder.answers.reading.units import without_units
 
 TOLERANCES: dict[str, Any] = {"decimals": None, "sigfigs": None, "atol": None, "rtol": None, "exact": False}
 _HALF_DIGITS = [0.5 / 10.0**decimals for decimals in range(16)]
@@ -103,6 +108,40 @@ class Numeric(Kind[V]):
         """One number as LaTeX, rounded as asked or as it was read."""
         return rounding.latex(self.numeral(number) if rounded else rounding.significant(number))
 
+    def readings(self, text: str, question: Callable[[], Question]) -> list[V]:
+        if len(spellings := self._spellings(text, question)) == 1:
+            return self._readings_of(spellings[0], question)
+        values: list[V] = []
+        refusal = None
+        for spelling in spellings:
+            try:
+                values += self._readings_of(spelling, question)
+            except Unreadable as error:
+                refusal = refusal or error
+        if refusal and not values:
+            raise refusal
+        return values
+
+    def _spellings(self, text: str, question: Callable[[], Question]) -> list[str]:
+        spellings = ordinary_spellings(text)
+        if "%" in text and "%" in self._units(question()):  # Where the data are percentages, 12% may be 12.
+            spellings += [spelling.replace("%", "") for spelling in spellings]
+        return spellings
+
+    def _readings_of(self, spelling: str, question: Callable[[], Question]) -> list[V]:
+        return super().readings(spelling, question)
+
+    def _units(self, question: Question) -> tuple[str, ...]:
+        """The unit that the problem's text implies, unless the author named one."""
+        return (
+            ()
+            if getattr(self, "unit", "") or getattr(self, "proportion", False)
+            else units_asked_for(question)
+        )
+
+    def standing_alone(self, text: str, question: Question) -> Iterator[str]:
+        return (without_units(normalize(text), unit) for unit in self._units(question))
+
     def tolerances(self, value: V) -> tuple[float, ...]:
         return tuple(map(self.tolerance, self.numbers(value)))
 
@@ -117,11 +156,15 @@ class Numeric(Kind[V]):
     def admits(self, value: V) -> bool:
         return all(map(self.allows, self.numbers(value)))
 
-    def slip(self, value: V, key: V) -> str | None:
+    def slip(self, value: V, key: V, typed: str = "") -> str | None:
         aligned = self.align(value, key)
-        return None if aligned is None or self.matches(value, key) else self._slip_in_numbers(aligned, key)
+        return (
+            None
+            if aligned is None or self.matches(value, key)
+            else self._slip_in_numbers(aligned, key, typed)
+        )
 
-    def _slip_in_numbers(self, aligned: V, key: V) -> str | None:
+    def _slip_in_numbers(self, aligned: V, key: V, typed: str) -> str | None:
         pairs = list(zip(self.numbers(aligned), self.numbers(key), strict=True))
         wrong = [(number, right) for number, right in pairs if not self.close(number, right)]
         if not wrong:
@@ -130,17 +173,24 @@ class Numeric(Kind[V]):
             return "The sign is flipped." if len(pairs) == 1 else "A sign is flipped."
         if all(0 < abs(right) <= 1 and self._is_percentage(number, right) for number, right in wrong):
             return "This is a percentage without its % sign: it is 100 times too large."
-        if all(self._is_coarse(number, right) for number, right in wrong):
+        if all(self._is_coarse(number, right, typed) for number, right in wrong):
             return f"Too few digits. The precision asked for is: {self.precision}."
         return None
 
     def _is_percentage(self, number: float, key: float) -> bool:
         return self.close(number / 100, key) and abs(number / 100 - key) < abs(key) / 4
 
-    def _is_coarse(self, number: float, key: float) -> bool:
+    def _is_coarse(self, number: float, key: float, typed: str) -> bool:
+        """Whether the key rounds to the number at its last written place. In 0.30, that is the second."""
         place = rounding.last_place(rounding.significant(number, 12))
-        unit = 10.0 ** (place if self.sigfigs or self.rtol else min(place, 0))
-        return abs(number - key) <= min(unit / 2 * (1 + 1e-9), abs(key) / 2)
+        places = [place if self.sigfigs or self.rtol else min(place, 0)]
+        for whole, decimals in re.findall(r"(\d{0,20})[.,·](\d{1,20})", typed):
+            places += [-len(decimals)] if float(f"{whole}.{decimals}") == abs(number) else []
+        digits = Decimal(f"{key:.15g}").scaleb(-min(places))
+        roundings = (
+            digits.to_integral_value(way).scaleb(min(places)) for way in (ROUND_HALF_UP, ROUND_HALF_EVEN)
+        )
+        return abs(number - key) <= abs(key) / 2 and any(math.isclose(number, each) for each in roundings)
 
     def neighbours(self, key: V, random: Random) -> Iterator[V]:
         moved = self._moved(self.numbers(key), random)

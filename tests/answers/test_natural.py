@@ -41,7 +41,7 @@ CASES = [
      "2", "3", "2 hours|2 standard errors|2 errors"),
     (COUNT, "How many models are there?", 524288,
      "524,288|2^19 = 524,288|524,288 models", "524,287|524.288|524,28", "524, 288|524,288 or 524,287"),
-    (Number(exact=True), "How many?", 1217, "1217", "1218", "1,217"),
+    (Number(exact=True), "How many?", 1217, "1217|1,217", "1218|1,218", "1, 217"),
     (COUNT, "", 12, "twelve|Twelve.", "eleven|twenty", "twelve hundred|not twelve|twelve or ten|twenty twelve"),
     (DIGITS, "For which trees is case C out of bag?", "24",
      "trees 2 and 4|tree 2 and tree 4|the trees {2, 4}", "trees 2-4|tree 2",
@@ -90,8 +90,8 @@ CASES = [
      "|x < 3.645 kg or x < 3 kg|x < 3.645 kg/m|below 3.645 kg?"),
     (Region("x2", unit="hours"), "", "x2 > 5.82", "at least 5.82 hours|x2 ≥ 5.82 h", "at most 5.82 hours",
      "at least 5.82 minutes|x1 > 5.82 hours"),
-    (Vector(exact=True), "", [0, 1, 1], "A: 0, B: 1, C: 1|A=0; B=1; C=1", "A: 1, B: 1, C: 0|A: 0, B: 1",
-     "B: 0, A: 1, C: 1|A: 0, B: 1, D: 1|A: 0, B: 1, C: 1 or 0|a = 0, b = 1, c = 1"),
+    (Vector(exact=True), "", [0, 1, 1], "A: 0, B: 1, C: 1|A=0; B=1; C=1",
+     "A: 1, B: 1, C: 0|A: 0, B: 1|B: 0, A: 1, C: 1", "A: 0, B: 1, D: 1|A: 0, B: 1, C: 1 or 0|a = 0, b = 1, c = 1"),
     (Vector(names=["FPR", "TPR"]), "", [0.2, 0.5],
      "FPR = 1/5, TPR = 1/2|(tpr: 0,5; fpr: 0,2)|TPR=50% and FPR=20%|0.2, 0.5", "TPR = 1/5, FPR = 1/2",
      "FPR = 0.2, FPR = 0.5|FPR = 0.2, TNR = 0.5|FPR = 0.2, TPR = 0.5 or 0.6|FPR = 0.2, TPR != 0.5"
@@ -111,7 +111,7 @@ CASES = [
 
 def verdict(kind, question, key, text):
     try:
-        return "right" if kind.matches(kind.read_reply(text, lambda: question), key) else "wrong"
+        return "right" if kind.matches(kind.read_reply(text, lambda: question, key), key) else "wrong"
     except Unreadable:
         return "unreadable"
 

@@ -58,7 +58,7 @@ def test_no_mutant_of_an_answer_raises(group):
     kind = from_spec({k: v for k, v in group["spec"].items() if k not in {"value", "edges", "condition"}})
     for text in mutants(group, Random(0), 150):
         if judge(group["spec"], text).verdict in {"correct", "incorrect"}:
-            value = kind.read(text)
+            value = kind.read_reply(text, str)
             assert kind.show(value, rounded=False)
             assert all(map(math.isfinite, kind.numbers(value)))
             assert kind.matches(kind.value(kind.dump(value)), value)
@@ -77,7 +77,7 @@ def test_no_text_raises(group, text):
         (Number(), "-" * 201 + "1", "more than 200 operations"),
         (Number(), "e " * 200, "more than 300"),
         (Number(), "171!", "too large"),
-        (Number(), "1=" * 10 + "1", "more than 10 sides"),
+        (Number(), "1=" * 10 + "1", "more than 10 labels"),
         (Vector(), "1, " * 65, "more than 64 entries"),
         (Region(), "x<1 or " * 25 + "x<1", "more than 24 comparisons"),
         (Formula(["x", "y"]), "(x+y+1)" * 30, "too long once multiplied out"),

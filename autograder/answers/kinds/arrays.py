@@ -2,22 +2,19 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from autograder.answers import shares
 from autograder.answers.arguments import check_unit, distinct_names, finite, listed
-from autograder.answers.kind import Unreadable, V
+from autograder.answers.kind import Question, Unreadable, V
 from autograder.answers.numeric import Bounded
-from autograder.answers.reading.arrays import (
-    MAX_ENTRIES,
-    named_entries,
-    read_rows,
-    with_row_ends,
-    without_entry_names,
-)
+from autograder.answers.reading.arithmetic import scalar
+from autograder.answers.reading.arrays import MAX_ENTRIES, read_rows, with_row_ends, without_row_names
+from autograder.answers.reading.conventions import both_signs
+from autograder.answers.reading.entries import headed, in_order, labelled
 from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.names import lookup
 from autograder.answers.reading.text import normalize
@@ -97,6 +94,23 @@ class _Array(Bounded[V]):
     def _places_of(self, value: V) -> list[str]:
         """What each entry is called."""
 
+    def _labelled(self, text: str, names: Sequence[str], question: Callable[[], Question]) -> Entries:
+        """The entries in the order asked for, or none if they have no labels."""
+        if entries := labelled(text):
+            if names and len(entries) != len(names):
+                raise Unreadable(f"Give one entry for each of {', '.join(names)}.")
+            values = in_order(entries, names, asked := question())
+        elif entries := headed(text):
+            try:
+                values = in_order(entries, names, asked := question())
+            except Unreadable:
+                return ()  # A heading such as (x, y) only names the answer.
+        else:
+            return ()
+        for unit in self._units(asked):
+            values = [without_units(value, unit) for value in values]
+        return tuple(unchain(value, scalar, self.close) for value in values)
+
     def _row(self, entries: Entries, rounded: bool) -> str:
         return ", ".join(self.numeral(entry, rounded) for entry in entries)
 
@@ -134,10 +148,23 @@ class Vector(_Array[Entries]):
         return list(value)
 
     def read(self, text: str) -> Entries:
+        return self._read(text, Question)
+
+    def _read(self, text: str, question: Callable[[], Question]) -> Entries:
         text = without_units(normalize(text), self.unit) if self.unit else normalize(text)
-        if self.names and (entries := named_entries(text, self.names)):
-            return tuple(entries)
-        return unchain(without_entry_names(text), self._side, self.matches, {"e", "pi", "π"}.__contains__)
+        return self._labelled(text, self.names, question) or unchain(
+            text, self._side, self.matches, {"e", "pi", "π"}.__contains__
+        )
+
+    def _readings_of(self, spelling: str, question: Callable[[], Question]) -> list[Entries]:
+        if labelled(text := normalize(spelling)) or headed(text):
+            return [self._read(spelling, question)]
+        return super()._readings_of(spelling, question)
+
+    def standing_alone(self, text: str, question: Question) -> Iterator[str]:
+        yield from super().standing_alone(text, question)
+        if size := both_signs(normalize(text), question):
+            yield f"-{size}, {size}"
 
     def _side(self, text: str) -> Entries:
         rows = read_rows(text, vector=True)
@@ -165,10 +192,10 @@ class Vector(_Array[Entries]):
         numbered = [str(place + 1) for place in range(len(value))]
         return [f"{at} ({name})" for at, name in zip(numbered, self.names, strict=False)] or numbered
 
-    def slip(self, value: Entries, key: Entries) -> str | None:
+    def slip(self, value: Entries, key: Entries, typed: str = "") -> str | None:
         if len(value) != len(key):
             return f"The shape is wrong: there are too {'few' if len(value) < len(key) else 'many'} entries."
-        return super().slip(value, key)
+        return super().slip(value, key, typed)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -198,10 +225,18 @@ class Matrix(_Array[Table]):
         return [list(row) for row in value]
 
     def read(self, text: str) -> Table:
-        text, names = normalize(text), [name for row in self.names for name in row]
-        if names and (entries := named_entries(text, names)):
-            return _in_rows(entries, len(self.names[0]))
-        return unchain(text, self._side, self.matches)
+        return self._readings_of(text, Question)[0]
+
+    def _readings_of(self, spelling: str, question: Callable[[], Question]) -> list[Table]:
+        """Entries on one line may be the rows of a matrix of any shape, one after the other."""
+        text = without_row_names(normalize(spelling))
+        entries = self._labelled(text, [name for row in self.names for name in row], question)
+        if entries and self.names:
+            return [_in_rows(entries, len(self.names[0]))]
+        rows = (entries,) if entries else unchain(text, self._side, self.matches)
+        if len(rows) > 1 or "[[" in text or "(" in text.partition("(")[2]:
+            return [rows]
+        return [_in_rows(rows[0], width) for width in range(len(rows[0]), 0, -1) if len(rows[0]) % width == 0]
 
     def _side(self, text: str) -> Table:
         return tuple(map(tuple, read_rows(with_row_ends(text), vector=False)))
@@ -224,13 +259,13 @@ class Matrix(_Array[Table]):
     def align(self, value: Table, key: Table) -> Table | None:
         return value if (len(value), len(value[0])) == (len(key), len(key[0])) else None
 
-    def slip(self, value: Table, key: Table) -> str | None:
+    def slip(self, value: Table, key: Table, typed: str = "") -> str | None:
         if not self.matches(value, key) and self.matches(tuple(zip(*value, strict=True)), key):
             return "Rows and columns are swapped."
         if self.align(value, key) is None:
             given, asked = (f"{len(rows)} by {len(rows[0])}" for rows in (value, key))
             return f"The shape is wrong: this matrix is {given}, and should be {asked}."
-        return super().slip(value, key)
+        return super().slip(value, key, typed)
 
     def _places_of(self, value: Table) -> list[str]:
         return [f"(row {i + 1}, column {j + 1})" for i in range(len(value)) for j in range(len(value[0]))]

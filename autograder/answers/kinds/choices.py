@@ -1,6 +1,7 @@
 """One option, or any number of options, from a list."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from random import Random
@@ -9,13 +10,16 @@ from typing import Any, Self, TypeAlias
 
 from autograder.answers import shares
 from autograder.answers.arguments import distinct_names
-from autograder.answers.kind import Kind, V
+from autograder.answers.kind import Kind, Question, Unreadable, V
 from autograder.answers.kinds.sets import Members, members_alone, read_members, subset, toggled
 from autograder.answers.markdown import escaped
+from autograder.answers.reading.aliases import option_names
 from autograder.answers.reading.choices import read_option
 from autograder.answers.reading.names import lookup, words
 from autograder.answers.reading.nouns import without_counted_noun, without_naming_noun
-from autograder.answers.reading.synonyms import check_letters, letter_of_statement
+from autograder.answers.reading.prose import prose
+from autograder.answers.reading.reasons import with_bracket
+from autograder.answers.reading.synonyms import check_letters, letter_of_statement, without_own_statement
 from autograder.answers.reading.text import normalize
 
 Texts: TypeAlias = Mapping[str, str] | tuple[tuple[str, str], ...]
@@ -133,19 +137,34 @@ class Choice(_Options[str]):
         return value
 
     def read(self, text: str) -> str:
+        return self._read(normalize(text), ())
+
+    def readings(self, text: str, question: Callable[[], Question]) -> list[str]:
         text = normalize(text)
+        if self.lettered or text in self.options:  # In "model B", the letter may not be the option's.
+            return [self._read(text, ())]
+        asked = question()
+        names = option_names(prose(f"{asked.text}\n\n{asked.ask}"), self._typed)
+        try:
+            return [self._read(text, names)]
+        except Unreadable:
+            answer, remark = with_bracket(text) or (text, "")
+            alone = without_naming_noun(answer, asked.ask, self.options)
+            if any(map(str.isdigit, self.options)):
+                alone = without_counted_noun(alone, asked.ask)
+            with suppress(Unreadable):
+                return [self._read(f"{alone} ({remark})" if remark else alone, names)]
+            raise
+
+    def _read(self, text: str, names: tuple[tuple[str, str], ...]) -> str:
+        """`names` pairs the phrases that the problem's text has for options with those options."""
         synonyms = tuple((phrase, self.write(name)) for phrase, name in dict(self.synonyms).items())
         if self.lettered:
             if copied := letter_of_statement(text, self.entries):
                 return self._name(copied)
             check_letters(text, self.entries)
-        return self._name(read_option(text, self._typed, synonyms))
-
-    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
-        if self.lettered:  # In "model B", the letter may be the model's and not the option's.
-            return text
-        text = without_naming_noun(normalize(text), question(), self.options)
-        return without_counted_noun(text, question()) if any(map(str.isdigit, self.options)) else text
+            text = without_own_statement(text, self.entries)
+        return self._name(read_option(text, self._typed, synonyms, names))
 
     def write(self, value: str, *, rounded: bool = True) -> str:
         return self._entry(value)[0]
@@ -190,8 +209,8 @@ class Selection(_Options[Members]):
             return frozenset(self.options)
         return frozenset(map(self._name, read_members(text, self._typed)))
 
-    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
-        return members_alone(text, "" if self.lettered else question(), self._typed)
+    def standing_alone(self, text: str, question: Question) -> list[str]:
+        return [members_alone(text, "" if self.lettered else question.ask, self._typed)]
 
     def _is_option(self, phrase: tuple[str, ...]) -> bool:
         return bool(lookup(self._typed).named(phrase))

@@ -15,7 +15,7 @@ from autograder.answers.formulas.expression import Expression
 from autograder.answers.formulas.printing import as_latex, as_text, symbol
 from autograder.answers.formulas.terms import expand
 from autograder.answers.formulas.variations import literals, with_literals, with_one_sign_changed
-from autograder.answers.kind import Unreadable
+from autograder.answers.kind import Question, Unreadable
 from autograder.answers.numeric import Numeric
 from autograder.answers.reading.functions import FUNCTIONS, Tree
 from autograder.answers.reading.labels import sides, unchain
@@ -78,8 +78,11 @@ class Formula(Numeric[Expression]):
             try:
                 self._side(parts[0])
             except Unreadable:
-                raise Unreadable("Solve the equation, so that only a name stands before “=”.") from None
+                raise Unreadable("Solve the equation, so that its left side is only a name.") from None
         return unchain(text, self._side, self.matches, self._is_name)
+
+    def _units(self, question: Question) -> tuple[str, ...]:
+        return ()  # A unit could not be told from a variable.
 
     def _is_name(self, side: str) -> bool:
         return bool(_FUNCTION_NAME.fullmatch(side)) and side not in self.variables
@@ -135,9 +138,9 @@ class Formula(Numeric[Expression]):
         # Other coefficients can give the same function, as in |x - 2| and |2 - x|.
         return not key.is_polynomial and comparison.equal(value, key)
 
-    def slip(self, value: Expression, key: Expression) -> str | None:
+    def slip(self, value: Expression, key: Expression, typed: str = "") -> str | None:
         aligned = paired(value, key)
-        slip = aligned and self._slip_in_numbers(aligned, key)
+        slip = aligned and self._slip_in_numbers(aligned, key, typed)
         return slip if slip and not self.matches(value, key) else None
 
     def _rounds(self, tree: Tree, key: Tree) -> bool:

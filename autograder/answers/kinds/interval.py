@@ -1,15 +1,16 @@
 """The two ends of an interval, such as a confidence interval."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from autograder.answers.arguments import finite, listed
-from autograder.answers.kind import Unreadable
+from autograder.answers.kind import Question, Unreadable
 from autograder.answers.numeric import Bounded
 from autograder.answers.reading.arithmetic import scalar
 from autograder.answers.reading.arrays import read_rows
+from autograder.answers.reading.conventions import both_signs
 from autograder.answers.reading.functions import apply
 from autograder.answers.reading.labels import is_label, unchain
 from autograder.answers.reading.text import inside, normalize, outline, split
@@ -43,6 +44,11 @@ class Interval(Bounded[Ends]):
 
     def read(self, text: str) -> Ends:
         return unchain(_R_HEADING.sub("", normalize(text)).strip(), _ordered_ends, self.matches)
+
+    def standing_alone(self, text: str, question: Question) -> Iterator[str]:
+        yield from super().standing_alone(text, question)
+        if size := both_signs(normalize(text), question):
+            yield f"-{size}, {size}"
 
     def write(self, value: Ends, *, rounded: bool = True) -> str:
         return f"[{self.numeral(value[0], rounded)}, {self.numeral(value[1], rounded)}]"

@@ -2,16 +2,17 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 
 from autograder.answers import rounding
 from autograder.answers.arguments import check_unit, distinct_names, finite
-from autograder.answers.kind import Unreadable
+from autograder.answers.kind import Question, Refused, Unreadable
 from autograder.answers.markdown import escaped
 from autograder.answers.numeric import TOLERANCES, Bounded
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.arrays import read_rows
+from autograder.answers.reading.conventions import Bound, as_fractions, both_signs, p_value_bound
 from autograder.answers.reading.functions import ON_REQUEST
 from autograder.answers.reading.labels import sides, unchain
 from autograder.answers.reading.nouns import without_counted_noun
@@ -80,16 +81,49 @@ class Number(Bounded[float]):
         text = without_unit(text, self.unit) if self.unit else text
         return text.replace(",", "") if self.whole and _THOUSANDS.fullmatch(text) else in_digits(text)
 
-    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
+    def read_reply(
+        self, text: str, question: Callable[[], Question | str], key: float | None = None
+    ) -> float:
+        if _DECIMAL.fullmatch(text):  # Most answers are.
+            return self.read(text)
+        value = super().read_reply(text, question, key)
+        # Later steps go on from a true bound as they would from the key.
+        if isinstance(value, Bound) and key is not None and value.holds(key):
+            return Bound.around(key, value.low, value.high)
+        return value
+
+    def readings(self, text: str, question: Callable[[], Question]) -> list[float]:
+        try:
+            return super().readings(text, question)
+        except Refused:
+            raise
+        except Unreadable:
+            if (bound := p_value_bound(normalize(text), question())) is None:
+                raise
+            return [bound]
+
+    def _spellings(self, text: str, question: Callable[[], Question]) -> list[str]:
+        return [text] if self.whole and _THOUSANDS.fullmatch(text) else super()._spellings(text, question)
+
+    def standing_alone(self, text: str, question: Question) -> Iterator[str]:
+        text = normalize(text)
         counted = f". How many {self.unit}?" if self.whole and len(self.unit.split()) == 2 else ""
-        return without_counted_noun(normalize(text), question() + counted)
+        yield without_counted_noun(text, question.ask + counted)
+        yield from super().standing_alone(text, question)
+        yield from () if self.whole else as_fractions(text, question)
+        if size := both_signs(text, question):
+            yield from (size, f"-{size}")
 
     def write(self, value: float, *, rounded: bool = True) -> str:
+        if isinstance(value, Bound):
+            return str(value)
         if rounded and self.exact and (fraction := rounding.simple_fraction(value)):
             return str(fraction)
         return self.numeral(value, rounded)
 
     def show(self, value: float, *, rounded: bool = True) -> str:
+        if isinstance(value, Bound):
+            return f"${value}$"
         number = rounding.latex(self.write(value)) if rounded else self.typeset(value, rounded=False)
         return f"${number}$ {escaped(self.unit)}".rstrip()
 
@@ -115,7 +149,10 @@ class Number(Bounded[float]):
         return value
 
     def matches(self, value: float, key: float) -> bool:
-        return self.close(value, key)
+        return value.holds(key) if type(value) is Bound else self.close(value, key)
+
+    def slip(self, value: float, key: float, typed: str = "") -> str | None:
+        return None if isinstance(value, Bound) else super().slip(value, key, typed)
 
 
 def _is_evaluated(text: str) -> bool:

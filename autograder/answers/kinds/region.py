@@ -12,7 +12,7 @@ from autograder.answers import rounding
 from autograder.answers.arguments import check_unit, finite, listed
 from autograder.answers.formulas.printing import symbol
 from autograder.answers.intervals import Intervals
-from autograder.answers.kind import Unreadable
+from autograder.answers.kind import Question, Unreadable
 from autograder.answers.kinds.formula import check_variables
 from autograder.answers.markdown import escaped
 from autograder.answers.numeric import Numeric
@@ -61,6 +61,9 @@ class Region(Numeric[Intervals]):
         text = _WORKED_BOUNDARY.sub(self._boundary, with_symbols(text))
         return unchain(text, lambda side: read_region(side, self.variable), self.matches, str.isalpha)
 
+    def _units(self, question: Question) -> tuple[str, ...]:
+        return super()._units(Question(f"Find the boundary of ${self.variable}$.", text=question.text))
+
     def _boundary(self, found: re.Match[str]) -> str:
         return rounding.full(unchain(found[0], scalar, self.close)) + " "
 
@@ -96,10 +99,10 @@ class Region(Numeric[Intervals]):
     def align(self, value: Intervals, key: Intervals) -> Intervals | None:
         return value if _shape(value) == _shape(key) else None
 
-    def slip(self, value: Intervals, key: Intervals) -> str | None:
+    def slip(self, value: Intervals, key: Intervals, typed: str = "") -> str | None:
         if key.boundaries and self.matches(~value, key):
             return "The boundary is right, but this is the wrong side of it."
-        return super().slip(value, key)
+        return super().slip(value, key, typed)
 
     def neighbours(self, key: Intervals, random: Random) -> Iterator[Intervals]:
         """Moved boundaries, half of them with the side turned too, so that neither gives the key away."""

@@ -1,7 +1,7 @@
 """A set of names from a known universe."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -9,12 +9,13 @@ from typing import Any, TypeAlias
 
 from autograder.answers import shares
 from autograder.answers.arguments import distinct_names, listed
-from autograder.answers.kind import Kind
+from autograder.answers.kind import Kind, Question
 from autograder.answers.markdown import escaped
 from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.names import lookup, words
 from autograder.answers.reading.nouns import without_naming_noun
 from autograder.answers.reading.numerals import in_digits
+from autograder.answers.reading.reasons import is_hedge, is_reason, with_bracket
 from autograder.answers.reading.text import normalize
 
 Members: TypeAlias = frozenset[str]
@@ -47,8 +48,8 @@ class Set(Kind[Members]):
     def read(self, text: str) -> Members:
         return read_members(text, tuple(self.universe))
 
-    def standing_alone(self, text: str, question: Callable[[], str]) -> str:
-        return members_alone(text, question(), tuple(self.universe))
+    def standing_alone(self, text: str, question: Question) -> list[str]:
+        return [members_alone(text, question.ask, tuple(self.universe))]
 
     def write(self, value: Members, *, rounded: bool = True) -> str:
         return "{" + ", ".join(self.dump(value)) + "}"
@@ -89,8 +90,14 @@ def read_members(text: str, universe: tuple[str, ...]) -> Members:
 
 def members_alone(text: str, question: str, universe: tuple[str, ...]) -> str:
     """The text as a plain list, from shorthand such as "tests 1-4", "C+D" and "all three"."""
-    text = without_naming_noun(normalize(text), question, universe)
-    text = re.sub("(?i)^at ", "", text)
+    text = normalize(text)
+    answer, remark = with_bracket(text) or (text, "")
+    if is_reason(remark, coded=False) and not is_hedge(remark):
+        parts = answer, re.sub(r"\ba (?=[a-z])", "", remark)
+        given, mentioned = ({name for _, name in lookup(universe).scan(words(part))} for part in parts)
+        text = answer if mentioned - {None} <= given else text
+    text = without_naming_noun(text, question, universe)
+    text = re.sub(r"(?i)^at |#(?=\d)", "", text)
     if (every := _ALL.fullmatch(text)) and in_digits(every[1] or "2") == str(len(universe)):
         return ", ".join(universe)
     if any(re.search(r"[-+]", name) for name in universe):

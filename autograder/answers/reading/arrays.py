@@ -1,15 +1,12 @@
 """Vectors and matrices, as typed by hand or pasted from R, NumPy or a spreadsheet."""
 
 import re
-from collections.abc import Sequence
-from string import ascii_uppercase
 from typing import TypeAlias
 
 from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.functions import apply
 from autograder.answers.reading.labels import is_label, reads
-from autograder.answers.reading.names import lookup, words
 from autograder.answers.reading.text import inside, outline, split
 
 Rows: TypeAlias = list[list[float]]
@@ -29,9 +26,7 @@ _ROW_END = re.compile(r"\s*;\s*|\s*\n\s*")
 _COMMA = re.compile(r",|,? and ")
 _SPACED_COMMA = re.compile(r",\s")
 _SPACE = re.compile(r"(?<![-+*/^√\s])\s+(?![*/^%\s]|[-+]\s)")
-_ENTRY_NAME = re.compile(r"(?:^|[,;\n] ?)([^\W\d_]+)_?(\d*) ?[=:] ?")
-_NAMING = re.compile("[=:]")
-_BETWEEN_NAMED = re.compile(r",? and |[;\n]|,(?!\d)")
+_ROW_NAME = re.compile(r"(?:^|[,;\n]? ?)\b(?:row ?|r)(\d) ?[:=] ?", re.IGNORECASE)
 _TAB = re.compile(r"\s*\t\s*")
 
 
@@ -47,24 +42,12 @@ def read_rows(text: str, *, vector: bool) -> Rows:
     return rows
 
 
-def without_entry_names(text: str) -> str:
-    """`b0 = 1, b1 = 2` as a list. Only names that count up from 0, 1 or A settle the order."""
-    names = _ENTRY_NAME.findall(text)
-    if not _ENTRY_NAME.match(text):
-        return text
-    stem, first = names[0][0], int(names[0][1] != "0")
-    in_order = names == [(stem, str(first + index)) for index in range(len(names))]
-    lettered = names == [(letter, "") for letter in ascii_uppercase[: len(names)]]
-    return "; ".join(_ENTRY_NAME.split(text)[3::3]) if in_order or lettered else text
-
-
-def named_entries(text: str, names: Sequence[str]) -> list[float] | None:
-    """The entries in the order of the names, if the text gives each name once: `TPR = 1/2, FPR = 1/5`."""
-    pairs = [split(part, _NAMING) for part in split(inside(text) or text, _BETWEEN_NAMED)]
-    known = lookup(tuple(names))
-    given = {known.named(words(pair[0])): pair[1] for pair in pairs if len(pair) == 2}
-    complete = len(pairs) == len(names) and given.keys() == set(names)
-    return [scalar(given[name]) for name in names] if complete else None
+def without_row_names(text: str) -> str:
+    """`row 1: 1 2, row 2: 3 4` as two rows, in the order of their numbers."""
+    start, *parts = _ROW_NAME.split(text)
+    rows = sorted(zip(map(int, parts[::2]), parts[1::2], strict=True))
+    numbered = rows and not start and [number for number, _ in rows] == list(range(1, len(rows) + 1))
+    return "\n".join(inside(row) or row for _, row in rows) if numbered else text
 
 
 def with_row_ends(text: str) -> str:

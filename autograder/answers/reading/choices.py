@@ -1,15 +1,21 @@
 """One option, named in a phrase. Only words known to be harmless may stand beside it."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
+from typing import TypeAlias
 
 from autograder.answers.kind import Unreadable
 from autograder.answers.reading.labels import DOUBT, NEGATION, is_label
 from autograder.answers.reading.names import Names, lookup, words
 from autograder.answers.reading.numerals import in_digits
+from autograder.answers.reading.reasons import is_hedge, is_reason, with_remark
 from autograder.answers.reading.synonyms import implied
 from autograder.answers.reading.text import normalize, split, unknown
+
+Phrases: TypeAlias = tuple[tuple[str, str], ...]
+"""Further phrases, each with the option that it means."""
 
 _HARMLESS = frozenset(
     words(
@@ -18,7 +24,7 @@ _HARMLESS = frozenset(
         pick select think say predict predicted prediction classify classified assign assigned belongs new
         point observation class species group category label type model method test classifier cluster node
         variable feature predictor treatment population sample estimator graph plot tree statement
-        conclude correct best better ( ) [ ] { } . , : * !"""
+        study design conclude correct best better ( ) [ ] { } . , : * !"""
     )
 )
 _NULL = r"(?:the )?(?:null(?: hypothesis)?(?:,? h_? ?[0o]| \(h_? ?[0o]\))?|h_? ?[0o]\b)"
@@ -48,19 +54,50 @@ _SYNONYMS = [("yes", "true", "yeah", "yep"), ("no", "false", "nope")]
 _REASON = re.compile(r",? \(?(?:because|since)\b|, as\b| (?=\(p\b)|, (?=p\b)", re.IGNORECASE)
 _CONCLUSION = re.compile(r"(?<=\w)[,;]? (?:so|therefore|hence|thus),? ", re.IGNORECASE)
 _AFTER_YES_OR_NO = re.compile(r"(yes|no|true|false) ?[,;:.-] ?(.+)", re.IGNORECASE | re.DOTALL)
+_COMPARED = re.compile(r"\bthan\b.*|(?<=\w)(?:_\w+|\(\w\))")  # As in "lower than B" and MSE_B.
 _LABEL_END = re.compile(r"(?<![<>!α])(?<!α )(?<!alpha)(?<!alpha )[=:]")
 
 
-def read_option(text: str, options: tuple[str, ...], synonyms: tuple[tuple[str, str], ...] = ()) -> str:
-    """The option that a normalized text names. `synonyms` pairs further phrases with their options."""
+def read_option(text: str, options: tuple[str, ...], synonyms: Phrases = (), in_text: Phrases = ()) -> str:
+    """The option that a normalized text names, also by the author's `synonyms` or the problem's own words."""
     if name := lookup(options).named(words(text)) or lookup(options).named((in_digits(text),)):
         return name
-    try:
+    with suppress(Unreadable):
         return _option(text, options, *_with_synonyms(options, synonyms))
+    # These come second, for in "it falls because the prior goes up" they are said of something else.
+    in_text = tuple(pair for pair in in_text if pair[0] not in _HARMLESS)
+    telling = tuple(pair for pair in implied(options).items() if pair[0] not in _HARMLESS - {"a"})
+    names, meanings = _with_synonyms(options, synonyms + in_text + telling)
+    try:
+        return _option(text, options, names, meanings)
     except Unreadable:
-        # These come second, for in "it falls because the prior goes up" they are said of something else.
-        telling = [pair for pair in implied(options).items() if pair[0] not in _HARMLESS - {"a"}]
-        return _option(text, options, *_with_synonyms(options, (*synonyms, *telling)))
+        answer, remark = with_remark(text) or ("", "")
+        name = names.named(words(remark))
+        if not (name or is_reason(remark, coded=all(len(option) == 1 for option in options))):
+            raise
+    chosen = _option(answer, options, names, meanings)
+    # The more a remark argues, the less a word in it is a second answer: "0 (chance of rain < 0.5)".
+    suspect = () if re.search("[<>]", remark) else in_text + (() if is_reason(remark, coded=True) else telling)
+    if name:
+        agrees = meanings[name] == chosen
+    else:
+        agrees = not (is_hedge(remark) or _contradicts(remark, chosen, *_with_synonyms(options, synonyms + suspect)))
+    if not agrees:
+        raise Unreadable("Give one option only.")
+    return chosen
+
+
+def _contradicts(reason: str, chosen: str, names: Names, meanings: dict[str, str]) -> bool:
+    """Whether a reason names another option, other than to compare with it, or denies the chosen one."""
+    if NEGATION.search(reason) and chosen.casefold() in (*_SYNONYMS[0], "reject"):
+        return True
+    scanned = list(names.scan(words(_rewritten(_COMPARED.sub("", reason)))))
+    for (before, _), (word, name) in pairwise([("", None), *scanned]):
+        # In a sentence, a small letter or a bare digit is rarely meant as an option.
+        meant = word[1:] or word.isupper() or (word.isdigit() and before in {"class", "be", "is", "not"})
+        if name and meant and (meanings[name] == chosen) == bool(NEGATION.fullmatch(before)):
+            return True
+    return False
 
 
 def _option(text: str, options: tuple[str, ...], names: Names, meanings: dict[str, str]) -> str:
@@ -139,13 +176,17 @@ def _spellings(options: tuple[str, ...]) -> tuple[Names, dict[str, str]]:
 
 
 @lru_cache(maxsize=512)
-def _with_synonyms(
-    options: tuple[str, ...], synonyms: tuple[tuple[str, str], ...]
-) -> tuple[Names, dict[str, str]]:
-    names, meanings = _spellings(options)
+def _with_synonyms(options: tuple[str, ...], synonyms: Phrases) -> tuple[Names, dict[str, str]]:
+    meanings = _spellings(options)[1]
+    taken = {_folded(name) for name in meanings}
     for phrase, option in synonyms:
         phrase = _rewritten(normalize(phrase))
-        if not names.named(words(phrase)):
+        if (key := _folded(phrase)) and key not in taken:
             meanings = meanings | {phrase: option}
-            names = Names(tuple(meanings))
-    return names, meanings
+            taken.add(key)
+    return lookup(tuple(meanings)), meanings
+
+
+def _folded(phrase: str) -> str:
+    """What two phrases share if they could not be told apart when typed."""
+    return re.sub(r"(?<=\w)-(?=\w)", "", "".join(words(phrase))).casefold()

@@ -71,10 +71,12 @@ def unchain(
             raise
         except Unreadable:
             if not is_label(side, working=index > 0) or (index and _is_answer(side, earlier[0], read)):
-                raise Unreadable("What stands before “=” is not just a name. Give one answer.") from None
+                raise Unreadable(
+                    "What stands before the last value is not just a name. Give one answer."
+                ) from None
     value = read(last)
     if not all(agree(value, other) for other in values):
-        raise Unreadable("The two sides of “=” are not equal, so it is unclear which is the answer.")
+        raise Unreadable("This gives values that are not equal, so it is unclear which is the answer.")
     return value
 
 
@@ -97,7 +99,7 @@ def sides(text: str) -> list[str]:
     """The sides of the equals signs, without words such as 'about'. There is at least one."""
     *earlier, last = (_SOFTENER.sub("", side) for side in split(text, _EQUALS))
     if len(earlier) >= MAX_SIDES:
-        raise Refused(f"The answer has more than {MAX_SIDES} sides of “=”.")
+        raise Refused(f"The answer has more than {MAX_SIDES} labels and values in a chain.")
     return [*filter(None, earlier), last]
 
 

@@ -22,6 +22,11 @@ _RUN = re.compile(
     r"(?P<call>(?<![A-Za-z])(?:choose|comb|binom(?:ial)?|nCr|[cC]|mean|var|sd|sum) ?\([^()]*\))"
     r"|(?P<base>log\(\d+,\d+\))|(?<![\d.])\.?\d+(?:[.,]\d+)+",
 )
+_MAY_BE_DECIMAL = re.compile(r"\d(?:[,·⋅∙]|\{,\})\d")
+_RAISED_POINT = re.compile(r"(?<![\d.,^·⋅∙])(\d+)[·⋅∙](\d+)(?![\d·⋅∙]|[.,]\d)")
+_ZERO_RAISED = re.compile(r"(?<![\d.,])0[·⋅∙]\d+(?![\d·⋅∙]|[.,]\d)")
+_DECIMAL_COMMA = re.compile(r"(?<![\w.])(?<!\d,)(?<!log\()(\d+),(\d+)(?!\d|[.,]\d)")
+_THOUSANDS = re.compile(r"(?<![\w.])(?<!\d,)(?<!log\()[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)")
 
 
 def in_digits(text: str) -> str:
@@ -61,3 +66,17 @@ def _numeral(found: re.Match[str]) -> str:
     if re.fullmatch(r"\d+,\d+|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?", run):
         return run.replace(".", "").replace(",", ".")
     raise Unreadable(f"{run[:24]} has too many points or commas to be one number.")
+
+
+def ordinary_spellings(text: str) -> list[str]:
+    """The text under each convention that its writer may follow: `1,723` and `2·31` have two meanings."""
+    if not _MAY_BE_DECIMAL.search(text):
+        return [text]
+    text = text.replace("{,}", ",")
+    pointed = _RAISED_POINT.sub(r"\1.\2", text)
+    spellings = []
+    for each in [pointed] if _ZERO_RAISED.search(text) else [pointed, text]:  # Nobody multiplies by 0.
+        grouped = _THOUSANDS.sub(lambda found: found[0].replace(",", ""), each)
+        separates = re.search(r"[)\]],[(\[]", each)  # As in [[1,2],[3,4]].
+        spellings += [each] if separates else [each, _DECIMAL_COMMA.sub(r"\1.\2", each), grouped]
+    return list(dict.fromkeys(spellings))

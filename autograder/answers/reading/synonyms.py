@@ -7,16 +7,21 @@ from functools import lru_cache
 from autograder.answers.kind import Unreadable
 from autograder.answers.reading.labels import DOUBT, NEGATION
 from autograder.answers.reading.names import Words, words
+from autograder.answers.reading.prose import prose, terms
+from autograder.answers.reading.reasons import is_hedge, with_remark
 from autograder.answers.reading.text import normalize
 
-_DIRECTIONS = [
+_SAME_MEANING = [
     line.split(", ")
     for line in [
         "up, go up, goes up, rise, rises, increase, increases, grow, grows, higher, larger, greater",
         "down, go down, goes down, fall, falls, decrease, decreases, drop, drops, lower, smaller",
         "same, stay the same, stays the same, remains the same, unchanged, no change, does not change",
+        "first, 1st, 1",
+        "second, 2nd, 2",
     ]
 ]
+_PLAIN_WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
 _LETTER = re.compile(r"\(?([a-z])[).:] ")
 _LETTERED_THING = re.compile(
     r"\b(class|species|group|category|label|type|model|method|test|classifier|cluster|node|variable|feature"
@@ -29,18 +34,37 @@ _LETTERED_THING = re.compile(
 def implied(options: tuple[str, ...]) -> dict[str, str]:
     """Phrases that can mean only one of the options: a direction's synonyms, and "high" for "too high"."""
     meanings: dict[str, str] = {}
-    for direction in _DIRECTIONS:
-        if len(present := [option for option in options if option.casefold() in direction]) == 1:
-            meanings |= dict.fromkeys(direction, present[0])
+    for phrases in _SAME_MEANING:
+        present = [option for option in options if option.casefold() in phrases and not option.isdigit()]
+        if len(present) == 1:
+            meanings |= dict.fromkeys(phrases, present[0])
+    if sorted(option.casefold().startswith("reject") for option in options) == [False, True]:
+        other, reject = sorted(options, key=lambda option: option.casefold().startswith("reject"))
+        meanings |= {"significant": reject, "not significant": other} if "reject" in other else {}
     if any(re.search(rf"(?i){NEGATION.pattern}|\bnon?\b|\bfail", option) for option in options):
         return meanings  # Half of a negation says nothing, or the opposite.
     spelled = {option: option.casefold().split() for option in options}
     counts = Counter(word for run in spelled.values() for word in set(run))
     for option, run in spelled.items():
         own = [word for word in run if counts[word] == 1]
-        if len(own) == 1 and own[0].isalpha() and not DOUBT.search(own[0]):
-            meanings.setdefault(own[0], option)
+        # "Cross-sectional" names a cross-sectional survey, but "survey" or "regression" may be any.
+        if (len(own) == 1 or (own and own[:1] == run[:-1] and own[0][4:])) and _PLAIN_WORD.fullmatch(own[0]):
+            for form in () if DOUBT.search(own[0]) else _forms(own[0]):
+                meanings.setdefault(form, option)
+    initials = ["".join(word[0] for word in run) for run in spelled.values()]
+    for letters, option in zip(initials, options, strict=True):
+        if letters[1:] and letters.isalpha() and initials.count(letters) == 1 and not DOUBT.search(letters):
+            meanings.setdefault(letters, option)
     return meanings
+
+
+def _forms(word: str) -> list[str]:
+    """The word in British spelling too, and "overfits" also as "overfit" and "overfitting"."""
+    forms = [word, word.replace("iz", "is")]
+    if word[4:] and word.endswith("s") and not word.endswith("ss"):
+        stem = word[:-1]
+        forms += [stem, f"{stem.removesuffix('e')}ing", f"{stem}{stem[-1]}ing"]
+    return forms
 
 
 def letter_of_statement(text: str, entries: tuple[tuple[str, str], ...]) -> str | None:
@@ -49,6 +73,18 @@ def letter_of_statement(text: str, entries: tuple[tuple[str, str], ...]) -> str 
         return None
     letters = _copies(entries).get(_wording(text), set())
     return min(letters) if len(letters) == 1 else None
+
+
+def without_own_statement(text: str, entries: tuple[tuple[str, str], ...]) -> str:
+    """A letter without words of its statement after it. Words of another statement are a second answer."""
+    if not (parts := with_remark(text)) or not (said := set(terms(parts[1]))):
+        return text
+    quoted = {letter for letter, statement in entries if said <= set(terms(prose(statement)))}
+    letter = parts[0].strip("()").upper()
+    if quoted and letter in dict(entries) and letter not in quoted:
+        raise Unreadable("The letter and the words after it name different options.")
+    denies = NEGATION.search(parts[1]) and not NEGATION.search(dict(entries).get(letter, ""))
+    return letter if letter in quoted and not (denies or is_hedge(parts[1]) or len(parts[1]) < 3) else text
 
 
 def check_letters(text: str, entries: tuple[tuple[str, str], ...]) -> None:

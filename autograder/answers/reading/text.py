@@ -174,5 +174,7 @@ def inside(text: str) -> str | None:
 
 def unknown(word: str, advice: str) -> Unreadable:
     """The refusal of one word or symbol."""
+    if word == "=":  # It may have been typed as ≈ or ≤.
+        return Unreadable(f"A sign is out of place. {advice}")
     shown = "".join(c if c.isprintable() else "?" for c in word[:24])
     return Unreadable(f"“{shown}” is not understood here. {advice}")

@@ -1,0 +1,137 @@
+"""What statisticians write for a number where the question invites it: `p < .001`, `±2.074`, `3:1`."""
+
+import re
+from collections.abc import Iterator
+from typing import Self
+
+from autograder.answers import rounding
+from autograder.answers.kind import Question, Unreadable
+from autograder.answers.reading.arithmetic import DECIMAL, scalar
+from autograder.answers.reading.labels import reads
+from autograder.answers.reading.prose import prose, tables
+
+SMALL_P = 0.001
+
+_LEVELS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.025, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+_IN_EVERY_TABLE = (0.01, 0.05, 0.1)
+_P = r"(?:p(?:[ -]?val(?:ue)?)?)"
+_END = r"([^<>=]+?)"
+_BOUNDS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"(?:{_END} ?<=? ?)?{_P}? ?<=? ?{_END}",
+        rf"(?:{_P} )?(?:between {_END} and |)(?<=and ){_END}",
+        rf"{_P} (?:∈|in) ?[(\[]{_END}[,;] {_END}[)\]]",
+    )
+]
+_DESCENDING = re.compile(rf"(?:{_END} ?>=? ?)?{_P}? ?>=? ?{_END}", re.IGNORECASE)
+_P_VALUE = re.compile(r"(?i)(?<!each )\bp[ -]?value\b(?!s)")
+_TABLE_IN_WORDS = re.compile(
+    r"(?i)(?:\b[tF]|χ\S*|chi\S*|squared?|statistical|printed|distribution|values?)[ -]tables?\b"
+    r"|\btables? of (?:the )?(?:critical|[tF]\b|χ|chi|Student)|\b(?:use|using|from|with) (?:a table|tables)\b"
+)
+_TWO_SIDED = re.compile(r"(?i)two[ -](?:sided|tailed)|≠|∣\w+∣|critical values|confidence interval")
+_ONE_SIDED = re.compile(r"(?i)one[ -](?:sided|tailed)|H_?[1a] ?:[^.,]*[<>]")
+_BOTH_SIGNS = re.compile(
+    rf"(?:±|\+-) ?({DECIMAL})|\(?-([\d.]+)(?:,| and| or) \+?\2\)?|\+?([\d.]+)(?:,| and| or) -\3"
+)
+_ODDS = re.compile(
+    r"(?i)(?P<lead>.*[=:] ?|[^\d]* )?(?<![\d.])([\d.]+)(?: ?: ?| to )([\d.]+)(?: (?:on|in favou?r|(against)))?"
+)
+_ONE_IN = re.compile(r"(?<![\d.,])(\d+|[Oo]ne) (?:in|of) (\d[\d.]*)(?: chance)?$")
+
+
+class Bound(float):
+    """A p-value that is only said to lie between `low` and `high`. As a number, it is one of those values."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, number: float, low: float, high: float) -> Self:
+        bound = cls(number)
+        bound.low, bound.high = low, high
+        return bound
+
+    def holds(self, number: float) -> bool:
+        return self.low <= number <= self.high
+
+    def __str__(self) -> str:
+        low, high = map(rounding.significant, (self.low, self.high))
+        return f"p > {low}" if self.high == 1 else f"{low} < p < {high}" if self.low else f"p < {high}"
+
+
+def p_value_bound(text: str, question: Question) -> Bound | None:
+    """The bound that a normalized text gives, if it is as narrow as software or the problem's table reports."""
+    ask, setting = prose(question.ask), prose(question.text)
+    is_p_value = _P_VALUE.search(ask) or (
+        question.symbol == "p" and re.search("test|hypothes", ask + setting)
+    )
+    if not is_p_value or not (ends := _ends(text)):
+        return None
+    low, high = ends
+    if (low == 0 and high <= SMALL_P) or _is_a_tables_bracket(low, high, f"{setting}\n{ask}"):
+        return Bound.around((low + high) / 2, low, high)
+    raise Unreadable("This bound is too wide. Give the p-value itself.")
+
+
+def _ends(text: str) -> tuple[float, float] | None:
+    text = re.sub(rf"(?i)^({_P}) ?(?:[=:]|is\b) ?", r"\1 ", text)
+    text = re.sub(r"(?i)less than|below|under", "<", re.sub(r"(?i)(?:greater|more) than|above", ">", text))
+    if found := _DESCENDING.fullmatch(text):
+        low, high = found[2], found[1] or "1"
+    elif found := next(filter(None, (pattern.fullmatch(text) for pattern in _BOUNDS)), None):
+        low, high = found[1] or "0", found[2]
+    else:
+        return None
+    if not (reads(low.strip(), scalar) and reads(high.strip(), scalar)):
+        return None
+    ends = scalar(low.strip()), scalar(high.strip())
+    return ends if 0 <= ends[0] < ends[1] <= 1 else None
+
+
+def _is_a_tables_bracket(low: float, high: float, text: str) -> bool:
+    """Whether the ends are neighbouring tail areas of the table, as printed or doubled for two sides."""
+    printed = _printed_levels(text)
+    if not (printed or _TABLE_IN_WORDS.search(text)):
+        return False
+    for sides in (1, 2):
+        ends = {0, 1, *(round(sides * level, 9) for level in printed or _LEVELS)}
+        between = (round(sides * level, 9) for level in printed or _IN_EVERY_TABLE)
+        if {round(low, 9), round(high, 9)} <= ends and not any(low < level < high for level in between):
+            return True
+    return False
+
+
+def _printed_levels(text: str) -> list[float]:
+    """The tail areas that head a table of critical values, if the text has one."""
+    for table in filter(None, tables(text)):
+        for line in (*table[:2], [row[0] for row in table]):
+            found = re.findall(r"(\d*\.?\d+)(%?)", " ".join(line[1:]))
+            numbers = [float(numeral) / (100 if percent else 1) for numeral, percent in found]
+            levels = [round(min(number, 1 - number), 9) for number in numbers]
+            if len(levels) > 1 and set(levels) <= set(_LEVELS):
+                return levels
+    return []
+
+
+def both_signs(text: str, question: Question) -> str | None:
+    """The size in `±2.074`, where a two-sided critical value is asked for."""
+    ask, setting = prose(question.ask), prose(question.text)
+    sided = next((part for part in (ask, setting) if _TWO_SIDED.search(part) or _ONE_SIDED.search(part)), "")
+    if "critical" not in ask or not _TWO_SIDED.search(sided) or _ONE_SIDED.search(sided):
+        return None
+    found = _BOTH_SIGNS.fullmatch(re.sub(r"^[^\W\d][\w^* /]*= ?", "", text))
+    return next(filter(None, found.groups())) if found else None
+
+
+def as_fractions(text: str, question: Question) -> Iterator[str]:
+    """The text with a fraction for odds such as `3:1`, or for a chance such as `1 in 4`."""
+    ask = prose(question.ask)
+    if not re.search(r"(?i)odds|ratio\b", ask):
+        yield _ONE_IN.sub(lambda found: f"{found[1].lower().replace('one', '1')}/{found[2]}", text)
+    elif (found := _ODDS.fullmatch(text)) and not re.search(
+        r"(?i)log[ -]odds|probability", ask.split(". ")[-1]
+    ):
+        terms = (found[3], found[2]) if found[4] and "against" not in ask else (found[2], found[3])
+        yield (found["lead"] or "") + "/".join(terms)
