@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from autograder.answers import Choice, Kind, Selection, Unreadable, to_spec
+from autograder.answers import Choice, Kind, Question, Selection, Unreadable, to_spec
 from autograder.authoring.forms import like_result
 from autograder.authoring.problem import Given, Problem, Step
 from autograder.authoring.rule import Rule, blaming
@@ -103,16 +104,21 @@ class Variant:
             return kind
         return Choice({text: kind.show(kind.read(text)) for text in self.options[name]})
 
+    def question(self, name: str) -> Question:
+        """What the student sees of a step, whose words an answer may repeat."""
+        step = self.problem.steps[name]
+        return Question(*(fill(text, self.scope) for text in (step.ask, step.symbol, self.problem.text)))
+
     def read(self, name: str, text: str) -> Any:
         """The value of an answer; for a step turned into multiple choice, of the option that was picked."""
-        kind, ask = self.kinds[name], self.problem.steps[name].ask
+        kind, question = self.kinds[name], partial(self.question, name)
         if name not in self.options:
-            return kind.read_reply(text, lambda: fill(ask, self.scope))
+            return kind.read_reply(text, question, self.key.get(name))
         try:
             return kind.read(self.asked(name).read(text))
         except Unreadable:
             with suppress(Unreadable):  # The student may have written the value instead of its letter.
-                return kind.read(text)
+                return kind.read_reply(text, question, self.key.get(name))
             raise
 
     def right_option(self, name: str) -> str | None:

@@ -94,6 +94,9 @@ class _Options(Kind[V]):
     def _name(self, typed: str) -> str:
         return list(self.options)[self._typed.index(typed)]
 
+    def _is_option(self, phrase: tuple[str, ...]) -> bool:
+        return bool(lookup(self._typed).named(phrase))
+
     def _entry(self, name: str) -> tuple[str, str]:
         return self.entries[list(self.options).index(name)]
 
@@ -141,7 +144,8 @@ class Choice(_Options[str]):
 
     def readings(self, text: str, question: Callable[[], Question]) -> list[str]:
         text = normalize(text)
-        if self.lettered or text in self.options:  # In "model B", the letter may not be the option's.
+        # In "model B", the letter may be the model's and not the option's.
+        if self.lettered or self._is_option(words(text)):
             return [self._read(text, ())]
         asked = question()
         names = option_names(prose(f"{asked.text}\n\n{asked.ask}"), self._typed)
@@ -211,9 +215,6 @@ class Selection(_Options[Members]):
 
     def standing_alone(self, text: str, question: Question) -> list[str]:
         return [members_alone(text, "" if self.lettered else question.ask, self._typed)]
-
-    def _is_option(self, phrase: tuple[str, ...]) -> bool:
-        return bool(lookup(self._typed).named(phrase))
 
     def write(self, value: Members, *, rounded: bool = True) -> str:
         nothing = "{}" if self._is_option(("none",)) else "none"

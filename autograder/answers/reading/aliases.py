@@ -25,7 +25,9 @@ _LISTED = re.compile(
     r"\(([A-Z])\) (\w[\w <>=.-]{2,40}?)(?=(?:,|,? and|,? or) \([A-Z]\)|\.(?:\s|$))"
 )  # (A) x < 1.5
 _COUNTED = re.compile(r"(?i)\b(?:two|three|four|five) ([a-z]{3,})s\b")
-_REVERSES = re.compile(rf"{NEGATION.pattern}|\b(?:non?|without|fails?|free|lacks?|absen\w+|less|fewer|other)\b", re.IGNORECASE)
+_REVERSES = re.compile(
+    rf"{NEGATION.pattern}|\b(?:non?|without|fails?|free|lacks?|absen\w+|less|fewer|other)\b", re.IGNORECASE
+)
 _ENDS_A_NAME = {"and", "or", "otherwise", "whether", "if", "that", "tell"}
 
 

@@ -77,11 +77,15 @@ def read_option(text: str, options: tuple[str, ...], synonyms: Phrases = (), in_
             raise
     chosen = _option(answer, options, names, meanings)
     # The more a remark argues, the less a word in it is a second answer: "0 (chance of rain < 0.5)".
-    suspect = () if re.search("[<>]", remark) else in_text + (() if is_reason(remark, coded=True) else telling)
+    suspect = (
+        () if re.search("[<>]", remark) else in_text + (() if is_reason(remark, coded=True) else telling)
+    )
     if name:
         agrees = meanings[name] == chosen
     else:
-        agrees = not (is_hedge(remark) or _contradicts(remark, chosen, *_with_synonyms(options, synonyms + suspect)))
+        agrees = not (
+            is_hedge(remark) or _contradicts(remark, chosen, *_with_synonyms(options, synonyms + suspect))
+        )
     if not agrees:
         raise Unreadable("Give one option only.")
     return chosen

@@ -32,7 +32,9 @@ _PURE_NUMBER = re.compile(
 )
 _SQUARED = re.compile(r"variance|squared|squares|\b(?:MSE|RSS)\b|\^2")
 _PER_UNIT = re.compile(r"slope|coefficient")
-_OF_THE_RESPONSE = re.compile(r"(?i)predict(?!or)|residual|intercept|fitted|effect|outcome|errors?\b|\b(?:MSE|RSS)\b")
+_OF_THE_RESPONSE = re.compile(
+    r"(?i)predict(?!or)|residual|intercept|fitted|effect|outcome|errors?\b|\b(?:MSE|RSS)\b"
+)
 _MEASURED = re.compile(
     r"(?i)\b(?:mean|median|average|expected|deviation|difference|boundary|margin|interval|range|total|effect"
     r"|bias|estimate|statistic|quartile|percentile|quantile|limit|width|variance|how (?:much|long|far))"
