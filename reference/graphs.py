@@ -157,9 +157,7 @@ def moralize(edges: Edges) -> tuple[tuple[str, str], ...]:
     """
     import networkx as nx
 
-    return tuple(
-        sorted((min(edge), max(edge)) for edge in nx.moral_graph(_graph(edges, directed=True)).edges)
-    )
+    return tuple(sorted((min(edge), max(edge)) for edge in nx.moral_graph(_digraph(edges)).edges))
 
 
 def d_separated(edges: Edges, x: str, y: str, given: Collection[str] = ()) -> bool:
@@ -172,7 +170,7 @@ def d_separated(edges: Edges, x: str, y: str, given: Collection[str] = ()) -> bo
 
     _require_acyclic(edges)
     _require_distinct(x, y, given)
-    return bool(nx.is_d_separator(_graph(edges, x, y, *given, directed=True), {x}, {y}, set(given)))
+    return nx.is_d_separator(_digraph(edges, x, y, *given), {x}, {y}, set(given))
 
 
 def smallest_separator(edges: Edges, x: str, y: str, directed: bool = True) -> Nodes:
@@ -336,22 +334,26 @@ def _adjustment_criterion(edges: Edges, treatment: str, outcome: str) -> Callabl
 
     _require_acyclic(edges)
     _require_distinct(treatment, outcome, ())
-    graph = _graph(edges, treatment, outcome, directed=True)
+    graph = _digraph(edges, treatment, outcome)
     causal = nx.descendants(graph, treatment) & {outcome, *nx.ancestors(graph, outcome)}
     forbidden = _reach(edges, causal) | {treatment, outcome}
     graph.remove_edges_from((treatment, node) for node in causal)
     return lambda adjusted: (
         forbidden.isdisjoint(adjusted)
-        and nx.is_d_separator(graph, {treatment}, {outcome}, graph.nodes & set(adjusted))
+        and nx.is_d_separator(graph, {treatment}, {outcome}, set(graph).intersection(adjusted))
     )
 
 
-def _graph(edges: Edges, *nodes: str, directed: bool = False) -> "nx.Graph":
+def _graph(edges: Edges, *nodes: str) -> "nx.Graph[str]":
+    return _digraph(edges, *nodes).to_undirected(as_view=True)
+
+
+def _digraph(edges: Edges, *nodes: str) -> "nx.DiGraph[str]":
     import networkx as nx
 
-    graph = nx.DiGraph() if directed else nx.Graph()
+    graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(nodes)
-    graph.add_edges_from((a, b) for a, b in edges)
+    graph.add_edges_from((parent, child) for parent, child in edges)
     return graph
 
 

@@ -228,7 +228,7 @@ def _positive_definite(matrix: Matrix) -> "Array":
     size = common_length(matrix, *matrix)
     square = np.array(matrix, dtype=float).reshape(size, size)
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
-        symmetric = (square + square.T) / 2
+        symmetric: Array = (square + square.T) / 2
         # Row i makes what is left of variable i, at variance 1, from terms whose variances would cancel.
         whitening = np.linalg.inv(np.linalg.cholesky(symmetric))
         if (whitening**2 @ symmetric.diagonal() < 1 / _SMALLEST_PIVOT).all():
