@@ -17,6 +17,7 @@ from autograder.answers import (
     Kind,
     Matrix,
     Number,
+    Question,
     Region,
     Set,
     Unreadable,
@@ -69,7 +70,7 @@ def refusal_seconds(kind: Kind[Any], text: str) -> float:
     start = time.process_time()
     for _ in range(5):
         try:
-            kind.read(text)
+            kind.read_reply(text, Question)
         except Unreadable:
             continue
         raise SystemExit(f"{kind.name} did not refuse {text[:30]!r}")

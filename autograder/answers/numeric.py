@@ -15,7 +15,7 @@ from autograder.answers.arguments import finite
 from autograder.answers.kind import Kind, Question, Unreadable, V
 from autograder.answers.reading.numerals import ordinary_spellings
 from autograder.answers.reading.quantities import units_asked_for
-from autograder.answers.reading.text import normalize
+from autograder.answers.reading.text import check_length, normalize
 from autograder.answers.reading.units import without_units
 
 TOLERANCES: dict[str, Any] = {"decimals": None, "sigfigs": None, "atol": None, "rtol": None, "exact": False}
@@ -109,6 +109,7 @@ class Numeric(Kind[V]):
         return rounding.latex(self.numeral(number) if rounded else rounding.significant(number))
 
     def readings(self, text: str, question: Callable[[], Question]) -> list[V]:
+        check_length(text)
         if len(spellings := self._spellings(text, question)) == 1:
             return self._readings_of(spellings[0], question)
         values: list[V] = []
@@ -132,12 +133,9 @@ class Numeric(Kind[V]):
         return super().readings(spelling, question)
 
     def _units(self, question: Question) -> tuple[str, ...]:
-        """The unit that the problem's text implies, unless the author named one."""
-        return (
-            ()
-            if getattr(self, "unit", "") or getattr(self, "proportion", False)
-            else units_asked_for(question)
-        )
+        """The unit that the problem's text implies, unless the author named one or the answer can have none."""
+        settled = any(getattr(self, option, None) for option in ("unit", "proportion", "whole"))
+        return () if settled else units_asked_for(question)
 
     def standing_alone(self, text: str, question: Question) -> Iterator[str]:
         return (without_units(normalize(text), unit) for unit in self._units(question))

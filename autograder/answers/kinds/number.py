@@ -98,7 +98,7 @@ class Number(Bounded[float]):
         except Refused:
             raise
         except Unreadable:
-            if (bound := p_value_bound(normalize(text), question())) is None:
+            if (bound := p_value_bound(text, question())) is None:
                 raise
             return [bound]
 

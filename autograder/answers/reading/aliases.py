@@ -13,12 +13,10 @@ _WORD = r"[^\W\d_][\w'-]*"
 _PHRASE = rf"{_WORD}(?: {_WORD}){{0,9}}"
 _CODED = r"(?:(?i:class|group|label|category|type|model|method)|\b[Yy] ?=) ?\+?"
 _CODE = r"(?P<code>-?\d|[A-Z])(?!\w|\.\d)"
-_NAME_FIRST = re.compile(rf"\b(?P<name>{_PHRASE})\"? \((?:{_CODED})?{_CODE}\)")
+_NAME_FIRST = re.compile(rf"\b(?P<name>{_PHRASE})\"? \((?:{_CODED}|(?=[-01A-Z])){_CODE}\)")
 _CODE_FIRST = [
     re.compile(rf"{_CODED}{_CODE} \((?P<name>{_PHRASE})\)"),
-    re.compile(
-        rf"(?:{_CODED}|\| ){_CODE}(?::| if| means| for| when| stands for| is| are) \"?(?P<name>{_PHRASE})"
-    ),
+    re.compile(rf"(?:{_CODED}|\| ){_CODE}(?::| if| means| for| stands for| is| are) \"?(?P<name>{_PHRASE})"),
     re.compile(rf"{_CODED}-?\d (?:if|for) [^.=]*?\band {_CODE} (?:if|for) \"?(?P<name>{_PHRASE})"),
 ]
 _LISTED = re.compile(
@@ -26,8 +24,9 @@ _LISTED = re.compile(
 )  # (A) x < 1.5
 _COUNTED = re.compile(r"(?i)\b(?:two|three|four|five) ([a-z]{3,})s\b")
 _REVERSES = re.compile(
-    rf"{NEGATION.pattern}|\b(?:non?|without|fails?|free|lacks?|absen\w+|less|fewer|other)\b", re.IGNORECASE
+    rf"(?i){NEGATION.pattern}|\b(?:non?|without|fails?|free|lacks?|absen\w+|less|fewer|other)\b"
 )
+_LINKS = {"is", "are", "has", "have", "labelled", "called"}
 _ENDS_A_NAME = {"and", "or", "otherwise", "whether", "if", "that", "tell"}
 
 
@@ -55,8 +54,10 @@ def _short_forms(run: list[str]) -> Iterator[str]:
         if word not in FUNCTION_WORDS and not _REVERSES.search(" ".join(run[:start])):
             yield " ".join(run[start:]).casefold()
     if not _REVERSES.search(" ".join(run)):
-        for word in (word.casefold() for word in run if word[2:] and word.casefold() not in FUNCTION_WORDS):
-            yield from {word, word.removesuffix("s") if word[3:] else word}
+        # What stands before "is" belongs to every class.
+        for word in map(str.casefold, takewhile(lambda word: word not in _LINKS, reversed(run))):
+            if word[2:] and word not in FUNCTION_WORDS:
+                yield from {word, word.removesuffix("s") if word[3:] else word}
 
 
 @lru_cache(maxsize=256)

@@ -14,6 +14,7 @@ from autograder.answers.reading.numerals import plain_numerals
 DECIMAL = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 _DECIMAL = re.compile(DECIMAL)
+_SIMPLE = re.compile(rf"({DECIMAL})(?: ?(?P<percent>%)| ?/ ?(?P<divisor>{DECIMAL}))?")
 _WITH_ERROR = re.compile(rf"{DECIMAL}%?(?: \( ?{DECIMAL}%? ?\)| ?\+- ?[\d.]+%?)|(?:\+-|-\+).*")
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -52,6 +53,9 @@ def parse(text: str, variables: tuple[str, ...] = (), allowed: tuple[str, ...] =
         if _CODE.search(text):
             raise Unreadable("This looks like code. Give a number, or write a product with “*”.")
         text = _BEFORE_POWER.sub(r"\1*", _TIMES_LETTER.sub("*", text))
+        if found := _SIMPLE.fullmatch(text):  # Most are, and the parser takes several times as long.
+            divisor = found["divisor"] or (found["percent"] and "100")
+            return ("/", (literal(found[1]), literal(divisor))) if divisor else literal(found[1])
     return _parser()(tokenize(text, vocabulary(variables, allowed)))
 
 

@@ -73,7 +73,7 @@ def read_option(text: str, options: tuple[str, ...], synonyms: Phrases = (), in_
     except Unreadable:
         answer, remark = with_remark(text) or ("", "")
         name = names.named(words(remark))
-        if not (name or is_reason(remark, coded=all(len(option) == 1 for option in options))):
+        if not (name or is_reason(remark, coded=all(map(str.isdigit, options)))):
             raise
     chosen = _option(answer, options, names, meanings)
     # The more a remark argues, the less a word in it is a second answer: "0 (chance of rain < 0.5)".

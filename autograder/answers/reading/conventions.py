@@ -8,7 +8,9 @@ from autograder.answers import rounding
 from autograder.answers.kind import Question, Unreadable
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.labels import reads
+from autograder.answers.reading.numerals import in_digits
 from autograder.answers.reading.prose import prose, tables
+from autograder.answers.reading.text import normalize
 
 SMALL_P = 0.001
 
@@ -38,6 +40,7 @@ _BOTH_SIGNS = re.compile(
 _ODDS = re.compile(
     r"(?i)(?P<lead>.*[=:] ?|[^\d]* )?(?<![\d.])([\d.]+)(?: ?: ?| to )([\d.]+)(?: (?:on|in favou?r|(against)))?"
 )
+_ASKS_FOR_ODDS = re.compile(r"(?i)odds|ratio\b")
 _ONE_IN = re.compile(r"(?<![\d.,])(\d+|[Oo]ne) (?:in|of) (\d[\d.]*)(?: chance)?$")
 
 
@@ -62,12 +65,12 @@ class Bound(float):
 
 
 def p_value_bound(text: str, question: Question) -> Bound | None:
-    """The bound that a normalized text gives, if it is as narrow as software or the problem's table reports."""
+    """The bound that a text gives, if it is as narrow as software or the problem's table reports."""
     ask, setting = prose(question.ask), prose(question.text)
     is_p_value = _P_VALUE.search(ask) or (
         question.symbol == "p" and re.search("test|hypothes", ask + setting)
     )
-    if not is_p_value or not (ends := _ends(text)):
+    if not is_p_value or not (ends := _ends(normalize(text))):
         return None
     low, high = ends
     if (low == 0 and high <= SMALL_P) or _is_a_tables_bracket(low, high, f"{setting}\n{ask}"):
@@ -117,9 +120,11 @@ def _printed_levels(text: str) -> list[float]:
 
 def both_signs(text: str, question: Question) -> str | None:
     """The size in `±2.074`, where a two-sided critical value is asked for."""
+    if "critical" not in question.ask.lower():
+        return None
     ask, setting = prose(question.ask), prose(question.text)
     sided = next((part for part in (ask, setting) if _TWO_SIDED.search(part) or _ONE_SIDED.search(part)), "")
-    if "critical" not in ask or not _TWO_SIDED.search(sided) or _ONE_SIDED.search(sided):
+    if not _TWO_SIDED.search(sided) or _ONE_SIDED.search(sided):
         return None
     found = _BOTH_SIGNS.fullmatch(re.sub(r"^[^\W\d][\w^* /]*= ?", "", text))
     return next(filter(None, found.groups())) if found else None
@@ -128,8 +133,9 @@ def both_signs(text: str, question: Question) -> str | None:
 def as_fractions(text: str, question: Question) -> Iterator[str]:
     """The text with a fraction for odds such as `3:1`, or for a chance such as `1 in 4`."""
     ask = prose(question.ask)
-    if not re.search(r"(?i)odds|ratio\b", ask):
-        yield _ONE_IN.sub(lambda found: f"{found[1].lower().replace('one', '1')}/{found[2]}", text)
+    if not _ASKS_FOR_ODDS.search(ask):
+        if found := _ONE_IN.search(text):
+            yield f"{text[: found.start()]}{in_digits(found[1])}/{found[2]}"
     elif (found := _ODDS.fullmatch(text)) and not re.search(
         r"(?i)log[ -]odds|probability", ask.split(". ")[-1]
     ):

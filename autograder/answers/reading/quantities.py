@@ -17,21 +17,33 @@ _MENTION = re.compile(
     r"|(?P<sign>[$€£])(?=\d)"
     r"|(?<=\w )\((?:in )?(?P<bracketed>%|[^\W\d_]{2,}(?:(?:/| per )[^\W\d]+)?)\)"
     r"|\bin (?P<other>[^\W\d_]{2,}(?:(?:/| per )[^\W\d]+)?)(?=[,.:;)]| (?:is|are|was|were)\b)"
+    r"|\bnumbers? of (?P<counted>[a-z]{2,}s)\b|\d, [\d.]+,? and [\d.]+ (?P<after_data>[a-z]{3,}s)(?=[,.;])"
 )
-_NO_UNIT_NAME = FUNCTION_WORDS | {"order", "turn", "total", "all", "advance", "general", "full", "them"}
+_NO_UNIT_NAME = FUNCTION_WORDS | {
+    "order",
+    "turn",
+    "total",
+    "all",
+    "advance",
+    "general",
+    "full",
+    "them",
+    "person",
+}
 _CLAUSE_START = re.compile(
     r"[.?;] |\n|\||,? (?:and|on|from|against) (?![\d-])|, (?=[^\W\d]\w* (?:is|be|its))"
 )
 _VARIABLE = re.compile(r"(?<![\w'])([xyXY])(?:hat|bar)?(?:_?(\d))?(?![a-zA-Z])")
 
-_PURE_NUMBER = re.compile(
-    r"probabilit|proportion|\b(?:ratio|share|fraction|odds|factor|prior|posterior|how many|AIC|BIC)s?\b|p-value"
+_HAS_NO_PLAIN_UNIT = re.compile(
+    r"(?i:probabilit|proportion|\b(?:ratio|share|fraction|odds|factor|prior|posterior|how many|[AB]IC)s?\b)"
+    r"|p-value|risk difference|association|test error|kernel|\bK\(|\^T"
     r"|correlation|covariance|leverage|standardi[sz]ed|likelihood|densit|discriminant|critical|error rate"
     r"|Mahalanobis|\bR\^2|\bS_xy|degrees of freedom|\b(?:[tzF]|test|χ\S*|chi\S*)[ -](?:statistic|value|score)"
     r"|\| (?:[tzF]|χ\S*)$"
 )
 _SQUARED = re.compile(r"variance|squared|squares|\b(?:MSE|RSS)\b|\^2")
-_PER_UNIT = re.compile(r"slope|coefficient")
+_PER_UNIT = re.compile(r"slope|coefficient|β(?!(?:hat)?_0(?!,))")
 _OF_THE_RESPONSE = re.compile(
     r"(?i)predict(?!or)|residual|intercept|fitted|effect|outcome|errors?\b|\b(?:MSE|RSS)\b"
 )
@@ -53,11 +65,16 @@ def units_asked_for(question: Question) -> tuple[str, ...]:
     """The ways to write the unit of the answer."""
     ask = prose(question.ask)
     asked = f"{ask} | {prose(f'${question.symbol}$')}"
-    if _PURE_NUMBER.search(asked):
+    if _HAS_NO_PLAIN_UNIT.search(asked):
         return ()
     if stated := re.search(rf"\bin ({_UNIT})(?=[,.?)])", ask):
         return (stated[1],)
-    mentions = list(_mentions(prose(question.text)))
+    text = prose(question.text)
+    if re.search("(?i)logistic|logit|log-odds", text) and (
+        _PER_UNIT.search(asked) or _OF_THE_RESPONSE.search(asked)
+    ):
+        return ()
+    mentions = list(_mentions(text))
     # In "predict y at x = 9", x is not what is asked for.
     subject = _topics(re.sub(r"\b(?:at|when|given|if|for(?= \w+ =))\b[^,|]*", "", asked))
     if _PER_UNIT.search(asked):
@@ -83,7 +100,7 @@ def _mentions(text: str) -> Iterator[_Mention]:
         if "regress" in text and re.match(r"\)? on ", text[found.end() :]):
             of |= {"y"}
         position = found.end()
-        yield _Mention(usual_spelling(unit), of, not found["other"])
+        yield _Mention(usual_spelling(unit), of, found.lastgroup in {"known", "sign", "bracketed"})
 
 
 def _topics(text: str) -> frozenset[str]:

@@ -71,8 +71,7 @@ def normalize(text: str) -> str:
     """The text with one spelling for each symbol, and without what LaTeX or a console put around it."""
     if _PLAIN_NUMBER.fullmatch(text):
         return text
-    if len(text) > MAX_LENGTH:
-        raise Refused(f"The answer is longer than {MAX_LENGTH} characters.")
+    check_length(text)
     if len(text) > MAX_WORD and max(map(len, re.split(r"\W+", text))) > MAX_WORD:
         raise Refused(f"A word or number is longer than {MAX_WORD} characters.")
     if not text.isascii():
@@ -91,6 +90,11 @@ def normalize(text: str) -> str:
     text = _DTYPE.sub("", text.replace("**", "^"))
     text = _MODULE.sub("", _NUMPY_SCALAR.sub(r"\1", _CONSOLE.sub("", text)))
     return _FULL_STOP.sub("", text).rstrip() if text.endswith((".", ";", ",")) else text
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise Refused(f"The answer is longer than {MAX_LENGTH} characters.")
 
 
 def _check_size(text: str) -> None:
