@@ -35,7 +35,16 @@ def normal_cdf(x: float, mean: float = 0.0, sd: float = 1.0) -> float:
     >>> round(normal_cdf(1.96), 4)
     0.975
     """
-    return math.erfc(-z_score(x, mean, sd) / math.sqrt(2)) / 2
+    return standard_normal_cdf(z_score(x, mean, sd))
+
+
+def standard_normal_cdf(z: float) -> float:
+    """Φ(z), which a normal table gives.
+
+    >>> round(standard_normal_cdf(-1), 4)
+    0.1587
+    """
+    return math.erfc(-z / math.sqrt(2)) / 2
 
 
 def normal_tail(x: float, mean: float = 0.0, sd: float = 1.0) -> float:

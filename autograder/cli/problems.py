@@ -204,6 +204,9 @@ def _show_report(report: "Report") -> None:
         f"{report.variants}. The best constant guess earns {report.constant_guess:.0%}, and a neighbour's "
         f"answers {report.neighbour:.0%}."
     )
+    if report.crib:
+        total, followed = report.crib_earns
+        show(f"  The best crib found earns {total:.0%} of the points, {followed:.0%} by follow-through.")
     show_table(
         [
             [
@@ -216,6 +219,8 @@ def _show_report(report: "Report") -> None:
             for name, spread in report.spreads.items()
         ]
     )
+    for step, earlier, share in report.repeats:
+        show(f"  Note: {step} has the same answer as {earlier} in {share:.0%} of the variants.")
     for fault in report.faults:
         show(f"  Fault ({fault.times}×): {fault.message}")
         show(f"    Repeat it with: autograder check {report.problem} --seed {fault.seed} -n 1")

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from autograder.authoring import Frozen
 from autograder.marking.key_index import KeyIndex, Token, key_tokens, lettered_options
-from autograder.marking.marks import Mark, Verdict
 from autograder.marking.rarity import numeric_keys, rounded
+from autograder.marking.verdicts import Mark, Verdict
 
 _FREE_MISSES = 2
 _MISS_BITS = 2

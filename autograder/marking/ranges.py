@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import add, sub
 from typing import Any
 
-from autograder.answers import Kind, Number, Numeric
+from autograder.answers import Kind, Numeric
 
 Numbers = tuple[float, ...]
 
@@ -35,9 +35,6 @@ def widened(kind: Kind[Any], box: Box) -> Box:
     """The box with room for the step's own rounding."""
     if not box.low:
         return box
-    if type(kind) is Number:
-        room = kind.tolerance(box.anchor)
-        return Box(box.anchor, (box.low[0] - room,), (box.high[0] + room,))
     slack = kind.tolerances(box.anchor)
     return Box(box.anchor, tuple(map(sub, box.low, slack)), tuple(map(add, box.high, slack)))
 
@@ -68,8 +65,6 @@ def _lowest(number: float, tolerance: float) -> float:
 
 def hull(kind: Kind[Any], values: Sequence[Any]) -> Range:
     """The smallest box around the values of each shape."""
-    if type(kind) is Number and values:  # Most steps are.
-        return [Box(values[0], (min(values),), (max(values),))]
     shapes: list[tuple[Any, list[Numbers]]] = []
     for value in dict.fromkeys(values):
         for anchor, members in shapes:
@@ -102,10 +97,27 @@ def covers(kind: Kind[Any], boxes: Range, value: Any) -> bool:
         if kind.matches(value, box.anchor):
             return True
         if box.low != box.high and (aligned := kind.align(value, box.anchor)) is not None:
-            nearest = _clamped(kind.numbers(aligned), box.low, box.high)
-            if kind.matches(value, kind.with_numbers(box.anchor, nearest)):
+            inside = _clamped(kind.numbers(aligned), box.low, box.high)
+            if kind.matches(value, kind.with_numbers(box.anchor, inside)):
                 return True
     return False
+
+
+def nearest(kind: Kind[Any], boxes: Range, value: Any) -> tuple[Any, Any] | None:
+    """The value in the boxes' shape, and what is nearest to it in them, number by number."""
+    for box in boxes:
+        if (aligned := kind.align(value, box.anchor)) is not None:
+            numbers = kind.numbers(aligned)
+            options = [
+                _clamped(numbers, each.low, each.high) for each in boxes if len(each.low) == len(numbers)
+            ]
+            chosen = map(_closest, numbers, zip(*options, strict=True))
+            return aligned, kind.with_numbers(box.anchor, tuple(chosen))
+    return None
+
+
+def _closest(number: float, options: Numbers) -> float:
+    return min(options, key=lambda option: abs(option - number))
 
 
 def behind(kind: Kind[Any], written: Any, recomputed: Range) -> Box:

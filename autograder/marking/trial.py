@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product, starmap
 from typing import Any
 
-from autograder.answers import Kind, Number
+from autograder.answers import Kind
 from autograder.authoring import Rule, Scope, Step, Variant
 from autograder.marking.ranges import Box, Numbers
 
@@ -21,27 +21,9 @@ def results(
     First comes the result at the written values, then those at the endpoints, each None where a value breaks the
     rule. `answer` is what a condition is asked about.
     """
-    on_key, moves = rule is not step.condition, False
-    for place, box in enumerate(boxes):
-        on_key = on_key and box.anchor is variant.key[names[place]]
-        moves = moves or box.low != box.high
-    if not on_key:
-        trial = _Trial(variant, step, rule, names, boxes, answer)
-        first = trial.at([box.anchor for _, box in trial.moving])
-        return [first, *trial.endpoints(first)] if moves else [first]
-    try:
-        first = variant.result(step, rule)
-    except Exception:
-        first = None
-    if not moves:
-        return [first]
-    trial = _Trial(variant, step, rule, names, boxes)
-    if len(trial.names) < len(names):  # What stands only on inputs that can't move keeps the key's value.
-        needs, moving = variant.problem.needs, set(trial.names)
-        trial.between = [
-            link for link in trial.between if not moving.isdisjoint(needs(link.inputs, step.name))
-        ]
-    return [first, *trial.endpoints(first)]
+    trial = _Trial(variant, step, rule, names, boxes, answer)
+    first = trial.at([box.anchor for _, box in trial.moving])
+    return [first, *trial.endpoints(first)] if trial.moving else [first]
 
 
 class _Trial:
@@ -132,8 +114,6 @@ class _Trial:
 
 
 def _corners(kind: Kind[Any], box: Box) -> Sequence[Any]:
-    if type(kind) is Number:  # Most steps are.
-        return box.low + box.high
     return [kind.with_numbers(box.anchor, corner) for corner in product(*map(set, _edges(box)))]
 
 

@@ -5,23 +5,25 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 from autograder import parallel
-from autograder.authoring import Problem, ProblemError, Variant, blaming, fill, load
+from autograder.authoring import Frozen, Problem, Variant, blaming, fill, load
 from autograder.drawing import draw, mistaken_values
 from autograder.errors import AutograderError
-from autograder.marking import mark
 from autograder.problem_checks import honesty, promises
-from autograder.problem_checks.report import Fault, Report, Spread
+from autograder.problem_checks.cribs import Class
+from autograder.problem_checks.report import Fault, Repeat, Report, Spread
 from autograder.rendering import Cover, Document, Mode, Question, Renderer
 
 # Every variant gets every kind of check, at one of its steps. These get them at all steps, and in PDF.
 THOROUGH_FIRST, THOROUGH_EVERY = 2, 200
-_ENOUGH_TO_MISS = 100
+_ENOUGH_TO_MISS = _CLASS_SIZE = 100
+_ENOUGH_TO_REPEAT, _NEARLY_ALWAYS = 20, 0.9
 _NOT_PROSE = re.compile(r"<(math|code|pre|style|svg)\b.*?</\1>", re.DOTALL)
 _COMMAND = re.compile(r"\\[a-zA-Z]{2,}")
 _renderer = cache(Renderer)
@@ -37,14 +39,19 @@ class _Trial:
     keys: dict[str, str] = field(default_factory=dict)
     numbers: dict[str, float] = field(default_factory=dict)
     mistakes: set[str] = field(default_factory=set)
-    copied: Fraction | None = None
+    answers: dict[str, str] = field(default_factory=dict)
+    four_digit_fault: str = ""
+    frozen: Frozen | None = None
 
 
 def check(
     problem: Problem, n: int = 100, seed: int = 0, progress: parallel.Progress = parallel.no_progress
 ) -> Report:
     """Try the variants of the seeds from `seed` on. In a test: `assert not check(problem).faults`."""
-    jobs = [(seed + index, index < THOROUGH_FIRST or index % THOROUGH_EVERY == 0) for index in range(n)]
+    jobs = [
+        (seed + index, index < THOROUGH_FIRST or index % THOROUGH_EVERY == 0, index < _CLASS_SIZE)
+        for index in range(n)
+    ]
     trials = [_try(problem, *job) for job in jobs[:THOROUGH_FIRST]]
     # A problem that can't be drawn would fail slowly, n times over.
     if any(trial.keys for trial in trials):
@@ -56,19 +63,21 @@ def check(
     return _summary(problem, trials)
 
 
-def _try_file(job: tuple[Path, int, bool]) -> _Trial:
+def _try_file(job: tuple[Path, int, bool, bool]) -> _Trial:
     return _try(load(job[0]), *job[1:])
 
 
-def _try(problem: Problem, seed: int, thorough: bool) -> _Trial:
+def _try(problem: Problem, seed: int, thorough: bool, in_class: bool) -> _Trial:
     trial = _Trial(seed)
     try:
         with blaming(problem.path, f"{problem.id} fails"):
             problem.validate()
             variant = draw(problem, seed)
-            _describe(variant, trial, with_neighbour=thorough or seed % 10 == 0)
+            _describe(variant, trial, in_class)
             for fault in _faults(variant, seed, thorough):
                 trial.faults.append(fault)
+            losses = promises.four_digits_are_enough(variant, Random(seed), rounding=seed % 3 / 2)
+            trial.four_digit_fault = next(losses, "")
     except AutograderError as error:
         trial.faults.append(str(error))
     return trial
@@ -90,9 +99,6 @@ def _faults(variant: Variant, seed: int, thorough: bool) -> Iterator[str]:
         for mistake in step.mistakes:
             _renderer().html_setter.inline(fill(mistake.feedback, variant.scope))
         yield from promises.mistakes_are_named(variant, step)
-    if thorough or seed % 10 == 3:
-        for constant in "0", "1", "0.5":
-            yield from promises.constants_do_not_follow(variant, constant)
     _render(variant, thorough)
 
 
@@ -109,22 +115,21 @@ def _render(variant: Variant, thorough: bool) -> None:
             _renderer().render(Document(mode, cover, questions), format)
 
 
-def _describe(variant: Variant, trial: _Trial, with_neighbour: bool) -> None:
+def _describe(variant: Variant, trial: _Trial, in_class: bool) -> None:
     problem = variant.problem
     trial.given = json.dumps(variant.given, sort_keys=True)
     trial.keys = {name: variant.printed_key(name) for name in variant.key}
     trial.numbers = {name: key for name, key in variant.key.items() if isinstance(key, float)}
     for step in problem.steps.values():
         trial.mistakes |= {mistake.rule.name for mistake, _ in mistaken_values(variant, step)}
-    if with_neighbour:
-        try:
-            neighbour = draw(problem, trial.seed + 1)
-        except ProblemError:
-            return  # Its own trial reports that.
-        marks = mark(variant, {name: neighbour.printed_key(name) for name in neighbour.key})
-        trial.copied = sum(
-            (marks[name].credit * step.points for name, step in problem.steps.items()), Fraction()
-        )
+    trial.answers = {name: _answer(variant, name) for name in variant.key}
+    trial.frozen = variant.freeze() if in_class else None
+
+
+def _answer(variant: Variant, name: str) -> str:
+    """An option's letter changes from sheet to sheet, so its name stands for it."""
+    kind, key = variant.kinds[name], variant.key[name]
+    return kind.write(key) if kind.numbers(key) else json.dumps(kind.dump(key))
 
 
 def _summary(problem: Problem, trials: list[_Trial]) -> Report:
@@ -135,6 +140,10 @@ def _summary(problem: Problem, trials: list[_Trial]) -> Report:
             first = faults.get(sort, Fault(message, trial.seed, 0))
             faults[sort] = first._replace(times=first.times + 1)
     drawn = [trial for trial in trials if trial.keys]
+    # One student in a hundred may lose, and one alone says little unless that seed was asked for.
+    losers = [trial for trial in trials if trial.four_digit_fault]
+    if len(losers) > max(len(trials) // 100, len(trials) > 1):
+        faults["four digits"] = Fault(losers[0].four_digit_fault, losers[0].seed, len(losers))
     if len(drawn) >= _ENOUGH_TO_MISS:
         applied = set().union(*(trial.mistakes for trial in drawn))
         for step in problem.steps.values():
@@ -142,7 +151,8 @@ def _summary(problem: Problem, trials: list[_Trial]) -> Report:
                 faults[name] = Fault(f"{step.name}: the mistake {name} never applies", drawn[0].seed, 1)
     spreads = {name: _spread(name, drawn) for name in problem.steps} if drawn else {}
     total = sum(step.points for step in problem.steps.values()) or 1
-    copied = [trial.copied for trial in drawn if trial.copied is not None]
+    students = Class([Variant.thaw(problem, trial.frozen) for trial in drawn if trial.frozen])
+    crib, crib_earns = students.best_crib()
     return Report(
         problem.id,
         variants=len(trials),
@@ -151,9 +161,22 @@ def _summary(problem: Problem, trials: list[_Trial]) -> Report:
         constant_guess=float(
             sum(s.share * problem.steps[name].points for name, s in spreads.items()) / total
         ),
-        neighbour=float(sum(copied) / len(copied) / total) if copied else 0.0,
+        neighbour=students.neighbours_answers().total,
         faults=list(faults.values()),
+        crib=crib,
+        crib_earns=crib_earns,
+        four_digit_losses=len(losers) / len(trials),
+        repeats=list(_repeats(drawn)) if len(drawn) >= _ENOUGH_TO_REPEAT else [],
     )
+
+
+def _repeats(trials: list[_Trial]) -> Iterator[Repeat]:
+    """Two answers that never vary are alike by chance, as in a quiz of fixed questions."""
+    varying = [name for name in trials[0].answers if len({trial.answers[name] for trial in trials}) > 1]
+    for earlier, name in combinations(varying, 2):
+        share = fmean(trial.answers[name] == trial.answers[earlier] for trial in trials)
+        if share >= _NEARLY_ALWAYS:
+            yield Repeat(name, earlier, share)
 
 
 def _spread(name: str, trials: list[_Trial]) -> Spread:

@@ -5,7 +5,9 @@ from random import Random
 
 from autograder.authoring import Scope, Step, Variant
 from autograder.drawing import mistaken_values
-from autograder.marking import CREDITED, Verdict, is_constant, mark
+from autograder.marking import CREDITED, Trail, Verdict, mark
+from autograder.marking.intermediates import ENOUGH_DIGITS
+from autograder.marking.judge import NEAR_ZERO
 from autograder.problem_checks.students import slip, work_through
 
 # A printed table's value may differ from the exact one. A route that is further off is a wrong formula.
@@ -48,6 +50,17 @@ def rounding_costs_nothing(variant: Variant, random: Random, rounding: float) ->
             yield f"{name}: a student who only rounds writes {texts[name]!r} and is marked {marks[name].verdict}"
 
 
+def four_digits_are_enough(variant: Variant, random: Random, rounding: float) -> Iterator[str]:
+    texts = work_through(variant, random, rounding=rounding, digits=ENOUGH_DIGITS).texts
+    marks = mark(variant, texts)
+    for name in texts:
+        if marks[name].verdict is not Verdict.CORRECT:
+            yield (
+                f"{name}: a student who keeps four digits on the way writes {texts[name]!r} for "
+                f"{variant.printed_key(name)!r}, and loses points. Ask for fewer digits, or draw other numbers"
+            )
+
+
 def near_miss_fails(variant: Variant, step: Step, random: Random) -> Iterator[str]:
     kind, key = variant.kinds[step.name], variant.key[step.name]
     numbers, tolerances = list(kind.numbers(key)), kind.tolerances(key)
@@ -59,7 +72,9 @@ def near_miss_fails(variant: Variant, step: Step, random: Random) -> Iterator[st
     if any(kind.matches(near, kind.value(route(variant.scope))) for route in step.routes):
         return
     answers = _in_full(variant, step) | {step.name: kind.write(near, rounded=False)}
-    if mark(variant, answers)[step.name].verdict in CREDITED:
+    # Four digits on the way may explain that much, but the rounding of exact answers must not.
+    credited = mark(variant, answers)[step.name].verdict in CREDITED
+    if credited and Trail(variant, variant.key).leads_to(step, step.routes, near):
         yield f"{step.name}: {answers[step.name]!r} is three tolerances off, yet earns credit"
 
 
@@ -71,11 +86,9 @@ def slip_costs_one_step(variant: Variant, step: Step, random: Random) -> Iterato
     if others and random.random() < 0.5:
         skipped = others.pop(random.randrange(len(others)))
         del work.texts[skipped], work.values[skipped]
-    if is_constant(variant, work.texts, work.values):
-        return
     marks = mark(variant, work.texts)
     for name in others:
-        if marks[name].verdict not in CREDITED:
+        if marks[name].verdict not in CREDITED and marks[name].reason != NEAR_ZERO:
             yield f"{name}: loses credit after one slip in {step.name}, on the sheet {work.texts}"
 
 
@@ -86,15 +99,6 @@ def mistakes_are_named(variant: Variant, step: Step) -> Iterator[str]:
         result = mark(variant, _in_full(variant, step) | {step.name: text})[step.name]
         if result.mistake != mistake.rule.name:
             yield f"{step.name}: the mistake {mistake.rule.name} gives {text!r}, marked {result.verdict} instead"
-
-
-def constants_do_not_follow(variant: Variant, constant: str) -> Iterator[str]:
-    lettered = variant.lettered()
-    for name, result in mark(
-        variant, {name: constant for name in variant.key if name not in lettered}
-    ).items():
-        if result.verdict is Verdict.FOLLOW_THROUGH:
-            yield f"{name}: a sheet with {constant} in every box earns follow-through credit"
 
 
 def _in_full(variant: Variant, step: Step) -> dict[str, str]:

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import copysign
 from random import Random
+from types import CodeType
 from typing import Any
 
-from autograder.authoring import Scope, Variant
+from autograder.authoring import Rule, Scope, Step, Variant
 from autograder.drawing import could_pass, honest_trail
+from autograder.marking.intermediates import NotByHand, half_digit, noted, work_out
 
 
 @dataclass
@@ -24,23 +27,27 @@ def work_through(
     rounding: float,
     slips: Mapping[str, Any] | None = None,
     in_full: bool = False,
+    digits: int | None = None,
 ) -> Work:
     """Solve each step, by any of its routes, from the student's own earlier values.
 
     `rounding` is the chance of going on with the written value, not the calculator's. `slips` are values
-    that the student gets in place of the right ones. A step that a slip breaks is left blank.
+    that the student gets in place of the right ones. A step that a slip breaks is left blank. With `digits`,
+    each quotient, log, exponential and root on the way is rounded to so many.
     """
     slips = slips or {}
     work, carried = Work(), dict(variant.given)
     for name, step in variant.problem.steps.items():
         kind = variant.kinds[name]
-        route = random.choice(step.routes)
+        route = random.choice(_unrounded_routes(step) if digits else step.routes)
         if kind.needs_person or any(
             need not in carried for need in variant.problem.needs(route.inputs, name)
         ):
             continue
         try:
             value = slips[name] if name in slips else kind.value(route(Scope(variant, carried)))
+            if digits and name not in slips:
+                value = _by_hand(variant, step, route, carried, digits, value)
             text = kind.write(value, rounded=not in_full)
             work.values[name], work.texts[name] = kind.read(text), text
         except Exception:
@@ -49,6 +56,41 @@ def work_through(
             raise
         carried[name] = work.values[name] if random.random() < rounding else value
     return work
+
+
+def _unrounded_routes(step: Step) -> list[Rule]:
+    """A route that calls `round` stands for a student who keeps other digits."""
+
+    def rounds(code: CodeType) -> bool:
+        inner = (each for each in code.co_consts if isinstance(each, CodeType))
+        return "round" in code.co_names or any(map(rounds, inner))
+
+    return [step.rule, *(route for route in step.other_routes if not rounds(route.function.__code__))]
+
+
+def _by_hand(
+    variant: Variant, step: Step, route: Rule, carried: Mapping[str, Any], digits: int, exact: Any
+) -> Any:
+    """The step's value from rounded values. It is `exact` where that is asked for, or the work takes software."""
+    kind, in_calculator = variant.kinds[step.name], dict[float, float]()
+    if kind.numbers(exact) and not any(kind.tolerances(exact)):
+        return exact
+
+    def note(number: float) -> float:
+        short = noted(number, digits)
+        in_calculator.setdefault(abs(short), abs(number))
+        return short
+
+    try:
+        value = work_out(variant, step, route, carried, note)
+    except (NotByHand, ValueError):  # A solver may refuse probabilities that no longer add up to 1.
+        return exact
+    # The answer itself is read off the calculator if its box asks for more digits than were noted.
+    numbers = []
+    for number, tolerance in zip(kind.numbers(value), kind.tolerances(value), strict=True):
+        is_too_short = number and half_digit(number, digits) >= tolerance
+        numbers.append(copysign(in_calculator.get(abs(number), number), number) if is_too_short else number)
+    return kind.with_numbers(value, numbers)
 
 
 def slip(variant: Variant, name: str, random: Random) -> Any:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from autograder.answers import rounding
-from autograder.marking.marks import CREDITED, WRONG
+from autograder.marking.verdicts import CREDITED, WRONG
 from autograder.reporting import measures
 from autograder.reporting.items import Item, Response
 from autograder.reporting.scripts import Reading, outcome

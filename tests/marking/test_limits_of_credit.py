@@ -2,13 +2,11 @@
 
 from fractions import Fraction
 from math import log, sqrt
-from random import Random
 
 import pytest
 
 from autograder import Choice, Number, Problem, Vector, mark
 from autograder.authoring import Variant
-from autograder.drawing import offer_choices
 
 EXACT, TENTHS = Number(exact=True), Number(decimals=1)
 YES_NO, SKY = Choice(["yes", "no"]), Choice({"red sky": "It is red.", "grey sky": "It is grey."})
@@ -64,34 +62,29 @@ def test_one_huge_entry_stops_a_vector_of_counts(key, expected):
 
 
 @pytest.mark.parametrize(
-    ("answers", "expected"),
+    ("a", "twice", "expected"),
     [
-        ({"a": "0", "twice": "0"}, "incorrect"),
-        ({"a": "0.0", "twice": "0"}, "incorrect"),
-        ({"a": "0", "pick": "B", "twice": "0"}, "incorrect"),
-        ({"a": "0", "other": "7", "twice": "0"}, "follow-through"),
+        ("0", "0", "incorrect"),
+        ("0.00001", "0.00002", "incorrect"),
+        ("0.001", "0.002", "incorrect"),
+        ("0.04", "0.08", "follow-through"),
     ],
 )
-def test_one_number_in_every_box_is_not_followed_however_it_is_spelled(answers, expected):
-    problem = doubling(other=(EXACT, lambda: 7), pick=(SKY, lambda: "red sky"))
-    assert verdict(problem, **answers) == expected
+def test_zero_from_zero_is_no_evidence_of_method_and_is_told_so(a, twice, expected):
+    problem = problem_of(a=(Number(), lambda: 4), other=(EXACT, lambda: 7), twice=(Number(), lambda a: 2 * a))
+    result = last_mark(problem, a=a, other="7", twice=twice)
+    assert result.verdict == expected
+    assert ("near 0" in result.reason) == (expected == "incorrect")
 
 
-def test_a_picked_option_does_not_hide_a_constant_sheet():
-    variant = Variant(doubling(other=(EXACT, lambda: 70)), {})
-    offer_choices(variant, "other", 4, Random(0))
-    for zero in "0", "0.0":
-        assert mark(variant, {"a": zero, "other": "A", "twice": "0"})["twice"].verdict == "incorrect"
+def test_a_zero_that_comes_from_ordinary_numbers_is_followed():
+    problem = problem_of(a=(EXACT, lambda: 4), gap=(EXACT, lambda a: a - 3))
+    assert verdict(problem, a="3", gap="0") == "follow-through"
 
 
-def test_one_word_in_every_box_is_not_followed():
+def test_a_decision_is_followed_from_a_decision():
     problem = problem_of(a=(YES_NO, lambda: "yes"), pick=(SKY, lambda: "red sky"), same=(YES_NO, lambda a: a))
-    assert verdict(problem, a="no", pick="A", same="no") == "incorrect"
-
-
-def test_one_number_alone_is_no_constant_sheet():
-    problem = problem_of(a=(EXACT, lambda: 4), big=(SKY, lambda a: "grey sky" if a > 5 else "red sky"))
-    assert verdict(problem, a="6", big="B") == "follow-through"
+    assert verdict(problem, a="no", pick="A", same="no") == "follow-through"
 
 
 @pytest.mark.parametrize(
@@ -100,7 +93,7 @@ def test_one_number_alone_is_no_constant_sheet():
         ("4", "6", "50", "correct"),
         ("1", "6", "9", "follow-through"),
         ("1", "6", "5", "incorrect"),
-        ("1", "2", "9", "incorrect"),
+        ("1", "2", "9", "follow-through"),
     ],
 )
 def test_a_condition_is_followed_like_any_other_step(a, b, above, expected):

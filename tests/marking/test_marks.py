@@ -90,17 +90,32 @@ def test_three_tolerances_off_is_not_credited(name, off):
     assert lost(exact | {name: repr(CRABS.key[name] + off)}) == [name]
 
 
-@pytest.mark.parametrize("constant", ["0", "1", "0.5"])
-def test_a_constant_sheet_earns_nothing(constant):
-    assert sum(result.credit for result in mark(CRABS, dict.fromkeys(STEPS, constant)).values()) <= Fraction(
-        1, 2
-    )
-    assert "follow-through" not in verdicts(dict.fromkeys(STEPS, constant)).values()
+@pytest.mark.parametrize("step", [0, 0.00001])
+def test_a_sheet_of_numbers_near_zero_earns_nothing(step):
+    answers = {name: f"{place * step:.5f}" for place, name in enumerate(STEPS, 1)}
+    assert lost(answers) == STEPS
 
 
-def test_no_follow_through_where_wrong_answers_outnumber_right_ones_by_two():
-    answers = sheet(mean_a=2.6, mean_b=3.9)
-    assert verdicts(answers)["variance"] == "incorrect"
+@given(
+    st.dictionaries(
+        st.sampled_from(["prior_a", "prior_b", "mean_a", "mean_b", "variance", "boundary"]),
+        st.floats(1.05, 1.15) | st.floats(0.85, 0.95),
+    ),
+    st.sets(st.sampled_from(STEPS)),
+)
+def test_any_number_of_slips_cost_their_own_steps_only(factors, rounded):
+    answers = sheet(rounded, **{name: CRABS.key[name] * factor for name, factor in factors.items()})
+    assert set(lost(answers)) <= factors.keys()
+
+
+def test_two_wrong_means_are_carried_into_the_variance_and_named_as_its_source():
+    marks = mark(CRABS, sheet(mean_a=2.6, mean_b=3.9))
+    assert (marks["variance"].verdict, marks["variance"].follows) == ("follow-through", ("mean_a", "mean_b"))
+
+
+def test_follow_through_names_the_slip_and_not_the_steps_between():
+    marks = mark(CRABS, sheet(variance=1.2) | {"delta_a": ""})
+    assert (marks["variance"].follows, marks["region_a"].follows) == ((), ("variance",))
 
 
 def test_a_carried_value_that_divides_by_zero_breaks_nothing():

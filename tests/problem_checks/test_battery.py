@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from autograder import Number, Problem, check, draw, require
-from autograder.marking import marks, ranges
+from autograder.marking import ranges
 
 
 def build(
@@ -128,6 +128,33 @@ def test_a_marker_that_widens_the_band_is_caught(monkeypatch):
     assert "three tolerances off" in faults(build())
 
 
-def test_a_marker_that_follows_constants_is_caught(monkeypatch):
-    monkeypatch.setattr(marks, "is_constant", lambda *_: False)
-    assert "in every box earns follow-through" in faults(build())
+def test_a_step_that_four_digits_cannot_reach_is_caught():
+    def wavy(x):
+        return 50 * np.sin(x / 7 * 20_000)
+
+    report = check(build(second=wavy), 20)
+    assert "keeps four digits" in " ".join(fault.message for fault in report.faults)
+    assert report.four_digit_losses > 0.3
+
+
+def test_the_best_crib_is_found_and_its_follow_through_reported():
+    """One wrong answer is too little for the fit to doubt, and the second step follows from it."""
+    report = check(build(), 48)
+    assert float(report.crib["scaled"]) == pytest.approx(50 * float(report.crib["third"]), abs=0.3)
+    assert report.crib_earns == pytest.approx((0.5, 0.5), abs=0.1)
+
+
+def test_a_crib_earns_no_follow_through_where_the_fit_doubts_it():
+    problem = build(second=lambda x: x * 1.7)
+    rules = {"more": lambda x: x * 2.9, "total": lambda third, scaled, more: third + scaled + more}
+    for name, rule in rules.items():
+        rule.__name__ = name
+        problem.step(Number(decimals=2), ask="")(rule)
+    assert check(problem, 48).crib_earns.by_follow_through == 0
+
+
+def test_a_step_that_nearly_always_repeats_another_is_reported():
+    report = check(build(second=lambda third: min(third, 42.5)), 30)
+    assert [repeat[:2] for repeat in report.repeats] == [("scaled", "third")]
+    assert not report.faults
+    assert not check(build(second=lambda third: min(third, 25)), 30).repeats

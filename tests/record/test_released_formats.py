@@ -17,12 +17,15 @@ def test_a_stored_course_gives_its_grades_as_recorded_and_when_marked_again(fold
     def columns(name, *wanted):
         return [[row[column] for column in wanted] for row in folder.rows(name)]
 
-    for command in "results", "grade":
-        folder.run(command, "quiz.toml")
+    # A graph that is partly right now earns a share, but only once the instructor accepts that.
+    for command, status in ("results", 0), ("grade", 1), ("results", 0):
+        folder.run(command, "quiz.toml", status=status)
         for name, wanted in [
             ("grades.csv", ["student", "points", "max_points", "status"]),
             ("marks.csv", ["student", "item", "answer", "verdict", "points"]),
         ]:
             assert columns(f"private/quiz/{name}", *wanted) == columns(f"expected-{name}", *wanted)
+    assert "moves 1 recorded mark" in folder.run("grade", "quiz.toml", status=1).output
+    folder.run("grade", "quiz.toml", "--accept-changes")
     assert "Shown in the working" in folder.run("history", "quiz.toml", "102").stdout
     folder.run("feedback", "quiz.toml", "--format", "html")

@@ -13,6 +13,7 @@ from autograder import answers, figures
 from autograder.authoring.documents.outline import Cell
 from autograder.authoring.problem import Reject, require
 from autograder.authoring.rule import LineError
+from autograder.authoring.sources import compiled
 from autograder.errors import suggest
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -179,7 +180,7 @@ class Namespace:
         return LineError(line, f"{name} is not defined. {fix}")
 
     def _compile(self, statement: ast.stmt) -> CodeType:
-        return compile(ast.Module([statement], []), str(self.path), "exec", dont_inherit=True)
+        return compiled(ast.Module([statement], []), str(self.path))
 
 
 def _definition(name: str, inputs: Iterable[str], body: list[ast.stmt]) -> ast.stmt:

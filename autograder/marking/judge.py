@@ -1,0 +1,221 @@
+"""Finds the best explanation of an answer that differs from the key."""
+
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from autograder.answers import Choice, Kind
+from autograder.authoring import Mistake, Rule, Step, Variant, fill
+from autograder.marking import mistakes
+from autograder.marking.intermediates import ENOUGH_DIGITS, noted
+from autograder.marking.ranges import Range, nearest, point
+from autograder.marking.trail import Trail
+from autograder.marking.verdicts import WRONG, Mark, Verdict
+from autograder.marking.work import Work
+from autograder.markup import escape
+
+NONE, HALF, FULL = Fraction(0), Fraction(1, 2), Fraction(1)
+
+_RIGHT_BY_ROUNDING = Mark(
+    Verdict.CORRECT, FULL, "It differs from the key only by rounding or by a valid route."
+)
+_FOLLOWS = "Your method is right; the value differs because of an earlier answer."
+_REPEATED = "You made this mistake in an earlier part, and it costs points only there."
+_THREE_DIGITS = "This is close, as if you had kept three digits on the way. Keep at least four."
+NEAR_ZERO = "It is near 0 because an earlier answer is. Most methods would give that, so it earns no credit."
+_IMPOSSIBLE = "It does not match the key, and it can't follow from an earlier answer that is impossible."
+_UNREAD = "It does not match the key, and an earlier answer that it may follow from could not be read."
+_UNEXPLAINED = "It matches neither the key nor your own work."
+
+
+def is_picked(variant: Variant, step: Step) -> bool:
+    """Whether the answer is one option of several."""
+    return step.name in variant.options or isinstance(variant.kinds[step.name], Choice)
+
+
+class _Share(NamedTuple):
+    """What a partly right answer earns, and the value that its entries are compared with."""
+
+    credit: Fraction
+    target: Any
+    follows: tuple[str, ...] = ()
+
+
+class Judge:
+    def __init__(self, work: Work, step: Step, value: Any, follow_through: Fraction) -> None:
+        self.work, self.step, self.value, self.follow_through = work, step, value, follow_through
+        self.variant = work.variant
+        self.kind, self.key = self.variant.kinds[step.name], self.variant.key[step.name]
+        self.is_picked = is_picked(self.variant, step)
+
+    def mark(self) -> Mark:
+        """Named mistakes are tried before four digits are, so that the extra room never credits one."""
+        right, own, step = self.work.right, self.work.own, self.step
+        if right.exact.meets_condition(step, self.value):
+            return Mark(Verdict.CORRECT, FULL)
+        if right.exact.leads_to(step, step.routes, self.value):
+            return _RIGHT_BY_ROUNDING
+        follows = self._follows(own.exact, step.routes) or self._follows_condition()
+        if not follows and (mistake := self._mistake(right.exact, own.exact)):
+            return mistake
+        if self.is_picked:  # An option is not worked out to so many digits.
+            return self._carried(follows) if follows else self._unexplained()
+        if right.four_digits.leads_to(step, step.routes, self.value):
+            return _RIGHT_BY_ROUNDING
+        if follows := follows or self._follows(own.four_digits, step.routes):
+            return self._carried(follows)
+        return self._mistake(right.four_digits, own.four_digits) or self._near_miss() or self._unexplained()
+
+    def _carried(self, follows: tuple[str, ...]) -> Mark:
+        return Mark(Verdict.FOLLOW_THROUGH, self.follow_through, _FOLLOWS, follows=follows)
+
+    def _follows(self, trail: Trail, rules: list[Rule]) -> tuple[str, ...]:
+        """The earlier slips from which one of the rules leads to the answer, if there are any."""
+        for rule in filter(self._may_follow, rules):
+            if trail.leads_to(self.step, [rule], self.value):
+                return self.work.slips_behind(self.step, rule)
+        return ()
+
+    def _follows_condition(self) -> tuple[str, ...]:
+        rule = self.step.condition
+        if rule and self._may_follow(rule) and self.work.own.exact.meets_condition(self.step, self.value):
+            return self.work.slips_behind(self.step, rule)
+        return ()
+
+    def _may_follow(self, rule: Rule) -> bool:
+        return bool(self.work.errors_before(self.step, rule)) and not self._is_zero_from_zero(rule)
+
+    def _is_zero_from_zero(self, rule: Rule) -> bool:
+        """Most formulas take 0 to 0, so an answer that does is no evidence of the method."""
+        numbers, tolerances = self.kind.numbers(self.value), self.kind.tolerances(self.value)
+        return (
+            all(abs(number) <= 10 * tolerance for number, tolerance in zip(numbers, tolerances, strict=True))
+            and self._is_near_zero(self.step.name)
+            and any(map(self._is_near_zero, self.work.errors_before(self.step, rule)))
+        )
+
+    def _is_near_zero(self, name: str) -> bool:
+        """Whether an answer rounds to 0, or is under a twentieth of its key."""
+        kind, value = self.variant.kinds[name], self.work.values[name]
+        small = max(map(abs, kind.numbers(self.variant.key[name])), default=0) / 20
+        entries = list(zip(kind.numbers(value), kind.tolerances(value), strict=True))
+        return bool(entries) and all(abs(number) <= max(tolerance, small) for number, tolerance in entries)
+
+    def _mistake(self, right: Trail, own: Trail) -> Mark | None:
+        for mistake in self.step.mistakes:
+            if right.leads_to(self.step, [mistake.rule], self.value):
+                return self._named(mistake, mistake.credit, ())
+            if follows := self._follows(own, [mistake.rule]):
+                return self._named(mistake, mistake.credit * self.follow_through, follows)
+        return None
+
+    def _named(self, mistake: Mistake, credit: Fraction, follows: tuple[str, ...]) -> Mark:
+        feedback = fill(mistake.feedback, self.variant.scope)
+        mark = Mark(
+            Verdict.MISTAKE,
+            max(credit, self._share.credit),
+            feedback,
+            mistake.rule.name,
+            follows=follows or self._share.follows,
+            reason_holds_key=mistakes.holds_key(self.variant, self.step, mistake.feedback, feedback),
+        )
+        if self.is_picked:  # A guess picks a mistake's option too.
+            return mark
+        identities = mistakes.identities(self.step, mistake)
+        first = next(filter(None, map(self.work.charged.get, identities)), self.step.name)
+        self.work.charged |= dict.fromkeys(identities, first)
+        if first == self.step.name or mark.credit > self.follow_through:
+            return mark
+        return mark._replace(
+            verdict=Verdict.FOLLOW_THROUGH,
+            credit=self.follow_through,
+            reason=f"{feedback} {_REPEATED}",
+            follows=tuple(name for name in self.work.marks if name in {first, *follows}),
+        )
+
+    def _near_miss(self) -> Mark | None:
+        step, credit, follows = self.step, HALF, tuple[str, ...]()
+        if not self._is_cut_short() and not self.work.right.three_digits.leads_to(
+            step, step.routes, self.value
+        ):
+            credit *= self.follow_through
+            if not (follows := self._follows(self.work.own.three_digits, step.routes)):
+                return None
+        reason = escape(self._slip()) or _THREE_DIGITS
+        return Mark(Verdict.MISTAKE, max(credit, self._share.credit), reason, follows=follows)
+
+    def _is_cut_short(self) -> bool:
+        """Whether the answer is the key itself, to three or four digits where more were asked for."""
+        numbers = self.kind.numbers(self.key)
+        return any(self.kind.tolerances(self.key)) and any(
+            self.kind.matches(
+                self.value, self.kind.with_numbers(self.key, [noted(n, digits) for n in numbers])
+            )
+            for digits in (ENOUGH_DIGITS - 1, ENOUGH_DIGITS)
+        )
+
+    def _unexplained(self) -> Mark:
+        """Say what can still be told: a general slip, the wrong entries, or why nothing was followed."""
+        credit, target, follows = self._share
+        if credit and self.kind.matches(self.value, target):
+            return self._carried(follows)._replace(credit=credit) if follows else _RIGHT_BY_ROUNDING
+        entries = "" if self.is_picked or self.step.condition else self.kind.wrong_entries(self.value, target)
+        slip = self._slip()
+        if slip or entries:
+            verdict = Verdict.MISTAKE if slip else Verdict.INCORRECT
+            return Mark(verdict, credit, escape(f"{slip} {entries}".strip()), follows=follows)
+        if isinstance(self.kind, Choice) and (why := self.kind.explain(self.value)):
+            return Mark(Verdict.INCORRECT, reason=fill(why, self.variant.scope), reason_holds_key=True)
+        return Mark(
+            Verdict.INCORRECT,
+            credit,
+            "Partly right." if credit else self._why_not_followed(),
+            follows=follows,
+        )
+
+    def _slip(self) -> str:
+        """A slip that needs no author to name it, on the key or on the student's own values."""
+        rule = self.step.rule
+        own = self.work.own.exact.recomputed(self.step, rule) if self._may_follow(rule) else []
+        slips = (self.kind.slip(self.value, target) for target in (self.key, *(box.anchor for box in own)))
+        return next(filter(None, slips), "")
+
+    def _why_not_followed(self) -> str:
+        work, step = self.work, self.step
+        withheld = [rule for rule in step.routes if self._is_zero_from_zero(rule)]
+        if work.own.exact.leads_to(step, withheld, self.value):
+            return NEAR_ZERO
+        ancestors = set().union(*(self.variant.problem.ancestors(step, rule) for rule in step.routes))
+        uncarried = {work.marks[name].verdict for name in ancestors - work.astray}
+        if not uncarried.isdisjoint(WRONG):
+            return _IMPOSSIBLE
+        return _UNREAD if Verdict.UNREADABLE in uncarried else _UNEXPLAINED
+
+    @cached_property
+    def _share(self) -> _Share:
+        """Each entry may be right by the key, or follow from the student's own work."""
+        step, work = self.step, self.work
+        if self.is_picked or step.condition or type(self.kind).credit is Kind.credit:
+            return _Share(NONE, self.key)
+        boxes = [point(self.kind, self.key)]
+        for rule in step.routes:
+            boxes += work.right.four_digits.range_for_entries(step, rule, self.value)
+        by_key = best = self._best_share(boxes)
+        for rule in filter(self._may_follow, step.routes):
+            own = self._best_share(boxes + work.own.four_digits.range_for_entries(step, rule, self.value))
+            credit = by_key.credit + (own.credit - by_key.credit) * self.follow_through
+            if own.credit > by_key.credit and credit >= best.credit:
+                best = _Share(credit, own.target, work.slips_behind(step, rule))
+        return best
+
+    def _best_share(self, boxes: Range) -> _Share:
+        pairs = [nearest(self.kind, each, self.value) for each in (boxes, *([box] for box in boxes))]
+        targets = [pair[1] for pair in pairs if pair] + [box.anchor for box in boxes]
+        shares = (
+            _Share(
+                FULL if self.kind.matches(self.value, target) else self.kind.credit(self.value, target),
+                target,
+            )
+            for target in targets
+        )
+        return max(shares, key=lambda share: share.credit)
