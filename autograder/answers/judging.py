@@ -29,7 +29,7 @@ class Judgement:
 
 def plain(kind: Kind[V], value: V) -> str:
     """A value as it was read, as plain text without float noise."""
-    numbers = () if isinstance(value, Expression | Bound) else kind.numbers(value)  # These keep their form.
+    numbers = () if isinstance(value, (Expression, Bound)) else kind.numbers(value)  # These keep their form.
     tidy = tuple(float(rounding.significant(number, 14)) for number in numbers)
     return kind.write(value if tidy == numbers else kind.with_numbers(value, tidy), rounded=False)
 

@@ -63,7 +63,8 @@ class Number(Bounded[float]):
         text = normalize(text)
         if _DECIMAL.fullmatch(text):
             return scalar(text)
-        text = _ALSO_AS_PERCENTAGE.sub(r"\2 = \1", text)
+        if text.endswith("%)"):
+            text = _ALSO_AS_PERCENTAGE.sub(r"\2 = \1", text)
         number = unchain(text, self._side, self.close, _CONSTANT_AS_NAME.fullmatch)
         if self.plain and not _is_evaluated(self._bare(sides(text)[-1])):
             raise Unreadable("Work the answer out, and give it as a plain number.")
@@ -108,7 +109,8 @@ class Number(Bounded[float]):
     def standing_alone(self, text: str, question: Question) -> Iterator[str]:
         text = normalize(text)
         counted = f". How many {self.unit}?" if self.whole and len(self.unit.split()) == 2 else ""
-        yield without_counted_noun(text, question.ask + counted)
+        if question.ask or counted:
+            yield without_counted_noun(text, question.ask + counted)
         yield from super().standing_alone(text, question)
         yield from () if self.whole else as_fractions(text, question)
         if size := both_signs(text, question):

@@ -52,10 +52,12 @@ def parse(text: str, variables: tuple[str, ...] = (), allowed: tuple[str, ...] =
             raise Unreadable("This gives two values. Give one, or write a product with “*”.")
         if _CODE.search(text):
             raise Unreadable("This looks like code. Give a number, or write a product with “*”.")
-        text = _BEFORE_POWER.sub(r"\1*", _TIMES_LETTER.sub("*", text))
         if found := _SIMPLE.fullmatch(text):  # Most are, and the parser takes several times as long.
             divisor = found["divisor"] or (found["percent"] and "100")
             return ("/", (literal(found[1]), literal(divisor))) if divisor else literal(found[1])
+        text = _TIMES_LETTER.sub("*", text)
+        if "^" in text:
+            text = _BEFORE_POWER.sub(r"\1*", text)
     return _parser()(tokenize(text, vocabulary(variables, allowed)))
 
 

@@ -57,6 +57,7 @@ _CONSOLE = re.compile(r"^(?:> [\w.$]+\n)?(?:#+>? *)?\[1\] +(?=[^\s\[*/^])|^Out\[
 _NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|int|str_)\d*\(([^()]*)\)")
 _DTYPE = re.compile(r",\s*dtype ?= ?[\w'<.]+(?=\))")
 _MODULE = re.compile(r"\b(?:np|numpy|math)\.(?=[A-Za-z])")
+_FROM_A_CONSOLE = re.compile(r"\]|dtype|[pyh]\.")
 _QUOTED = re.compile(r"""(["']|\*\*)([^"'*]+)\1|'([^']+)""")  # A spreadsheet marks text with one apostrophe.
 _FULL_STOP = re.compile(r"(?:(?<=\d)\.\.\.|(?<!\.)[.;,])$")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{0,15}\.?[0-9]{1,20}")
@@ -84,11 +85,12 @@ def normalize(text: str) -> str:
     if "{" in text:
         text = _BRACED_SUBSCRIPT.sub(_subscript, text).replace("{,}", ",")
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("+/-", "±")
-    text = re.sub("  +", " ", text).strip()
+    text = (re.sub("  +", " ", text) if "  " in text else text).strip()
     if quoted := _QUOTED.fullmatch(text):
         text = quoted[2] or quoted[3]
-    text = _DTYPE.sub("", text.replace("**", "^"))
-    text = _MODULE.sub("", _NUMPY_SCALAR.sub(r"\1", _CONSOLE.sub("", text)))
+    text = text.replace("**", "^")
+    if _FROM_A_CONSOLE.search(text):
+        text = _MODULE.sub("", _NUMPY_SCALAR.sub(r"\1", _CONSOLE.sub("", _DTYPE.sub("", text))))
     return _FULL_STOP.sub("", text).rstrip() if text.endswith((".", ";", ",")) else text
 
 
