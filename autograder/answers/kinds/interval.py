@@ -11,6 +11,7 @@ from autograder.answers.numeric import Bounded
 from autograder.answers.reading.arithmetic import scalar
 from autograder.answers.reading.arrays import read_rows
 from autograder.answers.reading.conventions import both_signs
+from autograder.answers.reading.entries import labelled
 from autograder.answers.reading.functions import apply
 from autograder.answers.reading.labels import is_label, unchain
 from autograder.answers.reading.text import inside, normalize, outline, split
@@ -22,6 +23,9 @@ _TO = re.compile(r"\bto\b")
 _MEMBER = re.compile(r"∈|\bin\b")
 _COMPARISON = re.compile("[<>]=?")
 _WORDS = re.compile(r"^(?:from|between|(?:\d\d ?% )?(?:CI|confidence interval)) ", re.IGNORECASE)
+_END_NAME = re.compile(
+    r"(?i)(?:(?P<lower>lower|low|left|lwr|l[lb]?)|(?P<upper>upper|high|right|upr|u[lb]?))(?: end| bound| limit)?"
+)
 _R_HEADING = re.compile(
     r"^(?:[\d.]+ % [\d.]+ % ?\n ?(?:\(Intercept\)|[A-Za-z]\S*)?|\d+ percent confidence interval:)"
 )
@@ -49,6 +53,11 @@ class Interval(Bounded[Ends]):
         yield from super().standing_alone(text, question)
         if size := both_signs(normalize(text), question):
             yield f"-{size}, {size}"
+        entries = labelled(normalize(text))
+        ends = {_end_named(label): value for label, value in entries}
+        if ends.keys() == {"lower", "upper"} and len(entries) == 2:
+            yield (both := f"{ends['lower']} to {ends['upper']}")
+            yield from super().standing_alone(both, question)
 
     def write(self, value: Ends, *, rounded: bool = True) -> str:
         return f"[{self.numeral(value[0], rounded)}, {self.numeral(value[1], rounded)}]"
@@ -71,6 +80,11 @@ class Interval(Bounded[Ends]):
 
     def align(self, value: Ends, key: Ends) -> Ends:
         return value
+
+
+def _end_named(label: str) -> str | None:
+    found = _END_NAME.fullmatch(label)
+    return found.lastgroup if found else None
 
 
 def _ordered_ends(text: str) -> Ends:

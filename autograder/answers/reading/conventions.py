@@ -32,15 +32,17 @@ _TABLE_IN_WORDS = re.compile(
     r"(?i)(?:\b[tF]|χ\S*|chi\S*|squared?|statistical|printed|distribution|values?)[ -]tables?\b"
     r"|\btables? of (?:the )?(?:critical|[tF]\b|χ|chi|Student)|\b(?:use|using|from|with) (?:a table|tables)\b"
 )
-_TWO_SIDED = re.compile(r"(?i)two[ -](?:sided|tailed)|≠|∣\w+∣|critical values|confidence interval")
+_TWO_SIDED = re.compile(
+    r"(?i)two[ -](?:sided|tailed)|≠|∣\w+∣|\bdiffer(?:s|ent) from|critical values|confidence interval"
+)
 _ONE_SIDED = re.compile(r"(?i)one[ -](?:sided|tailed)|H_?[1a] ?:[^.,]*[<>]")
 _BOTH_SIGNS = re.compile(
     rf"(?:±|\+-) ?({DECIMAL})|\(?-([\d.]+)(?:,| and| or) \+?\2\)?|\+?([\d.]+)(?:,| and| or) -\3"
 )
 _ODDS = re.compile(
-    r"(?i)(?P<lead>.*[=:] ?|[^\d]* )?(?<![\d.])([\d.]+)(?: ?: ?| to )([\d.]+)(?: (?:on|in favou?r|(against)))?"
+    r"(?i)(?P<lead>.*[=:] ?|[^\d]* )?(?<![\d.])([\d.]+)(?: ?: ?|[ -]to[ -])([\d.]+)(?: (?:on|in favou?r|(against)))?"
 )
-_ASKS_FOR_ODDS = re.compile(r"(?i)odds|ratio\b")
+_QUANTITY = re.compile(r"log[ -]odds|probability|chance|(odds|\bratio\b)")
 _ONE_IN = re.compile(r"(?<![\d.,])(\d+|[Oo]ne) (?:in|of) (\d[\d.]*)(?: chance)?$")
 
 
@@ -67,9 +69,8 @@ class Bound(float):
 def p_value_bound(text: str, question: Question) -> Bound | None:
     """The bound that a text gives, if it is as narrow as software or the problem's table reports."""
     ask, setting = prose(question.ask), prose(question.text)
-    is_p_value = _P_VALUE.search(ask) or (
-        question.symbol == "p" and re.search("test|hypothes", ask + setting)
-    )
+    names_p = question.symbol == "p" or re.search(r"(?i)(?:find|give|is) p[.?]", ask)
+    is_p_value = _P_VALUE.search(ask) or (names_p and re.search("(?i)hypothes|H_0|p-value", ask + setting))
     if not is_p_value or not (ends := _ends(normalize(text))):
         return None
     low, high = ends
@@ -133,11 +134,17 @@ def both_signs(text: str, question: Question) -> str | None:
 def as_fractions(text: str, question: Question) -> Iterator[str]:
     """The text with a fraction for odds such as `3:1`, or for a chance such as `1 in 4`."""
     ask = prose(question.ask)
-    if not _ASKS_FOR_ODDS.search(ask):
+    if not _asks_for_odds(ask):
         if found := _ONE_IN.search(text):
             yield f"{text[: found.start()]}{in_digits(found[1])}/{found[2]}"
-    elif (found := _ODDS.fullmatch(text)) and not re.search(
-        r"(?i)log[ -]odds|probability", ask.split(". ")[-1]
-    ):
+    elif found := _ODDS.fullmatch(text):
         terms = (found[3], found[2]) if found[4] and "against" not in ask else (found[2], found[3])
         yield (found["lead"] or "") + "/".join(terms)
+
+
+def _asks_for_odds(ask: str) -> bool:
+    """Goes by the last sentence that names odds or a probability, since earlier ones give the data."""
+    for sentence in reversed(ask.lower().split(". ")):
+        if found := re.search(r"\b(?:to|into|as) (odds)", sentence) or _QUANTITY.search(sentence):
+            return bool(found[1])
+    return False

@@ -43,9 +43,14 @@ def tables(text: str) -> list[list[list[str]]]:
     return [[[cell.strip() for cell in row.strip()[1:-1].split("|")] for row in table] for table in rows]
 
 
+def _one_word(text: str) -> str:
+    """Joins what names one thing, so that "non-smoker" is no smoker and "SD" is the standard deviation."""
+    return re.sub(r"(?i)\b(s)tandard ([de])(?:eviation|rror)s?\b|\b(non)-", r"\1\2\3", text)
+
+
 def terms(text: str) -> Words:
     """The words and numerals that carry meaning, in the singular. Only a single letter keeps its case."""
-    spelled = (word for term in _TERM.findall(_ACCENT.sub(" ", text)) for word in words(term))
+    spelled = (word for term in _TERM.findall(_one_word(_ACCENT.sub(" ", text))) for word in words(term))
     folded = (word.casefold() if word[1:] else word for word in spelled)
     return tuple(
         word.removesuffix("s") if word[3:] else word for word in folded if word not in FUNCTION_WORDS

@@ -97,6 +97,8 @@ def _forms(unit: str) -> set[str]:
             *["{} squared", "square {}", "squared {}"] * (power == "2"),
         ]
         return {shape.replace("#", power).format(base) for shape in shapes for base in bases}
+    if found := re.fullmatch(r"(thousand|[mb]illion)s? (?:of )?(.+)", unit):
+        return {f"{found[1]}{link}{form}" for link in (" ", "s of ") for form in _forms(found[2])}
     forms = {unit, unit.removesuffix("s") if len(unit) > 3 else unit}
     forms |= {form for line in _SPELLINGS if forms & set(line.split()) for form in line.split()}
     return forms | ({"°", "degree"} if unit.startswith(("°", "degree")) else set())
