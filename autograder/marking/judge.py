@@ -42,7 +42,8 @@ class _Share(NamedTuple):
 
 
 class Judge:
-    def __init__(self, work: Work, step: Step, value: Any, follow_through: Fraction) -> None:
+    def __init__(self, work: Work, step: Step, value: Any, follow_through: Fraction, typed: str) -> None:
+        self.typed = typed
         self.work, self.step, self.value, self.follow_through = work, step, value, follow_through
         self.variant = work.variant
         self.kind, self.key = self.variant.kinds[step.name], self.variant.key[step.name]
@@ -177,7 +178,10 @@ class Judge:
         """A slip that needs no author to name it, on the key or on the student's own values."""
         rule = self.step.rule
         own = self.work.own.exact.recomputed(self.step, rule) if self._may_follow(rule) else []
-        slips = (self.kind.slip(self.value, target) for target in (self.key, *(box.anchor for box in own)))
+        slips = (
+            self.kind.slip(self.value, target, self.typed)
+            for target in (self.key, *(box.anchor for box in own))
+        )
         return next(filter(None, slips), "")
 
     def _why_not_followed(self) -> str:

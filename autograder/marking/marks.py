@@ -27,7 +27,7 @@ def mark(
     values, unread = _read(variant, answers)
     work = Work(variant, values)
     for name, step in variant.problem.steps.items():
-        work.record(name, unread.get(name) or _mark(work, step, values[name], options))
+        work.record(name, unread.get(name) or _mark(work, step, values[name], answers[name], options))
     return work.marks
 
 
@@ -47,13 +47,13 @@ def _read(variant: Variant, answers: Mapping[str, str]) -> tuple[dict[str, Any],
     return values, marks
 
 
-def _mark(work: Work, step: Step, value: Any, options: MarkingOptions) -> Mark:
+def _mark(work: Work, step: Step, value: Any, typed: str, options: MarkingOptions) -> Mark:
     """A fault that only this answer meets goes to a person, and does not stop the class."""
     variant = work.variant
     try:
         if variant.kinds[step.name].matches(value, variant.key[step.name]):
             return Mark(Verdict.CORRECT, Fraction(1), value=value)
-        found = Judge(work, step, value, options.follow_through).mark()
+        found = Judge(work, step, value, options.follow_through, typed).mark()
     except Exception as error:
         # Students see the reason, and the error's own text may hold a key.
         cause = type(error).__name__

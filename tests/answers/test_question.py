@@ -164,6 +164,19 @@ def test_the_bank_declares_nothing_for_it(problem, seed, step, form):
     assert mark(variant, {step: text})[step].verdict == "correct"
 
 
+def test_a_bound_is_marked_and_carried_on_like_a_number():
+    variant = draw(Bank()["slope-test"], 1)  # t is 1.95 on 16 degrees of freedom, and the level is 0.1.
+    marks = mark(variant, {"t": "1.5", "p_value": "0.1 < p < 0.2", "significant": "no"})
+    assert [marks[step].verdict for step in ("p_value", "significant")] == ["follow-through"] * 2
+    assert mark(variant, {"p_value": "p < .001"})["p_value"].credit == 0
+
+
+def test_marking_counts_the_zeros_that_were_typed():
+    variant = draw(Bank()["slope-test"], 1)  # The critical value is 1.746.
+    reasons = [mark(variant, {"critical": typed})["critical"].reason for typed in ("1.7", "1.700")]
+    assert ["Too few" in reason for reason in reasons] == [True, False]
+
+
 def test_a_bound_is_shown_as_typed_and_never_as_the_key():
     bound = pickle.loads(pickle.dumps(P.read_reply("p < .001", lambda: FIND_P, 0.00043217654321987654)))
     assert (plain(P, bound), P.show(bound, rounded=False)) == ("p < 0.001", "$p < 0.001$")
