@@ -109,12 +109,11 @@ def spread(variant: Variant, step: Step, rule: Rule, inputs: Inputs, digits: int
     for index, (number, tolerance) in enumerate(pairs):
         limit, total = furthest(number, tolerance), 0.0
         for size, slopes, _ in rounded:
-            error = half_digit(size, digits)
             # The answer itself is no value on the way: its box says how many digits it needs.
-            is_answer = _size(number) == size and error >= tolerance
+            is_answer = _size(number) == size
             # A jump, as where the nudge breaks a tie, is no effect of rounding.
             is_jump = slopes[index] * size / 10**ENOUGH_DIGITS > 10 * limit
-            total += 0 if is_answer or is_jump else slopes[index] * error
+            total += 0 if is_answer or is_jump else slopes[index] * half_digit(size, digits)
         spreads.append(min(total, limit) if tolerance else 0.0)
     return tuple(spreads)
 

@@ -20,16 +20,17 @@ from autograder.authoring.bank import BANK
 
 Function = Callable[..., Any]
 
-# What a student gets in one go from a calculator or a table, however a library or a solver works it out. These
-# are told by name, so that math.log and np.log are alike.
-_NOTED = frozenset({
+# What a student gets in one go from a calculator or a table, however it is worked out inside. These functions are
+# told by name, so that math.log and np.log are alike.
+_NOTED_FROM_LIBRARIES = frozenset({
     "truediv", "divide", "true_divide", "reciprocal", "mean", "fmean", "average", "var", "variance", "cov",
-    "inv", "inverse", "solve", "determinant", "log_determinant",
-    "log", "log2", "log10", "log1p", "logit", "exp", "exp2", "expm1", "expit", "tanh", "pow", "power",
-    "sqrt", "cbrt", "hypot", "dist", "norm", "std", "stdev", "corrcoef", "corr",
-    "pdf", "pmf", "cdf", "sf", "ppf", "isf", "inv_cdf", "erf", "erfc", "standard_normal_cdf",
+    "inv", "solve", "log", "log2", "log10", "log1p", "logit", "exp", "exp2", "expm1", "expit", "tanh",
+    "pow", "power", "sqrt", "cbrt", "hypot", "dist", "norm", "std", "stdev", "corrcoef", "corr",
+    "pdf", "pmf", "cdf", "sf", "ppf", "isf", "inv_cdf", "erf", "erfc",
 })  # fmt: skip
-_SOLVERS = "autograder.reference"
+_NOTED_FROM_SOLVERS = frozenset(
+    {"mean", "inverse", "solve", "determinant", "log_determinant", "standard_normal_cdf"}
+)
 _NOTE, _CALLEE = "__note__", "__callee__"
 _note_in_use: ContextVar[Function] = ContextVar("note")
 
@@ -55,7 +56,8 @@ def _callee(function: Any) -> Any:
     if isinstance(function, type):
         return _map if function is map else function
     name = getattr(function, "__name__", None)
-    if name not in _NOTED or _is_authors(function):
+    noted = _NOTED_FROM_SOLVERS if _is_solver(function) else _NOTED_FROM_LIBRARIES
+    if name not in noted or _is_authors(function):
         return rewritten(function)
     if name == "solve":
         return _solve_by_inverse
@@ -89,7 +91,7 @@ def rewritten(function: Any) -> Any:
 def _rewritten_function(function: FunctionType) -> FunctionType:
     """A library's function stays as it is, and so does one that was made by rewritten code."""
     original = function.__code__
-    if not (_is_authors(function) or _module(function).startswith(_SOLVERS)) or _CALLEE in original.co_names:
+    if not (_is_authors(function) or _is_solver(function)) or _CALLEE in original.co_names:
         return function
     if not (code := _rewritten_code(original, original.co_filename)):
         return function
@@ -110,8 +112,12 @@ def _is_authors(function: Any) -> bool:
     return not (is_installed or _module(function).startswith("autograder."))
 
 
+def _is_solver(function: Any) -> bool:
+    return _module(function).startswith("autograder.reference")
+
+
 def _module(function: Any) -> str:
-    return function.__module__ or ""
+    return getattr(function, "__module__", None) or ""
 
 
 @cache

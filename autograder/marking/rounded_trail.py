@@ -1,13 +1,15 @@
 """Ranges for a student who also rounds the values that are not asked for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
+from math import inf
 from operator import add, sub
 from typing import Any
 
-from autograder.answers import rounding
+from autograder.answers import Kind, rounding
 from autograder.authoring import Rule, Step
-from autograder.marking.intermediates import ENOUGH_DIGITS, Inputs, furthest, noted, spread
-from autograder.marking.ranges import Box, Range, covers, nearest
+from autograder.marking.intermediates import ENOUGH_DIGITS, Inputs, furthest, half_digit, noted, spread
+from autograder.marking.ranges import Box, Numbers, Range, covers, nearest
 from autograder.marking.trail import Trail
 
 # Where in its box an input is put. Its ends and its middle are round numbers, whose quotients need no rounding.
@@ -31,21 +33,23 @@ class RoundedTrail(Trail):
         return (self if self._is_near(step, rule, value, any) else self.exact).recomputed(step, rule)
 
     def handed_on(self, name: str) -> Range:
+        """An answer that has more digits may be used with fewer."""
         boxes = self.exact.handed_on(name) if self._is_written_finely(name) else super().handed_on(name)
         digits = self.digits if name in self.carried else ENOUGH_DIGITS
-        return [_with_noted(box, digits) for box in boxes]
+        return [_with_noted(box, digits, repeat(inf)) for box in boxes]
 
     def range_over(self, inputs: Callable[[str], Range], step: Step, rule: Rule) -> Range:
         boxes = super().range_over(inputs, step, rule)
         if not any(box.low for box in boxes) or (earlier := self._typical_inputs(step, rule)) is None:
             return boxes
         room = spread(self.variant, step, rule, earlier, self.digits)
-        return [
-            Box(box.anchor, tuple(map(sub, box.low, room)), tuple(map(add, box.high, room)))
-            if len(box.low) == len(room)
-            else box
-            for box in boxes
-        ]
+        kind = self.variant.kinds[step.name]
+        return [self._widened(kind, box, room) if len(box.low) == len(room) else box for box in boxes]
+
+    def _widened(self, kind: Kind[Any], box: Box, room: Numbers) -> Box:
+        """The result may be noted too, where that is finer than its box: 0.12349 is then 0.1235, and so 0.124."""
+        wide = Box(box.anchor, tuple(map(sub, box.low, room)), tuple(map(add, box.high, room)))
+        return _with_noted(wide, self.digits, kind.tolerances(box.anchor))
 
     def _is_near(self, step: Step, rule: Rule, value: Any, of_entries: Callable[[list[bool]], bool]) -> bool:
         """Whether the value just misses the exact range. Most wrong answers don't, and so cost no more work."""
@@ -87,7 +91,11 @@ class RoundedTrail(Trail):
         return any(10.0 ** rounding.last_place(rounding.full(number)) < room / 10 for number, room in entries)
 
 
-def _with_noted(box: Box, digits: int) -> Box:
-    """An answer that has more digits than these may be used with fewer."""
-    low = tuple([min(number, noted(number, digits)) for number in box.low])
-    return Box(box.anchor, low, tuple([max(number, noted(number, digits)) for number in box.high]))
+def _with_noted(box: Box, digits: int, tolerances: Iterable[float]) -> Box:
+    """The box with what its ends are noted as, for those numbers whose tolerance is coarser than that."""
+
+    def end(number: float, tolerance: float) -> float:
+        return noted(number, digits) if number and 2 * half_digit(number, digits) < tolerance else number
+
+    low, high = (map(end, numbers, tolerances) for numbers in (box.low, box.high))
+    return Box(box.anchor, tuple(map(min, box.low, low)), tuple(map(max, box.high, high)))
