@@ -57,10 +57,13 @@
 
 // A lettered part, with its points in the right margin.
 #let part(letter, score, body) = block(breakable: false, width: 100%, above: 1.1em, inset: (left: 1.9em, right: 2.6em), {
-  place(dx: -1.9em, "(" + letter + ")")
+  place(dx: if letter.len() > 1 { -2.3em } else { -1.9em }, "(" + letter + ")")
   place(right, dx: 2.6em, text(9pt, "[" + score + "]"))
   body
 })
+
+// A question that several parts share.
+#let shared(body) = block(breakable: false, width: 100%, above: 1.1em, inset: (left: 1.9em, right: 2.6em), body)
 
 #let tick(ticked, multiple) = box(
   width: 0.85em, height: 0.85em, baseline: 0.1em, stroke: 0.6pt,

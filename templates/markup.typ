@@ -92,9 +92,31 @@
   hide(equation(alt: "space", body))
 })
 
+// A picture, as wide as is `wanted` or else as it is, but within its column and the page.
+#let pictured(svg, alt, wanted, inline) = {
+  let picture = image.with(bytes(svg), format: "svg", alt: alt)
+  let fitting = layout(room => {
+    let (width, height) = measure(picture())
+    picture(width: min(if wanted == none { width } else { wanted }, room.width, 17cm * (width / height)))
+  })
+  if inline { box(fitting) } else { align(center, fitting) }
+}
+
+// A link to a data file. A PDF may hold each name only once.
+#let attached(label, name, data) = {
+  label + [ (the file #raw(name), which is attached to this PDF)]
+  context if query(selector(<attached>).before(here())).all(earlier => earlier.value != name) {
+    pdf.attach(name, bytes(data), mime-type: "text/csv", description: label)
+  }
+  [#metadata(name)<attached>]
+}
+
+// Where an answer box stands in a text. The sheet's template draws it.
+#let cell-box(..part) = [#metadata(part.pos())<cell-box>]
+
 // Typst reuses what it set for the last student only if the source has the same shape. A string is one
 // token whatever it holds, so texts and lists arrive as strings.
 #let evaluated(source) = eval(source, scope: (
   booktabs: booktabs, fitted: fitted, tinted: tinted, textbf: textbf, textit: textit, stacked: stacked,
-  boxed: boxed, ruled: ruled, unseen: unseen,
+  boxed: boxed, ruled: ruled, unseen: unseen, pictured: pictured, attached: attached, cell-box: cell-box,
 ))

@@ -19,6 +19,24 @@
   none, text(8pt, fill: faint, hint),
 )
 
+#show <cell-box>: note => {
+  let (item, kind, letter, score, hint) = note.value
+  box(baseline: 6mm, grid(
+    columns: 2, column-gutter: 0.3em, row-gutter: 0.3em, align: right + horizon,
+    "(" + letter + ")", answer-frame(item, kind, 2.4cm, 10mm),
+    grid.cell(colspan: 2, text(8pt, fill: faint, hint + " [" + score + "]")),
+  ))
+}
+
+#let sketch(item, letter, score, question, axes) = part(letter, score, {
+  let (width, height) = (axes.width * 1pt, axes.height * 1pt)
+  working-area + question
+  align(center, box(width: width, height: height, {
+    place(noted("box", item: item, value: "written", width: width, height: height))
+    picture(axes)
+  }))
+})
+
 #let ask(item, kind, letter, score, question, symbol, hint, options, lettered, multiple, wide, lines, room) = {
   let space = v(room * 1.8em)
   part(letter, score, working-area + if lettered {
@@ -50,6 +68,13 @@
 {% block question %}
 #statement({{ question.number }}, working-area + {{ question.title }}, points({{ question.points }}), {{ question.text }}, {{ question.long }}, {{ question.figures }}, {{ question.data }})
 {% for p in question.parts %}
+{% if p.shared %}
+#shared(working-area + {{ p.shared.text }} + v({{ p.shared.room }} * 1.8em))
+{% endif %}
+{% if p.axes %}
+#sketch({{ p.item }}, {{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.axes }})
+{% elif not p.in_shared %}
 #ask({{ p.item }}, {{ p.kind }}, {{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.symbol }}, {{ p.hint }}, {{ p.options }}, {{ p.lettered }}, {{ p.multiple }}, {{ p.wide }}, {{ p.lines }}, {{ p.room }})
+{% endif %}
 {% endfor %}
 {% endblock %}

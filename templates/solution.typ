@@ -12,7 +12,7 @@
       option.label + if option.why != none { linebreak() + emph(option.why) },
     )).flatten())
   }
-  illustrated(work + align(right, rect(stroke: 0.5pt, inset: 0.55em, result)), figures)
+  illustrated(work + if result != none { align(right, rect(stroke: 0.5pt, inset: 0.55em, result)) }, figures)
 })
 {% block summary %}{% endblock %}
 {% endblock %}
@@ -20,6 +20,9 @@
 {% block question %}
 #statement({{ question.number }}, {{ question.title }}{% if cover.show_ids %} + h(0.6em) + text(9pt, weight: "regular", raw({{ question.id }})){% endif %}, {% block score scoped %}points({{ question.points }}){% endblock %}, {{ question.text }}, {{ question.long }}, {{ question.figures }}, {{ question.data }})
 {% for p in question.parts %}
+{% if p.shared %}
+#shared({{ p.shared.text }})
+{% endif %}
 #solve({{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.options }}, {{ p.lettered }}, {{ p.multiple }}, {{ p.work }}, {{ p.result }}, {{ p.figures }}, {% block mark scoped %}none{% endblock %})
 {% endfor %}
 {% endblock %}

@@ -29,6 +29,7 @@ def listed(result: Any, what: str) -> list[Any]:
     """The items of any collection but a string or a mapping."""
     if type(result) in (list, tuple):
         return list(result)
+    result = result.to_numpy() if hasattr(result, "to_numpy") else result
     items = result.tolist() if hasattr(result, "tolist") else result
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise ValueError(f"Expected a list of {what}, not {result!r}.")

@@ -10,6 +10,7 @@ from types import ModuleType
 
 import autograder.problems
 import autograder.reference
+from autograder.authoring.beside import files_beside
 from autograder.authoring.documents import read_document
 from autograder.authoring.problem import Problem
 from autograder.authoring.rule import ProblemError, blaming
@@ -50,15 +51,23 @@ class Bank:
     def is_ours(self, id: str) -> bool:
         return id in _bank_files()
 
+    def path_of(self, id: str) -> Path:
+        """The problem's file, whether or not it loads."""
+        path = None if self.is_own(id) else self._broken_file(id)
+        return path or self[id].path or Path()
+
+    def _broken_file(self, id: str) -> Path | None:
+        for path in self.broken:
+            named = path.suffix == ".py" and f'"{id}"'.encode() in path.read_bytes().replace(b"'", b'"')
+            if named or path.stem.replace("_", "-") == id:
+                return path
+        return None
+
     def _find(self, id: str) -> Problem:
         if own := self._own_problems().get(id):
             return own
-        for path, error in self.broken.items():
-            # The bank's problem must not stand in for an edited copy that fails to load.
-            if path.stem.replace("_", "-") == id or f'"{id}"'.encode() in path.read_bytes().replace(
-                b"'", b'"'
-            ):
-                raise error
+        if path := self._broken_file(id):  # The bank's problem must not stand in for an edited copy.
+            raise self.broken[path]
         if bank_file := _bank_files().get(id):
             return load(bank_file, BANK)
         known = [problem.id for problem in self.all()]
@@ -87,13 +96,15 @@ class Bank:
 def load(path: Path, root: Path | None = None) -> Problem:
     """The problem that a file defines. Its topic is its folder below `root`."""
     with blaming(path, "this problem file can't be loaded"):
-        return _execute(path, path.read_bytes(), OWN_TOPIC if path.parent == root else path.parent.name)
+        files = files_beside(path, read_text(path)) if path.suffix == ".md" else {}
+        topic = OWN_TOPIC if path.parent == root else path.parent.name
+        return _execute(path, path.read_bytes(), tuple(files.items()), topic)
 
 
 def fingerprint(problem: Problem) -> str:
-    """Changes with any code that could move a mark: the problem's, the solvers' and the marker's."""
+    """Changes with any code or file that could move a mark: the problem's, the solvers' and the marker's."""
     source = problem.path.read_bytes() if problem.path else b""
-    return hashlib.sha256(_shared_code() + source).hexdigest()[:16]
+    return hashlib.sha256(_shared_code() + source + "".join(problem.files.values()).encode()).hexdigest()[:16]
 
 
 @cache
@@ -106,7 +117,7 @@ def _shared_code() -> bytes:
 
 
 @cache
-def _execute(path: Path, source: bytes, topic: str) -> Problem:
+def _execute(path: Path, source: bytes, files: tuple[tuple[str, str], ...], topic: str) -> Problem:
     module = ModuleType(f"autograder_problem_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
@@ -114,7 +125,7 @@ def _execute(path: Path, source: bytes, topic: str) -> Problem:
         problem = read_document(path, read_text(path), module.__name__)
     else:
         problem = _run(path, source, module)
-    problem.path, problem.topic = path, topic.replace("_", "-")
+    problem.path, problem.files, problem.topic = path, dict(files), topic.replace("_", "-")
     problem.validate()
     return problem
 

@@ -46,6 +46,22 @@ def has_row_labels(table: Any) -> bool:
     return table.index.name is not None or table.index.dtype.kind not in "iu"
 
 
+def as_rows(table: Any) -> tuple[list[Any], list[list[Any]]]:
+    """The header and the rows of a DataFrame or a Series. Row labels come first, and what is missing is None."""
+    frame = table.to_frame(table.name or "") if table.ndim == 1 else table
+    header, columns = list(frame.columns), [_cells(column).tolist() for _, column in frame.items()]
+    if has_row_labels(frame):
+        header[:0] = [name or "" for name in frame.index.names]
+        columns[:0] = [_cells(column).tolist() for _, column in frame.index.to_frame().items()]
+    return header, list(map(list, zip(*columns, strict=True)))
+
+
+def _cells(column: Any) -> Any:
+    return (
+        column.astype(str if column.dtype.kind == "M" else object).astype(object).where(column.notna(), None)
+    )
+
+
 def _columns(table: Any) -> Any:
     """A DataFrame is a dict of its columns. A column is a list, or a dict if the rows have labels."""
     if table.index.nlevels > 1 or (has_row_labels(table) and not table.index.is_unique):
@@ -54,7 +70,7 @@ def _columns(table: Any) -> Any:
         if table.columns.nlevels > 1 or not table.columns.is_unique:
             raise AutograderError("A DataFrame's columns need single, distinct names. Rename them.")
         return dict(table.items())
-    cells = table.astype(str if table.dtype.kind == "M" else object).astype(object).where(table.notna(), None)
+    cells = _cells(table)
     return dict(cells.items()) if has_row_labels(table) else cells.tolist()
 
 

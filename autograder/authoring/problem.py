@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
+from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from autograder.answers import Choice, Kind, Number
@@ -20,7 +21,8 @@ Given = dict[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 MAX_ATTEMPTS = 5000  # To find a draw that is not rejected.
-MAX_STEPS = 26  # Parts are lettered a to z.
+PART_LETTERS = [first + last for first in ("", "a", "b", "c") for last in ascii_lowercase]
+MAX_STEPS = 26
 
 
 class Reject(Exception):
@@ -149,8 +151,8 @@ class Problem:
         self.figures: list[Rule] = []
         self.dataset: Rule | None = None
         self.path: Path | None = None
-        self.files: list[str] = []
-        """The pictures and data files that a document names, relative to its folder."""
+        self.files: dict[str, str] = {}
+        """A digest of each picture and data file that a document names, by its path from there."""
         self.topic = ""
         self._needs: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
         self._between: dict[tuple[Step, Rule], list[Rule]] = {}

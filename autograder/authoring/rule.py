@@ -20,6 +20,11 @@ class Rule:
         self.inputs = tuple(inspect.signature(function).parameters)
         self._pick = itemgetter(*self.inputs) if len(self.inputs) > 1 else None
 
+    @property
+    def line(self) -> int:
+        """Where it starts in its file."""
+        return int(getattr(getattr(self.function, "__code__", None), "co_firstlineno", 1))
+
     def __call__(self, values: Mapping[str, Any]) -> Any:
         if self._pick:
             return self.function(*self._pick(values))
@@ -43,14 +48,19 @@ def at_line(line: int) -> Iterator[None]:
     """Put what the engine refuses down to this line."""
     try:
         yield
-    except (LineError, SyntaxError):
-        raise
     except Exception as error:
-        raise LineError(line, _cause(error)) from error
+        raise on_line(line, error) from error
+
+
+def on_line(line: int, error: Exception) -> Exception:
+    """An error that already has its place keeps it."""
+    if isinstance(error, LineError | ProblemError | SyntaxError):
+        raise error
+    return LineError(line, _cause(error))
 
 
 def _cause(error: BaseException) -> str:
-    is_ours = isinstance(error, AutograderError) or type(error) is ValueError
+    is_ours = isinstance(error, AutograderError) or type(error) in (ValueError, NameError)
     return str(error) if is_ours else f"{type(error).__name__}: {error}"
 
 
@@ -70,12 +80,14 @@ class blaming:  # noqa: N801 (used as a function, like contextlib.suppress)
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if not isinstance(error, (Exception, SystemExit)) or isinstance(error, ProblemError):
             return
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
-        cause = _cause(error)
+        lines, cause = self._lines(error), _cause(error)
         if isinstance(error, LineError):
-            lines = [error.line]
+            lines = self._lines(error.__cause__) or [error.line]
         if isinstance(error, SyntaxError):
             lines, cause = [error.lineno], f"SyntaxError: {error.msg}"
         place = f"{self.path or 'the problem'}" + (f", line {lines[-1]}" if lines else "")
         raise ProblemError(f"{place}: {self.doing}: {cause}") from error
+
+    def _lines(self, error: BaseException | None) -> list[int | None]:
+        frames = traceback.extract_tb(error and error.__traceback__)
+        return [frame.lineno for frame in frames if frame.filename == str(self.path)]

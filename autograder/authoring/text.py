@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from inspect import cleandoc
+from traceback import extract_tb
 from typing import TYPE_CHECKING, Any
 
 from autograder.authoring import values
-from autograder.markup import escape
+from autograder.authoring.rule import on_line
+from autograder.errors import AutograderError
+from autograder.markup import MarkupError, escape
 
 if TYPE_CHECKING:
     from autograder.markup.templating import Language, Template
+
+_JINJA_HELP = "A value goes between << and >>. For much less than, write \\ll."
 
 
 class Prose(str):
@@ -25,6 +31,30 @@ class Prose(str):
         prose = cls("\n".join(text for _, text in lines))
         prose.numbers = [number for number, _ in lines]
         return prose
+
+    @classmethod
+    def at(cls, line: int, text: str) -> "Prose":
+        """A text in quotes, in a cell."""
+        return cls.of([(line, each) for each in cleandoc(text).split("\n")])
+
+
+def placed(error: Exception, text: str) -> Exception:
+    """The error that arose in a text, with the document's line on which it most likely did."""
+    if not (isinstance(text, Prose) and text.numbers):
+        raise error
+    in_template = [
+        frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == "<template>"
+    ]
+    line = getattr(error, "lineno", None) or (in_template and in_template[-1]) or 1
+    if isinstance(error, MarkupError):
+        shared = [
+            SequenceMatcher(None, each, error.source[:500], False).find_longest_match().size
+            for each in text.split("\n")
+        ]
+        line = shared.index(max(shared)) + 1
+    elif type(error).__name__ in ("TemplateSyntaxError", "TemplateAssertionError"):
+        error = AutograderError(f"This text can't be read: {str(error).rstrip('.')}. {_JINJA_HELP}")
+    return on_line(text.numbers[min(line, len(text.numbers)) - 1], error)
 
 
 def is_template(text: str) -> bool:
@@ -46,17 +76,23 @@ def names_in(text: str) -> tuple[str, ...]:
 def fill(text: str, scope: Mapping[str, Any]) -> str:
     """The text as Markdown, with the values put in."""
     template = _compile(text)
-    return template if isinstance(template, str) else values.settle(template.fill(scope)).strip()
+    try:
+        return template if isinstance(template, str) else values.settle(template.fill(scope)).strip()
+    except Exception as error:
+        raise placed(error, text) from error
 
 
 @lru_cache(maxsize=None, typed=True)
 def _compile(text: str) -> "Template | str":
-    text = str(text) if isinstance(text, Prose) else cleandoc(text)
-    if not is_template(text):
-        return text
+    source = str(text) if isinstance(text, Prose) else cleandoc(text)
+    if not is_template(source):
+        return source
     from autograder.markup.templating import Template
 
-    return Template(text, _language())
+    try:
+        return Template(source, _language())
+    except Exception as error:
+        raise placed(error, text) from error
 
 
 @cache
@@ -65,4 +101,5 @@ def _language() -> "Language":
 
     formats = values.fixed, values.frac, values.percent, values.join, values.listed, values.column
     filters: dict[str, Any] = {function.__name__: function for function in formats}
-    return Language(values.written, filters | {"escape": escape}, {"table": values.table, "zip": zip})
+    functions: Any = values.table, zip, len, abs, min, max, sum, round, sorted
+    return Language(values.written, filters | {"escape": escape}, {each.__name__: each for each in functions})

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from inspect import isroutine
 from math import remainder
 from typing import Any
 
+from autograder.authoring.forms import as_rows, is_pandas
 from autograder.markup import MATH
 
 # A value travels through the template as LaTeX between these marks. Its final form depends on its
@@ -26,6 +28,7 @@ _STARTS_WITH_FACTOR = re.compile(rf"{_SPACE}(?:[\w(*]|\\(?:cdot|times|left|[dt]?
 _GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\\left\|[^|]*\\right\|")
 _SUM = re.compile(r".[-+]")
 _ONE_FACTOR = re.compile(rf"-?(?:[\d.{_ANY_DIGITS}]+|\\[a-zA-Z]+|[a-zA-Z])?(?:[_^]\w?|\\right|\s)*")
+_BAR = re.compile(rf"{MATH.pattern} | {_OPEN}[^{_CLOSE}]* | (?<!\\)\|", re.VERBOSE)
 
 DIGITS = 6
 # What 0.1 + 0.2 - 0.3 leaves behind is tiny and has few binary digits. A far tail probability has them all.
@@ -91,10 +94,21 @@ def column(values: Iterable[Any]) -> str:
 
 def table(rows: Iterable[Sequence[Any]], header: Sequence[Any] | None = None) -> str:
     """A Markdown table. Columns of words are set flush left, the others flush right."""
-    body = [list(map(written, row)) for row in rows]
+    if is_pandas(rows):
+        names, rows = as_rows(rows)
+        header = header or names
+    body = [list(map(_cell, row)) for row in rows]
     rule = ["--:" if _OPEN in "".join(cells) else ":--" for cells in zip(*body, strict=True)]
-    top = [written(cell) for cell in header] if header else [""] * len(rule)
+    top = [_cell(cell) for cell in header] if header else [""] * len(rule)
     return "\n" + "".join(f"\n| {' | '.join(line)} |" for line in [top, rule, *body]) + "\n\n"
+
+
+def _cell(value: Any) -> str:
+    """A bar or a line break in the data must not end the cell."""
+    text = "" if value is None else written(value)
+    if "|" in text or "\n" in text:
+        return _BAR.sub(lambda found: r"\|" if found[0] == "|" else found[0], text).replace("\n", " ")
+    return text
 
 
 def written(value: Any) -> str:
@@ -103,6 +117,8 @@ def written(value: Any) -> str:
         return latex(_digits(value))
     if isinstance(value, str):
         return value
+    if is_pandas(value) and value.ndim == 2:
+        return table(value)
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, bool):
@@ -117,6 +133,8 @@ def written(value: Any) -> str:
         return join(sorted(value))
     if hasattr(value, "latex"):
         return latex(value.latex())
+    if isroutine(value):
+        raise ValueError(f"{value.__name__} is a function. Call it: {value.__name__}().")
     return str(value)
 
 

@@ -146,6 +146,19 @@ class Variant:
                 with blaming(self.problem.path, f"the options of {name} differ from those that were issued"):
                     self.kinds[name] = kind.arranged(orders[name])
 
+    def _refuse_moved_options(self, specs: Mapping[str, Any]) -> None:
+        """A document's questions and options are named by their place, so a move would change what a letter means."""
+        now = {name: dict(kind.statements) for name, kind in self.lettered().items()}
+        for name, spec in specs.items():
+            if (issued := spec.get("statements")) and issued != (own := now.get(name, {})):
+                among_own = any(
+                    text != own.get(option) and text in own.values() for option, text in issued.items()
+                )
+                if among_own or issued in now.values():
+                    raise ValueError(
+                        f"The options of {name} have moved. Put questions and options back in order."
+                    )
+
     def freeze(self) -> Frozen:
         """The variant as JSON data."""
         return {
@@ -163,7 +176,8 @@ class Variant:
         with blaming(problem.path, f"{problem.id} differs from what was issued"):
             if gone := [name for name in frozen["key"] if name not in problem.steps]:
                 raise ValueError(f"The step {gone[0]} is gone.")
-        variant = cls(problem, problem.defaults | frozen["given"], unsolved=unsolved)
+            variant = cls(problem, problem.defaults | frozen["given"], unsolved=unsolved)
+            variant._refuse_moved_options(frozen["specs"])
         variant.arrange(frozen["orders"])
         variant.options = {name: tuple(options) for name, options in frozen["options"].items()}
         return variant

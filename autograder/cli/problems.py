@@ -2,7 +2,10 @@
 
 import json
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -80,8 +83,11 @@ def _effort(minutes: int | None, software: bool) -> str:
 @click.option("--given", type=FILE, help="A JSON file with the numbers to use.")
 @click.option("--format", type=click.Choice(["pdf", "html", "json"]), default="pdf", show_default=True)
 @click.option("--sheet", is_flag=True, help="Show the student's sheet, not the solution.")
+@click.option("--watch", is_flag=True, help="Show both in the browser, and again after each save.")
 @_output
-def preview(id: str, seed: int, given: Path | None, format: str, sheet: bool, output: Path | None) -> None:
+def preview(
+    id: str, seed: int, given: Path | None, format: str, sheet: bool, watch: bool, output: Path | None
+) -> None:
     """Show one variant of a problem with its solution. ID may also be a problem's file.
 
     Example: autograder preview lda-crabs --seed 3
@@ -89,6 +95,11 @@ def preview(id: str, seed: int, given: Path | None, format: str, sheet: bool, ou
     from autograder.drawing import flaws
 
     materials = _materials()
+    if watch:
+        if output:
+            raise click.UsageError("--watch writes no file. Leave out --output.")
+        _watch(materials, id, seed, given)
+        return
     variant = materials.variant(id, seed, given)
     if given:
         say(*(f"With these numbers, {flaw}." for flaw in flaws(variant)))
@@ -98,6 +109,24 @@ def preview(id: str, seed: int, given: Path | None, format: str, sheet: bool, ou
         show_json({"given": variant.given, "key": variant.dumped_key()})
     else:
         say_wrote([materials.preview(variant, format, sheet=sheet, path=output)])
+
+
+def _watch(materials: "Materials", id: str, seed: int, given: Path | None) -> None:
+    import webbrowser
+
+    from autograder.course.watching import INTERVAL, Watch
+
+    with Watch(materials, id, seed, given) as watch, suppress(KeyboardInterrupt):
+        watch.refresh()
+        say(
+            f"Showing {watch.path.name} at {watch.address}",
+            "Save it to see your changes. Press Ctrl+C to stop.",
+        )
+        # Opening can last as long as the browser runs.
+        Thread(target=webbrowser.open, args=[watch.address], daemon=True).start()
+        while True:
+            time.sleep(INTERVAL)
+            watch.refresh()
 
 
 @main.command()

@@ -17,6 +17,7 @@ from autograder.errors import AutograderError, suggest
 if TYPE_CHECKING:
     from autograder.rendering import Renderer
 
+_SUFFIXES = ".md", ".py"
 _STARTER = Path(autograder.templates.__file__).parent / "starters" / "problem.md"
 
 
@@ -39,7 +40,13 @@ class Materials:
 
     def problem(self, id: str) -> Problem:
         """The problem with this id, or in this file."""
-        return load(Path(id).resolve()) if id.endswith((".py", ".md")) else self.bank[id]
+        return load(self.path_of(id)) if id.endswith(_SUFFIXES) else self.bank[id]
+
+    def path_of(self, id: str) -> Path:
+        """The file of the problem, which need not load."""
+        if id.endswith(_SUFFIXES) and not Path(id).is_file():
+            raise AutograderError(f"There is no file {id}. Check its name, and the folder that you are in.")
+        return Path(id).resolve() if id.endswith(_SUFFIXES) else self.bank.path_of(id)
 
     def search(self, words: Sequence[str] = (), topic: str = "") -> list[Problem]:
         """The problems of the topic whose id, title or questions hold all the words."""
@@ -77,7 +84,7 @@ class Materials:
         self, variant: Variant, format: str, *, sheet: bool = False, path: Path | None = None
     ) -> Path:
         name = f"{variant.problem.id}{'-sheet' if sheet else ''}"
-        return self._write(variant.problem.id, [variant], format, sheet, path or self._path(name, format))
+        return files.write(path or self._path(name, format), self.rendered([variant], format, sheet=sheet))
 
     def catalogue(
         self, problems: Sequence[Problem], format: str, *, seed: int = 0, path: Path | None = None
@@ -85,9 +92,8 @@ class Materials:
         if not problems:
             raise AutograderError("No problem matches. See `autograder list`.")
         variants = [draw(problem, seed) for problem in problems]
-        return self._write(
-            "Problem catalogue", variants, format, False, path or self._path("catalogue", format)
-        )
+        content = self.rendered(variants, format, title="Problem catalogue")
+        return files.write(path or self._path("catalogue", format), content)
 
     def start_problem(self, id: str, source: str = "") -> list[Path]:
         """Write a document that works as it is, or copy the problem `source` and the files beside it."""
@@ -106,6 +112,8 @@ class Materials:
             )
         beside = {path.parent / name: original.parent / name for name in (model.files if model else ())}
         for target, file in beside.items():
+            if ".." in target.parts:
+                raise AutograderError(f"{source} uses {file}, which is outside its folder. Copy it by hand.")
             if target.exists() and target.read_bytes() != file.read_bytes():
                 raise AutograderError(f"{source} needs its own {target.name}. Rename {target} first.")
         return [
@@ -116,10 +124,13 @@ class Materials:
         folder = self.folders.private / "previews" if self.folders.is_course else self.folders.root
         return folder / f"{name}.{format}"
 
-    def _write(self, title: str, variants: list[Variant], format: str, sheet: bool, path: Path) -> Path:
+    def rendered(
+        self, variants: list[Variant], format: str, *, sheet: bool = False, title: str = ""
+    ) -> bytes:
         from autograder.rendering import Cover, Document, Mode, Question
 
         questions = [Question.alone(variant, number) for number, variant in enumerate(variants, 1)]
-        cover = Cover(title, show_ids=len(variants) > 1)
-        document = Document(Mode.SHEET if sheet else Mode.SOLUTION, cover, questions)
-        return files.write(path, self.renderer.render(document, format))
+        cover = Cover(title or variants[0].problem.id, show_ids=len(variants) > 1)
+        return self.renderer.render(
+            Document(Mode.SHEET if sheet else Mode.SOLUTION, cover, questions), format
+        )

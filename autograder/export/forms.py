@@ -29,7 +29,7 @@ from autograder.export.blanks import Mistaken, blanks
 from autograder.export.model import Blank, Form, Option, Options, Row
 from autograder.marking import Trail
 from autograder.markup import escape
-from autograder.rendering.content import Typesetter
+from autograder.rendering.typesetter import Typesetter
 
 CHOICES = 5
 MAX_TICKS = 15

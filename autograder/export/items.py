@@ -15,7 +15,8 @@ from autograder.export.model import Blank, Change, File, Form, Item, Part, Pictu
 from autograder.export.typesetting import printable
 from autograder.marking import Trail
 from autograder.rendering import Mode, Question
-from autograder.rendering.content import Content, Typesetter
+from autograder.rendering.content import Content, content_of, shared_question
+from autograder.rendering.typesetter import Typesetter
 
 MAX_TYPED_DIGITS = 8
 PIXELS_PER_POINT = 1.8
@@ -47,6 +48,7 @@ def telling_step(entry: Entry, variant: Variant) -> str:
 
 def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, list[Change]]:
     variant, steps = entry.draw(order.seed), entry.problem.steps
+    setter = setter.of(entry.problem)
     offered, variant.options = variant.options, {}
     names = list(steps)
     shown = names[: names.index(order.step) + 1] if order.step else names
@@ -58,7 +60,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
     ]
     points = entry.points(names)
     question = Question(1, entry.name, variant, {name: points[name] for name in shown})
-    content = setter.question(question, Mode.SOLUTION, "")
+    content = content_of(setter, question, Mode.SOLUTION)
     contents = dict(zip(shown, content["parts"], strict=True))
     given = [name for name in shown if name not in asked]
 
@@ -79,7 +81,11 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
         message = f"An LMS can't mark {' or '.join(asked)} of {entry.name}, so nothing is left to ask."
         raise entry.file.fault(entry.place, f"{message} Take the problem out, or ask another step.")
 
-    data = content["data"] and File.named_by_content(entry.name, ".csv", content["data"]["text"])
+    results = {name: _result(contents[name]) for name in given}
+    if len(parts) < len(names):
+        parts = _worth(sum(points.values(), Fraction(0)), parts)
+    parts = _share_questions(setter, variant, parts, results, one_field=bool(order.step))
+    data = content["data"] and File.named_by_content(entry.name, ".csv", content["data"]["text"].encode())
     item = Item(
         order.ident,
         entry.name,
@@ -88,10 +94,46 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
         content["text"],
         _pictures(content),
         data,
-        [(contents[name]["ask"], _result(contents[name])) for name in given],
-        parts if len(parts) == len(names) else _worth(sum(points.values(), Fraction(0)), parts),
+        _worked_out(setter, variant, contents, results, asked[0]),
+        parts,
     )
     return item, changes
+
+
+def _share_questions(
+    setter: Typesetter, variant: Variant, parts: list[Part], results: dict[str, Markup], *, one_field: bool
+) -> list[Part]:
+    """Put the parts' boxes in their tables. A question of one field has that field below, and a ? in the table."""
+    steps, boxes, placed = variant.problem.steps, dict(results), []
+    for part in parts:
+        fits = not one_field and len(part.form.fields) == 1 and isinstance(part.form.fields[0], Blank)
+        fits = fits and isinstance(variant.kinds[part.name], Number) and bool(steps[part.name].boxed_in)
+        label = Markup("<strong>?</strong>") if one_field else Markup(f"({part.letter})")
+        note = Markup(" {}<br><small>{}; {}</small>").format(part.gap, part.worth, part.form.hint)
+        boxes[part.name] = label + note if fits else label
+        placed.append(part._replace(in_shared=fits))
+    firsts = {
+        id(steps[part.name].boxed_in): part.name for part in reversed(parts) if steps[part.name].boxed_in
+    }
+    return [
+        part._replace(shared=shared_question(setter, variant, steps[part.name], boxes))
+        if part.name in firsts.values()
+        else part
+        for part in placed
+    ]
+
+
+def _worked_out(
+    setter: Typesetter, variant: Variant, contents: dict[str, Content], results: dict[str, Markup], asked: str
+) -> list[tuple[Markup, Markup]]:
+    """Each earlier question with its result. The results of a shared question stand in its boxes."""
+    steps, found = variant.problem.steps, []
+    for name, result in results.items():
+        if not steps[name].boxed_in:
+            found.append((contents[name]["ask"], result))
+        elif contents[name]["shared"] and steps[name].boxed_in is not steps[asked].boxed_in:
+            found.append((shared_question(setter, variant, steps[name], results), Markup()))
+    return found
 
 
 def _loosen(variant: Variant, name: str) -> bool:
@@ -130,14 +172,14 @@ def _part(
 
 def _result(part: Content) -> Markup:
     if not part["lettered"]:
-        return Markup(part["result"])
+        return Markup(part["result"] or part["work"])
     return Markup("<br>").join(o["label"] for o in part["options"] if o["right"]) or Markup("None of these")
 
 
 def _pictures(content: Content) -> list[Picture]:
     return [
         Picture(
-            File.named_by_content("figure", ".svg", figure["svg"]),
+            File.named_by_content("figure", ".svg", figure["svg"].encode()),
             printable(figure["alt"]),
             round(figure["width"] * PIXELS_PER_POINT),
         )

@@ -12,6 +12,8 @@ from markupsafe import Markup
 from autograder.course.exam import Exam
 from autograder.rendering import Renderer, show_points
 
+GAP = "\ufdd0"  # Markdown refuses this character, so no text holds it.
+
 
 class Span(NamedTuple):
     """The numbers from `low` to `high`, both included."""
@@ -65,9 +67,8 @@ class File(NamedTuple):
     content: bytes
 
     @classmethod
-    def named_by_content(cls, stem: str, suffix: str, text: str) -> Self:
+    def named_by_content(cls, stem: str, suffix: str, content: bytes) -> Self:
         """Files of all variants can then share a folder, and no name tells of another."""
-        content = text.encode()
         return cls(f"{stem}-{sha256(content).hexdigest()[:12]}{suffix}", content)
 
 
@@ -105,6 +106,15 @@ class Part(NamedTuple):
     explanations: list[tuple[Markup, Markup]]
     """Options and mistaken values, each with why it is right or wrong."""
     pictures: list[Picture]
+    shared: Markup = Markup()
+    """The question that this part shares with the next ones, such as a table."""
+    in_shared: bool = False
+    """Whether its field stands in such a question."""
+
+    @property
+    def gap(self) -> Markup:
+        """Holds the place of its next field."""
+        return Markup(f"{GAP}{self.name}{GAP}")
 
     @property
     def worth(self) -> str:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.export.model import Blank, Change, Format, Group, Item, Options, WrittenItem, numeral
-from autograder.export.typesetting import fill_template, printable, typesetter
+from autograder.export.typesetting import as_files, fill_template, printable, typesetter
 from autograder.rendering import Renderer, show_points
 
 # Canvas replaces a text past 16,384 characters with a notice, after it has lengthened links and tags.
@@ -25,10 +25,10 @@ def write_item(renderer: Renderer, item: Item) -> WrittenItem:
     (field,) = part.form.fields
     power = _power(field) if isinstance(field, Blank) else 0
     question = fill_template(renderer, "one_step.html", item=item, folder=_FOLDER, factor=10**power)
-    if len(question) > MAX_TEXT:
+    if (length := len(as_files(question, _FOLDER)[0])) > MAX_TEXT:
         raise AutograderError(
-            f"{item.problem} has {len(question):,} characters of HTML, and Canvas takes {MAX_TEXT:,}. Put its "
-            "data in a file with @problem.data, or ask an earlier step with --step."
+            f"{item.problem} has {length:,} characters of HTML, and Canvas takes {MAX_TEXT:,}. Put its "
+            "data in a file with dataset(…), or ask an earlier step with --step."
         )
     xml = fill_template(
         renderer,
@@ -44,7 +44,8 @@ def write_item(renderer: Renderer, item: Item) -> WrittenItem:
         ],
     )
     changes = [Change(what, f"{item.problem}.{part.name}") for what in _changes(field, power)]
-    return WrittenItem(Markup(xml), item.question_files + item.solution_files, changes)
+    xml, files = as_files(xml, _FOLDER)
+    return WrittenItem(Markup(xml), item.question_files + item.solution_files + files, changes)
 
 
 def _power(blank: Blank) -> int:

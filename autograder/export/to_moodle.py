@@ -10,13 +10,13 @@ from functools import lru_cache
 from markupsafe import Markup
 
 from autograder.course.exam import Exam
-from autograder.export.model import Blank, Field, Format, Group, Item, Span, WrittenItem, numeral
-from autograder.export.typesetting import fill_template, printable
+from autograder.export.model import GAP, Blank, Field, Format, Group, Item, Span, WrittenItem, numeral
+from autograder.export.typesetting import as_files, fill_template, printable
 from autograder.rendering import Renderer, show_points
 
 MAX_WEIGHT = 50_000  # Moodle stores a question's mark with five digits before the point.
 _FOLDER = "@@PLUGINFILE@@/"
-_GAP = "\ufdd0"  # Markdown refuses this character, so no text holds it.
+_GAP = re.compile(f"{GAP}(\\w+){GAP}")
 # Moodle takes "{1:" for a gap and "{#1}" for a gap's place. Its maths filter escapes all tags from a "{" to
 # the next "}".
 _MISREAD_BRACE = re.compile(r"\{(?=\d*:|#|[^}<]*(?:<|$))")
@@ -28,14 +28,23 @@ def write_item(renderer: Renderer, item: Item) -> WrittenItem:
     for part in item.parts:
         fields += (own := part.form.fields)
         shares += [part.points / len(own) if len(own) > 1 else part.points] * len(own)
-    gaps = list(map(_gap, fields, whole_weights(shares)))
-    texts = _shield(fill_template(renderer, "question.html", item=item, folder=_FOLDER, gap=_GAP)).split(_GAP)
+    written = map(_gap, fields, whole_weights(shares))
+    gaps = {part.name: [next(written) for _ in part.form.fields] for part in item.parts}
+    # A picture inside a gap stays a data URL, which needs no file.
+    question, question_files = as_files(
+        fill_template(renderer, "question.html", item=item, folder=_FOLDER), _FOLDER
+    )
+    solution, solution_files = as_files(
+        fill_template(renderer, "solution.html", item=item, folder=_FOLDER, factor=1), _FOLDER
+    )
     xml = fill_template(
         renderer,
         "moodle_question.xml",
         item=item,
-        question="".join(text + gap for text, gap in zip(texts, [*gaps, ""], strict=True)),
-        solution=_shield(fill_template(renderer, "solution.html", item=item, folder=_FOLDER, factor=1)),
+        question=_GAP.sub(lambda place: gaps[place[1]].pop(0), _shield(question)),
+        question_files=item.question_files + question_files,
+        solution=_shield(solution),
+        solution_files=item.solution_files + solution_files,
         base64=lambda content: Markup(b64encode(content).decode()),
     )
     return WrittenItem(Markup(xml))

@@ -1,15 +1,17 @@
 """Markdown as HTML for a page that has MathJax, and none of our style sheets."""
 
 import re
+from base64 import b64decode
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
-from autograder.markup import to_html_with
+from autograder.export.model import File
+from autograder.markup import Embed, to_html_with
 from autograder.markup.latex import MACROS, rewrite
 from autograder.markup.syntax import UNPRINTABLE
 from autograder.rendering import Renderer
-from autograder.rendering.content import Typesetter
+from autograder.rendering.typesetter import HtmlEmbedder, Typesetter
 
 _INDEPENDENT = r"\mathrel{\perp\!\!\!\perp}"
 # Commands that our sheets know and MathJax does not. It would print their names in red.
@@ -27,12 +29,14 @@ _STAND_INS = {
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _TEXT = re.compile(r"\\text[a-z]*\{(?:[^{}\\]|\\.|\{\})*\}")
 _ESCAPED_IN_TEXT = re.compile(r"\\([%&#_])(?:\{\})?")
+_SUFFIXES = {"image/png": ".png", "image/jpeg": ".jpg", "image/svg+xml": ".svg", "text/csv": ".csv"}
+_DATA_URL = re.compile(f"data:({'|'.join(map(re.escape, _SUFFIXES))});base64,([A-Za-z0-9+/=]*)")
 _TABLE = '<div style="overflow:auto;margin:1em 0"><table border="1" cellpadding="6" style="border-collapse:collapse">'
 
 
 @cache
 def typesetter(renderer: Renderer) -> Typesetter:
-    return Typesetter(_block, _inline, renderer.environment)
+    return Typesetter(_block, _inline, renderer.environment, HtmlEmbedder())
 
 
 def fill_template(renderer: Renderer, name: str, **values: Any) -> str:
@@ -40,21 +44,32 @@ def fill_template(renderer: Renderer, name: str, **values: Any) -> str:
     return renderer.text(f"export/{name}", **values)
 
 
+def as_files(html: str, folder: str) -> tuple[str, list[File]]:
+    """The HTML with the pictures and data in it replaced by addresses in the folder, and those files."""
+    found: dict[File, None] = {}
+
+    def address(url: re.Match[str]) -> str:
+        found[file := File.named_by_content("file", _SUFFIXES[url[1]], b64decode(url[2]))] = None
+        return folder + file.name
+
+    return _DATA_URL.sub(address, html), list(found)
+
+
 def printable(text: str) -> str:
     """XML has no way to write control characters."""
     return UNPRINTABLE.sub(" ", text)
 
 
-def _block(markdown: str) -> str:
-    if "<table>" not in (html := to_html_with(_formula, markdown)):
+def _block(markdown: str, embed: Embed) -> str:
+    if "<table>" not in (html := to_html_with(_formula, markdown, embed)):
         return html
     for side in "left", "center", "right":
         html = html.replace(f' class="{side}">', f' style="text-align:{side}">')
     return html.replace('<div class="booktabs"><table>', _TABLE)
 
 
-def _inline(markdown: str) -> str:
-    return to_html_with(_formula, markdown, inline=True)
+def _inline(markdown: str, embed: Embed) -> str:
+    return to_html_with(_formula, markdown, embed, inline=True)
 
 
 @lru_cache(maxsize=4096)

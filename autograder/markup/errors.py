@@ -6,6 +6,8 @@ from autograder.errors import AutograderError
 class MarkupError(AutograderError):
     """Text or a formula that cannot be rendered faithfully."""
 
+    source = ""
+
 
 class Unrenderable(Exception):
     """The reason alone: whoever holds the source turns it into a MarkupError."""
@@ -13,4 +15,6 @@ class Unrenderable(Exception):
     def naming(self, kind: str, source: str) -> MarkupError:
         shown = "".join(char if char.isprintable() else "?" for char in " ".join(source.split()))
         shown = shown if len(shown) <= 200 else shown[:200] + "…"
-        return MarkupError(f"Cannot render the {kind} `{shown}`: {self}")
+        error = MarkupError(f"Cannot render the {kind} `{shown}`: {self}")
+        error.source = source
+        return error

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
 from autograder.markup import formulas
 from autograder.markup.errors import Unrenderable
 from autograder.markup.markdown import DISPLAY, INLINE, NUMBER, SLOT, render
-from autograder.markup.syntax import MATH, UNPRINTABLE
+from autograder.markup.syntax import MATH, REFERENCE, UNPRINTABLE
 
 MAX_LENGTH = 200_000
 
@@ -19,6 +20,7 @@ _CODE = r"""
   | (?<![`\\]) (?P<ticks>`++) (?:[^\n]|\n(?![ \t]*\n))+? (?<!`)(?P=ticks)(?!`)
 """
 _MATH_OR_CODE = re.compile(f"{MATH.pattern} | {_CODE}", re.VERBOSE | re.MULTILINE)
+_MATH_CODE_OR_REFERENCE = re.compile(f"{_MATH_OR_CODE.pattern} | {REFERENCE.pattern}", _MATH_OR_CODE.flags)
 _QUOTE_MARKS = re.compile(r"^(?:[ \t]*>)+", re.MULTILINE)
 # Numbers, and the lone capitals that name variables. The first group is where Markdown reads those: list
 # markers, entities, links, fences and inches.
@@ -34,36 +36,55 @@ FormulaWriter = Callable[[str, bool], str]
 """Takes LaTeX, and whether it is displayed."""
 
 
-def to_html(markdown: str) -> str:
+class Reference(NamedTuple):
+    """A picture or a link whose address is not on the web."""
+
+    is_picture: bool
+    label: str
+    address: str
+    share: float | None
+    """Of the page's width."""
+
+
+Embed = Callable[[Reference], str | None]
+"""Writes what a reference stands for in the output's format, or gives None to leave it to Markdown."""
+
+
+def to_html(markdown: str, embed: Embed | None = None) -> str:
     """Blocks of HTML, with MathML."""
-    return _convert(markdown, "html", False, formulas.to_html)
+    return _convert(markdown, "html", False, formulas.to_html, embed)
 
 
-def to_html_inline(markdown: str) -> str:
+def to_html_inline(markdown: str, embed: Embed | None = None) -> str:
     """A run of HTML with no paragraph around it."""
-    return _convert(markdown, "html", True, formulas.to_html)
+    return _convert(markdown, "html", True, formulas.to_html, embed)
 
 
-def to_html_with(write: FormulaWriter, markdown: str, *, inline: bool = False) -> str:
+def to_html_with(
+    write: FormulaWriter, markdown: str, embed: Embed | None = None, *, inline: bool = False
+) -> str:
     """HTML with its formulas in another form than MathML."""
-    return _convert(markdown, "html", inline, write)
+    return _convert(markdown, "html", inline, write, embed)
 
 
-def to_typst(markdown: str) -> str:
+def to_typst(markdown: str, embed: Embed | None = None) -> str:
     """Typst markup that is safe between [ and ]. It needs the definitions in templates/markup.typ."""
-    return _convert(markdown, "typst", False, formulas.to_typst)
+    return _convert(markdown, "typst", False, formulas.to_typst, embed)
 
 
-def to_typst_inline(markdown: str) -> str:
+def to_typst_inline(markdown: str, embed: Embed | None = None) -> str:
     """A run of Typst markup, with no lists, tables or paragraphs."""
-    return _convert(markdown, "typst", True, formulas.to_typst)
+    return _convert(markdown, "typst", True, formulas.to_typst, embed)
 
 
-def _convert(markdown: str, output: Output, inline: bool, write: FormulaWriter) -> str:
+def _convert(markdown: str, output: Output, inline: bool, write: FormulaWriter, embed: Embed | None) -> str:
     maths: list[str] = []
     numbers: list[str] = []
 
     def cut_formula(match: re.Match[str]) -> str:
+        if match.lastgroup in ("address", "percent") and embed and (written := embed(_reference(match))):
+            maths.append(written)
+            return INLINE
         if match.lastgroup not in ("display", "inline"):
             return match[0]
         span, display = match[0], match.lastgroup == "display"
@@ -88,10 +109,19 @@ def _convert(markdown: str, output: Output, inline: bool, write: FormulaWriter) 
         if "\t" in text and _LOST_BACKSLASH.search(text):
             raise Unrenderable(f"a tab stands where a command was meant. {_RAW_STRING}")
         maths_and_code = _MATH_OR_CODE if "`" in text or "~~~" in text else MATH
+        if "](" in text:
+            maths_and_code = _MATH_CODE_OR_REFERENCE
         skeleton = _NUMBER.sub(cut_number, maths_and_code.sub(cut_formula, text))
         return _template(skeleton, output, inline).format(*maths, *numbers)
     except Unrenderable as reason:
         raise reason.naming("text", markdown) from None
+
+
+def _reference(match: re.Match[str]) -> Reference:
+    share = int(match["percent"]) / 100 if match["percent"] else None
+    return Reference(
+        bool(match["picture"]), " ".join(match["label"].split()), unquote(match["address"]), share
+    )
 
 
 @lru_cache(maxsize=4096)

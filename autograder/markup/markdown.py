@@ -57,7 +57,7 @@ def _check(tokens: list[Token], lines: list[str]) -> None:
         if depth > MAX_DEPTH:
             raise Unrenderable(f"it is nested more than {MAX_DEPTH} deep.")
         if token.type == "image":
-            raise Unrenderable("Markdown images are not supported. Give the problem a figure instead.")
+            raise Unrenderable("a picture must be a file beside the document. Save it there.")
         if token.type == "link_open" and not re.match(r"(?i)(https?://|mailto:).{1,2000}$", _address(token)):
             raise Unrenderable("a link needs an address that starts with https://, http:// or mailto:.")
         if token.type == "text" and "$$" in token.content:

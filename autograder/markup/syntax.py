@@ -20,6 +20,14 @@ MATH = re.compile(
     re.VERBOSE,
 )
 
+# `![label](address){width=50%}`, or without the `!` a link, whose address is not on the web.
+REFERENCE = re.compile(
+    r"""(?<!\\) (?P<picture>!?) \[ (?P<label> (?:[^\[\]]|\[[^\[\]]*+\])*+ ) \]
+        \( (?!https?:|mailto:) <? (?P<address> (?:[^()<>"\n]|\([^()\n]*+\)){1,300}? ) >? (?:[ ]"[^"\n]*+")? \)
+        (?: \{ [ ]* width="? (?P<percent>[0-9]{1,3}) %"? [ ]* \} )?""",
+    re.VERBOSE,
+)
+
 UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 _ESCAPE_OR_MATH = re.compile(r"\\(?P<escaped>[^\w\s]|_)|&#(?P<code>41|91|93);|\$[^$]+\$")
 

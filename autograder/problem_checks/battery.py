@@ -97,7 +97,7 @@ def _faults(variant: Variant, seed: int, thorough: bool) -> Iterator[str]:
         yield from promises.slip_costs_one_step(variant, step, Random(seed))
         yield from promises.near_miss_fails(variant, step, Random(seed))
         for mistake in step.mistakes:
-            _renderer().html_setter.inline(fill(mistake.feedback, variant.scope))
+            _renderer().html_setter.of(variant.problem).inline(fill(mistake.feedback, variant.scope))
         yield from promises.mistakes_are_named(variant, step)
     _render(variant, thorough)
 

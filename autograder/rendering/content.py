@@ -1,21 +1,24 @@
 """Turns a question into what its templates print. A student's sheet is never handed a key."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import Environment
 from markupsafe import Markup
 
-from autograder.answers import Choice, Kind, Number, Selection, Set, Unreadable
+from autograder.answers import Choice, Kind, Number, Selection, Set, Unreadable, Written
 from autograder.authoring import Rule, Step, Variant, blaming, fill, names_in
-from autograder.authoring.boxes import BOX
+from autograder.authoring.forms import as_rows, is_pandas
+from autograder.authoring.rule import at_line
+from autograder.authoring.text import placed
 from autograder.authoring.values import as_fraction
+from autograder.errors import AutograderError
 from autograder.figures import as_figure
 from autograder.marking import CREDITED
 from autograder.markup import escape
 from autograder.rendering.document import Marked, Mode, Question, add_points, show_points
+from autograder.rendering.sketches import on_axes, split_sketch
+from autograder.rendering.typesetter import Typesetter
 
 Content = dict[str, Any]
 
@@ -33,122 +36,214 @@ def data_file(variant: Variant) -> bytes | None:
 
     with blaming(variant.problem.path, f"the data file of {variant.problem.id}"):
         variant.problem.refuse_keys(rule.inputs, "The data file")
-        columns = rule(variant.scope)
+        if is_pandas(columns := rule(variant.scope)):
+            return write_csv(*as_rows(columns))
+        if not isinstance(columns, Mapping):
+            raise ValueError('Give the data set as a DataFrame, or as a dict of columns: {"x": x, "y": y}.')
         return write_csv(columns, zip(*columns.values(), strict=True))
 
 
-@dataclass(frozen=True, eq=False)
-class Typesetter:
-    """Sets Markdown in one format."""
+def content_of(setter: Typesetter, question: Question, mode: Mode, file_stem: str = "") -> Content:
+    variant, problem = question.variant, question.variant.problem
+    setter = setter.of(problem)
+    with blaming(problem.path, f"{problem.id} can't be rendered"):
+        data, text = data_file(variant), _public(variant, problem.text, "The problem's text")
+        parts = {name: _part(setter, question, problem.steps[name], mode) for name in question.points}
+        _place_boxes(setter, variant, parts, mode)
+        return {
+            "number": question.number,
+            "code": question.code,
+            "id": problem.id,
+            "topic": problem.topic,
+            "title": _set(setter.inline, problem.title, _public(variant, problem.title, "The title")),
+            "points": show_points(question.total),
+            "text": _set(setter.block, problem.text, text),
+            "long": text.count("\n") > 30
+            or len(text) > 2500
+            or "![" in text,  # It may need more than a page.
+            "figures": _public_figures(setter, variant, problem.figures),
+            "data": data and {"name": data_file_name(file_stem, question.name), "text": data.decode()},
+            "parts": list(parts.values()),
+            "earned": show_points(add_points([marked.points for marked in question.marks.values()])),
+        }
 
-    to_block: Callable[[str], str]
-    to_inline: Callable[[str], str]
-    environment: Environment
-    drawable: Callable[[str], str] = str
-    """Replaces what the format has no glyph for. A student's odd character must not stop a class's feedback."""
 
-    def block(self, markdown: str) -> Markup:
-        return _set(self.to_block, markdown)
+def shared_question(setter: Typesetter, variant: Variant, step: Step, boxes: Mapping[str, str]) -> Markup:
+    """The question that holds this step's box and others. Where `boxes` has nothing for one, it stays empty."""
+    steps = [each for each in variant.problem.steps.values() if each.boxed_in is step.boxed_in]
+    cells = {each.name: boxes.get(each.name, " ") for each in steps}
+    text = _public(variant, step.boxed_in, f"The question of {step.name}")
+    shared = _set(lambda markdown: setter.with_boxes(markdown, cells), step.boxed_in, text)
+    return shared + _question_figures(setter, variant, steps[0])
 
-    def inline(self, markdown: str) -> Markup:
-        return _set(self.to_inline, markdown)
 
-    def question(self, question: Question, mode: Mode, file_stem: str) -> Content:
-        variant, problem = question.variant, question.variant.problem
-        with blaming(problem.path, f"{problem.id} can't be rendered"):
-            for rule in problem.figures:
-                problem.refuse_keys(rule.inputs, f"The figure {rule.name}")
-            text = _public(variant, problem.text, "The problem's text")
-            data = data_file(variant)
-            return {
-                "number": question.number,
-                "code": question.code,
-                "id": problem.id,
-                "topic": problem.topic,
-                "title": self.inline(_public(variant, problem.title, "The title")),
-                "points": show_points(question.total),
-                "text": self.block(text),
-                "long": text.count("\n") > 30 or len(text) > 2500,  # It may need more than a page.
-                "figures": self._figures(variant, problem.figures),
-                "data": data and {"name": data_file_name(file_stem, question.name), "text": data.decode()},
-                "parts": [
-                    self._part(question, problem.steps[name], letter, mode)
-                    for name, letter in question.letters.items()
-                ],
-                "earned": show_points(add_points([marked.points for marked in question.marks.values()])),
-            }
+def sketched(setter: Typesetter, variant: Variant, step: Step, answer: str) -> tuple[Markup, str]:
+    """What a student drew on the step's axes in the browser, if anything, and the rest of their answer."""
+    strokes, words = split_sketch(answer)
+    if not (strokes and step.axes and (axes := _figures(setter, variant, [step.axes]))):
+        return Markup(), answer
+    return setter.drawing(on_axes(axes[0]["svg"], strokes), "The student's sketch", axes[0]["width"]), words
 
-    def _part(self, question: Question, step: Step, letter: str, mode: Mode) -> Content:
-        variant, name = question.variant, step.name
+
+def _part(setter: Typesetter, question: Question, step: Step, mode: Mode) -> Content:
+    variant, name, letter = question.variant, step.name, question.letters[step.name]
+    ask = _set(setter.block, step.ask, _public(variant, step.ask, f"The question of {name}"))
+    if step.question_figures and not step.boxed_in:
+        ask += _question_figures(setter, variant, step)
+    try:
         symbol = _public(variant, step.symbol and f"${step.symbol.strip()}$", "A symbol")[1:-1]
-        ask = _public(variant, step.ask, f"The question of {name}")
-        if step.boxed_in and BOX.findall(step.boxed_in)[0] == name:
-            shared = _public(variant, step.boxed_in, f"The question of {name}")
-            ask = BOX.sub(lambda box: f"({question.letters.get(box[1], '…')})", shared) + f"\n\n{ask}"
-        content = _asked(self, variant.asked(name), symbol, ask) | {
+        content = _asked(setter, variant.asked(name), symbol) | {
+            "ask": ask,
             "letter": letter,
             "label": f"{question.number}{letter}",
             "item": f"{question.name}.{name}",
             "points": show_points(question.points[name]),
             "room": step.room,
+            "axes": next(iter(_public_figures(setter, variant, [step.axes])), None) if step.axes else None,
+            "shared": None,
+            "in_shared": False,
         }
         if mode is not Mode.SHEET:
-            self._add_solution(content, variant, step, symbol)
-        if mode is Mode.FEEDBACK:
-            content["mark"] = self._mark(question, step, question.marks[step.name])
-        return content
+            _add_solution(setter, content, variant, step, symbol)
+    except Exception as error:
+        raise placed(error, _likely_source(error, variant, step)) from error
+    if mode is Mode.FEEDBACK:
+        content["mark"] = _mark(setter, question, step, question.marks[name])
+    return content
 
-    def _add_solution(self, content: Content, variant: Variant, step: Step, symbol: str) -> None:
-        kind, key = variant.kinds[step.name], variant.key[step.name]
-        result = _result(kind, key, symbol)
-        if content["options"] and isinstance(asked := variant.asked(step.name), Choice | Selection):
-            picked: Any = variant.right_option(step.name) if step.name in variant.options else key
-            content["options"] = [
-                option
-                | {
-                    "right": name in picked if content["multiple"] else name == picked,
-                    "why": self.inline(fill(asked.explain(name), variant.scope)),
-                }
-                for option, name in zip(content["options"], asked.options, strict=True)
-            ]
-            if asked.lettered and picked is not None:
-                letters = escape(variant.printed_key(step.name))
-                result = f"({letters}) {result}" if step.name in variant.options else letters
-        content["work"] = self.block(fill(step.work, variant.scope))
-        content["result"] = self.inline(f"For example: {result}" if step.condition else result)
-        content["figures"] = self._figures(variant, step.figures) if step.figures else []
 
-    def _mark(self, question: Question, step: Step, marked: Marked) -> Content:
-        kind = question.variant.kinds[step.name]
-        try:
-            value = (
-                None
-                if marked.verdict == "blank"
-                else question.variant.read(step.name, marked.reading or marked.answer)
+def _likely_source(error: Exception, variant: Variant, step: Step) -> str:
+    """The symbol or the option that a fault in a part's markup quotes, or else its question."""
+    kind = variant.kinds[step.name]
+    options = dict(kind.statements).values() if isinstance(kind, Choice | Selection) else ()
+    texts = (text for text in (step.symbol, *options) if text and text.strip("$") in str(error))
+    return next(texts, step.ask)
+
+
+def _place_boxes(setter: Typesetter, variant: Variant, parts: dict[str, Content], mode: Mode) -> None:
+    """The first part of a shared question brings its text. An answer that needs more than a line stays below."""
+    groups: dict[int, list[Step]] = {}
+    for step in map(variant.problem.steps.__getitem__, parts):
+        if step.boxed_in:
+            groups.setdefault(id(step.boxed_in), []).append(step)
+    for steps in groups.values():
+        boxes = {}
+        for step in steps:
+            part = parts[step.name]
+            part["in_shared"] = mode is Mode.SHEET and not part["options"] and part["lines"] == 1
+            boxes[step.name] = (
+                setter.embedder.box(part, setter.environment)
+                if part["in_shared"]
+                else setter.inline(f"({part['letter']})")
             )
-        except Unreadable:
-            value = None
-        # A scan has no text of its own, so a person's reading takes the place of ours.
-        reread = marked.image and (marked.reading or marked.verdict == "blank")
-        answer = marked.reading if reread else marked.answer
-        full = marked.points >= marked.max_points and (marked.points or marked.verdict in CREDITED)
-        return {
-            "answer": self.drawable(answer[:MAX_SHOWN]),
-            "read_as": self.inline(
-                "" if value is None or kind.needs_person else self.drawable(kind.show(value, rounded=False))
-            ),
-            "image": marked.image,
-            "verdict": marked.verdict,
-            "standing": "full" if full else "partial" if marked.points else "none",
-            "points": show_points(marked.points),
-            "reason": self.inline(self.drawable(marked.reason)),
+        room = max(step.room for step in steps)
+        parts[steps[0].name]["shared"] = {
+            "text": shared_question(setter, variant, steps[0], boxes),
+            "room": room,
         }
 
-    def _figures(self, variant: Variant, rules: list[Rule]) -> list[Content]:
-        """A figure's function returns None where there is nothing to draw."""
-        drawn = [(rule(variant.scope), rule.function.__doc__ or "") for rule in rules]
-        figures = [as_figure(result, alt) for result, alt in drawn if result is not None]
-        return [{"svg": f.svg(self.environment), "alt": f.alt, "width": f.width} for f in figures]
+
+def _add_solution(setter: Typesetter, content: Content, variant: Variant, step: Step, symbol: str) -> None:
+    kind, key = variant.kinds[step.name], variant.key[step.name]
+    content["work"] = _set(setter.block, step.work, fill(step.work, variant.scope))
+    content["figures"] = _figures(setter, variant, step.figures) if step.figures else []
+    if isinstance(kind, Written):
+        rubric = [
+            f"- **{show_points(points)}** · {fill(text, variant.scope)}" for points, text in kind.rubric
+        ]
+        model = [key, *["**Points**", "\n".join(rubric)] * bool(rubric)]
+        content["work"] += setter.block("\n\n".join(model))
+        content["result"] = Markup()
+        return
+    result = _result(kind, key, symbol)
+    if content["options"] and isinstance(asked := variant.asked(step.name), Choice | Selection):
+        picked: Any = variant.right_option(step.name) if step.name in variant.options else key
+        content["options"] = [
+            option
+            | {
+                "right": name in picked if content["multiple"] else name == picked,
+                "why": _set(setter.inline, why := asked.explain(name), fill(why, variant.scope)),
+            }
+            for option, name in zip(content["options"], asked.options, strict=True)
+        ]
+        if asked.lettered and picked is not None:
+            letters = escape(variant.printed_key(step.name))
+            result = f"({letters}) {result}" if step.name in variant.options else letters
+    content["result"] = setter.inline(f"For example: {result}" if step.condition else result)
+
+
+def _mark(setter: Typesetter, question: Question, step: Step, marked: Marked) -> Content:
+    kind = question.variant.kinds[step.name]
+    try:
+        value = (
+            None
+            if marked.verdict == "blank"
+            else question.variant.read(step.name, marked.reading or marked.answer)
+        )
+    except Unreadable:
+        value = None
+    # A scan has no text of its own, so a person's reading takes the place of ours.
+    reread = marked.image and (marked.reading or marked.verdict == "blank")
+    answer = marked.reading if reread else marked.answer
+    drawing, answer = sketched(setter, question.variant, step, answer)
+    full = marked.points >= marked.max_points and (marked.points or marked.verdict in CREDITED)
+    return {
+        "answer": setter.drawable(answer[:MAX_SHOWN]),
+        "read_as": setter.inline(
+            "" if value is None or kind.needs_person else setter.drawable(kind.show(value, rounded=False))
+        ),
+        "image": marked.image,
+        "drawing": drawing,
+        "verdict": marked.verdict,
+        "standing": "full" if full else "partial" if marked.points else "none",
+        "points": show_points(marked.points),
+        "reason": setter.inline(setter.drawable(marked.reason)),
+    }
+
+
+def _figures(setter: Typesetter, variant: Variant, rules: list[Rule]) -> list[Content]:
+    """A figure's function returns None where there is nothing to draw."""
+    figures = []
+    for rule in rules:
+        with at_line(rule.line):
+            if (result := rule(variant.scope)) is not None:
+                figure = as_figure(result, rule.function.__doc__ or "")
+                figures.append(
+                    {
+                        "svg": figure.svg(setter.environment),
+                        "alt": figure.alt,
+                        "width": figure.width,
+                        "height": figure.height,
+                    }
+                )
+    return figures
+
+
+def _public_figures(setter: Typesetter, variant: Variant, rules: list[Rule]) -> list[Content]:
+    for rule in rules:
+        variant.problem.refuse_keys(rule.inputs, f"The figure {rule.name}")
+    return _figures(setter, variant, rules)
+
+
+def _question_figures(setter: Typesetter, variant: Variant, step: Step) -> Markup:
+    figures = _public_figures(setter, variant, step.question_figures)
+    return Markup().join(setter.drawing(each["svg"], each["alt"], each["width"]) for each in figures)
+
+
+def _public(variant: Variant, text: str, place: str) -> str:
+    if (names := names_in(text)) and (steps := variant.problem.needs(names)):
+        try:
+            variant.problem.refuse_keys(steps, place)
+        except ValueError as error:
+            raise placed(error, text) from error
+    return fill(text, variant.scope)
+
+
+def _set(convert: Callable[[str], Markup], text: str, filled: str) -> Markup:
+    try:
+        return convert(filled)
+    except AutograderError as error:
+        raise placed(error, text) from error
 
 
 def data_file_name(file_stem: str, problem_name: str) -> str:
@@ -156,11 +251,10 @@ def data_file_name(file_stem: str, problem_name: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _asked(setter: Typesetter, kind: Kind[Any], symbol: str, ask: str) -> Content:
-    """The question of a part, and where and how it is answered."""
+def _asked(setter: Typesetter, kind: Kind[Any], symbol: str) -> Content:
+    """Where and how a part is answered."""
     entries = kind.entries if isinstance(kind, Choice | Selection) else ()
     return {
-        "ask": setter.block(ask),
         "kind": kind.name,
         "symbol": setter.inline(f"${symbol} =$" if symbol and not entries else ""),
         "hint": setter.inline(kind.hint),
@@ -170,17 +264,6 @@ def _asked(setter: Typesetter, kind: Kind[Any], symbol: str, ask: str) -> Conten
         "wide": kind.name not in _SHORT or (isinstance(kind, Set) and len("".join(kind.universe)) > 16),
         "lines": _LINES.get(kind.name, 1),
     }
-
-
-@lru_cache(maxsize=4096)
-def _set(convert: Callable[[str], str], markdown: str) -> Markup:
-    return Markup(convert(markdown) if markdown else "")
-
-
-def _public(variant: Variant, text: str, place: str) -> str:
-    if names := names_in(text):
-        variant.problem.refuse_keys(names, place)
-    return fill(text, variant.scope)
 
 
 def _result(kind: Kind[Any], key: Any, symbol: str) -> str:

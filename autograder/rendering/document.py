@@ -6,9 +6,9 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import lcm
-from string import ascii_lowercase
 
 from autograder.authoring import Variant
+from autograder.authoring.problem import PART_LETTERS
 
 
 class Mode(StrEnum):
@@ -53,9 +53,9 @@ class Question:
         steps = variant.problem.steps
         return cls(number, variant.problem.id, variant, {name: step.points for name, step in steps.items()})
 
-    @property
+    @cached_property
     def letters(self) -> dict[str, str]:
-        return dict(zip(self.points, ascii_lowercase, strict=False))
+        return dict(zip(self.points, PART_LETTERS, strict=False))
 
     @cached_property
     def total(self) -> Fraction:

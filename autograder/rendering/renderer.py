@@ -16,10 +16,11 @@ import autograder.templates
 from autograder import markup
 from autograder.errors import AutograderError
 from autograder.files import read_text
-from autograder.rendering.content import Content, Typesetter
+from autograder.rendering.content import Content, content_of
 from autograder.rendering.document import Cover, Document, Mode, Question, add_points, show_points
 from autograder.rendering.page_codes import SHEETS, with_code
 from autograder.rendering.pdf import can_draw, compile_pdf, drawable
+from autograder.rendering.typesetter import HtmlEmbedder, Typesetter, TypstEmbedder
 
 FORMATS = "pdf", "html"
 TEMPLATES = Path(autograder.templates.__file__).parent
@@ -45,10 +46,12 @@ class Renderer:
         self.environment.globals.update(asset=cache(self._asset), asset_base64=cache(self._asset_base64))
         self.environment.globals["sheet_frames"] = SHEETS
         self.typst_environment = self.environment.overlay(finalize=_typst_value, comment_start_string="{##")
-        self.html_setter = Typesetter(markup.to_html, markup.to_html_inline, self.environment)
+        self.html_setter = Typesetter(markup.to_html, markup.to_html_inline, self.environment, HtmlEmbedder())
         for_figures = self.environment.overlay()
         for_figures.globals = {**self.environment.globals, "for_typst": True}
-        self.typst_setter = Typesetter(markup.to_typst, markup.to_typst_inline, for_figures, drawable)
+        self.typst_setter = Typesetter(
+            markup.to_typst, markup.to_typst_inline, for_figures, TypstEmbedder(), drawable
+        )
 
     def render(self, document: Document, format: str) -> bytes:
         return self.render_all([document], format)[0]
@@ -68,7 +71,7 @@ class Renderer:
 
     def as_seen(self, question: Question) -> Content:
         """All that a student's sheet shows of a question."""
-        return self.html_setter.question(question, Mode.SHEET, "")
+        return content_of(self.html_setter, question, Mode.SHEET)
 
     def text(self, template: str, **values: Any) -> str:
         with _template_faults(template):
@@ -117,7 +120,7 @@ def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str,
     """What each document's template is handed. All variants of a problem are set in a row."""
     placed = [(question, document) for document in documents for question in document.questions]
     contents = {
-        (id(question), id(document)): setter.question(question, document.mode, document.cover.file_stem)
+        (id(question), id(document)): content_of(setter, question, document.mode, document.cover.file_stem)
         for question, document in sorted(placed, key=lambda pair: pair[0].name)
     }
     return [

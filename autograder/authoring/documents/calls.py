@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from autograder.authoring.documents.code import located
 from autograder.authoring.documents.graph import Graph
 from autograder.authoring.rule import LineError, Rule
+from autograder.authoring.text import Prose
 from autograder.errors import suggest
 
 
@@ -56,7 +57,8 @@ class Call:
         for name, value in options.items():
             if not isinstance(value, _TYPES[name][0]):
                 raise LineError(self.line, f"Write {name} as {_TYPES[name][1]}, not {value!r}.")
-        return options
+        texts = {name: value for name, value in options.items() if isinstance(value, str)}
+        return options | {name: Prose.at(self.arguments[name].lineno, text) for name, text in texts.items()}
 
     def figure(self, graph: Graph) -> Rule:
         rule = graph.expression(f"on line {self.line}", self.value)

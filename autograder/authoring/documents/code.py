@@ -27,6 +27,7 @@ PROVIDED: dict[str, Any] = {
 }
 LIBRARIES = {"np": "numpy", "pd": "pandas"}
 _NO_POWER = "In Python, ^ is not a power. Write ** instead, as in sigma**2."
+_READERS = "read_csv", "read_excel", "read_table", "read_json", "loadtxt", "genfromtxt", "open"
 _FROM_R = {
     "c": "np.array([1, 2, 3])",
     "length": "len",
@@ -55,12 +56,25 @@ def statements(cell: Cell) -> list[ast.stmt]:
         raise LineError(
             getattr(error, "lineno", 0) or cell.number, f"This is not Python: {reason}."
         ) from None
-    if "^" in source or "<-" in source:
+    if any(sign in source for sign in ("^", "<-", *_READERS)):
         tree = _RHabits().visit(tree)
     return tree.body
 
 
 class _RHabits(ast.NodeTransformer):
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match node:
+            case ast.Call(ast.Name(reader) | ast.Attribute(attr=reader), [ast.Constant(str(name)), *_]):
+                if reader in _READERS:
+                    fix = f'Put the file beside the document, and write HERE / "{Path(name).name}".'
+                    raise LineError(node.lineno, f"{name} would not be found from every folder. {fix}")
+        return self.generic_visit(node)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        if isinstance(node.op, ast.BitXor) and isinstance(node.value, ast.Constant):
+            raise LineError(node.lineno, _NO_POWER)
+        return self.generic_visit(node)
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         match node.value:
             case ast.Compare(left=ast.Name(name), ops=[ast.Lt(), *_]):

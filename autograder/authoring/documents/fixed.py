@@ -10,6 +10,7 @@ from typing import Any
 from autograder.answers import Choice, Kind, Number, RubricItem, Selection, Written
 from autograder.authoring.documents.outline import Cell, Line
 from autograder.authoring.rule import LineError
+from autograder.authoring.text import Prose
 
 _BULLET = r" ?(?:[-*+]|\d+[.)])[ \t]+"
 _TASK = re.compile(rf"{_BULLET}\[([ xX]?)\](?:[ \t]+|$)(.*)")
@@ -98,8 +99,8 @@ def _options(items: list[_Item]) -> tuple[Kind[Any], Any]:
     words = [text.casefold().rstrip(".") for text in texts]
     opposites = next((pair for pair in _OPPOSITES if sorted(pair) == sorted(words)), None)
     named = dict(zip(words if opposites else ascii_lowercase, items, strict=False))
-    options = opposites or {name: item.text for name, item in named.items()}
-    why = {name: item.below for name, item in named.items() if item.below}
+    options = opposites or {name: Prose.at(item.number, item.text) for name, item in named.items()}
+    why = {name: Prose.at(item.number, item.below) for name, item in named.items() if item.below}
     match [name for name, item in named.items() if item.mark.strip()]:
         case []:
             raise LineError(items[0].number, "No option is ticked. Write [x] in front of the right one.")

@@ -194,7 +194,7 @@ class Question:
         with at_line(self.section.number):
             labels = box_labels(self.ask, [step.name for step in self.steps])
         for step in self.steps if labels else ():
-            step.ask, step.boxed_in = labels[step.name], self.ask
+            step.ask, step.boxed_in = Prose.at(self.section.number, labels[step.name]), self.ask
 
 
 def _without_hints(parts: Sequence[Line | Cell]) -> tuple[list[str], list[Line | Cell]]:
