@@ -20,7 +20,7 @@ from autograder.rendering.typesetter import Typesetter
 
 MAX_TYPED_DIGITS = 8
 PIXELS_PER_POINT = 1.8
-_LEFT_OUT = "Left out, since an LMS can't mark it, and its points go to the other steps"
+LEFT_OUT = "Left out, since an LMS can't mark it, and its points go to the other steps"
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,20 @@ class Order:
     ident: str
     seed: int
     step: str | None
+    points: Fraction | None = None
+    """For one question of a quiz, which needs no earlier results."""
+
+
+def quiz_questions(entry: Entry, variant: Variant) -> dict[str, Fraction]:
+    """The questions that an LMS can mark, with their points, if the problem is fixed and they stand alone."""
+    problem, points = entry.problem, entry.points(list(entry.problem.steps))
+    if variant.given or any(
+        problem.needs(step.rule.inputs) or step.boxed_in for step in problem.steps.values()
+    ):
+        return {}
+    marked = {name: worth for name, worth in points.items() if not variant.kinds[name].needs_person}
+    scale = sum(points.values(), Fraction(0)) / (sum(marked.values()) or 1)
+    return {name: worth * scale for name, worth in marked.items()}
 
 
 def telling_step(entry: Entry, variant: Variant) -> str:
@@ -53,6 +67,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
     names = list(steps)
     shown = names[: names.index(order.step) + 1] if order.step else names
     asked = shown[-1:] if order.step else shown
+    shown = shown if order.points is None else asked
     changes = [
         Change("Asked to 4 significant figures, since a fraction can't be typed", f"{entry.name}.{name}")
         for name in asked
@@ -70,7 +85,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
         for name in asked:
             asker = Asker(honest, steps[name], contents[name]["symbol"], contents[name]["hint"], setter)
             form = asker.form(offered.get(name, ()), bool(order.step), f"{order.seed} {name}")
-            if change := form.change if form else _LEFT_OUT:
+            if change := form.change if form else LEFT_OUT:
                 changes.append(Change(change, f"{entry.name}.{name}"))
             if form:
                 # A question of one field has no room for feedback on wrong numbers.
@@ -83,7 +98,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
 
     results = {name: _result(contents[name]) for name in given}
     if len(parts) < len(names):
-        parts = _worth(sum(points.values(), Fraction(0)), parts)
+        parts = _worth(sum(points.values(), Fraction(0)) if order.points is None else order.points, parts)
     parts = _share_questions(setter, variant, parts, results, one_field=bool(order.step))
     data = content["data"] and File.named_by_content(entry.name, ".csv", content["data"]["text"].encode())
     item = Item(

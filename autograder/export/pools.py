@@ -8,12 +8,13 @@ from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from pkgutil import iter_modules
+from typing import NamedTuple
 
 from autograder import files, parallel
 from autograder.course.assessment import Assessment, Entry
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, suggest
-from autograder.export.items import Order, make_item, telling_step
+from autograder.export.items import LEFT_OUT, Order, make_item, quiz_questions, telling_step
 from autograder.export.model import Change, Format, Group, WrittenItem
 from autograder.export.typesetting import typesetter
 from autograder.files import Written
@@ -21,6 +22,14 @@ from autograder.files import Written
 MAX_VARIANTS = 2000
 _FEW = 100  # Items that take less time than starting the workers.
 _QUIZ_SETTINGS = "instructions", "shuffle", "opens", "deadline", "time_limit", "late_penalty"
+
+
+class _Plan(NamedTuple):
+    """A group, before its items are made."""
+
+    names: list[str]
+    points: Fraction
+    orders: list[Order]
 
 
 def export(
@@ -44,23 +53,24 @@ def export(
 
     # A student who drew twice from one group could get the same problem twice.
     slots = [pool.members[first :: pool.pick] for pool in assessment.pools for first in range(pool.pick)]
-    jobs = [
-        (assessment, format, _order(exam, entry.name, number, count, asked.get(entry.name)))
-        for members in slots
-        for entry in members
-        for number in range(1, count + 1)
-    ]
-    alone = "Asked alone for the problem's points, with the earlier results given (choose with --step)"
-    changes = dict.fromkeys(Change(alone, f"{problem}.{step}") for problem, step in asked.items())
+    changes: dict[Change, None] = {}
+    plans: list[_Plan] = []
+    for members in slots:
+        is_open = format.one_field and not any(step.startswith(f"{members[0].name}.") for step in steps)
+        if is_open and len(members) == 1 and (questions := _quiz(exam, members[0], count, changes)):
+            plans += questions
+        else:
+            plans.append(_plan(exam, members, count, asked, changes))
+    jobs = [(assessment, format, order) for plan in plans for order in plan.orders]
     items = _noting(changes, parallel.run_batches(_write, jobs, "Exporting", progress, _FEW))
     groups = [
         Group(
-            f"g{exam.code('export', *(entry.name for entry in members))}",
-            f"{_numbered(number, len(slots))} {' or '.join(entry.name for entry in members)}"[:200],
-            sum(members[0].points(list(members[0].problem.steps)).values(), Fraction(0)),
-            islice(items, count * len(members)),
+            f"g{exam.code('export', *plan.names)}",
+            f"{_numbered(number, len(plans))} {' or '.join(plan.names)}"[:200],
+            plan.points,
+            islice(items, len(plan.orders)),
         )
-        for number, members in enumerate(slots, 1)
+        for number, plan in enumerate(plans, 1)
     ]
     path = exam.private / format.file_name
     with (
@@ -73,6 +83,29 @@ def export(
     return Written(
         [path], [*_listed([*changes, *_changed_settings(exam, format)]), *format.advice(exam, groups)]
     )
+
+
+def _plan(
+    exam: Exam, members: list[Entry], count: int, asked: dict[str, str], changes: dict[Change, None]
+) -> _Plan:
+    alone = "Asked alone for the problem's points, with the earlier results given (choose with --step)"
+    names = [entry.name for entry in members]
+    changes.update({Change(alone, f"{name}.{asked[name]}"): None for name in names if name in asked})
+    orders = [_order(exam, name, n, count, asked.get(name)) for name in names for n in range(1, count + 1)]
+    return _Plan(names, sum(members[0].points(list(members[0].problem.steps)).values(), Fraction(0)), orders)
+
+
+def _quiz(exam: Exam, entry: Entry, count: int, changes: dict[Change, None]) -> list[_Plan]:
+    """Where a question holds one field, each question of a fixed quiz is a group of its own."""
+    name, plans = entry.name, []
+    questions = quiz_questions(entry, entry.draw(exam.seed("export", name, 1)))
+    for step, points in questions.items():
+        orders = [_order(exam, name, number, count, step) for number in range(1, count + 1)]
+        orders = [replace(order, ident=f"{order.ident}_{step}", points=points) for order in orders]
+        plans.append(_Plan([f"{name}.{step}"], points, orders))
+    left_out = [step for step in entry.problem.steps if step not in questions] if questions else []
+    changes.update({Change(LEFT_OUT, f"{name}.{step}"): None for step in left_out})
+    return plans
 
 
 def _noting(changes: dict[Change, None], items: Iterable[WrittenItem]) -> Generator[WrittenItem, None, None]:

@@ -104,7 +104,7 @@ def _part(setter: Typesetter, question: Question, step: Step, mode: Mode) -> Con
             "in_shared": False,
         }
         if mode is not Mode.SHEET:
-            _add_solution(setter, content, variant, step, symbol)
+            _add_solution(setter, content, question, step, symbol)
     except Exception as error:
         raise placed(error, _likely_source(error, variant, step)) from error
     if mode is Mode.FEEDBACK:
@@ -143,13 +143,16 @@ def _place_boxes(setter: Typesetter, variant: Variant, parts: dict[str, Content]
         }
 
 
-def _add_solution(setter: Typesetter, content: Content, variant: Variant, step: Step, symbol: str) -> None:
+def _add_solution(setter: Typesetter, content: Content, question: Question, step: Step, symbol: str) -> None:
+    variant = question.variant
     kind, key = variant.kinds[step.name], variant.key[step.name]
     content["work"] = _set(setter.block, step.work, fill(step.work, variant.scope))
     content["figures"] = _figures(setter, variant, step.figures) if step.figures else []
     if isinstance(kind, Written):
+        scale = question.points[step.name] / step.points
         rubric = [
-            f"- **{show_points(points)}** · {fill(text, variant.scope)}" for points, text in kind.rubric
+            f"- **{show_points(scale * points)}** · {fill(text, variant.scope)}"
+            for points, text in kind.rubric
         ]
         model = [key, *["**Points**", "\n".join(rubric)] * bool(rubric)]
         content["work"] += setter.block("\n\n".join(model))

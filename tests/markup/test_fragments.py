@@ -92,7 +92,7 @@ def test_an_empty_header_is_omitted():
 @pytest.mark.parametrize(
     ("markdown", "reason"),
     [
-        ("![plot](a.png)", "figure"),
+        ("![plot](a.png)", "beside the document"),
         ("[a](notes.txt)", "https://"),
         ("[](https://example.org)", "text"),
         ("[a](https://example.org/$x$)", "address"),

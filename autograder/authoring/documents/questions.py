@@ -151,6 +151,10 @@ class Question:
             rule = self._filling(name, {"model": self.work}, lambda filled: filled["model"])
         else:
             rule = self._filling(name, {}, lambda filled: fixed.key)
+        if fixed.key is None and self._attributes().get("points", fixed.points) != fixed.points:
+            raise LineError(
+                self.section.number, f"The rubric adds up to {fixed.points:g}. Leave out points=."
+            )
         room = 2 if isinstance(fixed.key, float) else 0
         self._add(
             rule, kind, {"points": fixed.points, "room": room} | self._attributes(), self.section.number
