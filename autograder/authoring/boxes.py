@@ -4,20 +4,26 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from autograder.authoring.text import placed
+from autograder.errors import suggest
 from autograder.markup import MATH
 
 BOX = re.compile(r"\[\[ *([A-Za-z_]\w*) *\]\]")
-_NOT_PROSE = re.compile(r"<<.*?>>|<%.*?%>|`[^`]*`")
+_NOT_PROSE = re.compile(r"<<.*?>>|<%.*?%>|(`+).*?\1", re.DOTALL)
 _RULE = re.compile(r"[\s|:-]*-[\s|:-]*")
 
 
 def box_labels(text: str, names: Sequence[str]) -> dict[str, str]:
     """What each step's box is called where its table is not shown: the heads of its row and its column."""
-    placed = [name for name in BOX.findall(text) if name in names]
-    if not placed and len(names) == 1:
+    for box in BOX.finditer(_masked(text)) if "[[" in text else ():
+        if box[1] not in names:
+            error = ValueError(f"This question has no step {box[1]} for its box. {suggest(box[1], names)}")
+            raise placed(error, text, box[0])
+    boxes = [name for name in BOX.findall(text) if name in names]
+    if not boxes and len(names) == 1:
         return {}
     for name in names:
-        if placed.count(name) != 1:
+        if boxes.count(name) != 1:
             raise ValueError(
                 f"The step {name} needs one box. Write [[{name}]] once in the question, or give the step a "
                 "question of its own."
@@ -35,10 +41,15 @@ def box_labels(text: str, names: Sequence[str]) -> dict[str, str]:
     return labels
 
 
+def _masked(text: str) -> str:
+    for pattern in _NOT_PROSE, MATH:
+        text = pattern.sub(lambda found: "x" * len(found[0]), text)
+    return text
+
+
 def _cells(line: str) -> list[str]:
     """Bars in maths, code and values part no cells."""
-    masked = _NOT_PROSE.sub(lambda found: "x" * len(found[0]), line)
-    masked = MATH.sub(lambda found: "x" * len(found[0]), masked)
+    masked = _masked(line)
     edges = [-1, *(bar.start() for bar in re.finditer(r"(?<!\\)\|", masked)), len(line)]
     cells = [line[start + 1 : end].strip() for start, end in pairwise(edges)]
     return cells[1:] if line.lstrip().startswith("|") else cells

@@ -145,6 +145,8 @@ class Problem:
         """Those of the stored data that the rules take in another form, such as an array."""
         self.shared: Mapping[str, Any] = {}
         """A document's constants and functions, which its texts can use."""
+        self.drawn: Iterable[str] = ()
+        """The names that a document's draw sets, whether or not they are given."""
         self.shown: dict[str, Rule] = {}
         self.steps: dict[str, Step] = {}
         self.derived: dict[str, Rule] = {}

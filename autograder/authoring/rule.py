@@ -71,8 +71,9 @@ class ProblemError(AutograderError):
 class blaming:  # noqa: N801 (used as a function, like contextlib.suppress)
     """Turn whatever an author's code raises into a message with the file and the line."""
 
-    def __init__(self, path: Path | None, doing: str) -> None:
-        self.path, self.doing = path, doing
+    def __init__(self, path: Path | None, doing: str, line: int = 0) -> None:
+        """`line` serves for a fault that arises outside the author's code."""
+        self.path, self.doing, self.line = path, doing, line
 
     def __enter__(self) -> None:
         pass
@@ -85,7 +86,8 @@ class blaming:  # noqa: N801 (used as a function, like contextlib.suppress)
             lines = self._lines(error.__cause__) or [error.line]
         if isinstance(error, SyntaxError):
             lines, cause = [error.lineno], f"SyntaxError: {error.msg}"
-        place = f"{self.path or 'the problem'}" + (f", line {lines[-1]}" if lines else "")
+        line = lines[-1] if lines else self.line
+        place = f"{self.path or 'the problem'}" + (f", line {line}" if line else "")
         raise ProblemError(f"{place}: {self.doing}: {cause}") from error
 
     def _lines(self, error: BaseException | None) -> list[int | None]:

@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 _JINJA_HELP = "A value goes between << and >>. For much less than, write \\ll."
 
 
+class SyntaxFault(AutograderError):
+    lineno = 1
+    """Counted from the start of the text."""
+
+
 class Prose(str):
     """A text from a document, which knows the number of each of its lines there."""
 
@@ -38,22 +43,16 @@ class Prose(str):
         return cls.of([(line, each) for each in cleandoc(text).split("\n")])
 
 
-def placed(error: Exception, text: str) -> Exception:
-    """The error that arose in a text, with the document's line on which it most likely did."""
+def placed(error: Exception, text: str, quoted: str = "") -> Exception:
+    """The error that arose in a text, with its line in the document. `quoted` is roughly what stands there."""
     if not (isinstance(text, Prose) and text.numbers):
         raise error
-    in_template = [
-        frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == "<template>"
-    ]
+    in_template = [each.lineno for each in extract_tb(error.__traceback__) if each.filename == "<template>"]
     line = getattr(error, "lineno", None) or (in_template and in_template[-1]) or 1
-    if isinstance(error, MarkupError):
-        shared = [
-            SequenceMatcher(None, each, error.source[:500], False).find_longest_match().size
-            for each in text.split("\n")
-        ]
+    if quoted := (error.source if isinstance(error, MarkupError) else quoted)[:500]:
+        matchers = (SequenceMatcher(None, each, quoted, autojunk=False) for each in text.split("\n"))
+        shared = [matcher.find_longest_match().size for matcher in matchers]
         line = shared.index(max(shared)) + 1
-    elif type(error).__name__ in ("TemplateSyntaxError", "TemplateAssertionError"):
-        error = AutograderError(f"This text can't be read: {str(error).rstrip('.')}. {_JINJA_HELP}")
     return on_line(text.numbers[min(line, len(text.numbers)) - 1], error)
 
 
@@ -87,12 +86,16 @@ def _compile(text: str) -> "Template | str":
     source = str(text) if isinstance(text, Prose) else cleandoc(text)
     if not is_template(source):
         return source
+    from jinja2 import TemplateSyntaxError
+
     from autograder.markup.templating import Template
 
     try:
         return Template(source, _language())
-    except Exception as error:
-        raise placed(error, text) from error
+    except TemplateSyntaxError as error:
+        fault = SyntaxFault(f"This text can't be read: {str(error.message).rstrip('.')}. {_JINJA_HELP}")
+        fault.lineno = error.lineno
+        raise placed(fault, text) from None
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any
 from autograder.answers import Choice, Kind, Question, Selection, Unreadable, to_spec
 from autograder.authoring.forms import like_result
 from autograder.authoring.problem import Given, Problem, Step
-from autograder.authoring.rule import Rule, blaming
+from autograder.authoring.rule import LineError, Rule, blaming
 from autograder.authoring.text import fill
 from autograder.errors import suggest
 
@@ -43,7 +43,7 @@ class Scope(dict[str, Any]):
         elif name in problem.shared:
             value = problem.shared[name]
         else:
-            known = [*variant.given, *problem.derived, *problem.steps]
+            known = [*variant.given, *problem.drawn, *problem.derived, *problem.steps]
             raise NameError(f"{name!r} is not given, derived or a step. {suggest(name, known)}", name=name)
         self[name] = value
         return value
@@ -77,7 +77,9 @@ class Variant:
             for name in () if unsolved else problem.steps:
                 self.key[name] = self.scope[name]
         except BaseException:
-            with blaming(problem.path, f"{problem.id} can't be solved at step {name}"):
+            with blaming(
+                problem.path, f"{problem.id} can't be solved at step {name}", problem.steps[name].rule.line
+            ):
                 raise
 
     def _kind(self, name: str, rule: Rule) -> Kind[Any]:
@@ -94,7 +96,10 @@ class Variant:
             return self.key[step.name]
         if rule not in self._results:
             result = rule(self.scope)
-            self._results[rule] = None if result is None else self.kinds[step.name].value(result)
+            try:
+                self._results[rule] = None if result is None else self.kinds[step.name].value(result)
+            except ValueError as error:
+                raise LineError(rule.line, str(error)) from error
         return self._results[rule]
 
     def asked(self, name: str) -> Kind[Any]:

@@ -6,7 +6,9 @@ from autograder.errors import AutograderError
 class MarkupError(AutograderError):
     """Text or a formula that cannot be rendered faithfully."""
 
-    source = ""
+    def __init__(self, message: str, source: str = "") -> None:
+        super().__init__(message)
+        self.source = source
 
 
 class Unrenderable(Exception):
@@ -15,6 +17,4 @@ class Unrenderable(Exception):
     def naming(self, kind: str, source: str) -> MarkupError:
         shown = "".join(char if char.isprintable() else "?" for char in " ".join(source.split()))
         shown = shown if len(shown) <= 200 else shown[:200] + "…"
-        error = MarkupError(f"Cannot render the {kind} `{shown}`: {self}")
-        error.source = source
-        return error
+        return MarkupError(f"Cannot render the {kind} `{shown}`: {self}", source)

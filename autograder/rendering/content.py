@@ -15,7 +15,7 @@ from autograder.authoring.values import as_fraction
 from autograder.errors import AutograderError
 from autograder.figures import as_figure
 from autograder.marking import CREDITED
-from autograder.markup import escape
+from autograder.markup import MarkupError, escape
 from autograder.rendering.document import Marked, Mode, Question, add_points, show_points
 from autograder.rendering.sketches import on_axes, split_sketch
 from autograder.rendering.typesetter import Typesetter
@@ -116,8 +116,10 @@ def _likely_source(error: Exception, variant: Variant, step: Step) -> str:
     """The symbol or the option that a fault in a part's markup quotes, or else its question."""
     kind = variant.kinds[step.name]
     options = dict(kind.statements).values() if isinstance(kind, Choice | Selection) else ()
-    texts = (text for text in (step.symbol, *options) if text and text.strip("$") in str(error))
-    return next(texts, step.ask)
+    quoted = error.source if isinstance(error, MarkupError) else None
+    return next(
+        (text for text in (step.symbol, *options) if quoted and quoted.rstrip(" =") in text), step.ask
+    )
 
 
 def _place_boxes(setter: Typesetter, variant: Variant, parts: dict[str, Content], mode: Mode) -> None:
@@ -234,11 +236,12 @@ def _question_figures(setter: Typesetter, variant: Variant, step: Step) -> Marku
 
 
 def _public(variant: Variant, text: str, place: str) -> str:
-    if (names := names_in(text)) and (steps := variant.problem.needs(names)):
+    if (names := names_in(text)) and variant.problem.needs(names):
+        secret = next(name for name in names if variant.problem.needs((name,)))
         try:
-            variant.problem.refuse_keys(steps, place)
+            variant.problem.refuse_keys([secret], place)
         except ValueError as error:
-            raise placed(error, text) from error
+            raise placed(error, text, f"<< {secret} ") from error
     return fill(text, variant.scope)
 
 

@@ -15,7 +15,7 @@ from autograder.authoring import Problem
 from autograder.authoring.boxes import BOX
 from autograder.errors import AutograderError
 from autograder.files import read_text
-from autograder.markup import Embed, Reference, typst_string
+from autograder.markup import Embed, MarkupError, Reference, typst_string
 from autograder.rendering.pictures import SVG, Picture, data_url, read_picture
 
 PAGE_WIDTH = 430  # Points, of which `{width=50%}` takes its share.
@@ -103,6 +103,12 @@ class Typesetter:
         return Markup(self.embedder.picture(Picture(SVG, svg.strip().encode()), alt, width, False))
 
     def embed(self, reference: Reference, *, inline: bool) -> str | None:
+        try:
+            return self._embedded(reference, inline)
+        except AutograderError as error:
+            raise MarkupError(str(error), f"]({reference.address})") from error
+
+    def _embedded(self, reference: Reference, inline: bool) -> str | None:
         name, problem = normpath(reference.address), self.problem
         is_data = name.casefold().endswith(_DATA_FILES)
         if not (reference.is_picture or is_data):

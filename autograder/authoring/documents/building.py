@@ -47,7 +47,7 @@ def read_document(path: Path, source: str, module: str) -> Problem:
     for library in LIBRARIES:
         if mentions(texts, library):
             namespace.load(library)
-    problem.shared = namespace.shared
+    problem.shared, problem.drawn = namespace.shared, graph.drawn
     graph.derive_functions(lambda name: mentions(texts, name))
     return problem
 

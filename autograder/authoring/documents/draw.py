@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.authoring.documents.code import assigned, returning
 from autograder.authoring.documents.graph import Graph
-from autograder.authoring.forms import is_plain, like
+from autograder.authoring.forms import is_plain, like, plain
 from autograder.authoring.problem import MAX_ATTEMPTS, Given, Reject
 from autograder.authoring.rule import LineError, blaming
 from autograder.authoring.text import mentions
+from autograder.errors import AutograderError
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -22,6 +23,7 @@ class Draw:
         self.graph, self.texts = graph, texts
         self._body: list[ast.stmt] = []
         self._derived: list[ast.stmt] = []
+        self._is_checked = False
 
     def add(self, statement: ast.stmt) -> None:
         graph = self.graph
@@ -32,7 +34,7 @@ class Draw:
         for name in assigned(statement):
             if graph.problem.works_out(name):
                 raise LineError(statement.lineno, f"{name} already has a value. Give this one another name.")
-            graph.drawn[name] = None
+            graph.drawn[name] = statement.lineno
         if isinstance(statement, ast.FunctionDef) and "rng" not in free:
             graph.offer_function(statement)
         self._body.append(statement)
@@ -44,7 +46,11 @@ class Draw:
         self._derived.append(statement)
 
     def __call__(self, rng: "Generator") -> Given:
-        return self._function(rng)
+        given = self._function(rng)
+        if not self._is_checked:
+            self._refuse_unstorable(given)
+            self._is_checked = True
+        return given
 
     def as_drawn(self, given: Given) -> Given:
         """Given data are stored as JSON. One draw shows which of them were arrays or DataFrames."""
@@ -82,3 +88,11 @@ class Draw:
                 with suppress(Reject):
                     return {name: value for name, value in self(rng).items() if not is_plain(value)}
         return {}
+
+    def _refuse_unstorable(self, given: Given) -> None:
+        for name, value in given.items():
+            try:
+                plain(value)
+            except AutograderError as error:
+                fix = f"If {name} can be worked out from other drawn values, write {name} = derived(…)."
+                raise LineError(self.graph.drawn[name], f"{error} {fix}") from error

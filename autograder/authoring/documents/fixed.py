@@ -60,6 +60,18 @@ def fixed_answer(body: Sequence[Line | Cell]) -> Fixed | None:
     return None
 
 
+def refuse_second_answer(solution: Sequence[Line | Cell], first: Fixed | None) -> None:
+    """It would be printed in the solution, and its question never asked."""
+    forms = [
+        _TASK,
+        _POINTS,
+        *[_ANSWER] * bool(first and first.end == first.start + 1 and first.key is not None),
+    ]
+    for line in solution:
+        if isinstance(line, Line) and not line.literal and any(form.fullmatch(line.text) for form in forms):
+            raise LineError(line.number, "This question already has its answer. Start another with ##.")
+
+
 def _items(body: Sequence[Line | Cell], start: int, form: re.Pattern[str]) -> tuple[list[_Item], int]:
     """The list that starts there, and where it ends."""
     items: list[_Item] = []

@@ -25,7 +25,8 @@ class Graph:
 
     def __init__(self, problem: Problem, namespace: Namespace, code: Sequence[ast.stmt]) -> None:
         self.problem, self.namespace = problem, namespace
-        self.drawn: dict[str, None] = {}
+        self.drawn: dict[str, int] = {}
+        """Each name that the draw sets, with its line."""
         self.used: set[str] = set()
         self.functions: set[str] = set()
         """Those that use values, and so are values themselves."""

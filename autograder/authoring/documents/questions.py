@@ -11,7 +11,7 @@ from typing import Any
 from autograder.answers import Choice, Kind, Selection, Written
 from autograder.authoring.boxes import box_labels
 from autograder.authoring.documents.calls import Call, call_in
-from autograder.authoring.documents.fixed import Fixed, fixed_answer
+from autograder.authoring.documents.fixed import Fixed, fixed_answer, refuse_second_answer
 from autograder.authoring.documents.graph import Graph
 from autograder.authoring.documents.outline import Cell, Line, Section
 from autograder.authoring.problem import Step
@@ -51,13 +51,7 @@ class Question:
         self.ask = prose([Line(section.number, section.heading), *body[: self.start]])
         self.hints, solution = _without_hints(body[self.end :])
         self.work = prose(solution)
-        if (
-            self.fixed
-            and (second := fixed_answer(body[self.end :]))
-            and not isinstance(second.key, str | float)
-        ):
-            line = body[self.end + second.start].number
-            raise LineError(line, "This question already has a list. Join the two, or start another with ##.")
+        refuse_second_answer(solution, self.fixed)
 
     @property
     def texts(self) -> list[str]:
