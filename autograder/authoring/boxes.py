@@ -28,7 +28,9 @@ def box_labels(text: str, names: Sequence[str]) -> dict[str, str]:
                 f"The step {name} needs one box. Write [[{name}]] once in the question, or give the step a "
                 "question of its own."
             )
-    labels, header, above = {}, [], []
+    labels = {}
+    header: list[str] = []
+    above: list[str] = []
     for line in text.splitlines():
         cells = _cells(line)
         header = above if "|" in line and _RULE.fullmatch(line) else header if "|" in line else []

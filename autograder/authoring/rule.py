@@ -91,5 +91,5 @@ class blaming:  # noqa: N801 (used as a function, like contextlib.suppress)
         raise ProblemError(f"{place}: {self.doing}: {cause}") from error
 
     def _lines(self, error: BaseException | None) -> list[int | None]:
-        frames = traceback.extract_tb(error and error.__traceback__)
+        frames = traceback.extract_tb(error.__traceback__ if error else None)
         return [frame.lineno for frame in frames if frame.filename == str(self.path)]

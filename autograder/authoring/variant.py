@@ -32,7 +32,7 @@ class Scope(dict[str, Any]):
         if name in problem.steps:
             result = problem.steps[name].rule(self)
             value = variant.kinds[name].value(result)
-            if self is variant.scope and getattr(result, "ndim", 0):
+            if self is variant.scope and getattr(result, "ndim", 0) > 0:
                 variant.arrays[name] = result
         elif self is not variant.scope and not problem.needs((name,)):
             value = variant.scope[name]

@@ -180,6 +180,16 @@ def test_a_result_that_is_shown_comes_from_the_key(document):
     assert verdicts(variant, third="9", double="18")["double"] == "incorrect"
 
 
+def test_options_and_model_answers_can_hold_values(document):
+    options = "## Which?", "- [x] << n >>", "- [ ] << n + 1 >>", "  Not << K >>."
+    problem = document(
+        cell("K = 7", "n = rng.integers(9)"), *options, "## Why?", "- [1] So.", "", "<< n * K >>."
+    )
+    variant = stored(pin(problem, {"n": 3}))
+    assert dict(variant.kinds["q1"].statements) == {"a": "3", "b": "4"}
+    assert variant.key["q2"] == "21." and "Not 7." in solution(variant)
+
+
 def test_a_caret_still_serves_sets(document):
     problem = document("## Well?", cell("a = {1, 2}", "x = step(len(a ^ {2, 3}), Number(whole=True))"))
     assert draw(problem, 0).key == {"x": 2}

@@ -54,7 +54,9 @@ def fixed_answer(body: Sequence[Line | Cell]) -> Fixed | None:
         if _POINTS.fullmatch(line.text):
             items, end = _items(body, start, _POINTS)
             kind = _written(items)
-            return Fixed(start, end, kind, None, float(sum(max(item.points, 0) for item in kind.rubric)))
+            return Fixed(
+                start, end, kind, None, float(sum(item.points for item in kind.rubric if item.points > 0))
+            )
         if found := _ANSWER.fullmatch(line.text):
             return Fixed(start, start + 1, *_single(line.number, found[1]))
     return None

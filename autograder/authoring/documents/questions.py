@@ -137,10 +137,10 @@ class Question:
                 self.section.number, f"Write the name #{name} in letters, digits and underscores."
             )
         kind: Kind[Any] | Rule = fixed.kind
-        if isinstance(kind, Choice | Selection) and any(
-            map(names_in, (texts := dict(kind.statements)).values())
-        ):
-            kind = self._filling(name, texts, lambda filled: replace(fixed.kind, statements=filled))
+        if isinstance(options := fixed.kind, Choice | Selection):
+            texts = dict(options.statements)
+            if any(map(names_in, texts.values())):
+                kind = self._filling(name, texts, lambda filled: type(options)(filled, options.why))
         if fixed.key is None:
             rule = self._filling(name, {"model": self.work}, lambda filled: filled["model"])
         else:
