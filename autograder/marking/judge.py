@@ -8,6 +8,7 @@ from autograder.answers import Choice, Kind
 from autograder.authoring import Mistake, Rule, Step, Variant, fill
 from autograder.marking import mistakes
 from autograder.marking.intermediates import ENOUGH_DIGITS, noted
+from autograder.marking.near_zero import rests_on_zero
 from autograder.marking.ranges import Range, nearest, point
 from autograder.marking.trail import Trail
 from autograder.marking.verdicts import WRONG, Mark, Verdict
@@ -22,7 +23,7 @@ _RIGHT_BY_ROUNDING = Mark(
 _FOLLOWS = "Your method is right; the value differs because of an earlier answer."
 _REPEATED = "You made this mistake in an earlier part, and it costs points only there."
 _THREE_DIGITS = "This is close, as if you had kept three digits on the way. Keep at least four."
-NEAR_ZERO = "It is near 0 because an earlier answer is. Most methods would give that, so it earns no credit."
+NEAR_ZERO = "It follows only because an earlier answer is near 0, and so shows nothing of your method."
 _IMPOSSIBLE = "It does not match the key, and it can't follow from an earlier answer that is impossible."
 _UNREAD = "It does not match the key, and an earlier answer that it may follow from could not be read."
 _UNEXPLAINED = "It matches neither the key nor your own work."
@@ -43,9 +44,8 @@ class _Share(NamedTuple):
 
 class Judge:
     def __init__(self, work: Work, step: Step, value: Any, follow_through: Fraction, typed: str) -> None:
-        self.typed = typed
-        self.work, self.step, self.value, self.follow_through = work, step, value, follow_through
-        self.variant = work.variant
+        self.work, self.variant, self.follow_through = work, work.variant, follow_through
+        self.step, self.value, self.typed = step, value, typed
         self.kind, self.key = self.variant.kinds[step.name], self.variant.key[step.name]
         self.is_picked = is_picked(self.variant, step)
 
@@ -84,23 +84,9 @@ class Judge:
         return ()
 
     def _may_follow(self, rule: Rule) -> bool:
-        return bool(self.work.errors_before(self.step, rule)) and not self._is_zero_from_zero(rule)
-
-    def _is_zero_from_zero(self, rule: Rule) -> bool:
-        """Most formulas take 0 to 0, so an answer that does is no evidence of the method."""
-        numbers, tolerances = self.kind.numbers(self.value), self.kind.tolerances(self.value)
-        return (
-            all(abs(number) <= 10 * tolerance for number, tolerance in zip(numbers, tolerances, strict=True))
-            and self._is_near_zero(self.step.name)
-            and any(map(self._is_near_zero, self.work.errors_before(self.step, rule)))
+        return bool(self.work.errors_before(self.step, rule)) and not rests_on_zero(
+            self.work, self.step, rule
         )
-
-    def _is_near_zero(self, name: str) -> bool:
-        """Whether an answer rounds to 0, or is under a twentieth of its key."""
-        kind, value = self.variant.kinds[name], self.work.values[name]
-        small = max(map(abs, kind.numbers(self.variant.key[name])), default=0) / 20
-        entries = list(zip(kind.numbers(value), kind.tolerances(value), strict=True))
-        return bool(entries) and all(abs(number) <= max(tolerance, small) for number, tolerance in entries)
 
     def _mistake(self, right: Trail, own: Trail) -> Mark | None:
         for mistake in self.step.mistakes:
@@ -135,25 +121,21 @@ class Judge:
         )
 
     def _near_miss(self) -> Mark | None:
-        step, credit, follows = self.step, HALF, tuple[str, ...]()
-        if not self._is_cut_short() and not self.work.right.three_digits.leads_to(
-            step, step.routes, self.value
-        ):
-            credit *= self.follow_through
-            if not (follows := self._follows(self.work.own.three_digits, step.routes)):
+        right, own, routes = self.work.right.three_digits, self.work.own.three_digits, self.step.routes
+        credit, follows = HALF, tuple[str, ...]()
+        if not (self._is_cut_short() or right.leads_to(self.step, routes, self.value)):
+            credit, follows = HALF * self.follow_through, self._follows(own, routes)
+            if not follows:
                 return None
         reason = escape(self._slip()) or _THREE_DIGITS
         return Mark(Verdict.MISTAKE, max(credit, self._share.credit), reason, follows=follows)
 
     def _is_cut_short(self) -> bool:
         """Whether the answer is the key itself, to three or four digits where more were asked for."""
-        numbers = self.kind.numbers(self.key)
-        return any(self.kind.tolerances(self.key)) and any(
-            self.kind.matches(
-                self.value, self.kind.with_numbers(self.key, [noted(n, digits) for n in numbers])
-            )
-            for digits in (ENOUGH_DIGITS - 1, ENOUGH_DIGITS)
-        )
+        kind, numbers = self.kind, self.kind.numbers(self.key)
+        cut = ([noted(number, digits) for number in numbers] for digits in (ENOUGH_DIGITS - 1, ENOUGH_DIGITS))
+        matches = (kind.matches(self.value, kind.with_numbers(self.key, each)) for each in cut)
+        return any(kind.tolerances(self.key)) and any(matches)
 
     def _unexplained(self) -> Mark:
         """Say what can still be told: a general slip, the wrong entries, or why nothing was followed."""
@@ -167,12 +149,8 @@ class Judge:
             return Mark(verdict, credit, escape(f"{slip} {entries}".strip()), follows=follows)
         if isinstance(self.kind, Choice) and (why := self.kind.explain(self.value)):
             return Mark(Verdict.INCORRECT, reason=fill(why, self.variant.scope), reason_holds_key=True)
-        return Mark(
-            Verdict.INCORRECT,
-            credit,
-            "Partly right." if credit else self._why_not_followed(),
-            follows=follows,
-        )
+        reason = "Partly right." if credit else self._why_not_followed()
+        return Mark(Verdict.INCORRECT, credit, reason, follows=follows)
 
     def _slip(self) -> str:
         """A slip that needs no author to name it, on the key or on the student's own values."""
@@ -186,7 +164,7 @@ class Judge:
 
     def _why_not_followed(self) -> str:
         work, step = self.work, self.step
-        withheld = [rule for rule in step.routes if self._is_zero_from_zero(rule)]
+        withheld = [rule for rule in step.routes if rests_on_zero(work, step, rule)]
         if work.own.exact.leads_to(step, withheld, self.value):
             return NEAR_ZERO
         ancestors = set().union(*(self.variant.problem.ancestors(step, rule) for rule in step.routes))
@@ -215,11 +193,8 @@ class Judge:
     def _best_share(self, boxes: Range) -> _Share:
         pairs = [nearest(self.kind, each, self.value) for each in (boxes, *([box] for box in boxes))]
         targets = [pair[1] for pair in pairs if pair] + [box.anchor for box in boxes]
-        shares = (
-            _Share(
-                FULL if self.kind.matches(self.value, target) else self.kind.credit(self.value, target),
-                target,
-            )
-            for target in targets
-        )
+        shares = (_Share(self._credit(target), target) for target in targets)
         return max(shares, key=lambda share: share.credit)
+
+    def _credit(self, target: Any) -> Fraction:
+        return FULL if self.kind.matches(self.value, target) else self.kind.credit(self.value, target)

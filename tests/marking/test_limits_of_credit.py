@@ -77,6 +77,14 @@ def test_zero_from_zero_is_no_evidence_of_method_and_is_told_so(a, twice, expect
     assert ("near 0" in result.reason) == (expected == "incorrect")
 
 
+@pytest.mark.parametrize(("ratio", "expected"), [("2", "follow-through"), ("0.6", "incorrect")])
+def test_a_quotient_of_answers_that_round_to_zero_is_followed_only_as_written(ratio, expected):
+    problem = problem_of(
+        a=(Number(), lambda: 4), b=(Number(), lambda: 5), ratio=(Number(), lambda a, b: b / a)
+    )
+    assert verdict(problem, a="0.00001", b="0.00002", ratio=ratio) == expected
+
+
 def test_a_zero_that_comes_from_ordinary_numbers_is_followed():
     problem = problem_of(a=(EXACT, lambda: 4), gap=(EXACT, lambda a: a - 3))
     assert verdict(problem, a="3", gap="0") == "follow-through"
