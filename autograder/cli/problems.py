@@ -228,14 +228,13 @@ def _judge_line(line: str) -> dict[str, Any]:
 
 
 def _show_report(report: "Report") -> None:
+    total, followed = report.crib_earns
+    crib = f"The best crib found earns {total:.0%} ({followed:.0%} by follow-through)"
+    guess = crib if report.crib else f"The best constant guess earns {report.constant_guess:.0%}"
     show(
         f"{report.problem}: {'FAILED' if report.faults else 'ok'}. {report.distinct} distinct variants in "
-        f"{report.variants}. The best constant guess earns {report.constant_guess:.0%}, and a neighbour's "
-        f"answers {report.neighbour:.0%}."
+        f"{report.variants}. {guess}, and a neighbour's answers {report.neighbour:.0%}."
     )
-    if report.crib:
-        total, followed = report.crib_earns
-        show(f"  The best crib found earns {total:.0%} of the points, {followed:.0%} by follow-through.")
     show_table(
         [
             [
