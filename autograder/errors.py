@@ -2,18 +2,46 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from enum import Enum
 
 
 class AutograderError(Exception):
     """Something that the user can mend. The message names the file, the place and the fix."""
 
 
+class Remedy(Enum):
+    """What mends something, in words that fit anywhere. The commands and the pages each have their own."""
+
+    GENERATE = "Issue its sheets first."
+    GRADE = "Grade it again."
+    GRADE_FILES = "Grade it with the students' answers first."
+    DRY_RUN = "Only a dry run takes it."
+    ACCEPT_CHANGES = "To accept this, grade it with `accept_changes`."
+    REVIEW = "See its review queue."
+    MARK_CASE = "Give it points."
+    HISTORY = "See its history."
+    UNDO = "To count it again, undo decision {number}."
+    FORCE_MARKS = "To go on with the marks as they stand, set `force`."
+    FORCE_RELEASE = "To release the marks all the same, set `force`."
+    NEW_EXPORT = "Then import a new export as the roster."
+    IMPORT_EXPORT = "Import {lms}'s gradebook export as the roster, or choose another layout."
+    NAME_COLUMN = "Rename the others in {lms}, and import a new export as the roster."
+    SEPARATE_COLUMNS = "Give one of them another column or title."
+    OTHER_COLUMN = "To fill another, give it this title in {lms}, and import a new export as the roster."
+    ONE_UPLOAD = "Upload them one after another."
+    SCALE_POINTS = 'Set `points` to "scale" to convert the marks.'
+    KEEP_POINTS = 'Set `points` to "keep" to write them as they are.'
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    folded = {known_name.casefold(): known_name for known_name in known}
+    return next((folded[close] for close in get_close_matches(name.casefold(), folded, n=1)), None)
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """The fix for an unknown name: the nearest known one, or else the list."""
-    names = list(known)
-    folded = {known_name.casefold(): known_name for known_name in names}
-    if close := get_close_matches(name.casefold(), folded, n=1):
-        return f"Did you mean {folded[close[0]]!r}?"
+    if close := nearest(name, names := list(known)):
+        return f"Did you mean {close!r}?"
     return f"Choose from: {first_few(names, 15)}." if names else ""
 
 

@@ -30,6 +30,7 @@ from autograder.authoring.rule import Rule
 from autograder.drawing import mistaken_values
 from autograder.marking import mark
 from autograder.problem_checks import slip, work_through
+from autograder.record.items import Item
 from autograder.record.results import ItemMark
 from autograder.record.students import Student
 from autograder.reporting import copying, keys, scripts
@@ -67,8 +68,8 @@ SORTS = (
 class Attempt(NamedTuple):
     variant: Variant
     texts: Mapping[str, str]
-    marks: dict[str, ItemMark]
-    readings: dict[str, Reading]
+    marks: dict[Item, ItemMark]
+    readings: dict[Item, Reading]
 
 
 Stock = dict[Habits, list[Attempt]]
@@ -117,7 +118,7 @@ def misread(variant: Variant, random: Random) -> Variant:
 def marked(variant: Variant, texts: Mapping[str, str]) -> Attempt:
     problem, marks = variant.problem, {}
     for step, result in mark(variant, texts).items():
-        item, most = f"{problem.id}.{step}", Fraction(problem.steps[step].points)
+        item, most = Item.of(problem.id, step), Fraction(problem.steps[step].points)
         read_as = "" if result.value is None else plain(variant.kinds[step], result.value)
         marks[item] = ItemMark(
             item, "", texts.get(step, ""), read_as, result.verdict, result.credit * most, most, "",
@@ -220,7 +221,7 @@ def wrong_key_found(school: School, students: int) -> bool:
         id = random.choice(list(school.own))
         sheets = school.sit(students, [id], False)
         item, reading = random.choice(list(sheets[0][id].readings.items()))
-        problem, name = copy(sheets[0][id].variant.problem), item.partition(".")[2]
+        problem, name = copy(sheets[0][id].variant.problem), Item(item).step
         rule = Faulty(problem.steps[name].rule, reading.kind, *random.choice(FAULTS))
         problem.steps = problem.steps | {name: replace(problem.steps[name], rule=rule, other_routes=[])}
         with suppress(ProblemError):  # A fault that breaks the solver never reaches a class.

@@ -22,6 +22,8 @@ from load import first, wait_for
 from autograder import Course, Exam
 from autograder.course import links
 from autograder.issuing.simulation import simulate_class
+from autograder.record.staff import Staff, first_instructor
+from autograder.record.students import Student
 from autograder.web.sitting import Sitting, clock
 
 PRACTICE = "lda-crabs"
@@ -131,7 +133,8 @@ def visit(server: subprocess.Popen[str], began: float, folder: Path, assessment:
     times["cold start: listening"].append(time.perf_counter() - began)
     *students, instructor = browsers = [Browser(port, times) for _ in range(3)]
     with Course(folder) as course:
-        for browser, who in zip(browsers, [*course.students()[:2], None], strict=True):
+        people: list[Student | Staff] = [*course.students()[:2], first_instructor(course.record)]
+        for browser, who in zip(browsers, people, strict=True):
             browser.ask("link", urlsplit(links.link(course, who)).path)
     students[0].ask("", work)
     times["cold start: first sheet"].append(time.perf_counter() - began)

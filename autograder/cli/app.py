@@ -113,9 +113,12 @@ def formats_option(*choices: str) -> Callable[[Command], Command]:
 
 def open_course(path: Path = Path()) -> "Course":
     """The course, which stays open until the command ends."""
+    from autograder.cli.remedies import WORDING
     from autograder.course.course import Course
 
-    return click.get_current_context().with_resource(Course(path))
+    course = click.get_current_context().with_resource(Course(path))
+    course.wording = WORDING
+    return course
 
 
 def open_exam(path: Path) -> "Exam":

@@ -55,8 +55,7 @@ def grade(path: Path, files: tuple[Path, ...], dry_run: bool, accept_changes: bo
 
 def summarize(exam: "Exam", graded: "Graded") -> None:
     from autograder.grading.moves import describe
-    from autograder.grading.tables import is_listed
-    from autograder.record.results import CaseKind
+    from autograder.record.cases import CaseKind
 
     if moves := [(student, move) for student in graded.moved for move in graded.grades[student].moves]:
         say(
@@ -70,7 +69,7 @@ def summarize(exam: "Exam", graded: "Graded") -> None:
     lost = [case for case in graded.cases if case.kind == CaseKind.MISSING]
     say(*(f"{students[case.students[0]]}, {case.text}: {case.reason}" for case in lost[:_SHOWN]))
     say_wrote(graded.paths, graded.notes)
-    statuses = Counter(grade.status for student, grade in graded.grades.items() if is_listed(student, grade))
+    statuses = Counter(grade.status for grade in graded.grades.values())
     say(
         ", ".join(f"{count} {status}".replace("review", "in review") for status, count in statuses.items())
         + "."

@@ -1,4 +1,4 @@
-"""The review queue, and the decisions that settle it. Each decision grades again at once."""
+"""The review queue, and the decisions that settle it. Each decision marks those whom it concerns again at once."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -20,6 +20,8 @@ _NEXT = {
     "outdated": "dismiss {exam} {id}",
     "missing": "grade {exam} SCAN-OF-THE-PAGE",
     "heading": "assign {exam} {id} --item ITEM",
+    "replaced": "assign {exam} {id} --student STUDENT (or dismiss it, if the row is this student's)",
+    "cleared": "dismiss {exam} {id} (or void the import that is wrong)",
     "late": "late {exam} STUDENT --use (or --keep, or --days N)",
     "dispute": "settle {exam} {id} --uphold --points POINTS --reason TEXT (or --reject)",
     "points": "grade {exam} CORRECTED-FILE",
@@ -91,7 +93,7 @@ def _decision(name: str, *, reason_required: bool = False) -> Callable[[Callable
                 )
                 if grading.is_graded(exam):
                     with progress_bar() as progress:
-                        graded = grading.grade(exam, progress=progress)
+                        graded = grading.grade_changes(exam, progress=progress)
                     summarize(exam, graded)
 
         why = "Why. Students see the reason for a mark."

@@ -1,7 +1,6 @@
 """Commands for answering in the browser."""
 
 import signal
-from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -37,7 +36,6 @@ def serve(port: int, host: str) -> None:
     from autograder.course.materials import Materials
     from autograder.web import Server, Site
     from autograder.web.server import log_to_stderr
-    from autograder.web.sitting import is_online
 
     course = open_course()
     log_to_stderr()
@@ -48,8 +46,8 @@ def serve(port: int, host: str) -> None:
         # Output often ends up in a log, so the instructor's link goes to a file.
         say_wrote([links.write_instructor_link(course)])
         say("Open the link in that file for your own pages. `autograder links` writes the students' links.")
-        for served in site.shelf.all():
-            if not is_online(served.assessment.settings):
+        for served in site.files.all():
+            if not served.assessment.settings.is_online:
                 say(f"{served.name} is not online. To serve it, put online = true at the top of its file.")
         for id in course.settings.practice:
             try:
@@ -75,25 +73,30 @@ def links(base_url: str, revoked: tuple[str, ...], instructor: bool, revoke_inst
     Example: autograder links --base-url https://stats.example.edu
     """
     from autograder.course import links
+    from autograder.record.staff import first_instructor
 
     course = open_course()
-    directory = course.directory()
-    ended = [*map(directory.find, revoked), *[None] * revoke_instructor]
+    students = list(dict.fromkeys(map(course.directory().find, revoked)))
     if base_url:
         links.remember_url(course, base_url)
-    for student in ended:
+    for student in students:
         links.revoke(course, student)
-        say(f"The old link of {student or 'the instructor'} no longer works.")
+        say(f"The old link of {student} no longer works.")
+    if revoke_instructor:
+        links.revoke(course, first_instructor(course.record))
+        say("The old link of the instructor no longer works.")
     say_wrote([links.write_links(course), links.write_instructor_link(course)])
-    for student in dict.fromkeys([*ended, *[None] * instructor]):
+    for student in students:
         show(links.link(course, student))
+    if instructor or revoke_instructor:
+        show(links.link(course, first_instructor(course.record)))
     if not links.remembered_url(course):
         say("These links work on this computer only. For a class, give the server's address with --base-url.")
 
 
 @main.command()
 @EXAM
-@force_option("the deadline has not passed")
+@force_option("students can still answer, or cases await review")
 def release(path: Path, force: bool) -> None:
     """Mark all that is on record, and show students their feedback and solutions on the server.
 
@@ -102,19 +105,10 @@ def release(path: Path, force: bool) -> None:
     Example: autograder release homework.toml
     """
     from autograder import grading
-    from autograder.grading.settled import newer_than_marks
 
     exam = open_exam(path)
-    if not force and (deadline := exam.deadline([])) and deadline > datetime.now(UTC):
-        raise click.ClickException(
-            f"{exam.name} is not due until {exam.course.moment(deadline):%Y-%m-%d %H:%M}. Releasing ends "
-            "answering and shows the solutions. To do that now, add --force."
-        )
-    with exam.course.taking_turns(), progress_bar() as progress:
-        graded = grading.grade(exam, progress=progress)  # What can't be marked is not released.
-        decide = grading.Decide(exam)
-        decide.release()
-        if newer_than_marks(exam):
-            graded = grading.grade(exam, progress=progress)  # With what was saved in the meantime.
+    with progress_bar() as progress:
+        graded = grading.release(exam, force=force, progress=progress)
     summarize(exam, graded)
-    say(f"Released. To take that back, run `autograder undo {exam.path.name} {decide.made[0]}`.")
+    if made := exam.release:
+        say(f"Released. To take that back, run `autograder undo {exam.path.name} {made.key}`.")

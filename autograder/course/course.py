@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
@@ -14,7 +14,7 @@ from autograder.course.directory import Directory
 from autograder.course.folders import Folders
 from autograder.course.settings import CourseSettings
 from autograder.course.settings_file import SettingsFile
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, Remedy
 from autograder.record import Record, students
 from autograder.record.students import Standing, Student
 
@@ -36,7 +36,8 @@ class Course:
         self.folders = folders
         self.settings = SettingsFile(folders.settings).read(CourseSettings)
         self.record = Record(folders.record)
-        self.in_browser = False
+        self.wording: Mapping[Remedy, str] = {}
+        """How the commands or the pages put each remedy."""
 
     def __enter__(self) -> Self:
         return self
@@ -63,9 +64,9 @@ class Course:
         time = datetime.fromisoformat(time) if isinstance(time, str) else time
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
 
-    def advice(self, command: str, page: str) -> str:
-        """A fix in the terms of whoever will read it: at the command line, or on one of the server's pages."""
-        return page if self.in_browser else command
+    def advice(self, remedy: Remedy, **about: object) -> str:
+        """The remedy in the terms of whoever will read it."""
+        return self.wording.get(remedy, remedy.value).format(**about)
 
     @contextmanager
     def taking_turns(self) -> Iterator[None]:
@@ -94,7 +95,7 @@ class Course:
     def _activity(self) -> str:
         program, *arguments = sys.argv or ["python"]
         command = f"`{' '.join([Path(program).name, *arguments[:2]])}`"
-        return f"{'the server' if self.in_browser else command} (process {os.getpid()})"
+        return f"{command} (process {os.getpid()})"
 
     @property
     def _turn_holder(self) -> Path:

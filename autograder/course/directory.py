@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, nearest
 from autograder.record.decisions import Decision
 from autograder.record.students import Student
 
@@ -20,6 +20,10 @@ _SEARCHED = {
 
 class NoMatch(AutograderError):
     """The identifiers fit nobody, or more than one student."""
+
+
+class Ambiguous(NoMatch):
+    """They fit several."""
 
 
 def name_key(name: str) -> str:
@@ -88,7 +92,7 @@ class Directory:
         common = [one for one in fits[0] if all(self.person(one) in map(self.person, fit) for fit in fits)]
         if len(common) != 1:
             people = self._distinct(student for fit in fits for student in fit)
-            raise NoMatch(f"{who} could be {' or '.join(map(str, people[:5]))}.")
+            raise Ambiguous(f"{who} could be {' or '.join(map(str, people[:5]))}.")
         # A slip of one digit can turn an id into a classmate's.
         if (namesakes := self.named(name)) and self.person(common[0]) not in map(self.person, namesakes):
             raise NoMatch(f"{who} has the id of {common[0]} but the name of {namesakes[0]}.")
@@ -98,10 +102,11 @@ class Directory:
         """The student whom the instructor means by an id, a login, an email or a name."""
         try:
             return self.person(self.match({"any": text}))
+        except Ambiguous as error:
+            raise Ambiguous(f"{error} Give the id.") from None
         except NoMatch as error:
-            known = [value for student in self.students.values() for value in (student.id, student.name)]
-            near = suggest(text, known) if "could be" not in str(error) else "Give the id."
-            raise NoMatch(f"{error} {'See `autograder roster`.' if 'Choose' in near else near}") from None
+            near = nearest(text, [value for each in self.students.values() for value in (each.id, each.name)])
+            raise NoMatch(f"{error} Did you mean {near!r}?" if near else str(error)) from None
 
     def _distinct(self, students: Iterable[Student]) -> list[Student]:
         last_first = {self.person(student).key: student for student in reversed(list(students))}

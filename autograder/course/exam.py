@@ -1,5 +1,7 @@
 """One assessment of one course: its file, its place in the record and its folders."""
 
+from collections.abc import Sequence
+from copy import copy
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -8,10 +10,10 @@ from autograder.course.assessment import Assessment
 from autograder.course.course import Course
 from autograder.course.settings import AssessmentSettings
 from autograder.course.settings_file import SettingsFile
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, Remedy, suggest
 from autograder.files import safe_name
-from autograder.record import decisions, issued
-from autograder.record.decisions import Act, Decision
+from autograder.record import Record, decisions, issued
+from autograder.record.decisions import Decision, Extension, Kind, Release, of_kind
 from autograder.record.issued import Sheet, Slot
 from autograder.rendering import Cover
 
@@ -52,8 +54,10 @@ class Exam:
         return issued.find_assessment(self.record, self.name)[1]
 
     def register(self) -> int:
+        if key := self.key:
+            return key
         with self.record.transaction():
-            return self.key or self.record.insert("assessments", name=self.name, salt=self._salt)
+            return self.key or issued.add_assessment(self.record, self.name, self._salt)
 
     def seed(self, *parts: object) -> int:
         return int.from_bytes(self.record.keyed_hash("seed", self._salt, *parts)[:16])
@@ -65,14 +69,34 @@ class Exam:
     def issued_sheets(self) -> dict[str, list[Sheet]]:
         """Each holder's sheets, oldest first, for work that can't go on without any."""
         if not (sheets := issued.sheets(self.record, self.key)):
-            raise AutograderError(
-                f"{self.name} has not been issued. Run `autograder generate {self.path.name}`."
-            )
+            raise AutograderError(f"{self.name} has not been issued. {self.advice(Remedy.GENERATE)}")
         return sheets
 
-    def decisions_in_force(self, students: list[int] | None = None) -> list[Decision]:
-        """All of them, or those about these students or about nobody in particular."""
-        return decisions.in_force(decisions.load(self.record, self.key, students))
+    def decisions_in_force(self, students: Sequence[int] | None = None) -> list[Decision]:
+        """All of them, or those about these students. An LMS's extension lapses with the import that told of it."""
+        found = decisions.standing(self.record, self.key, students)
+        imported = [each for each in of_kind(found, Extension) if each.source]
+        voided = decisions.voided(self.record, self.key) if imported else {}
+        lapsed = {each.key for each in imported if each.source in voided}
+        return [decision for decision in found if decision.key not in lapsed]
+
+    def decided(self, kind: type[Kind]) -> list[Kind]:
+        """The decisions of one kind that are in force, oldest first."""
+        return decisions.standing_of_kind(self.record, self.key, kind)
+
+    @property
+    def release(self) -> Release | None:
+        return next(iter(self.decided(Release)), None)
+
+    def advice(self, remedy: Remedy, **about: object) -> str:
+        return self.course.advice(remedy, exam=self.name, file=self.path.name, **about)
+
+    def on_record(self, record: Record) -> "Exam":
+        """The same assessment and course, with another connection or copy of the record."""
+        other = copy(self)
+        other.course = copy(self.course)
+        other.record = other.course.record = record
+        return other
 
     def slots(self, sheet: Sheet) -> list[Slot]:
         """The sheet's problems that the file still lists. The others keep their numbers, should they return."""
@@ -90,9 +114,9 @@ class Exam:
             assessment=self.name,
         )
 
-    def deadline(self, own: list[Decision]) -> datetime | None:
+    def deadline(self, own: Sequence[Decision]) -> datetime | None:
         """A student's deadline, given the decisions in force about that student."""
-        extensions = [d.data["until"] for d in own if d.act is Act.EXTEND and d.data.get("until")]
+        extensions = [each.until for each in of_kind(own, Extension) if each.until]
         if extensions:
             return self.course.moment(extensions[-1])
         deadline = self.settings.deadline
@@ -102,9 +126,9 @@ class Exam:
         return self.course.folders.write(path, content)
 
 
-def extra_time(own: list[Decision]) -> timedelta:
+def extra_time(own: Sequence[Decision]) -> timedelta:
     """A student's extra minutes. They add to the time limit, and to the class's deadline."""
-    return timedelta(minutes=sum(d.data["minutes"] for d in own if d.act is Act.EXTEND))
+    return timedelta(minutes=sum(each.minutes for each in of_kind(own, Extension)))
 
 
 def files_of(course: Course) -> list[Path]:
@@ -129,5 +153,5 @@ def rename(exam: Exam, name: str) -> Exam:
         for old, new in moves.items():
             if old.exists():
                 old.rename(new)
-        exam.record.rows("UPDATE assessments SET name = ? WHERE name = ?", name, exam.name)
+        issued.rename_assessment(exam.record, exam.name, name)
     return Exam(course, target)

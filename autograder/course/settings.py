@@ -139,6 +139,10 @@ class AssessmentSettings(Settings):
     problem: list[ProblemSettings] = Field(min_length=1, max_length=MAX_PROBLEMS)
 
     @property
+    def is_online(self) -> bool:
+        return self.opens is not None if self.online is None else self.online
+
+    @property
     def marking(self) -> "MarkingOptions":
         from autograder.authoring import exact
         from autograder.marking import MarkingOptions

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from autograder.course.directory import Directory
 from autograder.course.exam import Exam
-from autograder.grading.cases import Queue
 from autograder.grading.placing import Placer
-from autograder.record import issued, received
+from autograder.importing import identify_senders
+from autograder.record import decisions, received
 from autograder.record.students import Student
 from autograder.submissions import Submission
 from autograder.submissions.uploaders import uploader_of
@@ -30,13 +30,19 @@ class Account:
 
 def owners(exam: Exam, to: str, directory: Directory) -> tuple[dict[str, Student], dict[Student, str]]:
     """The student for each file's stem in the zip, and why others who handed in there get none."""
-    decided = exam.decisions_in_force()
-    placer = Placer(exam, directory, issued.sheets(exam.record, exam.key), decided, Queue())
-    handed_in = received.submissions(exam.record, exam.key)
+    identify_senders(exam)
+    placer, voided = Placer(exam), decisions.voided(exam.record, exam.key)
     placed = {
-        each.key: directory.students[key] for key, own in placer.place(handed_in).items() for each in own
+        each.key: student
+        for student in directory.students.values()
+        if student.merged_into is None
+        for each in placer.place(
+            [directory.students[key] for key in directory.records(student)], [], everything=True
+        )
     }
-    counted = [each for each in handed_in if each.source is not None and each.source not in placer.voided]
+    counted = [
+        each for each in received.submissions(exam.record, exam.key) if each.source not in (None, *voided)
+    ]
     claims: dict[Student, list[Account]] = defaultdict(list)
     doubts: dict[Student, str] = {}
     for account in ACCOUNTS[to](counted, directory):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, counted, first_few_and_count, suggest
-from autograder.gradebook.exports import Column, Export, column_of, how_to_renew
+from autograder.errors import AutograderError, Remedy, counted, first_few_and_count, suggest
+from autograder.gradebook.exports import Column, Export, column_of
 from autograder.gradebook.layouts import Layout
 from autograder.record.results import Grade, Status
 from autograder.record.students import Student
@@ -39,10 +39,7 @@ def choose(exam: Exam, layout: Layout, export: Export | None, named: str) -> Col
         column for column in known if wanted & set(map(_spelling, column.titles))
     ]
     if len(fits) > 1:
-        fix = exam.course.advice(
-            f'Name one with --column "{exam.name}={fits[0].heading}".',
-            f"Rename the others in {layout.label}, and {how_to_renew(exam.course)}.",
-        )
+        fix = exam.advice(Remedy.NAME_COLUMN, heading=fits[0].heading, lms=layout.label)
         raise AutograderError(
             f"{exam.name} could be the column {' or '.join(repr(column.heading) for column in fits)}. {fix}"
         )
@@ -63,7 +60,7 @@ def fill(
 
     `zeros` are the keys of those whose missing work counts 0.
     """
-    advice, renew = exam.course.advice, how_to_renew(exam.course)
+    advice, renew = exam.advice, exam.advice(Remedy.NEW_EXPORT)
     if layout.unfit and re.search(layout.unfit[0], column.heading):
         why = layout.unfit[1].format(renew=renew)
         raise AutograderError(f"The column {column.heading!r} can't take points. {why}")
@@ -75,11 +72,9 @@ def fill(
     if show_points(out_of) != show_points(ours):
         clash = f"{exam.name} is out of {show_points(ours)}, but {column.heading!r} is out of {show_points(out_of)}."
         if not points or (points == "scale" and not (out_of and ours)):
-            scaling = advice("--points scale", "“Scale the points”") + " to convert the marks, or "
-            keeping = advice("--points keep", "“Keep the points”") + " to write them as they are"
+            fixes = [advice(Remedy.SCALE_POINTS)] * bool(out_of and ours) + [advice(Remedy.KEEP_POINTS)]
             raise AutograderError(
-                f"{clash} {advice('Add', 'Choose')} {scaling if out_of and ours else ''}{keeping}. "
-                f"If you change the column in {layout.label}, {renew}."
+                f"{clash} {' '.join(fixes)} Or change the column in {layout.label}. {renew}"
             )
         scale = out_of if points == "scale" else ours
         notes.append(f"{clash} The marks are {'scaled' if points == 'scale' else 'kept as they are'}.")
@@ -92,10 +87,9 @@ def fill(
     if layout.percent_sign is not None and not column.titles and points != "keep" and ours:
         scale, sign = Fraction(100), layout.percent_sign
         out_of = ours if sign else scale
-        keeping = advice("add --points keep", "choose “Keep the points”")
         notes.append(
             f"The marks of {exam.name} are percentages, since the column's points are not known. "
-            f"If it is out of {show_points(ours)}, you can {keeping}."
+            f"Is it out of {show_points(ours)}? {advice(Remedy.KEEP_POINTS)}"
         )
     cells = {
         # An LMS turns a percentage back into points, which must come out right to two decimals.

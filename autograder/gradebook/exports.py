@@ -58,13 +58,6 @@ def load(course: Course, layout: Layout, path: Path | str | None) -> Export | No
     return None
 
 
-def how_to_renew(course: Course) -> str:
-    """Only the command takes an export. Otherwise the newest that was imported as a roster serves."""
-    return course.advice(
-        "give a new export with --export", "import a new export with `autograder roster FILE`"
-    )
-
-
 def column_of(layout: Layout, heading: str, place: int | None = None, points: str = "") -> Column | None:
     """None if it is no grade column's heading."""
     heading = heading.strip()

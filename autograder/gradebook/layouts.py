@@ -86,7 +86,7 @@ LAYOUTS = {
         new_advice="Blackboard makes a text column worth 0 points: edit it to show a score out of {points}.",
         unfit=(
             r"(Percentage|Letter)\] ?\|\d+$",
-            "Set its primary display to Score in Blackboard, and {renew}.",
+            "Set its primary display to Score in Blackboard. {renew}",
         ),
         quote_all=True,
     ),

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from autograder.course.exam import Exam
-from autograder.record.decisions import Act
 from autograder.record.students import Standing, Student
 
 
@@ -15,7 +14,7 @@ def overdue(exam: Exam, students: Iterable[Student], *, without_deadline: bool) 
     """
     decided, now = exam.decisions_in_force(), datetime.now(UTC)
     own = exam.course.directory().by_person(decided)
-    undated = without_deadline or any(decision.act is Act.RELEASE for decision in decided)
+    undated = without_deadline or exam.release is not None
 
     def is_due(student: Student) -> bool:
         # Recorded marks open without the assessment's file.

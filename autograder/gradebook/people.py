@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.course.course import Course
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, Remedy
 from autograder.gradebook.exports import Export
 from autograder.gradebook.layouts import Layout
 from autograder.record.students import Standing, Student
@@ -60,8 +60,7 @@ def identify(
         if (left_out := [s for s in reasons if reasons[s] == reason and s.key in wanted])
     ]
     if not rows:
-        otherwise = course.advice(", or give it with --export", ", or choose another layout")
-        fix = f"Import {layout.label}'s gradebook export with `autograder roster FILE`{otherwise}."
+        fix = course.advice(Remedy.IMPORT_EXPORT, lms=layout.label)
         raise AutograderError("\n".join([f"{layout.label} could find none of the students.", *notes, fix]))
     if export and (newer := [s for s in keys if s.key in rows and s.key not in export.rows]):
         notes.append(f"Not in {export.name}, so written with the keys of another roster: {listing(newer)}.")

@@ -5,9 +5,9 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, first_few_and_count
+from autograder.errors import AutograderError, Remedy, first_few_and_count
 from autograder.gradebook.columns import Filled, choose, fill
-from autograder.gradebook.exports import Column, Export, how_to_renew
+from autograder.gradebook.exports import Column, Export
 from autograder.gradebook.layouts import Layout
 from autograder.gradebook.missing import overdue
 from autograder.gradebook.people import People, identify, listing
@@ -40,10 +40,7 @@ def uploads(
                 f"Nobody has a result in {each.exam.name} yet, so there is nothing to upload."
             )
         if (first := taken.setdefault(each.column.heading, each.exam)) is not each.exam:
-            fix = course.advice(
-                f'Give one another column with --column "{each.exam.name}=HEADING".',
-                "Untick one of them, or give it another title in its file.",
-            )
+            fix = each.exam.advice(Remedy.SEPARATE_COLUMNS)
             raise AutograderError(
                 f"{first.name} and {each.exam.name} would both be written to {each.column.heading!r}. {fix}"
             )
@@ -55,10 +52,7 @@ def uploads(
     groups = [filled]
     if has_gaps and not (export and export.fresh):
         groups = [[each] for each in filled]
-        fix = course.advice(
-            "For one file, give a fresh export with --export, whose grades then fill the gaps.",
-            "Upload them one after another.",
-        )
+        fix = course.advice(Remedy.ONE_UPLOAD)
         notes.append(
             f"Each assessment has its own file, since an empty cell could erase a grade in {layout.label}. {fix}"
         )
@@ -110,11 +104,8 @@ def _notes(
         source = (
             f"{export.name} has no such column" if export else f"No export of {layout.label} is on record"
         )
-        course = each.exam.course
-        other = course.advice(
-            "see --column and --export", f"give it this title in {layout.label}, and {how_to_renew(course)}"
-        )
-        yield f"{source}. {layout.new_advice.format(**values)} To fill another, {other}."
+        other = each.exam.advice(Remedy.OTHER_COLUMN, lms=layout.label)
+        yield f"{source}. {layout.new_advice.format(**values)} {other}"
     if layout.advice:
         yield layout.advice.format(**values)
     yield from each.notes

@@ -11,7 +11,7 @@ from autograder.gradebook import exports
 from autograder.gradebook.layouts import LAYOUTS
 from autograder.gradebook.upload import uploads
 from autograder.gradebook.workbook import overview
-from autograder.grading.settled import settled
+from autograder.grading.freshness import final_grades
 
 TARGETS = {name: layout.label for name, layout in LAYOUTS.items()} | {"xlsx": "Excel overview"}
 """What `gradebook` can write, each with its name for people."""
@@ -37,7 +37,7 @@ def gradebook(
     with course.taking_turns():
         written, results = Written(), {}
         for exam in exams:
-            results[exam], doubts = settled(exam, force=force)
+            results[exam], doubts = final_grades(exam, force=force)
             written.notes += doubts
         students = list(course.directory().students.values())
         if layout := LAYOUTS.get(to):

@@ -2,9 +2,9 @@
 
 from autograder.grading.deciding import Decide
 from autograder.grading.events import history
-from autograder.grading.grader import Graded
 from autograder.grading.marked_sheets import feedback
-from autograder.grading.run import grade
+from autograder.grading.releasing import release
+from autograder.grading.run import Graded, grade, grade_changes, mark_students
 from autograder.grading.tables import is_graded, recorded, score_sheet, write_recorded
 
 __all__ = [
@@ -12,9 +12,12 @@ __all__ = [
     "Graded",
     "feedback",
     "grade",
+    "grade_changes",
     "history",
     "is_graded",
+    "mark_students",
     "recorded",
+    "release",
     "score_sheet",
     "write_recorded",
 ]

@@ -1,4 +1,4 @@
-"""Which of a student's attempts counts for each item."""
+"""Which of a student's answers counts for each item, and how late it is."""
 
 import math
 from collections.abc import Iterator
@@ -7,16 +7,16 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from autograder.course.exam import Exam
-from autograder.grading.cases import LATE_WORK_HELD, Queue
-from autograder.grading.placing import Attempt
-from autograder.record.decisions import Act, Decision
+from autograder.grading.placing import Placed
+from autograder.record.cases import CaseKind, Finding
+from autograder.record.decisions import Decision, Extension, LateRuling, OnAnswers, Reading, of_kind
 from autograder.record.issued import Sheet
-from autograder.record.results import CaseKind
+from autograder.record.items import NO_ITEM, Item
 
 
 class Answer(NamedTuple):
     text: str
-    attempt: Attempt
+    placed: Placed
     time: datetime | None
     late: bool
     days_late: int
@@ -24,95 +24,65 @@ class Answer(NamedTuple):
 
 @dataclass
 class Work:
-    """A student's sheet, the answer that counts for each item, and the attempts that are for that sheet."""
+    """All that one student's marks rest on, and what was found in it that needs a person."""
 
     student: int
     sheet: Sheet
     decisions: list[Decision]
-    answers: dict[str, Answer] = field(default_factory=dict)
-    attempts: list[Attempt] = field(default_factory=list)
+    findings: list[Finding]
+    placed: list[Placed] = field(default_factory=list)
+    """The submissions that are for this sheet."""
+    given: dict[Item, list[Answer]] = field(default_factory=dict)
+    """Every answer to each item, in order of import."""
+    answers: dict[Item, Answer] = field(default_factory=dict)
+    """The one that counts."""
+
+    def __post_init__(self) -> None:
+        variants = set(map(self.sheet.variant_id, self.sheet.slots))
+        self.decisions = [d for d in self.decisions if not isinstance(d, OnAnswers) or d.variant in variants]
+
+    def text(self, item: Item) -> str:
+        return self.answers[item].text if item in self.answers else ""
+
+    def readings(self) -> dict[Item, Reading]:
+        """How people said that the answers which count should be read."""
+        return {d.item: d for d in of_kind(self.decisions, Reading) if d.answers[d.item] == self.text(d.item)}
+
+    def find(
+        self, kind: CaseKind, reason: str, submission: int | None, item: Item = NO_ITEM, text: str = ""
+    ) -> None:
+        self.findings.append(Finding(kind, reason, item, text, self.student, submission))
 
 
-def count(exam: Exam, work: Work, attempts: list[Attempt], queue: Queue) -> None:
-    """Fill in the work from the attempts, which are in order of import."""
-    deadline = exam.deadline(work.decisions)
-    rulings = [decision for decision in work.decisions if decision.act is Act.LATE]
-    candidates: dict[str, list[Answer]] = {}
-    for attempt in _on_this_sheet(work, attempts, queue):
-        work.attempts.append(attempt)
-        time = (
-            exam.course.moment(attempt.submission.time).astimezone(UTC) if attempt.submission.time else None
-        )
-        ruling = _ruling(rulings, attempt)
-        days = _days_late(exam, attempt, time, deadline)
-        if days is None and "days" not in ruling and attempt.answers and exam.settings.late_penalty:
+def count(exam: Exam, work: Work, submissions: list[Placed]) -> None:
+    """Fill in the work from the submissions, which are in order of import."""
+    deadline, rulings = exam.deadline(work.decisions), of_kind(work.decisions, LateRuling)
+    for placed in _on_this_sheet(work, submissions):
+        work.placed.append(placed)
+        time = exam.course.moment(placed.submission.time).astimezone(UTC) if placed.submission.time else None
+        (use, ruled), days = _ruling(rulings, placed), _days_late(exam, placed, time, deadline)
+        if days is None and ruled is None and placed.answers and exam.settings.late_penalty:
             reason = "The LMS calls it late but gives no time, so it counts as one day late until you decide."
-            if any(decision.act is Act.EXTEND for decision in work.decisions):
+            if of_kind(work.decisions, Extension):
                 reason += " If it met the student's extension, count it as 0 days late."
-            queue.add(CaseKind.LATE, reason, student=work.student, submission=attempt.key, apart=work.student)
-        late = days != 0 and not ruling.get("use")
-        days = 0 if days == 0 else ruling.get("days", days or 1)
-        for item, text in attempt.answers.items():
-            candidates.setdefault(item, []).append(Answer(text, attempt, time, late, days))
-    for item, answers in candidates.items():
+            work.find(CaseKind.LATE, reason, placed.key)
+        late = days != 0 and not use
+        days = 0 if days == 0 else (days or 1) if ruled is None else ruled
+        for item, text in placed.answers.items():
+            earlier = work.given.setdefault(item, [])
+            answer = Answer(text, placed, time, late, days)
+            earlier.append(answer if time or days or not earlier else _as_first_given(answer, earlier))
+    for item, answers in work.given.items():
         on_time = [answer for answer in answers if not answer.late]
         # A box that was cleared online holds no answer for late work to replace.
-        work.answers[item] = counted = _latest(on_time if on_time and _latest(on_time).text else answers)
-        newest = _latest(answers)
-        if newest.text != counted.text and "use" not in _ruling(rulings, newest.attempt):
-            queue.add(
-                CaseKind.LATE,
-                LATE_WORK_HELD,
-                student=work.student,
-                submission=newest.attempt.key,
-                apart=work.student,
-            )
+        work.answers[item] = counted = latest(on_time if on_time and latest(on_time).text else answers)
+        newest = latest(answers)
+        if newest.text != counted.text and _ruling(rulings, newest.placed)[0] is None:
+            reason = "Late work changes answers that were on time. Those count until you decide."
+            work.find(CaseKind.LATE, reason, newest.placed.key)
 
 
-def _on_this_sheet(work: Work, attempts: list[Attempt], queue: Queue) -> Iterator[Attempt]:
-    """The attempts, without what was written for other numbers: another version's, or a replaced variant's."""
-    current = {(work.sheet.holder, slot.name, slot.generation) for slot in work.sheet.slots}
-    for attempt in attempts:
-        sheet = attempt.sheet
-        stale = {
-            slot.name for slot in sheet.slots if (sheet.holder, slot.name, slot.generation) not in current
-        }
-        lost = {name.partition(".")[0] for name in [*attempt.answers, *attempt.scores]} & stale
-        if lost and (sheet.holder != work.sheet.holder or attempt.newest_sheet >= work.sheet.key):
-            cause = (
-                f"version {sheet.version}"
-                if sheet.holder != work.sheet.holder and sheet.version
-                else "an older sheet"
-            )
-            reason = f"Its answers to {', '.join(sorted(lost))} are for {cause}, so they are not marked."
-            text, key = attempt.submission.place, attempt.key
-            queue.add(CaseKind.OUTDATED, reason, text=text, student=work.student, submission=key, apart=key)
-        for texts in (attempt.answers, attempt.scores, attempt.comments) if stale else ():
-            for name in [name for name in texts if name.partition(".")[0] in stale]:
-                del texts[name]
-        if not lost or attempt.answers or attempt.scores:
-            yield attempt
-
-
-def _ruling(rulings: list[Decision], attempt: Attempt) -> dict[str, int]:
-    """What was decided about late work that was on record by then."""
-    covering = [ruling.data for ruling in rulings if attempt.key <= ruling.data["through"]]
-    return {name: value for data in covering for name, value in data.items() if value is not None}
-
-
-def _days_late(exam: Exam, attempt: Attempt, time: datetime | None, deadline: datetime | None) -> int | None:
-    """Each started day counts. None where the LMS says late, but not by how much."""
-    if time and deadline:
-        if time <= deadline.astimezone(UTC):
-            return 0
-        # By the course's clock, on which a day may have 23 or 25 hours.
-        return max(
-            1, math.ceil((exam.course.moment(time) - exam.course.moment(deadline)) / timedelta(days=1))
-        )
-    return None if attempt.submission.late else 0
-
-
-def _latest(answers: list[Answer]) -> Answer:
+def latest(answers: list[Answer]) -> Answer:
     """By time where both have one, else by order of import. A row seen in an earlier download is no news."""
     if len(answers) == 1:
         return answers[0]
@@ -127,3 +97,47 @@ def _latest(answers: list[Answer]) -> Answer:
     return min(
         (a for a in reversed(answers) if a.text == best.text), key=lambda a: (a.days_late, a is not best)
     )
+
+
+def _as_first_given(answer: Answer, earlier: list[Answer]) -> Answer:
+    """A copy without a time is no evidence that a late answer was on time after all."""
+    same = [each for each in earlier if each.text.strip() == answer.text.strip()]
+    first = min(same, key=lambda each: (each.late, each.days_late), default=answer)
+    return first._replace(time=None) if first.late or first.days_late else answer
+
+
+def _on_this_sheet(work: Work, submissions: list[Placed]) -> Iterator[Placed]:
+    """The submissions, without what was written for other numbers: another version's, or a replaced variant's."""
+    current = set(map(work.sheet.variant_id, work.sheet.slots))
+    for placed in submissions:
+        sheet, moved = placed.sheet, placed.sheet.holder != work.sheet.holder
+        stale = {slot.name for slot in sheet.slots if sheet.variant_id(slot) not in current}
+        lost = {item.problem for item in [*placed.answers, *placed.scores]} & stale if stale else set()
+        if lost and (moved or placed.newest_sheet >= work.sheet.key):
+            cause = f"version {sheet.version}" if moved and sheet.version else "an older sheet"
+            reason = f"Its answers to {', '.join(sorted(lost))} are for {cause}, so they are not marked."
+            work.find(CaseKind.OUTDATED, reason, placed.key, text=placed.submission.place)
+        for texts in (placed.answers, placed.scores, placed.comments, placed.cleared) if stale else ():
+            for item in [item for item in texts if item.problem in stale]:
+                del texts[item]
+        if not lost or placed.answers or placed.scores:
+            yield placed
+
+
+def _ruling(rulings: list[LateRuling], placed: Placed) -> tuple[bool | None, int | None]:
+    """Whether to use late work that was on record by then, and its days, as far as either was decided."""
+    covering = [ruling for ruling in reversed(rulings) if placed.key <= ruling.through]
+    use = next((ruling.use for ruling in covering if ruling.use is not None), None)
+    return use, next((ruling.days for ruling in covering if ruling.days is not None), None)
+
+
+def _days_late(exam: Exam, placed: Placed, time: datetime | None, deadline: datetime | None) -> int | None:
+    """Each started day counts. None where the LMS says late, but not by how much."""
+    if time and deadline:
+        if time <= deadline.astimezone(UTC):
+            return 0
+        # By the course's clock, on which a day may have 23 or 25 hours.
+        return max(
+            1, math.ceil((exam.course.moment(time) - exam.course.moment(deadline)) / timedelta(days=1))
+        )
+    return None if placed.submission.late else 0

@@ -1,106 +1,139 @@
-"""The instructor's decisions. Each is recorded with its reason and author, and takes effect at the next run."""
+"""People's decisions. Each is recorded with its reason and author, and takes effect when marks are next worked out."""
 
 from collections.abc import Sequence
 from datetime import datetime
-from fractions import Fraction
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
 from autograder.answers import Unreadable, is_blank
+from autograder.course.directory import Directory
 from autograder.course.exam import Exam
 from autograder.course.settings import read_deadline
-from autograder.errors import AutograderError, suggest
-from autograder.grading.cases import ABOUT_ANSWERS, dispute_reason, holds_work_back
+from autograder.errors import AutograderError, Remedy, suggest
+from autograder.grading.by_hand import read_points
 from autograder.grading.headings import headings_of
-from autograder.grading.scoring import read_points, variant_of, worth
-from autograder.record import decisions, issued, received, results
-from autograder.record.decisions import Act, Decision
+from autograder.grading.scoring import worth
+from autograder.record import cases, changes, decisions, issued, received, results, students
+from autograder.record.cases import Case, CaseKind
+from autograder.record.decisions import (
+    Acceptance,
+    Assignment,
+    Decision,
+    Discarding,
+    Dismissal,
+    Dispute,
+    Drop,
+    Excusal,
+    Extension,
+    Gift,
+    HandMark,
+    HeadingMeaning,
+    LateRuling,
+    Reading,
+    Release,
+    Settlement,
+    Undoing,
+    Voiding,
+)
 from autograder.record.issued import Sheet, student_holder
-from autograder.record.results import Case, CaseKind
+from autograder.record.items import NO_ITEM, Item
+from autograder.record.results import total
+from autograder.record.staff import Staff
 from autograder.record.students import Student
 
-_RELOAD = "Go back, and reload the page."
+_WITHOUT_POINTS = CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED
+SETTLED_BY_A_MARK = (*_WITHOUT_POINTS, CaseKind.WRITTEN, CaseKind.CHANGED, CaseKind.POINTS, CaseKind.CONFLICT)
+SETTLED_BY_ASSIGNING = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED
 
 
 class Decide:
     """Students are given by any identifier, and items by name or by their label on the student's sheet."""
 
-    def __init__(self, exam: Exam, author: str = "") -> None:
-        self.exam, self.record, self.author = exam, exam.record, author or decisions.user()
-        self.directory, self._advice = exam.course.directory(), exam.course.advice
+    def __init__(self, exam: Exam, author: Staff | str = "") -> None:
+        self.exam, self.record = exam, exam.record
+        self.author = author.name if isinstance(author, Staff) else author or decisions.user()
+        self.staff = author.key if isinstance(author, Staff) else None
         self.made: list[int] = []
         """The numbers of the decisions recorded so far."""
+        self.touched: set[int] = set()
+        """The students whom they concern, unless they concern everyone."""
+
+    @cached_property
+    def directory(self) -> Directory:
+        return self.exam.course.directory()
 
     def case(self, id: str) -> Case:
         """The open case that has this id, or starts with it."""
-        found = [
-            case for case in results.queue(self.record, self.exam.key) or [] if case.id.startswith(id.lower())
-        ]
-        if len(found) != 1:
-            see = self._advice(f"See `autograder review {self.exam.path.name}`.", _RELOAD)
-            raise AutograderError(f"No single open case is {id!r}. {see}")
+        if len(found := cases.starting_with(self.record, self.exam.key, id.lower())) != 1:
+            raise AutograderError(f"No single open case is {id!r}. {self.exam.advice(Remedy.REVIEW)}")
         return found[0]
 
     def mark(self, who: Student | str, item: str, points: str, reason: str) -> None:
         """Set the points of an item, or of a whole problem, before any late penalty."""
-        student, sheet, items = self._locate(who, item)
-        most = worth(self.exam, sheet)
-        total = sum((most[each] for each in items), Fraction(0))
+        student, sheet, name = self._locate(who, item)
+        most = total(each for part, each in worth(self.exam, sheet).items() if name.covers(part))
         try:
-            share = read_points(points, total) / (total or 1)
+            share = read_points(points, most) / (most or 1)
         except ValueError as error:
             raise AutograderError(f"{item}: {error}") from error
-        with self.record.transaction():
-            for each in items:
-                seen = {"answer": self._answer(student, each), "variant": variant_of(sheet, each)}
-                self._add(Act.MARK, student, each, reason, share=str(share), through=self._newest(), **seen)
+        self._add(
+            HandMark(**self._as_seen(student, sheet, name), share=share, through=self._newest()), reason
+        )
 
     def read_as(self, who: Student | str, item: str, reading: str, reason: str = "") -> None:
         """Mark this text in place of the student's, follow-through included."""
-        student, sheet, items = self._locate(who, item)
-        if len(items) != 1:
-            raise AutograderError(f"{item} is a whole problem. Name one of its items, such as {items[0]}.")
-        name, _, step = items[0].partition(".")
-        [slot] = (slot for slot in sheet.slots if slot.name == name)
-        stored = issued.variants(self.record, self.exam.key, sheet.holder)[sheet.variant_id(slot)]
+        student, sheet, name = self._locate(who, item)
+        if not name.step:
+            example = next(iter(sheet.slot(name).labels))
+            raise AutograderError(f"{item} is a whole problem. Name one of its items, such as {example}.")
+        decision = Reading(**self._as_seen(student, sheet, name), text=reading)
+        stored = issued.variants(self.record, self.exam.key, sheet.holder)[decision.variant]
         try:
             if not is_blank(reading):
-                self.exam.assessment.entries[name].thaw(stored.frozen).read(step, reading)
+                self.exam.assessment.entries[name.problem].thaw(stored.frozen).read(name.step, reading)
         except Unreadable as error:
             raise AutograderError(f"{reading!r} can't be read either. {error}") from error
-        seen = {"answer": self._answer(student, items[0]), "variant": variant_of(sheet, items[0])}
-        self._add(Act.READ, student, items[0], reason, reading=reading, **seen)
+        self._add(decision, reason)
 
     def answers_of(self, id: str) -> list[tuple[Student, str]]:
         """The students and the item of a case about answers, for `mark` and `read_as`."""
-        case = self.case(id)
-        if case.kind not in (*ABOUT_ANSWERS, CaseKind.UNSCORED, CaseKind.POINTS):
-            see = self._advice("See `autograder review --help`.", _RELOAD)
-            raise AutograderError(f"Case {case.id} is not about an answer. {see}")
-        return [(self.directory.students[key], case.item) for key in case.students]
+        if (case := self.case(id)).kind not in SETTLED_BY_A_MARK:
+            raise AutograderError(f"Case {case.id} is not about an answer. {self.exam.advice(Remedy.REVIEW)}")
+        return [(self._person(key), case.item) for key in case.students]
 
     def drop(self, item: str, reason: str, *, give_points: bool = False) -> None:
         """Leave an item or a problem out of everyone's total, or give everyone its points."""
-        self._add(Act.GIVE if give_points else Act.DROP, None, self._on_every_sheet(item), reason)
+        if len(names := self._meanings(item)) > 1:
+            raise AutograderError(
+                f"{item} differs between sheets. Name one of {', '.join(sorted(names)[:6])}."
+            )
+        self._add((Gift if give_points else Drop)(item=names.pop()), reason)
 
     def assign(
         self, id: str, *, student: str = "", version: str = "", item: str = "", reason: str = ""
     ) -> None:
         """Say whose an unmatched submission is or which version it is for, or which item a heading means."""
         case = self.case(id)
-        if case.kind == CaseKind.HEADING and item:
+        if case.kind is CaseKind.HEADING and item:
             # A label that differs between sheets is kept, and looked up on each student's own.
             names = self._meanings(item)
-            self._add(Act.HEADING, None, item if len(names) > 1 else min(names), reason, heading=case.text)
-        elif case.kind in (CaseKind.UNMATCHED, CaseKind.OUTDATED) and (student or version):
+            self._add(
+                HeadingMeaning(item=Item(item) if len(names) > 1 else min(names), heading=case.text), reason
+            )
+        elif case.kind in SETTLED_BY_ASSIGNING and (student or version):
             if not any(received.submission(self.record, key).holds_work for key in case.submissions):
                 raise AutograderError(
                     f"{case.text} holds no answers that could be read. Grade a better copy, or its answers "
                     "in a table, and dismiss this case."
                 )
-            known = self.directory.students[case.students[0]] if case.students else None
-            who = self.directory.find(student) if student else known
-            self._add(Act.ASSIGN, who, "", reason, submissions=case.submissions, version=version.upper())
+            who = self.directory.find(student).key if student else next(iter(case.students), None)
+            with self.record.transaction():
+                self._add(
+                    Assignment(student=who, submissions=case.submissions, version=version.upper()), reason
+                )
+                if case.kind is CaseKind.REPLACED and who in case.students:
+                    self.dismiss(id, reason)
         else:
             raise AutograderError(
                 "Assign an unmatched case to a student or version, or a heading to an item."
@@ -110,25 +143,33 @@ class Decide:
         """Close a case, leaving the points as they are."""
         case = self.case(id)
         with self.record.transaction():
-            if case.kind == CaseKind.DISPUTE:
+            if case.kind is CaseKind.WRITTEN:
+                raise AutograderError(
+                    f"A written answer can't be closed unmarked. {self.exam.advice(Remedy.MARK_CASE, case=case.id)}"
+                )
+            if case.kind is CaseKind.DISPUTE:
                 self.settle(id, reason, upheld=False)
-            elif case.kind == CaseKind.HEADING:
-                self._add(Act.HEADING, None, "", reason, heading=case.text)
-            elif case.kind == CaseKind.LATE:
-                self._dismiss_late(case, reason)
-            elif case.kind in (CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.POINTS, CaseKind.MISSING):
-                unused = case.submissions if case.kind == CaseKind.UNMATCHED else []
-                self._add(Act.IGNORE, None, "", reason, case=case.id, submissions=unused)
-            else:
+            elif case.kind is CaseKind.HEADING:
+                self._add(HeadingMeaning(heading=case.text), reason)
+            elif case.kind is CaseKind.UNMATCHED:
+                self._add(Discarding(submissions=case.submissions), reason)
+            elif case.kind in _WITHOUT_POINTS:
                 for student, item in self.answers_of(id):
-                    self.mark(student, item, self._share_by_hand(student, item), reason or case.reason)
+                    self.mark(
+                        student, item, "0", reason or ("" if case.kind is CaseKind.UNSCORED else case.reason)
+                    )
+            else:
+                closed = Dismissal(
+                    item=case.item, case=case.kind, text=case.text, submissions=case.submissions
+                )
+                for key in case.students:
+                    self._add(closed.model_copy(update={"student": key}), reason)
 
     def void(self, source: str, reason: str = "") -> None:
         """Stop counting an import, given by its number or its file's name. It stays on record."""
-        imports = received.imports(self.record, self.exam.key)
         found = [
             each
-            for each in imports
+            for each in received.imports(self.record, self.exam.key)
             if source == str(each.key)
             or PurePath(source).parts[-1 - each.name.count("/") :] == PurePath(each.name).parts
         ]
@@ -137,9 +178,11 @@ class Decide:
             raise AutograderError(f"{source} is voided already, by decision {voided[found[-1].key]}.")
         found = [each for each in found if each.key not in voided]
         if len(found) != 1:
-            see = f"Give its number from `autograder history {self.exam.path.name}`."
-            raise AutograderError(f"{len(found) or 'No'} imports are named {source!r}. {see}")
-        self._add(Act.VOID, None, "", reason, source=found[0].key)
+            see = self.exam.advice(Remedy.HISTORY)
+            raise AutograderError(
+                f"{len(found) or 'No'} imports are named {source!r}. Give its number. {see}"
+            )
+        self._add(Voiding(source=found[0].key), reason)
 
     def extend(
         self, who: Student | str, *, until: datetime | str = "", minutes: int = 0, reason: str = ""
@@ -147,10 +190,10 @@ class Decide:
         """Give a student a deadline of their own, or extra minutes on the time limit."""
         if not until and not minutes:
             raise AutograderError("Give the new deadline, or extra minutes.")
-        self._add(Act.EXTEND, self._student(who), "", reason, until=self._time(until), minutes=minutes)
+        self._add(Extension(student=self._student(who).key, until=self._time(until), minutes=minutes), reason)
 
     def excuse(self, who: Student | str, reason: str = "") -> None:
-        self._add(Act.EXCUSE, self._student(who), "", reason)
+        self._add(Excusal(student=self._student(who).key), reason)
 
     def late(
         self, who: Student | str, *, use: bool | None = None, days: int | None = None, reason: str = ""
@@ -158,111 +201,101 @@ class Decide:
         """Say whether late work on record replaces on-time work, or how many days late it counts."""
         if use is None and days is None:
             raise AutograderError("Say whether to use the late work, or how many days late it counts.")
-        self._add(Act.LATE, self._student(who), "", reason, use=use, days=days, through=self._newest())
+        self._add(
+            LateRuling(student=self._student(who).key, use=use, days=days, through=self._newest()), reason
+        )
 
     def dispute(self, who: Student | str, item: str, explanation: str, deadline: datetime | str = "") -> None:
         """Record a request for a regrade. The deadline is by default the assessment's `regrade_deadline`."""
-        student, _, items = self._locate(who, item)
-        name = items[0] if len(items) == 1 else items[0].partition(".")[0]
+        student, _, name = self._locate(who, item)
         until = self._time(deadline or self.exam.settings.regrade_deadline or "")
-        self._add(Act.DISPUTE, student, name, explanation, deadline=until)
+        self._add(Dispute(student=student.key, item=name, deadline=until), explanation)
 
     def settle(self, id: str, reason: str, *, upheld: bool, points: str = "") -> None:
         """Record a dispute's outcome, and the new points if there are any."""
-        if (case := self.case(id)).kind != CaseKind.DISPUTE:
+        if (case := self.case(id)).dispute is None:
             raise AutograderError(f"Case {case.id} is no dispute.")
-        student, number = self.directory.students[case.students[0]], self._dispute_in(case).key
+        student = self._person(case.students[0])
         with self.record.transaction():
             if points:
                 self.mark(student, case.item, points, reason)
-            self._add(Act.SETTLE, student, case.item, reason, dispute=number, upheld=upheld)
+            self._add(
+                Settlement(student=student.key, item=case.item, dispute=case.dispute, upheld=upheld), reason
+            )
 
     def release(self, reason: str = "") -> None:
         """Show students their marks and solutions on the server. It ends answering, but for extensions."""
-        if not issued.sheets(self.record, self.exam.key):
+        if not issued.newest_holder(self.record, self.exam.key):
             raise AutograderError(f"{self.exam.name} has not been issued, so it has no marks to release.")
-        for decision in self.exam.decisions_in_force():
-            if decision.act is Act.RELEASE:
-                raise AutograderError(f"The marks are released already, by decision {decision.key}.")
-        self._add(Act.RELEASE, None, "", reason)
+        with self.record.transaction():
+            if earlier := self.exam.release:
+                raise AutograderError(f"The marks are released already, by decision {earlier.key}.")
+            self._add(Release(), reason)
 
     def undo(self, number: int, reason: str = "") -> None:
-        standing = self.exam.decisions_in_force()
-        found = [d for d in standing if d.key == number and d.act is not Act.ACCEPT]
-        if not found:
-            see = self._advice(f"See `autograder history {self.exam.path.name}`.", _RELOAD)
-            raise AutograderError(f"No decision {number} is in force that can be undone. {see}")
-        student = found[0].student and self.directory.students[found[0].student]
-        self._add(Act.UNDO, student or None, found[0].item, reason, decision=number)
-
-    def _dismiss_late(self, case: Case, reason: str) -> None:
-        """Confirm what has counted in the meantime."""
-        student = self.directory.students[case.students[0]]
-        if holds_work_back(case):
-            self.late(student, use=False, reason=reason)
-        else:
-            grade = self._grade(student)
-            self.late(student, days=max(grade.days_late, 1) if grade else None, reason=reason)
-
-    def _dispute_in(self, case: Case) -> Decision:
-        person = self.directory.person(self.directory.students[case.students[0]])
-        own = self.directory.by_person(decisions.load(self.record, self.exam.key))[person.key]
-        fits = [d for d in own if (d.act, d.item, d.reason) == (Act.DISPUTE, case.item, case.text)]
-        # The same request can be made twice. Each has its own case, whose reason names it.
-        return next((d for d in fits if dispute_reason(self.exam.course, d) == case.reason), fits[-1])
-
-    def _add(self, act: Act, student: Student | None, item: str, reason: str, **data: Any) -> None:
         with self.record.transaction():
-            about: dict[str, Any] = {
-                "student": student.key if student else None,
-                "item": item,
-                "reason": reason,
-            }
-            self.made.append(
-                decisions.add(self.record, self.exam.register(), act, self.author, **about, **data)
+            undone = decisions.find_standing(self.record, self.exam.key, number)
+            if undone is None or isinstance(undone, Acceptance):
+                see = self.exam.advice(Remedy.HISTORY)
+                raise AutograderError(f"No decision {number} is in force that can be undone. {see}")
+            self._add(Undoing(student=undone.student, item=undone.item, decision=number), reason, like=undone)
+
+    def _add(self, decision: Decision, reason: str, like: Decision | None = None) -> None:
+        """`like` is the decision whose students this one touches, if not itself."""
+        with self.record.transaction():
+            key = self.exam.register()
+            signed = decision.model_copy(
+                update={"reason": reason, "author": self.author, "staff": self.staff}
             )
+            self.made.append(decisions.add(self.record, key, signed))
+            if isinstance(like or decision, Drop | Gift | Voiding | HeadingMeaning):
+                changes.touch_everyone(self.record, key)
+            changes.touch(self.record, key, concerned := self._concerned(like or decision))
+            self.touched |= concerned
+
+    def _concerned(self, decision: Decision) -> set[int]:
+        """A submission's fate concerns whoever sent it, and whoever it is assigned to."""
+        keys = {decision.student}
+        if isinstance(decision, Assignment | Discarding):
+            keys |= {sender.student for _, sender in received.with_senders(self.record, decision.submissions)}
+            keys |= {
+                each.student
+                for each in self.exam.decided(Assignment)
+                if {*each.submissions} & {*decision.submissions}
+            }
+        return {key for key in keys if key is not None}
 
     def _student(self, who: Student | str) -> Student:
         return self.directory.find(who) if isinstance(who, str) else who
 
-    def _grade(self, student: Student) -> results.Grade | None:
-        return results.grade_of(self.record, self.exam.key, student.key)
+    def _person(self, key: int) -> Student:
+        return students.records_of(self.record, key)[0]
 
-    def _answer(self, student: Student, item: str) -> str:
-        grade = self._grade(student)
-        return next((mark.answer for mark in grade.marks if mark.item == item), "") if grade else ""
+    def _as_seen(self, student: Student, sheet: Sheet, name: Item) -> dict[str, Any]:
+        """The fields of a decision on answers, as the marks on record show them."""
+        grade, slot = results.grade_of(self.record, self.exam.key, student.key), sheet.slot(name.problem)
+        shown = {mark.item: mark.answer for mark in grade.marks} if grade else {}
+        answers = {item: shown.get(item, "") for item in slot.labels if name.covers(item)}
+        return {"student": student.key, "item": name, "variant": sheet.variant_id(slot), "answers": answers}
 
-    def _share_by_hand(self, student: Student, item: str) -> str:
-        """What a person gave the item before, as a percentage; else nothing."""
-        standing = self.exam.decisions_in_force()
-        shares = [
-            d.data["share"] for d in standing if (d.act, d.student, d.item) == (Act.MARK, student.key, item)
-        ]
-        return f"{float(Fraction(shares[-1])) * 100}%" if shares else "0"
-
-    def _locate(self, who: Student | str, item: str) -> tuple[Student, Sheet, Sequence[str]]:
+    def _locate(self, who: Student | str, item: str) -> tuple[Student, Sheet, Item]:
+        """A problem with one step is taken for that step."""
         student = self._student(who)
-        grade = self._grade(student)
+        grade = results.grade_of(self.record, self.exam.key, student.key)
         holder = issued.holder_of(self.record, grade.sheet if grade else "") or student_holder(student.key)
         if not (own := issued.sheets(self.record, self.exam.key, holder).get(holder)):
             raise AutograderError(
                 f"{student} has no sheet of {self.exam.name}, or no answers that name a version."
             )
         headings = headings_of(self.exam.slots(own[-1]))
-        if not (items := headings.items(headings.find(item))):
+        items: Sequence[Item] = headings.items(name := headings.find(item) or NO_ITEM)
+        if not items:
             raise AutograderError(
                 f"The sheet of {student} has no item {item!r}. {suggest(item, headings.labels)}"
             )
-        return student, own[-1], items
+        return student, own[-1], items[0] if len(items) == 1 else name
 
-    def _on_every_sheet(self, item: str) -> str:
-        if len(names := self._meanings(item)) > 1:
-            raise AutograderError(
-                f"{item} differs between sheets. Name one of {', '.join(sorted(names)[:6])}."
-            )
-        return names.pop()
-
-    def _meanings(self, item: str) -> set[str]:
+    def _meanings(self, item: str) -> set[Item]:
         layouts = {
             headings_of(self.exam.slots(own[-1]))
             for own in issued.sheets(self.record, self.exam.key).values()
@@ -276,8 +309,8 @@ class Decide:
     def _newest(self) -> int:
         return received.newest_submission(self.record)
 
-    def _time(self, time: datetime | str) -> str:
+    def _time(self, time: datetime | str) -> datetime | None:
         try:
-            return self.exam.course.moment(read_deadline(time)).isoformat() if time else ""
+            return self.exam.course.moment(read_deadline(time)) if time else None
         except ValueError as error:
             raise AutograderError(str(error)) from error

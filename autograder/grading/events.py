@@ -5,18 +5,17 @@ from typing import NamedTuple
 
 from autograder.course.directory import Directory
 from autograder.course.exam import Exam
-from autograder.grading.cases import Queue
 from autograder.grading.placing import Placer
+from autograder.importing import identify_senders
 from autograder.markup import plain_text
-from autograder.record import decisions, issued, received, results
-from autograder.record.decisions import Act, Decision
+from autograder.record import decisions, received, results, students
+from autograder.record.decisions import Assignment, Decision, Discarding
 from autograder.record.issued import student_holder
 from autograder.record.results import Grade
 from autograder.record.students import Student
 from autograder.rendering import show_points, show_score
 
-_ABOUT_EVERYONE = Act.DROP, Act.GIVE, Act.VOID, Act.HEADING, Act.ACCEPT, Act.UNDO, Act.RELEASE
-_INTERNAL = "through", "variant"
+_NOT_SHOWN = {"key", "at", "student", "item", "author", "staff", "through", "variant"}
 
 
 class Event(NamedTuple):
@@ -28,7 +27,7 @@ class Event(NamedTuple):
 
 
 def history(exam: Exam, who: str = "") -> list[Event]:
-    """One student's sheets, attempts, decisions and marks; or the assessment's imports and decisions."""
+    """One student's sheets, submissions, decisions and marks; or the assessment's imports and decisions."""
     directory, decided = exam.course.directory(), decisions.load(exam.record, exam.key)
     if who:
         events = list(_of_student(exam, directory, directory.find(who), decided))
@@ -42,31 +41,28 @@ def history(exam: Exam, who: str = "") -> list[Event]:
 def _of_student(
     exam: Exam, directory: Directory, student: Student, decided: list[Decision]
 ) -> Iterator[Event]:
-    record, sheets = exam.record, issued.sheets(exam.record, exam.key)
-    own = directory.records(student)
-    for sheet in (sheet for key in own for sheet in sheets.get(student_holder(key), [])):
+    identify_senders(exam)
+    record, placer, own = exam.record, Placer(exam), directory.records(student)
+    for sheet in (sheet for key in own for sheet in placer.sheets(student_holder(key))):
         yield Event(
             sheet.at, f"Sheet {sheet.code} issued", [", ".join(f"{s.number} {s.name}" for s in sheet.slots)]
         )
-    everything = received.submissions(record, exam.key)
-    imports = {each.key: each for each in received.imports(record, exam.key)}
-    sources = {each.key: imports.get(each.source or 0) for each in everything}
-    # Voided attempts are part of the story too.
-    placing = [d for d in decisions.in_force(decided) if d.act is not Act.VOID]
-    for attempt in Placer(exam, directory, sheets, placing, Queue()).place(everything).get(student.key, []):
-        submission, source = attempt.submission, sources[attempt.key]
+    for placed in placer.place(students.records_of(record, student.key), [], everything=True):
+        submission, source = placed.submission, placed.source
         facts = [
             source and f"import {source.key}",
             submission.time,
             submission.late and "late by the LMS",
             submission.marker,
         ]
-        what = ", ".join([f"Submission {attempt.key}: {submission.place}", *map(str, filter(None, facts))])
-        details = [f"{item}: {text!r}" for item, text in attempt.answers.items()]
-        details += [f"{name}: {points} points" for name, points in attempt.scores.items()]
+        what = ", ".join([f"Submission {placed.key}: {submission.place}", *map(str, filter(None, facts))])
+        details = [f"{item}: {text!r}" for item, text in placed.answers.items()]
+        details += [f"{name}: {points} points" for name, points in placed.scores.items()]
         yield Event(source.at if source else submission.time, what, details)
     for decision in decided:
-        if decision.student in own or (decision.student is None and decision.act in _ABOUT_EVERYONE):
+        if decision.student in own or (
+            decision.student is None and not isinstance(decision, Assignment | Discarding)
+        ):
             yield _decision(decision, directory)
     before = None
     for at, grade in results.history(record, exam.key, student.key):
@@ -77,15 +73,9 @@ def _of_student(
 
 def _decision(decision: Decision, directory: Directory) -> Event:
     student = directory.students.get(decision.student or 0)
-    about = ", ".join(str(part) for part in (decision.act, student, decision.item) if part)
-    data = {
-        name: value
-        for name, value in decision.data.items()
-        if name not in _INTERNAL and value not in (None, "", [])
-    }
-    details = [
-        f"{name}: {value}" for name, value in (data | {"reason": decision.reason}).items() if value != ""
-    ]
+    about = ", ".join(str(part) for part in (decision.kind, student, decision.item) if part)
+    data = decision.model_dump(mode="json", exclude=_NOT_SHOWN)
+    details = [f"{name}: {value}" for name, value in data.items() if value not in (None, "", [])]
     return Event(decision.at, f"Decision {decision.key} by {decision.author}: {about}", details)
 
 

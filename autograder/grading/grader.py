@@ -1,133 +1,188 @@
-"""Works out every grade and review case from all that is on record."""
+"""Works out students' grades and what needs a person. A student's result depends on no other student's."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
 
-from autograder.course.directory import Directory
+from autograder.answers import from_spec
 from autograder.course.exam import Exam
-from autograder.grading import automatic
-from autograder.grading.cases import Queue, dispute_reason
+from autograder.grading import problem_marks
+from autograder.grading.by_hand import ByHand
 from autograder.grading.counting import Work, count
-from autograder.grading.importing import Imported
-from autograder.grading.notes import about_problems, about_work
+from autograder.grading.headings import Headings, headings_of
+from autograder.grading.moves import moves
 from autograder.grading.pages import one_of_each_page, report_missing
 from autograder.grading.placing import Placer
-from autograder.grading.scoring import ON_ANSWERS, for_everyone, has_lapsed, score, worth
-from autograder.parallel import Progress
-from autograder.record import decisions, received, results
-from autograder.record.decisions import Act
-from autograder.record.issued import Sheet, Stored, VariantId, student_holder
-from autograder.record.results import Case, CaseKind, Grade, Status
+from autograder.grading.problem_marks import StepMark
+from autograder.grading.replacing import report_costly_rows
+from autograder.grading.scoring import for_everyone, score, worth
+from autograder.parallel import Progress, no_progress
+from autograder.record import cases, changes, decisions, issued, results, students
+from autograder.record.cases import CaseKind, Finding
+from autograder.record.decisions import Decision, Dismissal, Dispute, Drop, Excusal, Gift, OnAnswers, of_kind
+from autograder.record.issued import student_holder
+from autograder.record.items import Item
+from autograder.record.received import Import
+from autograder.record.results import Grade, Status, total
 from autograder.record.students import Standing, Student
 
 
 @dataclass
-class Graded:
-    """`moved` are those whose recorded marks this run changed."""
+class Outcome:
+    """`seen` counts the changes to each of the person's records that it reflects."""
 
-    grades: dict[Student, Grade]
-    cases: list[Case]
-    imported: Imported
-    moved: list[Student] = field(default_factory=list)
-    paths: list[Path] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    student: Student
+    seen: dict[int, int]
+    grade: Grade
+    findings: list[Finding]
+    work: Work | None
+    is_new: bool
+    """Whether the grade differs from the one on record."""
+
+
+@dataclass
+class _Gathered:
+    student: Student
+    seen: dict[int, int]
+    decisions: list[Decision]
+    findings: list[Finding]
+    work: Work | None = None
 
 
 class Grader:
-    """One pass over the record. It writes nothing."""
+    """It reads the decisions about the whole class once, so make a new one for each run."""
 
-    def __init__(
-        self,
-        exam: Exam,
-        sheets: dict[str, list[Sheet]],
-        variants: dict[VariantId, Stored],
-        imported: Imported,
-    ) -> None:
-        self.exam, self.sheets, self.variants, self.imported = exam, sheets, variants, imported
-        self.queue, self.directory = Queue(), self._directory()
-        self.decisions = exam.decisions_in_force()
-        self.general = [decision for decision in self.decisions if decision.act in (Act.DROP, Act.GIVE)]
+    def __init__(self, exam: Exam) -> None:
+        self.exam, self.record, self.key, self.placer = exam, exam.record, exam.register(), Placer(exam)
+        self.general: list[Drop | Gift] = [*exam.decided(Drop), *exam.decided(Gift)]
+        self.general.sort(key=lambda decision: decision.key)
         self.spare_pages: list[str] = []
-        self.own = self.directory.by_person(self.decisions)
+        self._answered: dict[tuple[int, Headings], set[Item | None]] = {}
+        self._needs_person: dict[Item, bool] = {}
 
-    def result(self, progress: Progress) -> Graded:
-        works = self._works()
-        grades = {}
-        for work, marked in zip(
-            works, automatic.mark_all(self.exam, works, self.variants, progress), strict=True
-        ):
-            excused = self._is_excused(work.student)
-            marks = score(self.exam, work, marked, self.general, Queue() if excused else self.queue)
-            report_missing(work, marks, Queue() if excused else self.queue)
-            most = results.total(mark.max_points for mark in marks)
-            status, bases = Status.EXCUSED if excused else Status.GRADED, automatic.bases(self.exam, work)
-            grades[work.student] = Grade(
-                work.student, status, work.sheet.code, work.sheet.version, most, marks, bases, []
+    def outcomes(self, keys: Iterable[int], progress: Progress = no_progress) -> Iterator[Outcome]:
+        """One for each of these records, and for all that were merged with it. It writes nothing."""
+        families = {
+            records[0].key: records for key in keys if (records := students.records_of(self.record, key))
+        }
+        gathered = [each for records in families.values() for each in self._gather(records)]
+        marked = problem_marks.mark_all(self.exam, [each.work for each in gathered if each.work], progress)
+        for each in gathered:
+            grade = self._with_work(each.work, next(marked)) if each.work else None
+            findings = self._open_findings(each)
+            grade = grade or self._without_work(each.student)
+            if of_kind(each.decisions, Excusal):
+                grade = grade._replace(status=Status.EXCUSED)
+            elif grade.marks and any(finding.kind is not CaseKind.DISPUTE for finding in findings):
+                grade = grade._replace(status=Status.REVIEW)
+            old = results.grade_of(self.record, self.key, each.student.key)
+            is_new = (
+                old._replace(moves=[]) != grade
+                if old
+                else bool(grade.marks or each.student.standing != Standing.LEFT)
             )
-        cases = self._cases()
-        for student in {
-            student for case in cases if case.kind != CaseKind.DISPUTE for student in case.students
-        }:
-            if student in grades and grades[student].status == Status.GRADED:
-                grades[student] = grades[student]._replace(status=Status.REVIEW)
-        recorded = results.students(self.exam.record, self.exam.key)
-        everyone = {
-            student: grades.get(key) or self._without_work(student)
-            for key, student in self.directory.students.items()
-            if key in grades or key in recorded or student.standing != Standing.LEFT
-        }
-        notes = about_problems(self.exam, self.sheets) + about_work(works, self.directory, self.spare_pages)
-        return Graded(everyone, cases, self.imported, notes=notes)
+            grade = grade._replace(moves=moves(old, grade)) if old and is_new else grade
+            yield Outcome(each.student, each.seen, grade, findings, each.work, is_new)
+        list(marked)  # Lets the workers end.
 
-    def _directory(self) -> Directory:
-        """In a dry run, the key of a version stands in as a student."""
-        students = dict(self.exam.course.directory().students)
-        keys = {
-            each.submission.version
-            for each in self.imported.pending
-            if each.submission.identifiers.get("any") == each.submission.version != ""
-        }
-        for key, letter in enumerate(sorted(keys), 10**12):
-            students[key] = Student(key, letter, letter, f"Version {letter}", "", "", Standing.LEFT, key)
-        return Directory(students)
+    def store(self, outcomes: Iterable[Outcome]) -> None:
+        """Write what differs, unless a student was marked again while these were worked out."""
+        record, key = self.record, self.key
+        with record.transaction():
+            fresh = [each for each in outcomes if not changes.is_overtaken(record, key, each.seen)]
+            if grades := [each.grade for each in fresh if each.is_new]:
+                results.add_run(record, key, grades)
+            for each in fresh:
+                changes.set_marked(record, key, each.seen)
+                cases.replace(record, key, each.student.key, each.findings)
+            cases.replace(record, key, None, Placer(self.exam).unmatched())
 
-    def _works(self) -> list[Work]:
-        placer = Placer(self.exam, self.directory, self.sheets, self.decisions, self.queue)
-        handed_in = received.submissions(self.exam.record, self.exam.key) + self.imported.pending
-        attempts = placer.place(handed_in, skip_repeats=True)
-        by_hand = {key: d for key, own in self.own.items() for d in own if d.act in ON_ANSWERS}
-        works = []
-        for key in sorted(attempts.keys() | by_hand.keys()):
-            holder = attempts[key][-1].sheet.holder if key in attempts else by_hand[key].data["variant"][0]
-            sheet = self.sheets[holder][-1]
-            work = Work(key, sheet, [d for d in self.own[key] if not has_lapsed(d, sheet)])
-            own, spare = one_of_each_page(attempts.get(key, []), placer.assigned, key, self.queue)
+    def _gather(self, records: list[Student]) -> Iterator[_Gathered]:
+        seen = {each.key: changes.made(self.record, self.key, each.key) for each in records}
+        person, own = records[0], self.exam.decisions_in_force(list(seen))
+        found = _Gathered(person, seen, own, [])
+        placed = self.placer.place(records, found.findings)
+        holders = [decision.variant.holder for decision in of_kind(own, OnAnswers)]
+        holders += [each.sheet.holder for each in placed if not each.submission.is_notice]
+        if holders:
+            found.work = Work(person.key, self.placer.sheets(holders[-1])[-1], own, found.findings)
+            placed, spare = one_of_each_page(placed, self.placer.assigned, found.work)
             self.spare_pages += spare
-            count(self.exam, work, own, self.queue)
-            works += [work] if work.attempts or any(d.act in ON_ANSWERS for d in work.decisions) else []
-        return works
+            count(self.exam, found.work, placed)
+        yield found
+        yield from (_Gathered(merged, seen, [], []) for merged in records[1:])
 
-    def _cases(self) -> list[Case]:
-        for student, own in self.own.items():
-            for dispute in decisions.open_disputes(own):
-                reason = dispute_reason(self.exam.course, dispute)
-                self.queue.add(
-                    CaseKind.DISPUTE, reason, item=dispute.item, text=dispute.reason, student=student
-                )
-        dismissed = {decision.data["case"] for decision in self.decisions if decision.act is Act.IGNORE}
-        return [case for case in self.queue.cases() if case.id not in dismissed]
-
-    def _is_excused(self, student: int) -> bool:
-        return any(decision.act is Act.EXCUSE for decision in self.own[student])
+    def _with_work(self, work: Work, step_marks: Mapping[Item, StepMark]) -> Grade | None:
+        """None if nothing is left that the student handed in, or that a person entered for them."""
+        exam, placing_findings = self.exam, len(work.findings)
+        by_hand = ByHand(work, worth(exam, work.sheet))
+        work.findings += by_hand.findings()
+        entered = by_hand.given or by_hand.comments or of_kind(work.decisions, OnAnswers)
+        faulty = any(each.kind is CaseKind.POINTS for each in by_hand.faults.values())
+        if not (entered or faulty) and all(each.is_from_a_marker for each in work.placed):
+            return None
+        marks = score(exam, work, step_marks, by_hand, self.general, partial(self._is_left_on_paper, work))
+        report_missing(work, marks)
+        report_costly_rows(exam, work, step_marks, by_hand.worth)
+        if of_kind(work.decisions, Excusal):
+            del work.findings[placing_findings:]
+        sheet, most = work.sheet, total(mark.max_points for mark in marks)
+        return Grade(
+            work.student,
+            Status.GRADED,
+            sheet.code,
+            sheet.version,
+            most,
+            marks,
+            problem_marks.grounds(exam, work),
+            [],
+        )
 
     def _without_work(self, student: Student) -> Grade:
-        own = self.sheets.get(student_holder(student.key))
-        sheet = (
-            own[-1] if own else max((own[-1] for own in self.sheets.values()), key=lambda sheet: sheet.key)
+        own = self.placer.sheets(student_holder(student.key))
+        sheet = (own or self.placer.sheets(issued.newest_holder(self.record, self.key) or ""))[-1]
+        points = worth(self.exam, sheet).items()
+        most = total(each for item, each in points if not isinstance(for_everyone(self.general, item), Drop))
+        return Grade(student.key, Status.MISSING, "", "", most, [], {}, [])
+
+    def _open_findings(self, gathered: _Gathered) -> list[Finding]:
+        dismissals = of_kind(gathered.decisions, Dismissal)
+        found = [each for each in gathered.findings if not any(_closes(d, each) for d in dismissals)]
+        disputes = decisions.open_disputes(gathered.decisions)
+        return [*dict.fromkeys(found), *(self._dispute(gathered.student, each) for each in disputes)]
+
+    def _dispute(self, student: Student, dispute: Dispute) -> Finding:
+        moment = self.exam.course.moment
+        missed = dispute.deadline and moment(dispute.at) > moment(dispute.deadline)
+        reason = f"Dispute {dispute.key}{', recorded after its deadline' if missed else ''}."
+        return Finding(
+            CaseKind.DISPUTE, reason, dispute.item, dispute.reason, student.key, dispute=dispute.key
         )
-        dropped = [d for d in self.general if d.act is Act.DROP]
-        worths = (
-            p for i, p in worth(self.exam, sheet).items() if for_everyone(self.general, i) not in dropped
-        )
-        status = Status.EXCUSED if self._is_excused(student.key) else Status.MISSING
-        return Grade(student.key, status, "", "", results.total(worths), [], {}, [])
+
+    def _is_left_on_paper(self, work: Work, item: Item) -> bool:
+        """Whether a person must mark the item, and the tables that hold this work have nobody's answer to it."""
+        if item not in self._needs_person:
+            stored = issued.variants(self.record, self.key, work.sheet.holder)[
+                work.sheet.variant_id(work.sheet.slot(item.problem))
+            ]
+            self._needs_person[item] = from_spec(stored.frozen["specs"][item.step]).needs_person
+        if not self._needs_person[item] or any(each.submission.sheet for each in work.placed):
+            return False
+        sources = [each.source for each in work.placed if each.source and each.answers]
+        headings = headings_of(work.sheet.slots)
+        return bool(sources) and not any(item in self._answered_in(source, headings) for source in sources)
+
+    def _answered_in(self, source: Import, headings: Headings) -> set[Item | None]:
+        if (source.key, headings) not in self._answered:
+            meant = (self.placer.meaning(heading, headings) for heading in source.headings)
+            self._answered[source.key, headings] = {item for name in meant for item in headings.items(name)}
+        return self._answered[source.key, headings]
+
+
+def _closes(dismissal: Dismissal, finding: Finding) -> bool:
+    same = (dismissal.case, dismissal.item, dismissal.text.split()) == (
+        finding.kind,
+        finding.item,
+        finding.text.split(),
+    )
+    return same and finding.submission in (None, *dismissal.submissions)

@@ -1,18 +1,17 @@
 """Each student's marked sheet, from the marks on record."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, counted
+from autograder.errors import AutograderError, Remedy, counted
 from autograder.files import Written
 from autograder.grading.headings import headings_of
-from autograder.grading.tables import how_to_mark, recorded
+from autograder.grading.tables import recorded
 from autograder.issuing.documents import Job, write_all
 from autograder.parallel import Progress, no_progress
-from autograder.record import issued, received
-from autograder.record.decisions import Act, Decision
+from autograder.record import issued, received, students
+from autograder.record.decisions import Reading, Settlement, of_kind
 from autograder.record.results import Grade, Status
 from autograder.record.students import Student
 from autograder.rendering import Marked, Mode, show_score
@@ -26,7 +25,7 @@ def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progres
         jobs = {folder / student.file_name: job for student, job in feedback_jobs(exam, grades)}
         if not jobs:
             raise AutograderError(
-                f"Nobody has a result in {exam.name} yet. Run `autograder grade` with their answers."
+                f"Nobody has a result in {exam.name} yet. {exam.advice(Remedy.GRADE_FILES)}"
             )
         list(write_all(exam, jobs, formats, written, progress))
         without = {student.file_name for student in grades if folder / student.file_name not in jobs}
@@ -49,40 +48,40 @@ def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple
         sheet.code: sheet for own in issued.sheets(exam.record, exam.key, holder).values() for sheet in own
     }
     variants = issued.variants(exam.record, exam.key, holder)
-    decided = exam.decisions_in_force()
-    readings = {decision.key: decision.data["reading"] for decision in decided if decision.act is Act.READ}
-    settled = defaultdict(list)
-    for decision in decided:
-        if decision.act is Act.SETTLE:
-            settled[decision.student].append(decision)
     for student, grade in marked.items():
-        sheet = sheets[grade.sheet]
+        sheet, decided = (
+            sheets[grade.sheet],
+            exam.decisions_in_force([each.key for each in students.records_of(exam.record, student.key)]),
+        )
+        readings = {reading.key: reading.text for reading in of_kind(decided, Reading)}
         headings = headings_of(exam.slots(sheet))
         if headings.labels.keys() != {mark.item for mark in grade.marks}:
-            raise AutograderError(f"The problems of {exam.path.name} have changed. {how_to_mark(exam)}")
+            raise AutograderError(
+                f"The problems of {exam.path.name} have changed. {exam.advice(Remedy.GRADE)}"
+            )
         keys = {mark.submission for mark in grade.marks if mark.submission}
         images = {
             (key, headings.find(heading)): image
             for key in keys
             for heading, image in received.submission(exam.record, key).images.items()
         }
-        marks = {
+        marks: dict[str, Marked] = {
             m.item: Marked(
                 m.answer, m.verdict, m.points, m.max_points, m.reason, readings.get(m.decision or 0, ""),
-                images.get((m.submission or 0, m.item), ""),
+                images.get((m.submission or 0, m.item), ""), m.of_whole,
             )
             for m in grade.marks
         }  # fmt: skip
         job = Job.of(exam, Mode.FEEDBACK, sheet, variants, student)
         score = show_score(grade.points or 0 * grade.max_points, grade.max_points)
-        notes = tuple(_notes(grade, settled[student.key]))
+        notes = tuple(_notes(grade, of_kind(decided, Settlement)))
         yield student, replace(job, cover=replace(job.cover, score=score, notes=notes), marks=marks)
 
 
-def _notes(grade: Grade, settled: list[Decision]) -> Iterator[str]:
+def _notes(grade: Grade, settled: list[Settlement]) -> Iterator[str]:
     if grade.status == Status.REVIEW:
         yield "Some of your work awaits review, so this total may change."
     labels = {mark.item: mark.label for mark in grade.marks}
     for decision in settled:
-        outcome = "upheld" if decision.data["upheld"] else "not upheld"
+        outcome = "upheld" if decision.upheld else "not upheld"
         yield f"Your request about {labels.get(decision.item, decision.item)} was {outcome}. {decision.reason}"

@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
 
-from autograder.record.results import Grade, ItemMark, Move
+from autograder.record.results import Grade, Grounds, ItemMark, Move
 from autograder.record.students import Student
 from autograder.rendering import show_points
 
-BY_CODE = "changed code"
 _SHOWN = 20
 
 
@@ -24,10 +23,8 @@ def moves(old: Grade, new: Grade) -> list[Move]:
     for item, mark in after.items():
         was = before.get(item)
         if was and (was.points, was.max_points, was.verdict) != (mark.points, mark.max_points, mark.verdict):
-            problem = item.partition(".")[0]
-            found.append(
-                Move(item, was.points, mark.points, _why(was, mark, old.bases[problem], new.bases[problem]))
-            )
+            why = _why(was, mark, old.grounds[item.problem], new.grounds[item.problem])
+            found.append(Move(item, was.points, mark.points, why or "changed code", by_code=why is None))
     return found
 
 
@@ -57,8 +54,8 @@ def _change(move: Move) -> str:
     return f"still {after}" if move.before == move.after else f"{before} → {after}"
 
 
-def _why(old: ItemMark, new: ItemMark, old_basis: str, new_basis: str) -> str:
-    (old_answers, old_settings), (answers, settings) = old_basis.split(), new_basis.split()
+def _why(old: ItemMark, new: ItemMark, before: Grounds, after: Grounds) -> str | None:
+    """None if nothing on record explains it, so that the code must have changed."""
     if old.decision != new.decision:
         return (
             f"decision {new.decision}"
@@ -70,7 +67,7 @@ def _why(old: ItemMark, new: ItemMark, old_basis: str, new_basis: str) -> str:
     if old.submission != new.submission and "by-hand" in (old.verdict, new.verdict):
         return "points entered by hand"
     if old.automatic != new.automatic:
-        if old_answers != answers:
+        if before.answers != after.answers:
             return "another answer to this problem changed"
-        return "a tolerance or follow_through changed" if old_settings != settings else BY_CODE
+        return "a tolerance or a setting of marking changed" if before.settings != after.settings else None
     return "lateness changed" if old.days_late != new.days_late else "the points or the late penalty changed"

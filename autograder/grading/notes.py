@@ -26,7 +26,7 @@ def about_problems(exam: Exam, sheets: dict[str, list[Sheet]]) -> list[str]:
 def about_work(works: list[Work], directory: Directory, spare: list[str]) -> list[str]:
     """`spare` are the places of scanned pages that came twice."""
     notes = []
-    early = [work for work in works if any(each.newest_sheet < each.sheet.key for each in work.attempts)]
+    early = [work for work in works if any(each.newest_sheet < each.sheet.key for each in work.placed)]
     repeated = [work for work in works if _has_rival_answers(work)]
     for found, what in (
         (early, "had answers before they had a sheet"),
@@ -44,7 +44,7 @@ def about_work(works: list[Work], directory: Directory, spare: list[str]) -> lis
 
 
 def _has_rival_answers(work: Work) -> bool:
-    untimed = (attempt for attempt in work.attempts if not attempt.submission.time)
-    return len(work.attempts) > 1 and any(
-        text != work.answers[item].text for attempt in untimed for item, text in attempt.answers.items()
+    untimed = (row for row in work.placed if not row.submission.time)
+    return len(work.placed) > 1 and any(
+        text != work.answers[item].text for row in untimed for item, text in row.answers.items()
     )

@@ -2,22 +2,22 @@
 
 from collections.abc import Collection, Sequence
 
-from autograder.grading.cases import Queue
 from autograder.grading.counting import Work
-from autograder.grading.placing import Attempt
-from autograder.record.results import CaseKind, ItemMark
+from autograder.grading.placing import Placed
+from autograder.record.cases import CaseKind
+from autograder.record.results import ItemMark
 
 
 def one_of_each_page(
-    attempts: list[Attempt], assigned: Collection[int], student: int, queue: Queue
-) -> tuple[list[Attempt], list[str]]:
-    """The student's attempts with one scan of each page, and the places of the scans that were spare.
+    submissions: list[Placed], assigned: Collection[int], work: Work
+) -> tuple[list[Placed], list[str]]:
+    """The student's submissions with one scan of each page, and the places of the scans that were spare.
 
     Copies with different answers are different pieces of paper, so none counts until a person assigns it.
     """
-    if not (scans := [attempt for attempt in attempts if attempt.submission.page]):
-        return attempts, []
-    kept = [attempt for attempt in attempts if not attempt.submission.page]
+    if not (scans := [each for each in submissions if each.submission.page]):
+        return submissions, []
+    kept = [each for each in submissions if not each.submission.page]
     spare = []
     for copies in _by_page(scans):
         marked = [copy for copy in copies if not _is_blank(copy)] or copies
@@ -26,18 +26,17 @@ def one_of_each_page(
         disputed = [copy for copy in marked if any(_differ(copy, other) for other in chosen[-1:] or marked)]
         for copy in disputed:
             reason = f"It is a duplicate of page {_number(copy)} of this student's sheet, with other answers."
-            place, key = copy.submission.place, copy.key
-            queue.add(CaseKind.UNMATCHED, reason, text=place, student=student, submission=key, apart=key)
+            work.find(CaseKind.UNMATCHED, reason, copy.key, text=copy.submission.place)
         if chosen or not disputed:
             kept.append(best)
             spare += [copy.submission.place for copy in copies if copy is not best and copy not in disputed]
     _keep_answers_given_elsewhere(kept)
-    return sorted(kept, key=lambda attempt: attempt.key), spare
+    return sorted(kept, key=lambda each: each.key), spare
 
 
-def report_missing(work: Work, marks: Sequence[ItemMark], queue: Queue) -> None:
+def report_missing(work: Work, marks: Sequence[ItemMark]) -> None:
     """Every item on a scanned page has an answer, if only an empty one. So one without is on a lost page."""
-    if not (scans := [attempt for attempt in work.attempts if attempt.submission.page]):
+    if not (scans := [each for each in work.placed if each.submission.page]):
         return
     if lost := [m.label for m in marks if m.submission is None and m.decision is None and m.max_points]:
         total = int(scans[-1].submission.page.partition("/")[2])
@@ -48,12 +47,12 @@ def report_missing(work: Work, marks: Sequence[ItemMark], queue: Queue) -> None:
         text, reason = "every page", "No mark can be seen. The student may be absent, or the scan too pale."
     else:
         return
-    queue.add(CaseKind.MISSING, reason, text=text, student=work.student, apart=work.student)
+    work.find(CaseKind.MISSING, reason, None, text=text)
 
 
-def _by_page(scans: list[Attempt]) -> list[list[Attempt]]:
+def _by_page(scans: list[Placed]) -> list[list[Placed]]:
     """Scans of one sheet that share an item. Printed again after an edit, its pages may break elsewhere."""
-    pages: list[list[Attempt]] = []
+    pages: list[list[Placed]] = []
     for scan in scans:
         for copies in pages:
             if copies[0].sheet is scan.sheet and copies[0].answers.keys() & scan.answers.keys():
@@ -64,21 +63,21 @@ def _by_page(scans: list[Attempt]) -> list[list[Attempt]]:
     return pages
 
 
-def _keep_answers_given_elsewhere(attempts: list[Attempt]) -> None:
+def _keep_answers_given_elsewhere(submissions: list[Placed]) -> None:
     """An empty grid does not take back what was typed, or bubbled on an earlier sheet."""
-    given = {item for attempt in attempts for item, text in attempt.answers.items() if text}
-    for scan in (attempt for attempt in attempts if attempt.submission.page):
+    given = {item for each in submissions for item, text in each.answers.items() if text}
+    for scan in (each for each in submissions if each.submission.page):
         scan.answers = {item: text for item, text in scan.answers.items() if text or item not in given}
 
 
-def _number(scan: Attempt) -> int:
+def _number(scan: Placed) -> int:
     return int(scan.submission.page.partition("/")[0])
 
 
-def _is_blank(scan: Attempt) -> bool:
+def _is_blank(scan: Placed) -> bool:
     return not any(scan.answers.values())
 
 
-def _differ(one: Attempt, other: Attempt) -> bool:
+def _differ(one: Placed, other: Placed) -> bool:
     certain = (one.answers.keys() & other.answers.keys()) - one.doubts.keys() - other.doubts.keys()
     return any(one.answers[item] != other.answers[item] for item in certain)

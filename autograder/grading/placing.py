@@ -1,210 +1,212 @@
-"""Finds the student, the sheet and the items of each submission. What can't be placed goes to review."""
+"""Finds the sheet and the items of one student's submissions. What can't be placed goes to review."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
 
-from autograder.course.directory import Directory, NoMatch
+from autograder.course.directory import NoMatch
 from autograder.course.exam import Exam
-from autograder.grading.cases import Queue
 from autograder.grading.headings import Headings, headings_of
-from autograder.record.decisions import Act, Decision
-from autograder.record.issued import Sheet, assessment_of, student_holder, version_holder
-from autograder.record.received import Received
-from autograder.record.results import CaseKind
+from autograder.importing.senders import completed
+from autograder.record import issued, received
+from autograder.record.cases import CaseKind, Finding
+from autograder.record.decisions import Assignment, Discarding, HeadingMeaning
+from autograder.record.issued import Sheet, student_holder, version_holder
+from autograder.record.items import Item
+from autograder.record.received import Import, Received, Sender
 from autograder.record.students import Student
 from autograder.submissions import Submission
 
+_DRAFT = "The LMS holds it as a draft that was never handed in, so it counts only if you assign it."
+_NO_ITEM = "This is no item on these students' sheets. What stands under it is kept, but not marked."
 
-@dataclass
-class Attempt:
-    """A submission in its place. Its texts are by item; scores and comments may be by problem."""
+
+@dataclass(eq=False)
+class Placed:
+    """A submission on its sheet. Its texts are by item; scores and comments may be by problem."""
 
     key: int
     newest_sheet: int
+    source: Import | None
     submission: Submission
     sheet: Sheet
-    answers: dict[str, str] = field(default_factory=dict)
-    doubts: dict[str, str] = field(default_factory=dict)
-    images: dict[str, str] = field(default_factory=dict)
-    scores: dict[str, str] = field(default_factory=dict)
-    comments: dict[str, str] = field(default_factory=dict)
+    answers: dict[Item, str] = field(default_factory=dict)
+    doubts: dict[Item, str] = field(default_factory=dict)
+    images: dict[Item, str] = field(default_factory=dict)
+    scores: dict[Item, str] = field(default_factory=dict)
+    comments: dict[Item, str] = field(default_factory=dict)
+    cleared: dict[Item, str] = field(default_factory=dict)
+
+    @property
+    def is_from_a_marker(self) -> bool:
+        """It holds rows of a score sheet, which alone do not show that the student handed anything in."""
+        submission = self.submission
+        return not submission.answers and bool(submission.scores or submission.comments or submission.cleared)
 
 
 class Placer:
-    def __init__(
-        self,
-        exam: Exam,
-        directory: Directory,
-        sheets: dict[str, list[Sheet]],
-        decisions: list[Decision],
-        queue: Queue,
-    ) -> None:
-        self.exam, self.directory, self.sheets, self.queue = exam, directory, sheets, queue
-        self.by_code = {sheet.code: sheet for own in sheets.values() for sheet in own}
-        self.by_age = sorted(self.by_code.values(), key=lambda sheet: sheet.key)
-        self.voided = {d.data["source"] for d in decisions if d.act is Act.VOID}
-        self.ignored = {key for d in decisions if d.act is Act.IGNORE for key in d.data["submissions"]}
-        self.assigned = {key: d for d in decisions if d.act is Act.ASSIGN for key in d.data["submissions"]}
-        self.meanings = {d.data["heading"]: d.item for d in decisions if d.act is Act.HEADING}
-        self.originals: dict[int, Received] = {}
+    """It reads the decisions that place submissions once, so make a new one after any such decision."""
 
-    def place(self, received: list[Received], *, skip_repeats: bool = False) -> dict[int, list[Attempt]]:
-        """Each student's attempts, in order of import.
-
-        A form's or an LMS's later download repeats the earlier rows. They are no new attempts, and must not
-        reopen what was decided.
-        """
-        counted = _with_worksheets([each for each in received if each.source not in self.voided])
-        self.originals = _originals(counted)
-        found: list[tuple[Received, Student]] = []
-        for each in counted:
-            if skip_repeats and each.key in self.originals and (each.submission.time or each.submission.late):
-                continue
-            if each.key in self.assigned or each.key not in self.ignored:
-                try:
-                    found.append((each, self._student(each)))
-                except NoMatch as error:
-                    self._unmatched(each, str(error))
-        stated = {self.directory.person(who).key: v for each, who in found if (v := self._version(each))}
-        attempts: dict[int, list[Attempt]] = defaultdict(list)
-        for each, student in found:
-            person = self.directory.person(student).key
-            try:
-                sheet = self._sheet(each, student, self._version(each) or stated.get(person, ""))
-            except NoMatch as error:
-                self._unmatched(each, str(error), person)
+    def __init__(self, exam: Exam) -> None:
+        self.exam, self.record, self.key = exam, exam.record, exam.key
+        self.meanings = {each.heading: each.item for each in exam.decided(HeadingMeaning)}
+        self.assigned: dict[int, Assignment] = {}
+        self.discarded: set[int] = set()
+        rulings: list[Assignment | Discarding] = [*exam.decided(Assignment), *exam.decided(Discarding)]
+        for ruling in sorted(rulings, key=lambda decision: decision.key):
+            if isinstance(ruling, Assignment):
+                self.assigned |= dict.fromkeys(ruling.submissions, ruling)
+                self.discarded -= set(ruling.submissions)
             else:
-                attempts[person].append(self._attempt(each, sheet, person))
-        return attempts
+                self.discarded |= set(ruling.submissions)
+        self._given: dict[int | None, list[int]] = defaultdict(list)
+        for key, assignment in self.assigned.items():
+            self._given[assignment.student].append(key)
+        self._import = cache(partial(received.find_import, self.record))
+        self._newest_holder = cache(partial(issued.newest_holder, self.record, self.key))
+        self._sheets: dict[str, list[Sheet]] = {}
 
-    def _student(self, received: Received) -> Student:
-        submission = received.submission
-        if (decision := self.assigned.get(received.key)) and decision.student is not None:
-            return self.directory.students[decision.student]
-        if submission.fault:
-            raise NoMatch(submission.fault)
-        sheet = self.by_code.get(submission.sheet)
-        if submission.sheet and sheet is None:
-            raise NoMatch(self._whence(submission.sheet))
-        if sheet is None or sheet.student is None:
-            return self.directory.match(submission.identifiers, submission.name)
-        owner = self.directory.students[sheet.student]
-        senders = [s for each in submission.identifiers.items() for s in self.directory.holders(*each)]
-        senders = [self.directory.person(s) for s in senders or self.directory.named(submission.name)]
-        if senders and self.directory.person(owner) not in senders:
-            raise NoMatch(f"It came from {senders[0]}, but this sheet was issued to {owner}.")
-        return owner
+    def sheets(self, holder: str) -> list[Sheet]:
+        """The holder's sheets, oldest first."""
+        if holder not in self._sheets:
+            self._sheets[holder] = issued.sheets(self.record, self.key, holder).get(holder, [])
+        return self._sheets[holder]
 
-    def _whence(self, code: str) -> str:
-        if code == "draft":
-            return "It was saved from a draft, which was never issued."
-        other = assessment_of(self.exam.record, code) or "another course"
-        return f"This sheet was issued for {other}, not for {self.exam.name}."
+    def unmatched(self) -> list[Finding]:
+        """The submissions that are nobody's."""
+        return [
+            Finding(CaseKind.UNMATCHED, sender.fault, text=each.submission.place, submission=each.key)
+            for each, sender in self._of(None, everything=False)
+            if not each.submission.is_notice
+        ]
 
-    def _version(self, received: Received) -> str:
-        decision, sheet = self.assigned.get(received.key), self.by_code.get(received.submission.sheet)
-        stated = (
-            (decision and decision.data["version"])
-            or (sheet and sheet.version)
-            or received.submission.version
+    def place(
+        self, records: Sequence[Student], findings: list[Finding], *, everything: bool = False
+    ) -> list[Placed]:
+        """One person's submissions in order of import. `everything` adds those that were voided or repeated."""
+        person, placed = records[0], []
+        own = sorted(
+            ((each, sender, named) for named in records for each, sender in self._of(named.key, everything)),
+            key=lambda row: row[0].key,
         )
+        stated = [version for each, _, _ in own if (version := self._version(each))]
+        for each, sender, named in own:
+            submission = each.submission
+            try:
+                if submission.draft and each.key not in self.assigned:
+                    raise NoMatch(_DRAFT)
+                version = self._version(each) or next(reversed(stated), "")
+                sheet = self._sheet(each, sender, [named, *records], version)
+            except NoMatch as error:
+                if not submission.is_notice:
+                    findings.append(
+                        Finding(
+                            CaseKind.UNMATCHED,
+                            str(error),
+                            text=submission.place,
+                            student=person.key,
+                            submission=each.key,
+                        )
+                    )
+            else:
+                if submission.cleared or not submission.is_notice:
+                    placed.append(self._on_sheet(each, sheet, person.key, findings))
+        return placed
+
+    def _of(self, student: int | None, everything: bool) -> list[tuple[Received, Sender]]:
+        """Those that name the student, unless they were assigned to another, and those assigned to them."""
+        rows = [
+            row for row in received.sent_by(self.record, self.key, student) if not self._assignee(row[0].key)
+        ]
+        rows += received.with_senders(self.record, self._given.get(student, []) if student else [])
+        return [
+            (self._completed(each, sender), sender)
+            for each, sender in rows
+            if (sender.counts or everything) and each.key not in self.discarded
+        ]
+
+    def _assignee(self, submission: int) -> int | None:
+        return self.assigned[submission].student if submission in self.assigned else None
+
+    def _completed(self, each: Received, sender: Sender) -> Received:
+        if sender.worksheet is None:
+            return each
+        return each._replace(
+            submission=completed(each.submission, received.submission(self.record, sender.worksheet))
+        )
+
+    def _coded(self, submission: Submission) -> Sheet | None:
+        holder = issued.holder_of(self.record, submission.sheet) if submission.sheet else None
+        return (
+            next((sheet for sheet in self.sheets(holder) if sheet.code == submission.sheet), None)
+            if holder
+            else None
+        )
+
+    def _version(self, each: Received) -> str:
+        assignment, sheet = self.assigned.get(each.key), self._coded(each.submission)
+        stated = (assignment and assignment.version) or (sheet and sheet.version) or each.submission.version
         return re.sub(r"(?i)^version|\W", "", stated.strip()).upper()
 
-    def _sheet(self, received: Received, student: Student, version: str) -> Sheet:
+    def _sheet(self, each: Received, sender: Sender, records: Sequence[Student], version: str) -> Sheet:
         """The sheet that the student had in hand: by its code, else the newest at the row's first import."""
-        coded, records = self.by_code.get(received.submission.sheet), self.directory.records(student)
-        if coded and (coded.student in records or (coded.version and coded.version == version)):
+        coded, keys = self._coded(each.submission), [record.key for record in records]
+        if coded and (coded.student in keys or (coded.version and coded.version == version)):
             return coded
-        first = received if received.key in self.assigned else self.originals.get(received.key, received)
-        if not self._in_versions(first):
-            issued = [own for key in records if (own := self.sheets.get(student_holder(key)))]
-            own = min(issued, key=lambda sheets: sheets[0].key > first.newest_sheet, default=None)
-            missing = f"No sheet was issued to {student}. Run `autograder generate {self.exam.path.name}`."
+        newest = (
+            each.newest_sheet
+            if sender.first_sheet is None or each.key in self.assigned
+            else sender.first_sheet
+        )
+        if not issued.version_of(self._newest_holder(newest) or ""):
+            theirs = [own for key in keys if (own := self.sheets(student_holder(key)))]
+            own = min(theirs, key=lambda sheets: sheets[0].key > newest, default=[])
+            missing = f"No sheet was issued to {records[0]}."
         else:
-            version = version or ("" if version_holder("B") in self.sheets else "A")
-            own = self.sheets.get(version_holder(version))
+            version = version or ("" if self.sheets(version_holder("B")) else "A")
+            own = self.sheets(version_holder(version))
             missing = (
                 f"There is no version {version}." if version else "It does not say which version it is for."
             )
         if not own:
             raise NoMatch(missing)
-        return next((sheet for sheet in reversed(own) if sheet.key <= first.newest_sheet), own[0])
+        return next((sheet for sheet in reversed(own) if sheet.key <= newest), own[0])
 
-    def _in_versions(self, received: Received) -> bool:
-        """Whether the assessment had versions when this came in."""
-        count = bisect_right(self.by_age, received.newest_sheet, key=lambda sheet: sheet.key)
-        return bool(self.by_age and self.by_age[max(count - 1, 0)].version)
-
-    def _attempt(self, received: Received, sheet: Sheet, student: int) -> Attempt:
-        submission, headings = received.submission, headings_of(sheet.slots)
-        attempt = Attempt(received.key, received.newest_sheet, submission, sheet)
+    def _on_sheet(self, each: Received, sheet: Sheet, student: int, findings: list[Finding]) -> Placed:
+        submission, headings, unknown = each.submission, headings_of(sheet.slots), []
+        source = None if each.source is None else self._import(each.source)
+        placed = Placed(each.key, each.newest_sheet, source, submission, sheet)
         for heading in {**submission.answers, **submission.doubts}:
-            items = headings.items(self._meaning(heading, headings))
-            if len(items) != 1:
-                self._unknown(heading, received, student)
+            if len(items := headings.items(self.meaning(heading, headings))) != 1:
+                unknown.append(heading)
                 continue
             item, text = items[0], submission.answers.get(heading, "")
             if heading in submission.doubts:
-                attempt.doubts[item] = submission.doubts[heading]
-            if (first := attempt.answers.setdefault(item, text)) != text:
-                attempt.answers[item], attempt.doubts[item] = f"{first} or {text}", "Two answers were given."
+                placed.doubts[item] = submission.doubts[heading]
+            if (first := placed.answers.setdefault(item, text)) != text:
+                placed.answers[item], placed.doubts[item] = f"{first} or {text}", "Two answers were given."
             if heading in submission.images:
-                attempt.images[item] = submission.images[heading]
-        for entered, placed in (submission.scores, attempt.scores), (submission.comments, attempt.comments):
+                placed.images[item] = submission.images[heading]
+        for entered, by_item in (
+            (submission.scores, placed.scores),
+            (submission.comments, placed.comments),
+            (dict.fromkeys(submission.cleared, ""), placed.cleared),
+        ):
             for heading, text in entered.items():
-                if name := self._meaning(heading, headings):
-                    placed[name] = text
-                else:
-                    self._unknown(heading, received, student)
-        return attempt
+                if name := self.meaning(heading, headings):
+                    by_item[name] = text
+                elif text:
+                    unknown.append(heading)
+        findings += [
+            Finding(CaseKind.HEADING, _NO_ITEM, text=heading, student=student, submission=each.key)
+            for heading in unknown
+            if self.meanings.get(heading) != ""
+        ]
+        return placed
 
-    def _meaning(self, heading: str, headings: Headings) -> str | None:
+    def meaning(self, heading: str, headings: Headings) -> Item | None:
         """A meaning that was assigned holds only on sheets where the heading is no item already."""
         name, meaning = headings.find(heading), self.meanings.get(heading)
         return headings.find(meaning) if meaning and name not in headings.labels else name
-
-    def _unknown(self, heading: str, received: Received, student: int) -> None:
-        if self.meanings.get(heading) != "":
-            reason = (
-                "This is no item on these students' sheets. What stands under it is kept, but not marked."
-            )
-            self.queue.add(CaseKind.HEADING, reason, text=heading, student=student, submission=received.key)
-
-    def _unmatched(self, received: Received, reason: str, student: int | None = None) -> None:
-        place = received.submission.place
-        self.queue.add(
-            CaseKind.UNMATCHED,
-            reason,
-            text=place,
-            student=student,
-            submission=received.key,
-            apart=received.key,
-        )
-
-
-def _originals(received: list[Received]) -> dict[int, Received]:
-    """For each submission that an earlier import held too, the first of its kind."""
-    imported = [each for each in received if each.source is not None]
-    if len({each.source for each in imported}) < 2:
-        return {}
-    seen: dict[str, Received] = {}
-    firsts = ((each, seen.setdefault(repr(vars(each.submission) | {"place": ""}), each)) for each in imported)
-    return {each.key: first for each, first in firsts if first.source != each.source}
-
-
-def _with_worksheets(received: list[Received]) -> list[Received]:
-    """Moodle's zip numbers the students; the worksheet imported nearest to it says who they are, and when."""
-    worksheets: dict[str, list[Received]] = defaultdict(list)
-    for each in received:
-        if each.submission.participant and each.submission.identifiers and each.submission.time:
-            worksheets[each.submission.participant].append(each)
-    completed = []
-    for each in received:
-        if not each.submission.time and (rows := worksheets.get(each.submission.participant)):
-            row = min(rows, key=lambda other: abs((other.source or 0) - (each.source or 0))).submission
-            known = replace(each.submission, identifiers=row.identifiers, time=row.time, late=row.late)
-            each = each._replace(submission=known)
-        completed.append(each)
-    return completed

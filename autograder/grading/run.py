@@ -1,20 +1,43 @@
-"""A grading run: record the files, then work out every grade anew from all that is on record."""
+"""Grading runs. One marks the whole class anew; the others mark only the students whom a change touches."""
 
 from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.course.exam import Exam
-from autograder.grading import automatic, tables
-from autograder.grading.comparing import code_difference, compare
-from autograder.grading.grader import Graded, Grader
-from autograder.grading.importing import import_files
+from autograder.errors import Remedy
+from autograder.grading import code_changes, tables
+from autograder.grading.code_changes import Revision
+from autograder.grading.freshness import basis, can_mark_singly
+from autograder.grading.grader import Grader
+from autograder.grading.notes import about_problems, about_work
 from autograder.grading.pictures import write_pictures
-from autograder.grading.settled import basis
+from autograder.importing import Imported, identify_senders, import_files
 from autograder.issuing.documents import CodeChanged
 from autograder.issuing.sheets import refuse_other_mode
 from autograder.parallel import Progress, no_progress
-from autograder.record import decisions, issued, results
-from autograder.record.decisions import Act
+from autograder.record import cases, changes, decisions, issued, received, students
+from autograder.record.cases import Case
+from autograder.record.decisions import Acceptance
+from autograder.record.issued import VariantId
+from autograder.record.results import Grade
+from autograder.record.students import Standing, Student
+
+
+@dataclass
+class Graded:
+    """`moved` are those whose recorded marks this run changed."""
+
+    grades: dict[Student, Grade]
+    cases: list[Case]
+    imported: Imported = field(default_factory=Imported)
+    paths: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def moved(self) -> list[Student]:
+        return [student for student, grade in self.grades.items() if grade.moves]
 
 
 def grade(
@@ -31,33 +54,103 @@ def grade(
     `CodeChanged` says what would move, unless `accept_changes` is set.
     """
     with exam.course.taking_turns():
-        sheets, variants = exam.issued_sheets(), issued.variants(exam.record, exam.key)
-        refuse_other_mode(exam, sheets)
-        imported = import_files(exam, map(Path, files), dry_run=dry_run, progress=progress)
-        seen = basis(exam)  # Before reading, since the server may save answers meanwhile.
-        news = seen != results.basis(exam.record, exam.key)
-        revisions = automatic.revisions(exam, sheets, variants, progress)
-        result = Grader(exam, sheets, variants, imported).result(progress)
-        changed = compare(exam, result)
-        difference = list(code_difference(result, revisions))
-        if dry_run:
-            result.notes += difference
-        elif difference and not accept_changes:
-            command = f"autograder grade {exam.path.name} --accept-changes"
-            fix = exam.course.advice(
-                f"run `{command}`", f"run `{command}` in a terminal, in the course's folder"
-            )
-            advice = f"What was handed in is on record, and no mark has moved. To accept this, {fix}."
-            raise CodeChanged("\n".join([*imported.errors, *difference, advice]))
-        elif changed or difference or news or result.cases != results.queue(exam.record, exam.key):
-            with exam.record.transaction():
-                key = exam.register()
-                if difference:
-                    issued.add_variants(exam.record, key, {id: each.stored for id, each in revisions.items()})
-                    reason = " ".join(line for line in difference if not line.startswith(" ")).rstrip(":")
-                    decisions.add(exam.record, key, Act.ACCEPT, decisions.user(), reason=reason)
-                results.add_run(exam.record, key, changed, result.cases, seen)
-        folder = exam.private / ("dry-run" if dry_run else "")
-        result.paths = tables.write(exam, result.grades, result.cases, folder)
-        result.paths += write_pictures(exam, result.cases, folder, imported.pending)
-        return result
+        if not dry_run:
+            return _write(exam, _grade(exam, files, False, accept_changes, progress), exam.private)
+        with closing(exam.record.scratch_copy()) as scratch:
+            rehearsed = exam.on_record(scratch)
+            return _write(rehearsed, _grade(rehearsed, files, True, True, progress), exam.private / "dry-run")
+
+
+def grade_changes(exam: Exam, *, progress: Progress = no_progress) -> Graded:
+    """What `grade` gives without files, by marking only those whom something has touched since."""
+    with exam.course.taking_turns():
+        if not can_mark_singly(exam):
+            return grade(exam, progress=progress)
+        marked = {
+            s.key: g
+            for s, g in mark_students(exam, changes.unmarked(exam.record, exam.key), progress).items()
+        }
+        grades, queue = tables.recorded(exam)
+        grades = {
+            student: marked.get(student.key) or old._replace(moves=[]) for student, old in grades.items()
+        }
+        return _write(exam, Graded(grades, queue), exam.private)
+
+
+def mark_students(exam: Exam, keys: Iterable[int], progress: Progress = no_progress) -> dict[Student, Grade]:
+    """Mark these students anew and store their results, if `can_mark_singly`. It writes no files.
+
+    It waits for no command, so it can share a transaction with the decision or hand-in that calls for it.
+    """
+    grader = Grader(exam)
+    outcomes = list(grader.outcomes(keys, progress))
+    grades = {each.student: each.grade for each in outcomes}
+    if differences := list(code_changes.differences(grades, {})):
+        raise _code_changed(exam, differences, [])
+    grader.store(outcomes)
+    return grades
+
+
+def _grade(
+    exam: Exam, files: Iterable[Path | str], dry_run: bool, accept: bool, progress: Progress
+) -> Graded:
+    record, sheets = exam.record, exam.issued_sheets()
+    refuse_other_mode(exam, sheets)
+    imported = import_files(exam, map(Path, files), dry_run=dry_run, progress=progress)
+    if dry_run:
+        _enrol_versions(exam)
+    seen = basis(exam)  # Before reading, since the server may take decisions meanwhile.
+    identify_senders(exam)
+    revised = code_changes.revisions(exam, sheets, progress)
+    grader, directory = Grader(exam), exam.course.directory()
+    outcomes = {each.student.key: each for each in grader.outcomes(directory.students, progress)}
+    grades = {student: outcomes[key].grade for key, student in directory.students.items()}
+    grades = {
+        student: grade for student, grade in grades.items() if grade.moves or tables.is_listed(student, grade)
+    }
+    differences = list(code_changes.differences(grades, revised))
+    if differences and not accept:
+        raise _code_changed(exam, differences, imported.errors)
+    with record.transaction():
+        if differences:
+            _accept(exam, revised, differences)
+        grader.store(outcomes.values())
+        changes.set_basis(record, grader.key, seen)
+    works = [each.work for each in outcomes.values() if each.work]
+    notes = about_problems(exam, sheets) + about_work(works, directory, grader.spare_pages)
+    notes += [line for difference in differences for line in difference if dry_run]
+    return Graded(grades, cases.queue(record, exam.key), imported, notes=notes)
+
+
+def _enrol_versions(exam: Exam) -> None:
+    """In a dry run, each version's rows of the key stand in as a student."""
+    found = (
+        (each.submission for each in received.submissions(exam.record, exam.key))
+        if exam.settings.versions
+        else ()
+    )
+    letters = {each.version for each in found if each.identifiers.get("any") == each.version != ""}
+    for key, letter in enumerate(sorted(letters), 10**12):
+        students.save(
+            exam.record, Student(key, letter, str(key), f"Version {letter}", "", "", Standing.LEFT, key)
+        )
+
+
+def _accept(exam: Exam, revised: dict[VariantId, Revision], differences: list[list[str]]) -> None:
+    issued.add_variants(
+        exam.record, key := exam.register(), {id: each.stored for id, each in revised.items()}
+    )
+    reason = " ".join(sentence for sentence, *_ in differences)
+    decisions.add(exam.record, key, Acceptance(reason=reason, author=decisions.user()))
+
+
+def _code_changed(exam: Exam, differences: list[list[str]], errors: list[str]) -> CodeChanged:
+    advice = f"What was handed in is on record, and no mark has moved. {exam.advice(Remedy.ACCEPT_CHANGES)}"
+    return CodeChanged("\n".join([*errors, *(line for each in differences for line in each), advice]))
+
+
+def _write(exam: Exam, result: Graded, folder: Path) -> Graded:
+    result.paths = tables.write(exam, result.grades, result.cases, folder) + write_pictures(
+        exam, result.cases, folder
+    )
+    return result

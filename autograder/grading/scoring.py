@@ -1,105 +1,78 @@
-"""From automatic marks to points: marks by hand, dropped items and the late penalty."""
+"""From the problems' marks to points: marks by hand, dropped items and the late penalty."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from sys import intern
-from typing import NamedTuple
 
-from autograder.answers import Number, Unreadable
 from autograder.authoring import exact
 from autograder.course.exam import Exam
 from autograder.errors import counted
-from autograder.grading.automatic import Automatic, reading
-from autograder.grading.cases import Queue
+from autograder.grading.by_hand import ByHand, Given
 from autograder.grading.counting import Work
-from autograder.grading.placing import Attempt
+from autograder.grading.problem_marks import StepMark
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
-from autograder.record.decisions import Act, Decision
+from autograder.record.cases import CaseKind
+from autograder.record.decisions import Drop, Gift
 from autograder.record.issued import Sheet
-from autograder.record.results import CaseKind, ItemMark
+from autograder.record.items import Item
+from autograder.record.results import ItemMark, total
 from autograder.rendering import show_points
 
 BY_HAND, DROPPED = "by-hand", "dropped"
-ON_ANSWERS = Act.MARK, Act.READ
-_NOTHING = Automatic()
-_SHOWN_ROUNDED = Fraction(1, 200)
+_NOTHING = StepMark()
 
 
-class _Hand(NamedTuple):
-    """Points that a person gave. `answer` is what they saw, if that is known."""
-
-    order: float
-    points: Fraction
-    reason: str
-    marker: str
-    submission: int | None = None
-    decision: int | None = None
-    answer: str | None = None
-
-
-def worth(exam: Exam, sheet: Sheet) -> dict[str, Fraction]:
+def worth(exam: Exam, sheet: Sheet) -> dict[Item, Fraction]:
     """Each item's points, before any is dropped."""
     entries = exam.assessment.entries
     return {
-        intern(f"{slot.name}.{step}"): points
+        Item.of(slot.name, step): points
         for slot in exam.slots(sheet)
         for step, points in entries[slot.name].points(slot.steps).items()
     }
 
 
-def read_points(text: str, most: Fraction) -> Fraction:
-    """Points as a person typed them. The maximum counts as that when it is rounded as it was shown."""
-    try:
-        points = exact(Number(exact=True).read(text))
-    except Unreadable as error:
-        raise ValueError(f"{text!r} is no number of points.") from error
-    if "%" in text:
-        points *= most
-    if not 0 <= points <= most + _SHOWN_ROUNDED:
-        raise ValueError(f"{text} points is not between 0 and {show_points(most)}.")
-    return most if points >= most - _SHOWN_ROUNDED and points else points
-
-
-def for_everyone(decisions: list[Decision], item: str) -> Decision | None:
+def for_everyone(decisions: Sequence[Drop | Gift], item: Item) -> Drop | Gift | None:
     """The decision that dropped the item or its problem, or gave everyone its points."""
-    names = item, item.partition(".")[0]
-    return next((d for d in reversed(decisions) if d.item in names), None)
+    return next((decision for decision in reversed(decisions) if decision.item.covers(item)), None)
 
 
 def score(
-    exam: Exam, work: Work, automatic: Mapping[str, Automatic], general: list[Decision], queue: Queue
+    exam: Exam,
+    work: Work,
+    step_marks: Mapping[Item, StepMark],
+    by_hand: ByHand,
+    general: Sequence[Drop | Gift],
+    is_left_on_paper: Callable[[Item], bool],
 ) -> list[ItemMark]:
-    """`general` are the decisions in force that drop items or give their points."""
-    most = worth(exam, work.sheet)
-    hands, comments = _hands(work, most, queue), _comments(work)
+    """The student's marks. What needs a person is added to the work's findings."""
     labels = {item: label for slot in work.sheet.slots for item, label in slot.labels.items()}
-    scored = any(attempt.scores for attempt in work.attempts)
-    on_paper = not work.answers and bool(hands if scored else comments)
-    marks = []
-    for item, max_points in most.items():
-        auto, answer = automatic.get(item, _NOTHING), work.answers.get(item)
-        read = reading(work, item) if work.decisions else None
+    comments, readings, marks = _comments(work, by_hand), work.readings(), []
+    only_scores = not work.answers and bool(by_hand.given if any(p.scores for p in work.placed) else comments)
+    for item, max_points in by_hand.worth.items():
+        auto, answer, reading = step_marks.get(item, _NOTHING), work.answers.get(item), readings.get(item)
         mark = ItemMark(
-            item, labels[item], answer.text if answer else "", auto.read_as, intern(auto.verdict),
+            item, labels[item], work.text(item), auto.read_as, intern(auto.verdict),
             _times(auto.credit, max_points), max_points, intern(auto.reason), auto.mistake,
-            answer.attempt.key if answer else None, read.key if read else None, "",
+            answer.placed.key if answer else None, reading.key if reading else None, "",
             answer.days_late if answer else 0, intern(f"{auto.verdict} {auto.credit}"),
         )  # fmt: skip
         if general and (decision := for_everyone(general, item)):
             marks.append(_overruled(mark, decision))
             continue
-        doubt = answer.attempt.doubts.get(item, "") if answer and not read else ""
+        doubt = answer.placed.doubts.get(item, "") if answer and not reading else ""
         if doubt:
             mark = mark._replace(verdict=Verdict.UNREADABLE.value, reason=escape(doubt))
-        if hand := hands.get(item):
-            mark = _by_hand(mark, hand)
-        _enqueue(mark, work, hand, doubt, on_paper, queue)
+        if given := by_hand.given.get(item):
+            mark = _by_hand(mark, given, work)
+        elif max_points and (question := _question(mark, doubt, only_scores, is_left_on_paper)):
+            work.find(*question, mark.submission, item, mark.answer)
         if item in comments:
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
         marks.append(_penalized(mark, exam.settings.late_penalty) if mark.days_late else mark)
-    return marks
+    return _no_problem_below_zero(marks) if exam.settings.negative_marks else marks
 
 
 @lru_cache(maxsize=1024)
@@ -111,137 +84,74 @@ def _times(credit: Fraction, points: Fraction) -> Fraction:
     return _product(credit.as_integer_ratio(), points.as_integer_ratio())
 
 
-def _overruled(mark: ItemMark, decision: Decision) -> ItemMark:
+def _overruled(mark: ItemMark, decision: Drop | Gift) -> ItemMark:
     mark = mark._replace(decision=decision.key, marker=decision.author, days_late=0)
-    if decision.act is Act.GIVE:
+    if isinstance(decision, Gift):
         reason = escape(f"Everyone gets these points. {decision.reason}")
         return mark._replace(verdict=BY_HAND, points=mark.max_points, reason=reason)
     reason = escape(f"This part does not count. {decision.reason}")
     return mark._replace(verdict=DROPPED, points=Fraction(0), max_points=Fraction(0), reason=reason)
 
 
-def _by_hand(mark: ItemMark, hand: _Hand) -> ItemMark:
+def _by_hand(mark: ItemMark, given: Given, work: Work) -> ItemMark:
+    decision = given.decision
+    is_first = given.item.step or mark.item.step == work.sheet.slot(given.item).steps[0]
+    if decision and (seen := decision.answers.get(mark.item, "")) != mark.answer:
+        reason = f"It was marked by hand when the answer was {seen!r}. That mark stands."
+        work.find(CaseKind.CHANGED, reason, mark.submission, mark.item, mark.answer)
     return mark._replace(
         verdict=BY_HAND,
-        points=min(hand.points, mark.max_points),
-        reason=escape(hand.reason),
-        submission=hand.submission or mark.submission,
-        decision=hand.decision,
-        marker=hand.marker,
+        points=given.share * mark.max_points,
+        reason=escape(decision.reason) if decision and is_first else "",
+        submission=given.row.key if given.row else mark.submission,
+        decision=decision.key if decision else None,
+        marker=given.marker,
+        of_whole=not given.item.step,
     )
 
 
+def _question(
+    mark: ItemMark, doubt: str, only_scores: bool, is_left_on_paper: Callable[[Item], bool]
+) -> tuple[CaseKind, str] | None:
+    """Why a person must look at an item that nobody has marked."""
+    if doubt:
+        return CaseKind.DOUBTFUL, doubt
+    if mark.verdict == Verdict.UNREADABLE:
+        return CaseKind.UNREADABLE, plain_text(mark.reason)
+    if mark.verdict == Verdict.REVIEW:
+        return CaseKind.WRITTEN, "A person must mark it."
+    if only_scores:
+        return CaseKind.UNSCORED, "The score sheet is filled in for this student, but has no points here."
+    if mark.verdict == Verdict.BLANK and is_left_on_paper(mark.item):
+        return (
+            CaseKind.UNSCORED,
+            "A person must mark it, but nobody's answer to it is in the file. It may be on paper.",
+        )
+    return None
+
+
 def _penalized(mark: ItemMark, rate: float) -> ItemMark:
-    if not (share := min(exact(rate) * mark.days_late, Fraction(1))) or not mark.points:
+    if not (share := min(exact(rate) * mark.days_late, Fraction(1))) or mark.points <= 0:
         return mark
     days = counted(mark.days_late, "day")
     reason = f"{mark.reason} It was {days} late, which costs {show_points(100 * share)}%.".strip()
     return mark._replace(points=mark.points * (1 - share), reason=reason)
 
 
-def _enqueue(
-    mark: ItemMark, work: Work, hand: _Hand | None, doubt: str, on_paper: bool, queue: Queue
-) -> None:
-    if hand and hand.answer not in (None, mark.answer):
-        kind, reason = (
-            CaseKind.CHANGED,
-            f"It was marked by hand when the answer was {hand.answer!r}. That mark stands.",
-        )
-    elif hand or not mark.max_points:
-        return
-    elif doubt:
-        kind, reason = CaseKind.DOUBTFUL, doubt
-    elif mark.verdict == Verdict.UNREADABLE:
-        kind, reason = CaseKind.UNREADABLE, plain_text(mark.reason)
-    elif mark.verdict == Verdict.REVIEW:
-        kind, reason = CaseKind.WRITTEN, "A person must mark it."
-    elif on_paper:
-        kind, reason = (
-            CaseKind.UNSCORED,
-            "The score sheet is filled in for this student, but has no points here.",
-        )
-    else:
-        return
-    apart = work.student if doubt else ""
-    queue.add(
-        kind,
-        reason,
-        item=mark.item,
-        text=mark.answer,
-        student=work.student,
-        submission=mark.submission,
-        apart=apart,
-    )
-
-
-def _hands(work: Work, most: Mapping[str, Fraction], queue: Queue) -> dict[str, _Hand]:
-    """The last word on each item, from score sheets and from decisions."""
-    entered: list[tuple[str, _Hand]] = []
-    faults: dict[str, tuple[Attempt, Collection[str], str]] = {}
-    said: dict[tuple[str, str], Fraction] = {}
-    for attempt in work.attempts:
-        for name in sorted(attempt.scores, key=lambda name: "." in name):
-            items = {item: points for item, points in most.items() if name in (item, item.partition(".")[0])}
-            total = sum(items.values(), Fraction(0))
-            try:
-                share = read_points(attempt.scores[name], total) / (total or 1)
-            except ValueError as error:
-                faults[name] = attempt, items, str(error)
-                continue
-            faults.pop(name, None)
-            # A table that is imported again with more rows must not undo the regrades made since.
-            if said.get((name, marker := attempt.submission.marker)) == share:
-                continue
-            said[name, marker] = share
-            entered += [(i, _Hand(attempt.key, share * p, "", marker, attempt.key)) for i, p in items.items()]
-    for decision in work.decisions:
-        if decision.act is Act.MARK and decision.item in most:
-            if (read := reading(work, decision.item)) and read.key > decision.key:
-                continue
-            data = decision.data
-            # A share, so that the mark follows when the item's points are edited.
-            points = Fraction(data["share"]) * most[decision.item]
-            hand = _Hand(
-                data["through"] + 0.5,
-                points,
-                decision.reason,
-                decision.author,
-                None,
-                decision.key,
-                data["answer"],
-            )
-            entered.append((decision.item, hand))
-    hands = dict(sorted(entered, key=lambda pair: pair[1].order))
-    for name, (attempt, covered, fault) in faults.items():
-        key, place = attempt.key, attempt.submission.place
-        if any(item not in hands or hands[item].order <= key for item in covered):
-            reason = f"{fault} Correct the table and import it again."
-            queue.add(
-                CaseKind.POINTS,
-                reason,
-                item=name,
-                text=place,
-                student=work.student,
-                submission=key,
-                apart=key,
-            )
-    return hands
-
-
-def variant_of(sheet: Sheet, item: str) -> list[object]:
-    """Which numbers the item has on this sheet. Empty if it is not there."""
-    name = item.partition(".")[0]
-    return next(([sheet.holder, slot.generation] for slot in sheet.slots if slot.name == name), [])
-
-
-def has_lapsed(decision: Decision, sheet: Sheet) -> bool:
-    """A mark by hand or a reading is for certain numbers, and lapses when the problem is reissued."""
-    return decision.act in ON_ANSWERS and decision.data["variant"] != variant_of(sheet, decision.item)
-
-
-def _comments(work: Work) -> dict[str, str]:
-    """A comment on a whole problem stands at its first item."""
-    first = {slot.name: next(iter(slot.labels)) for slot in work.sheet.slots}
-    return {
-        first.get(name, name): text for attempt in work.attempts for name, text in attempt.comments.items()
+def _no_problem_below_zero(marks: list[ItemMark]) -> list[ItemMark]:
+    """Negative marks take away at most what the rest of their problem earned."""
+    left = {
+        problem: total(mark.points for mark in marks if mark.item.problem == problem and mark.points > 0)
+        for problem in {mark.item.problem for mark in marks if mark.points < 0}
     }
+    for place, mark in enumerate(marks):
+        if mark.points < 0:
+            marks[place] = mark._replace(points=max(mark.points, -left[mark.item.problem]))
+            left[mark.item.problem] += marks[place].points
+    return marks
+
+
+def _comments(work: Work, by_hand: ByHand) -> dict[Item, str]:
+    """A comment on a whole problem stands at its first item."""
+    first = {slot.name: next(iter(slot.labels)) for slot in work.sheet.slots} if by_hand.comments else {}
+    return {first.get(name, name): text for name, text in by_hand.comments.items()}

@@ -5,12 +5,14 @@ from fractions import Fraction
 from pathlib import Path
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, Remedy
 from autograder.grading.scoring import worth
 from autograder.markup import plain_text
-from autograder.record import issued, results
+from autograder.record import cases, changes, issued, results
+from autograder.record.cases import Case
 from autograder.record.issued import student_holder, version_holder
-from autograder.record.results import Case, Grade
+from autograder.record.items import Item
+from autograder.record.results import Grade
 from autograder.record.students import Standing, Student
 from autograder.rendering import show_points
 from autograder.submissions import ScoreRow, write_score_sheet
@@ -33,28 +35,25 @@ _MARKS = (
 
 def recorded(exam: Exam) -> tuple[dict[Student, Grade], list[Case]]:
     """The grades, in roster order, and the queue of the last run. It needs no problem's code."""
-    if (cases := results.queue(exam.record, exam.key)) is None:
-        raise AutograderError(f"{exam.name} has no marks yet. {how_to_mark(exam, ' FILE')}")
+    if not is_graded(exam):
+        raise AutograderError(f"{exam.name} has no marks yet. {exam.advice(Remedy.GRADE_FILES)}")
     latest, students = results.latest(exam.record, exam.key), exam.course.directory().students
     grades = {student: latest[key] for key, student in students.items() if key in latest}
-    return {student: grade for student, grade in grades.items() if is_listed(student, grade)}, cases
-
-
-def how_to_mark(exam: Exam, arguments: str = "") -> str:
-    command = f"Run `autograder grade {exam.path.name}{arguments}`."
-    return exam.course.advice(command, "Press “Mark now” on the assessment's page.")
+    return {student: grade for student, grade in grades.items() if is_listed(student, grade)}, cases.queue(
+        exam.record, exam.key
+    )
 
 
 def is_graded(exam: Exam) -> bool:
-    return results.queue(exam.record, exam.key) is not None
+    return changes.basis(exam.record, exam.key) is not None
 
 
 def write_recorded(exam: Exam) -> list[Path]:
     """Write the last run's files again."""
     with exam.course.taking_turns():
-        grades, cases = recorded(exam)
+        grades, queue = recorded(exam)
         return write(
-            exam, {student: g._replace(moves=[]) for student, g in grades.items()}, cases, exam.private
+            exam, {student: g._replace(moves=[]) for student, g in grades.items()}, queue, exam.private
         )
 
 
@@ -117,7 +116,12 @@ def _score_rows(
         most = worth(exam, each)
         for slot in exam.slots(each):
             shared = all(slot[:2] in [other[:2] for other in version.slots] for version in versions)
-            whole = {slot.name: (str(slot.number), sum((most[item] for item in slot.labels), Fraction(0)))}
+            whole = {
+                Item.named(slot.name): (
+                    str(slot.number),
+                    sum((most[item] for item in slot.labels), Fraction(0)),
+                )
+            }
             parts = {item: (label, most[item]) for item, label in slot.labels.items()}
             for name, (label, points) in (whole if by_problem else parts).items():
                 if name not in seen:

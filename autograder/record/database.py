@@ -5,7 +5,8 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from copy import copy
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,11 @@ def to_json(data: object) -> str:
     return _COMPACT.encode(data)
 
 
+def slots(values: Sequence[object]) -> str:
+    """A placeholder for each value."""
+    return ", ".join("?" * len(values))
+
+
 class Record:
     """One connection, for one thread at a time."""
 
@@ -49,8 +55,8 @@ class Record:
                 path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
         try:
-            self._check_format()
-        except AutograderError:
+            self._open()
+        except BaseException:
             self.close()
             raise
 
@@ -72,7 +78,7 @@ class Record:
 
     def insert(self, table: str, **columns: object) -> int:
         """The new row's key. Table and column names are the code's own, never a user's."""
-        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({slots(list(columns))})"
         with self._faults():
             return self.connection.execute(sql, list(columns.values())).lastrowid or 0
 
@@ -93,6 +99,49 @@ class Record:
         finally:
             self.connection.rollback()
 
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """The block sees its own changes, and none of them is stored."""
+        with self.transaction():
+            self.rows("SAVEPOINT rehearsal")
+            try:
+                yield
+            finally:
+                self.rows("ROLLBACK TO rehearsal")
+
+    def scratch_copy(self) -> "Record":
+        """A record with the same contents that nobody else sees, and that is gone once it is closed."""
+        scratch = copy(self)
+        scratch.connection = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+        with self._faults():
+            self.connection.backup(scratch.connection)
+        return scratch
+
+    def back_up(self, path: Path) -> None:
+        """Write a consistent copy, even while others write."""
+        with files.replacing(path) as scratch, closing(sqlite3.connect(scratch)) as target, self._faults():
+            scratch.chmod(0o600)
+            self.connection.backup(target)
+            target.execute("PRAGMA journal_mode = DELETE")
+
+    def begin_log(self) -> None:
+        """Keep a write-ahead log, so that no reader blocks a save. Call `fold_log` now and then."""
+        self.rows("PRAGMA journal_mode = WAL")
+
+    def fold_log(self) -> None:
+        """Move the log into the file, while nobody can write.
+
+        Up to SQLite 3.51.2, a write at the instant of a checkpoint can corrupt the file (the WAL-reset bug).
+        """
+        with closing(Record(self.path)) as other, self.transaction():
+            other.rows("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def end_log(self) -> None:
+        """If a command still has the record open, it folds the log into the file as it ends."""
+        with suppress(AutograderError):
+            self.rows("PRAGMA busy_timeout = 500")
+            self.rows("PRAGMA journal_mode = DELETE")
+
     def keyed_hash(self, *parts: object) -> bytes:
         """Repeatable within this course, and unguessable without its secret."""
         return hmac.digest(self._secret, to_json(parts).encode(), "sha256")
@@ -101,7 +150,7 @@ class Record:
     def _secret(self) -> bytes:
         return bytes(self.rows("SELECT secret FROM course")[0][0])
 
-    def _check_format(self) -> None:
+    def _open(self) -> None:
         [[application]], [[version]] = self.rows("PRAGMA application_id"), self.rows("PRAGMA user_version")
         if application != APPLICATION_ID:
             raise AutograderError(f"{self.path} is not a course record. Restore it from a backup.")
@@ -110,7 +159,22 @@ class Record:
                 f"{self.path} has format version {version}, from a newer autograder. This one reads versions "
                 f"up to {FORMAT}, and has left it as it is. Upgrade autograder."
             )
+        # On macOS, only fullfsync puts a save on the disk. Checkpoints are left to `fold_log`.
+        for setting in "synchronous = FULL", "fullfsync = ON", "wal_autocheckpoint = 0":
+            self.rows(f"PRAGMA {setting}")
+        if version < FORMAT:
+            self._migrate(version)
         self.rows("PRAGMA foreign_keys = ON")
+
+    def _migrate(self, version: int) -> None:
+        from autograder.record.migration import migrate
+
+        with self.transaction():
+            if self.rows("PRAGMA user_version") == [(version,)]:  # Unless another command came first.
+                reader = copy(self)
+                with closing(sqlite3.connect(self.path)) as reader.connection:
+                    reader.back_up(self.path.with_name(f"{self.path.name}.format-{version}"))
+                migrate(self)
 
     @contextmanager
     def _faults(self) -> Iterator[None]:

@@ -2,42 +2,157 @@
 
 import getpass
 import json
-from enum import StrEnum
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, TypeVar
 
-from autograder.record.database import Record, now, to_json
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
+from autograder.record.cases import CaseKind
+from autograder.record.database import Record, now, slots, to_json
+from autograder.record.issued import VariantId
+from autograder.record.items import NO_ITEM, Item
 
-class Act(StrEnum):
-    """What a decision does, with the fields of its data."""
-
-    MARK = "mark"  # share of the points; answer and variant, as they stood; through, the last submission
-    READ = "read"  # reading; answer and variant, as they stood
-    DROP = "drop"
-    GIVE = "give"
-    EXTEND = "extend"  # until; minutes
-    EXCUSE = "excuse"
-    LATE = "late"  # use; days; through, the last submission that it covers
-    VOID = "void"  # source
-    ASSIGN = "assign"  # submissions; version
-    HEADING = "heading"  # heading, which stands for the item, or for nothing
-    IGNORE = "ignore"  # case; submissions
-    DISPUTE = "dispute"  # deadline
-    SETTLE = "settle"  # dispute; upheld
-    ACCEPT = "accept"
-    RELEASE = "release"
-    UNDO = "undo"  # decision
+_Item = Annotated[Item, PlainValidator(Item.named), PlainSerializer(str)]
+_COLUMNS = "key", "at", "student", "item", "reason", "author", "staff"
 
 
-class Decision(NamedTuple):
-    key: int
-    at: str
-    act: Act
-    student: int | None
-    item: str
-    data: dict[str, Any]
-    reason: str
-    author: str
+class Decision(BaseModel):
+    """`key` and `at` are set once it is on record. `staff` is set if the author was signed in."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+    kind: ClassVar[str]
+
+    key: int = 0
+    at: str = ""
+    student: int | None = None
+    item: _Item = NO_ITEM
+    reason: str = ""
+    author: str = ""
+    staff: int | None = None
+
+
+class OnAnswers(Decision):
+    """It holds for one variant, and lapses when the problem is reissued."""
+
+    variant: VariantId
+    answers: dict[_Item, str]
+    """What the student had written when this was decided."""
+
+
+class HandMark(OnAnswers):
+    kind = "mark"
+    share: Fraction
+    """Of the item's points, so that the mark follows when those are edited."""
+    through: int
+    """The newest submission at the time."""
+
+
+class Reading(OnAnswers):
+    kind = "read"
+    text: str
+
+
+class Drop(Decision):
+    kind = "drop"
+
+
+class Gift(Decision):
+    """Everyone gets the item's points."""
+
+    kind = "give"
+
+
+class Extension(Decision):
+    kind = "extend"
+    until: datetime | None = None
+    minutes: int = 0
+    source: int | None = None
+    """The import in which an LMS told of it."""
+
+
+class Excusal(Decision):
+    kind = "excuse"
+
+
+class LateRuling(Decision):
+    kind = "late"
+    use: bool | None = None
+    days: int | None = None
+    through: int
+    """The newest submission that it covers."""
+
+
+class Voiding(Decision):
+    kind = "void"
+    source: int
+
+
+class Assignment(Decision):
+    """The submissions are this student's, or for this version."""
+
+    kind = "assign"
+    submissions: list[int]
+    version: str = ""
+
+
+class Discarding(Decision):
+    """The submissions do not count."""
+
+    kind = "discard"
+    submissions: list[int]
+
+
+class HeadingMeaning(Decision):
+    """The heading stands for the item, or without one for nothing."""
+
+    kind = "heading"
+    heading: str
+
+
+class Dismissal(Decision):
+    """A case about this student is closed, and the points stay as they are."""
+
+    kind = "dismiss"
+    case: CaseKind
+    text: str
+    submissions: list[int]
+
+
+class Dispute(Decision):
+    kind = "dispute"
+    deadline: datetime | None = None
+
+
+class Settlement(Decision):
+    kind = "settle"
+    dispute: int
+    upheld: bool
+
+
+class Acceptance(Decision):
+    """Changed code may move keys and marks."""
+
+    kind = "accept"
+
+
+class Release(Decision):
+    kind = "release"
+
+
+class Undoing(Decision):
+    kind = "undo"
+    decision: int
+
+
+Kind = TypeVar("Kind", bound=Decision)
+
+_KINDS = {
+    each.kind: each
+    for each in (*Decision.__subclasses__(), *OnAnswers.__subclasses__())
+    if each is not OnAnswers
+}
 
 
 def user() -> str:
@@ -48,45 +163,69 @@ def user() -> str:
         return "instructor"
 
 
-def load(record: Record, assessment: int | None, students: list[int] | None = None) -> list[Decision]:
-    """All decisions, or those about these students or about nobody in particular, oldest first."""
-    sql = "SELECT key, at, kind, student, item, data, reason, author FROM decisions WHERE assessment = ?"
-    if students is not None:
-        sql += f" AND (student IS NULL OR student IN ({', '.join('?' * len(students))}))"
-    return [
-        Decision(key, at, Act(act), student, item, json.loads(data), reason, author)
-        for key, at, act, student, item, data, reason, author in record.rows(
-            f"{sql} ORDER BY key", assessment, *(students or [])
-        )
-    ]
+def of_kind(decisions: Iterable[Decision], kind: type[Kind]) -> list[Kind]:
+
+    return [decision for decision in decisions if isinstance(decision, kind)]
 
 
-def in_force(decisions: list[Decision]) -> list[Decision]:
-    undone = {decision.data["decision"] for decision in decisions if decision.act is Act.UNDO}
-    return [decision for decision in decisions if decision.key not in undone and decision.act is not Act.UNDO]
+def load(record: Record, assessment: int | None, students: Sequence[int] | None = None) -> list[Decision]:
+    """All decisions, undone ones too, or those about these students. Oldest first."""
+    if students is None:
+        return _select(record, "assessment = ?", assessment)
+    return _select(record, f"assessment = ? AND student IN ({slots(students)})", assessment, *students)
 
 
-def open_disputes(standing: list[Decision]) -> list[Decision]:
+def standing(record: Record, assessment: int | None, students: Sequence[int] | None = None) -> list[Decision]:
+    """The decisions in force: all of them, or those about these students."""
+    if students is None:
+        return _in_force(record, "assessment = ?", assessment)
+    return _in_force(record, f"assessment = ? AND student IN ({slots(students)})", assessment, *students)
+
+
+def standing_of_kind(record: Record, assessment: int | None, kind: type[Kind]) -> list[Kind]:
+    return of_kind(_in_force(record, "assessment = ? AND kind = ?", assessment, kind.kind), kind)
+
+
+def find_standing(record: Record, assessment: int | None, key: int) -> Decision | None:
+    return next(iter(_in_force(record, "key = ? AND assessment = ?", key, assessment)), None)
+
+
+def newest(record: Record) -> int:
+    return record.rows("SELECT max(key) FROM decisions")[0][0] or 0
+
+
+def open_disputes(standing: Sequence[Decision]) -> list[Dispute]:
     """The requests for a regrade that none of these decisions settles."""
-    settled = {d.data["dispute"] for d in standing if d.act is Act.SETTLE}
-    return [d for d in standing if d.act is Act.DISPUTE and d.key not in settled]
+    settled = {settlement.dispute for settlement in of_kind(standing, Settlement)}
+    return [dispute for dispute in of_kind(standing, Dispute) if dispute.key not in settled]
 
 
 def voided(record: Record, assessment: int | None) -> dict[int, int]:
     """The imports that no longer count, each with the decision that voided it."""
-    return {d.data["source"]: d.key for d in in_force(load(record, assessment)) if d.act is Act.VOID}
+    return {voiding.source: voiding.key for voiding in standing_of_kind(record, assessment, Voiding)}
 
 
-def add(
-    record: Record,
-    assessment: int,
-    act: Act,
-    author: str,
-    *,
-    student: int | None = None,
-    item: str = "",
-    reason: str = "",
-    **data: Any,
-) -> int:
-    columns = {"kind": act, "student": student, "item": item, "reason": reason, "author": author}
-    return record.insert("decisions", assessment=assessment, at=now(), data=to_json(data), **columns)
+def add(record: Record, assessment: int, decision: Decision) -> int:
+    columns: dict[str, Any] = {name: getattr(decision, name) for name in _COLUMNS} | {
+        "key": None,
+        "at": now(),
+    }
+    data = decision.model_dump(mode="json", exclude=set(_COLUMNS))
+    undoes = decision.decision if isinstance(decision, Undoing) else None
+    return record.insert(
+        "decisions", assessment=assessment, kind=decision.kind, data=to_json(data), undoes=undoes, **columns
+    )
+
+
+def _in_force(record: Record, condition: str, *values: object) -> list[Decision]:
+    undone = "SELECT 1 FROM decisions AS later WHERE later.undoes = decisions.key"
+    return _select(record, f"{condition} AND undoes IS NULL AND NOT EXISTS ({undone})", *values)
+
+
+def _select(record: Record, condition: str, *values: object) -> list[Decision]:
+    rows = record.rows(f"SELECT kind, data, {', '.join(_COLUMNS)} FROM decisions WHERE {condition}", *values)
+    found = (
+        _KINDS[kind].model_validate(json.loads(data) | dict(zip(_COLUMNS, columns, strict=True)))
+        for kind, data, *columns in rows
+    )
+    return sorted(found, key=lambda decision: decision.key)

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from string import ascii_lowercase
 from sys import intern
 from typing import Any, NamedTuple
 
+from autograder.authoring.problem import PART_LETTERS
+from autograder.record import changes
 from autograder.record.database import Record, now, to_json
+from autograder.record.items import Item
 
 
 class Slot(NamedTuple):
@@ -21,7 +23,7 @@ class Slot(NamedTuple):
     steps: list[str]
 
     @property
-    def labels(self) -> Mapping[str, str]:
+    def labels(self) -> Mapping[Item, str]:
         """Each item's label, such as 2c."""
         return _labels(self.number, self.name, *self.steps)
 
@@ -40,6 +42,11 @@ def version_holder(letter: str) -> str:
     return f"version:{letter}"
 
 
+def version_of(holder: str) -> str:
+    """The letter, or nothing for a student."""
+    return holder.removeprefix("version:") if holder.startswith("version:") else ""
+
+
 @dataclass(frozen=True)
 class Sheet:
     """`holder` is 'student:KEY' or 'version:LETTER'. `code` is public, and names it in answer files."""
@@ -52,11 +59,14 @@ class Sheet:
 
     @property
     def version(self) -> str:
-        return self.holder.removeprefix("version:") if self.holder.startswith("version:") else ""
+        return version_of(self.holder)
 
     @property
     def student(self) -> int | None:
         return None if self.version else int(self.holder.removeprefix("student:"))
+
+    def slot(self, problem: str) -> Slot:
+        return next(slot for slot in self.slots if slot.name == problem)
 
     def variant_id(self, slot: Slot) -> VariantId:
         return VariantId(self.holder, slot.name, slot.generation)
@@ -86,6 +96,23 @@ def assessments(record: Record) -> dict[str, int]:
     return dict(record.rows("SELECT name, key FROM assessments ORDER BY key"))
 
 
+def add_assessment(record: Record, name: str, salt: str) -> int:
+    return record.insert("assessments", name=name, salt=salt)
+
+
+def rename_assessment(record: Record, old: str, new: str) -> None:
+    record.rows("UPDATE assessments SET name = ? WHERE name = ?", new, old)
+
+
+def newest_holder(record: Record, assessment: int | None, through: int = 2**62) -> str | None:
+    """The holder of the newest sheet with a key up to `through`, or else of the first."""
+    sql = "SELECT holder FROM sheets WHERE assessment = ?"
+    rows = record.rows(f"{sql} AND key <= ? ORDER BY key DESC LIMIT 1", assessment, through)
+    return next(
+        (holder for (holder,) in rows or record.rows(f"{sql} ORDER BY key LIMIT 1", assessment)), None
+    )
+
+
 def sheets(record: Record, assessment: int | None, holder: str | None = None) -> dict[str, list[Sheet]]:
     """Each holder's sheets, or just this one's, oldest first. The last is the current one."""
     found: dict[str, list[Sheet]] = {}
@@ -113,6 +140,16 @@ def variants(record: Record, assessment: int | None, holder: str | None = None) 
     }
 
 
+def newest_variant(record: Record) -> int:
+    return record.rows("SELECT max(key) FROM variants")[0][0] or 0
+
+
+def given_data(record: Record, problem: str) -> list[dict[str, Any]]:
+    """The data of every variant of the problem with this id that the course ever issued."""
+    sql = "SELECT DISTINCT json_extract(data, '$.given') FROM variants WHERE json_extract(data, '$.problem') = ?"
+    return [json.loads(given) for (given,) in record.rows(sql, problem)]
+
+
 def add_variants(record: Record, assessment: int, new: dict[VariantId, Stored]) -> None:
     sql = "INSERT INTO variants VALUES (NULL, ?, ?, ?, ?, ?, ?)"
     record.many(sql, [(assessment, *id, *stored) for id, stored in new.items()])
@@ -120,14 +157,19 @@ def add_variants(record: Record, assessment: int, new: dict[VariantId, Stored]) 
 
 def add_sheets(record: Record, assessment: int, new: list[Sheet]) -> None:
     at = now()
+    changes.touch_if_active(record, assessment, [sheet.student for sheet in new if sheet.student])
+    replacing = [sheet for sheet in new if sheets(record, assessment, sheet.holder)]
+    changes.touch(record, assessment, [sheet.student for sheet in replacing if sheet.student])
+    if any(sheet.version for sheet in replacing):
+        changes.touch_everyone(record, assessment)
     sql = "INSERT INTO sheets VALUES (NULL, ?, ?, ?, ?, ?)"
     record.many(sql, [(assessment, sheet.holder, at, sheet.code, to_json(sheet.slots)) for sheet in new])
 
 
 @lru_cache(maxsize=1024)
-def _labels(number: int, name: str, *steps: str) -> Mapping[str, str]:
-    letters = zip(steps, ascii_lowercase, strict=False)
-    return {f"{name}.{step}": f"{number}{letter}" for step, letter in letters}
+def _labels(number: int, name: str, *steps: str) -> Mapping[Item, str]:
+    letters = zip(steps, PART_LETTERS, strict=False)
+    return {Item.of(name, step): f"{number}{letter}" for step, letter in letters}
 
 
 @lru_cache(maxsize=256)

@@ -1,10 +1,11 @@
 """What students did on the server: when they started and handed in, and what their boxes hold."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from autograder.record.database import Record
-from autograder.record.students import Student
+from autograder.record.database import Record, now
+
+Address = Literal["public", "local"]
 
 
 class Step(StrEnum):
@@ -31,16 +32,6 @@ class Box(NamedTuple):
     at: str
 
 
-def records_of(record: Record, key: int) -> list[Student]:
-    """One person's records, without their aliases: first the one that the others were merged into."""
-    family = """
-        WITH RECURSIVE family (key) AS (
-            SELECT ? UNION SELECT merged_into FROM students JOIN family USING (key)
-            UNION SELECT students.key FROM students JOIN family ON merged_into = family.key
-        ) SELECT students.* FROM family JOIN students USING (key) ORDER BY merged_into IS NOT NULL, key"""
-    return [Student(*row) for row in record.rows(family, key)]
-
-
 def visits(record: Record, assessment: int | None, student: int) -> list[Visit]:
     sql = "SELECT student, at, kind, sheet, newest_decision FROM visits WHERE assessment = ? AND student = ?"
     return [Visit(*row) for row in record.rows(f"{sql} ORDER BY key", assessment, student)]
@@ -58,3 +49,28 @@ def boxes(record: Record, assessment: int | None, student: int) -> list[Box]:
 def put_boxes(record: Record, assessment: int, student: int, new: list[Box]) -> None:
     sql = "INSERT OR REPLACE INTO boxes VALUES (?, ?, ?, ?, ?, ?, ?)"
     record.many(sql, [(assessment, student, *box) for box in new])
+
+
+def url(record: Record, which: Address) -> str:
+    return next((found for (found,) in record.rows("SELECT url FROM server WHERE key = ?", which)), "")
+
+
+def set_url(record: Record, which: Address, new: str) -> None:
+    record.rows("INSERT OR REPLACE INTO server VALUES (?, ?)", which, new)
+
+
+def revocations(record: Record, student: int) -> int:
+    count: int = record.rows("SELECT count(*) FROM revocations WHERE student = ?", student)[0][0]
+    return count
+
+
+def add_revocation(record: Record, student: int) -> None:
+    record.insert("revocations", at=now(), student=student)
+
+
+def handed_in(record: Record, assessment: int | None) -> dict[int, int]:
+    """For each student who has handed in, the newest decision at the time when they last did."""
+    sql = (
+        "SELECT student, max(newest_decision) FROM visits WHERE assessment = ? AND kind = ? GROUP BY student"
+    )
+    return dict(record.rows(sql, assessment, Step.HAND_IN))

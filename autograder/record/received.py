@@ -1,10 +1,11 @@
-"""What was handed in: each file as it came, and the submissions read from it."""
+"""What was handed in: each file as it came, the submissions read from it, and whose they are."""
 
 import json
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from autograder.record.database import Record, now, to_json
+from autograder.record import changes
+from autograder.record.database import Record, now, slots, to_json
 from autograder.submissions import Submission
 
 
@@ -13,6 +14,12 @@ class Import(NamedTuple):
     at: str
     name: str
     digest: str
+    origin: str
+    """The file's path. A later import from there is the same file, edited."""
+    headings: list[str]
+    """Those under which anyone in it has an answer."""
+    revises: list[int]
+    """The earlier score sheets of which it seems to be a later copy."""
 
 
 class Received(NamedTuple):
@@ -24,25 +31,77 @@ class Received(NamedTuple):
     submission: Submission
 
 
+class Sender(NamedTuple):
+    """Whose a submission is by its own account, and what other imports say of it. No decision changes that."""
+
+    student: int | None
+    fault: str = ""
+    """Why it is nobody's."""
+    counts: bool = True
+    """False if its import was voided, or if it repeats a row of an earlier download."""
+    first_sheet: int | None = None
+    """If an earlier import held it too, the newest sheet at that time."""
+    worksheet: int | None = None
+    """The row of Moodle's worksheet that says when it was handed in."""
+
+
+_IMPORTS = f"SELECT {', '.join(Import._fields)} FROM imports"
+_SUBMISSIONS = "SELECT key, import, newest_sheet, data FROM submissions"
+_SENT = (
+    f"SELECT key, import, newest_sheet, data, {', '.join(Sender._fields)} "
+    "FROM senders JOIN submissions ON key = submission"
+)
+
+
 def imports(record: Record, assessment: int | None) -> list[Import]:
-    sql = "SELECT key, at, name, digest FROM imports WHERE assessment = ? ORDER BY key"
-    return [Import(*row) for row in record.rows(sql, assessment)]
+    return [_import(*row) for row in record.rows(f"{_IMPORTS} WHERE assessment = ? ORDER BY key", assessment)]
+
+
+def find_import(record: Record, key: int) -> Import:
+    return _import(*record.rows(f"{_IMPORTS} WHERE key = ?", key)[0])
 
 
 def submissions(record: Record, assessment: int | None) -> list[Received]:
-    sql = "SELECT key, import, newest_sheet, data FROM submissions WHERE assessment = ? ORDER BY key"
-    rows = record.rows(sql, assessment)
-    return [Received(key, source, sheet, Submission(**json.loads(data))) for key, source, sheet, data in rows]
+    return [
+        _received(*row)
+        for row in record.rows(f"{_SUBMISSIONS} WHERE assessment = ? ORDER BY key", assessment)
+    ]
+
+
+def to_identify(record: Record, assessment: int | None) -> list[Received]:
+    """All but those of which the server noted the sender as it took them."""
+    known = "import IS NULL AND key IN (SELECT submission FROM senders)"
+    rows = record.rows(f"{_SUBMISSIONS} WHERE assessment = ? AND NOT ({known}) ORDER BY key", assessment)
+    return [_received(*row) for row in rows]
+
+
+def of_import(record: Record, source: int) -> list[Submission]:
+    rows = record.rows("SELECT data FROM submissions WHERE import = ? ORDER BY key", source)
+    return [Submission(**json.loads(data)) for (data,) in rows]
 
 
 def submission(record: Record, key: int) -> Submission:
     return Submission(**json.loads(record.rows("SELECT data FROM submissions WHERE key = ?", key)[0][0]))
 
 
-def times(record: Record, source: int) -> list[str]:
-    """The time of each submission of an import, as it was read then."""
-    rows = record.rows("SELECT data FROM submissions WHERE import = ? ORDER BY key", source)
-    return [json.loads(data).get("time", "") for (data,) in rows]
+def sent_by(record: Record, assessment: int | None, student: int | None) -> list[tuple[Received, Sender]]:
+    """With None, those that are nobody's."""
+    return _sent(record, "senders.assessment = ? AND student IS ?", assessment, student)
+
+
+def with_senders(record: Record, keys: Sequence[int]) -> list[tuple[Received, Sender]]:
+    return _sent(record, f"submission IN ({slots(keys)})", *keys) if keys else []
+
+
+def senders(record: Record, assessment: int | None) -> dict[int, Sender]:
+    sql = f"SELECT submission, {', '.join(Sender._fields)} FROM senders WHERE assessment = ?"
+    return {key: Sender(*sender) for key, *sender in record.rows(sql, assessment)}
+
+
+def set_senders(record: Record, assessment: int, new: Mapping[int, Sender]) -> None:
+    sql = f"INSERT OR REPLACE INTO senders VALUES (?, ?, {slots(Sender._fields)})"
+    record.many(sql, [(key, assessment, *sender) for key, sender in new.items()])
+    changes.touch(record, assessment, {each.student for each in new.values() if each.student is not None})
 
 
 def any_submissions(record: Record, assessment: int | None) -> bool:
@@ -57,14 +116,51 @@ def newest_sheet(record: Record) -> int:
     return record.rows("SELECT max(key) FROM sheets")[0][0] or 0
 
 
-def add_import(record: Record, assessment: int, name: str, digest: str, content: bytes) -> int:
-    return record.insert(
-        "imports", assessment=assessment, at=now(), name=name, digest=digest, content=content
-    )
-
-
-def add_submissions(record: Record, assessment: int, source: int | None, new: Iterable[Submission]) -> None:
+def add_import(
+    record: Record,
+    assessment: int,
+    found: Sequence[Submission],
+    *,
+    name: str,
+    origin: str,
+    digest: str,
+    content: bytes,
+    revises: Sequence[int] = (),
+) -> int:
+    headings = to_json(headings_of(found))
+    columns = {"name": name, "origin": origin, "digest": digest, "content": content, "headings": headings}
+    key = record.insert("imports", assessment=assessment, at=now(), revises=to_json(revises), **columns)
     newest = newest_sheet(record)
-    filled = ({name: value for name, value in vars(submission).items() if value} for submission in new)
     sql = "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?)"
-    record.many(sql, [(assessment, source, newest, to_json(data)) for data in filled])
+    record.many(sql, [(assessment, key, newest, _as_json(each)) for each in found])
+    changes.touch_everyone(record, assessment)
+    return key
+
+
+def add_online(record: Record, assessment: int, student: int, new: Submission) -> int:
+    """What a student who is signed in has sent to the server."""
+    columns = {"assessment": assessment, "newest_sheet": newest_sheet(record), "data": _as_json(new)}
+    set_senders(record, assessment, {(key := record.insert("submissions", **columns)): Sender(student)})
+    return key
+
+
+def headings_of(found: Iterable[Submission]) -> list[str]:
+    return list(dict.fromkeys(heading for each in found for heading in each.answers))
+
+
+def _as_json(submission: Submission) -> str:
+    return to_json({name: value for name, value in vars(submission).items() if value})
+
+
+def _import(key: int, at: str, name: str, digest: str, origin: str, headings: str, revises: str) -> Import:
+    return Import(key, at, name, digest, origin, json.loads(headings), json.loads(revises))
+
+
+def _received(key: int, source: int | None, newest_sheet: int, data: str) -> Received:
+    return Received(key, source, newest_sheet, Submission(**json.loads(data)))
+
+
+def _sent(record: Record, condition: str, *values: Any) -> list[tuple[Received, Sender]]:
+    return [
+        (_received(*row[:4]), Sender(*row[4:])) for row in record.rows(f"{_SENT} WHERE {condition}", *values)
+    ]

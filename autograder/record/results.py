@@ -1,4 +1,4 @@
-"""Each run's grades and review queue. They open without any problem's code."""
+"""The grades of each run. They open without any problem's code."""
 
 import json
 import math
@@ -9,7 +9,8 @@ from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
-from autograder.record.database import Record, now, to_json
+from autograder.record.database import Record, now
+from autograder.record.items import Item
 
 _fraction = lru_cache(4096)(Fraction)
 
@@ -24,7 +25,7 @@ def total(points: Iterable[Fraction]) -> Fraction:
 class ItemMark(NamedTuple):
     """One item's final mark, and all that explains it."""
 
-    item: str
+    item: Item
     label: str
     answer: str
     read_as: str
@@ -41,13 +42,23 @@ class ItemMark(NamedTuple):
     days_late: int
     automatic: str
     """The verdict and credit before any decision, such as 'mistake 1/2'."""
+    of_whole: bool = False
+    """The problem was scored as a whole, so these points are only this item's share of that score."""
 
 
 class Move(NamedTuple):
-    item: str
+    item: Item
     before: Fraction
     after: Fraction
     why: str
+    by_code: bool = False
+
+
+class Grounds(NamedTuple):
+    """Digests of what a problem's automatic marks rest on. If these stay and a mark moves, the code did it."""
+
+    answers: str
+    settings: str
 
 
 class Status(StrEnum):
@@ -59,14 +70,13 @@ class Status(StrEnum):
 
 class Grade(NamedTuple):
     student: int
-    status: str
+    status: Status
     sheet: str
     """The code of the sheet that was marked, or nothing."""
     version: str
     max_points: Fraction
     marks: list[ItemMark]
-    bases: dict[str, str]
-    """For each problem, a digest of all that its automatic marks rest on, apart from code."""
+    grounds: dict[str, Grounds]
     moves: list[Move]
 
     @property
@@ -79,35 +89,6 @@ class Grade(NamedTuple):
     @property
     def days_late(self) -> int:
         return max((mark.days_late for mark in self.marks), default=0)
-
-
-class CaseKind(StrEnum):
-    """Why a person is needed. The manual's table of the review queue explains each."""
-
-    UNREADABLE = "unreadable"
-    WRITTEN = "written"
-    DOUBTFUL = "doubtful"
-    CHANGED = "changed"
-    UNSCORED = "unscored"
-    POINTS = "points"
-    UNMATCHED = "unmatched"
-    OUTDATED = "outdated"
-    HEADING = "heading"
-    MISSING = "missing"
-    LATE = "late"
-    DISPUTE = "dispute"
-
-
-class Case(NamedTuple):
-    """Something that needs a person. Students with equal answers share a case."""
-
-    id: str
-    kind: CaseKind
-    item: str
-    text: str
-    reason: str
-    students: list[int]
-    submissions: list[int]
 
 
 def latest(record: Record, assessment: int | None, student: int | None = None) -> dict[int, Grade]:
@@ -137,31 +118,18 @@ def history(record: Record, assessment: int | None, student: int) -> list[tuple[
     return [(at, _grade(data)) for at, data in record.rows(sql, assessment, student)]
 
 
-def queue(record: Record, assessment: int | None) -> list[Case] | None:
-    """The last run's review queue, or None before the first run."""
-    rows = record.rows("SELECT queue FROM runs WHERE assessment = ? ORDER BY key DESC LIMIT 1", assessment)
-    return [Case(id, CaseKind(kind), *rest) for id, kind, *rest in json.loads(rows[0][0])] if rows else None
-
-
-def basis(record: Record, assessment: int | None) -> dict[str, object]:
-    """A summary of what the last run rested on."""
-    rows = record.rows("SELECT basis FROM runs WHERE assessment = ? ORDER BY key DESC LIMIT 1", assessment)
-    return json.loads(rows[0][0]) if rows else {}
-
-
-def add_run(
-    record: Record, assessment: int, changed: Iterable[Grade], cases: list[Case], basis: dict[str, object]
-) -> None:
-    run = record.insert("runs", assessment=assessment, at=now(), queue=to_json(cases), basis=to_json(basis))
+def add_run(record: Record, assessment: int, changed: Iterable[Grade]) -> None:
+    run = record.insert("runs", assessment=assessment, at=now())
     rows = ((run, grade.student, json.dumps(grade, default=str, separators=(",", ":"))) for grade in changed)
     record.many("INSERT INTO grades VALUES (?, ?, ?)", rows)
 
 
 def _grade(data: str) -> Grade:
-    student, status, sheet, version, most, marks, bases, moves = json.loads(data)
+    student, status, sheet, version, most, marks, grounds, moves = json.loads(data)
     marks = [_mark(*fields) for fields in marks]
-    moves = [Move(item, _fraction(before), _fraction(after), why) for item, before, after, why in moves]
-    return Grade(student, status, sheet, version, _fraction(most), marks, bases, moves)
+    moves = [Move(Item.named(item), _fraction(old), _fraction(new), *why) for item, old, new, *why in moves]
+    grounds = {problem: Grounds(*digests) for problem, digests in grounds.items()}
+    return Grade(student, Status(status), sheet, version, _fraction(most), marks, grounds, moves)
 
 
 def _mark(
@@ -176,7 +144,5 @@ def _mark(
     *rest: Any,
 ) -> ItemMark:
     """Most texts recur on every sheet, so a class's marks share one copy of each."""
-    texts = intern(item), intern(label), answer, read_as, intern(verdict)
-    return ItemMark._make(
-        (*texts, _fraction(points), _fraction(most), intern(reason), *rest[:-1], intern(rest[-1]))
-    )
+    texts = Item.named(item), intern(label), answer, read_as, intern(verdict)
+    return ItemMark(*texts, _fraction(points), _fraction(most), intern(reason), *rest)

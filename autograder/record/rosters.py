@@ -20,3 +20,8 @@ def newest(record: Record, layout: str) -> tuple[str, bytes] | None:
 def class_has_work(record: Record) -> bool:
     """Whether any assessment has answers, or decisions such as marks by hand."""
     return bool(record.rows("SELECT 1 FROM submissions UNION ALL SELECT 1 FROM decisions LIMIT 1"))
+
+
+def count(record: Record) -> int:
+    number: int = record.rows("SELECT count(*) FROM rosters")[0][0]
+    return number

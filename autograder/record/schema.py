@@ -1,9 +1,9 @@
 """The tables of course.db. A change to them, or to the JSON in them, needs a new format and a migration."""
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = 0x41475244  # "AGRD"
 
-# Only students, assessments, the server's addresses, boxes, mailings and previews are ever updated.
+# The other tables hold the present state of people and pages, or what can be worked out from these.
 _APPEND_ONLY = (
     "rosters", "variants", "sheets", "imports", "submissions", "decisions", "runs", "grades", "revocations",
     "visits", "pages",
@@ -23,6 +23,7 @@ CREATE TABLE students (
     position INTEGER NOT NULL,
     merged_into INTEGER REFERENCES students
 );
+CREATE INDEX merged ON students (merged_into) WHERE merged_into IS NOT NULL;
 CREATE TABLE aliases (
     key INTEGER PRIMARY KEY,
     student INTEGER NOT NULL REFERENCES students,
@@ -35,7 +36,16 @@ CREATE TABLE rosters (
     header TEXT NOT NULL, content BLOB NOT NULL
 );
 
-CREATE TABLE assessments (key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, salt TEXT NOT NULL UNIQUE);
+CREATE TABLE staff (
+    key INTEGER PRIMARY KEY, name TEXT NOT NULL, role TEXT NOT NULL,
+    token TEXT UNIQUE  -- None for someone who was removed.
+);
+
+CREATE TABLE assessments (
+    key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, salt TEXT NOT NULL UNIQUE,
+    changes INTEGER NOT NULL DEFAULT 0,  -- Counts those that may move anyone's marks.
+    basis TEXT                           -- On which the whole class was last marked.
+);
 
 -- A holder is a student or a version. A later row of the same generation holds a key accepted later.
 CREATE TABLE variants (
@@ -48,12 +58,14 @@ CREATE TABLE sheets (
     at TEXT NOT NULL, code TEXT NOT NULL UNIQUE, layout TEXT NOT NULL
 );
 CREATE INDEX sheets_of ON sheets (assessment, holder);
+CREATE INDEX sheets_by_age ON sheets (assessment, key);
 -- Where the bubbles of each printed page are.
 CREATE TABLE pages (code TEXT PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, layout TEXT NOT NULL);
 
 CREATE TABLE imports (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
-    name TEXT NOT NULL, digest TEXT NOT NULL, content BLOB NOT NULL, UNIQUE (assessment, digest)
+    name TEXT NOT NULL, digest TEXT NOT NULL, origin TEXT NOT NULL, headings TEXT NOT NULL, revises TEXT NOT NULL,
+    content BLOB NOT NULL
 );
 CREATE TABLE submissions (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments,
@@ -62,19 +74,39 @@ CREATE TABLE submissions (
     data TEXT NOT NULL
 );
 CREATE INDEX submissions_of ON submissions (assessment);
+CREATE INDEX submissions_in ON submissions (import);
+CREATE TABLE senders (
+    submission INTEGER PRIMARY KEY REFERENCES submissions, assessment INTEGER NOT NULL REFERENCES assessments,
+    student INTEGER REFERENCES students, fault TEXT NOT NULL, counts INTEGER NOT NULL, first_sheet INTEGER,
+    worksheet INTEGER REFERENCES submissions
+);
+CREATE INDEX senders_of ON senders (assessment, student);
 
 CREATE TABLE decisions (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
     kind TEXT NOT NULL, student INTEGER REFERENCES students, item TEXT NOT NULL, data TEXT NOT NULL,
-    reason TEXT NOT NULL, author TEXT NOT NULL
+    reason TEXT NOT NULL, author TEXT NOT NULL, staff INTEGER REFERENCES staff, undoes INTEGER REFERENCES decisions
 );
 CREATE INDEX decisions_of ON decisions (assessment, student);
+CREATE INDEX decisions_by_kind ON decisions (assessment, kind);
+CREATE INDEX undoings ON decisions (undoes) WHERE undoes IS NOT NULL;
+
+-- How often something happened that may move a student's marks, and how much of that their marks reflect.
+CREATE TABLE changes (
+    assessment INTEGER NOT NULL REFERENCES assessments, student INTEGER NOT NULL REFERENCES students,
+    made INTEGER NOT NULL, marked INTEGER NOT NULL, PRIMARY KEY (assessment, student)
+) WITHOUT ROWID;
+-- What awaits a person. Those with one id make a case.
+CREATE TABLE findings (
+    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, id TEXT NOT NULL,
+    kind TEXT NOT NULL, reason TEXT NOT NULL, item TEXT NOT NULL, text TEXT NOT NULL,
+    student INTEGER REFERENCES students, submission INTEGER REFERENCES submissions, dispute INTEGER REFERENCES decisions
+);
+CREATE INDEX findings_of ON findings (assessment, student);
+CREATE INDEX findings_in ON findings (assessment, id);
 
 -- A run stores the grades that differ from those before it.
-CREATE TABLE runs (
-    key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
-    queue TEXT NOT NULL, basis TEXT NOT NULL
-);
+CREATE TABLE runs (key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL);
 CREATE TABLE grades (
     run INTEGER NOT NULL REFERENCES runs, student INTEGER NOT NULL REFERENCES students, data TEXT NOT NULL,
     PRIMARY KEY (student, run)
@@ -82,10 +114,7 @@ CREATE TABLE grades (
 
 -- The public address that was given, and the local one at which the server last listened.
 CREATE TABLE server (key TEXT PRIMARY KEY, url TEXT NOT NULL);
-CREATE TABLE revocations (
-    key INTEGER PRIMARY KEY, at TEXT NOT NULL,
-    student INTEGER REFERENCES students  -- None for the instructor.
-);
+CREATE TABLE revocations (key INTEGER PRIMARY KEY, at TEXT NOT NULL, student INTEGER NOT NULL REFERENCES students);
 CREATE TABLE visits (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments,
     student INTEGER NOT NULL REFERENCES students, at TEXT NOT NULL,

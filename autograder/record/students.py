@@ -46,6 +46,21 @@ def load(record: Record) -> dict[int, Student]:
     return students
 
 
+def records_of(record: Record, key: int) -> list[Student]:
+    """One person's records, without their aliases: first the one that the others were merged into."""
+    family = """
+        WITH RECURSIVE family (key) AS (
+            SELECT ? UNION SELECT merged_into FROM students JOIN family USING (key)
+            UNION SELECT students.key FROM students JOIN family ON merged_into = family.key
+        ) SELECT students.* FROM family JOIN students USING (key) ORDER BY merged_into IS NOT NULL, key"""
+    return [Student(*row) for row in record.rows(family, key)]
+
+
+def merges(record: Record) -> int:
+    count: int = record.rows("SELECT count(*) FROM students WHERE merged_into IS NOT NULL")[0][0]
+    return count
+
+
 def save(record: Record, student: Student) -> None:
     *columns, aliases = vars(student).values()
     record.rows(

@@ -199,9 +199,9 @@ def _mark(setter: Typesetter, question: Question, step: Step, marked: Marked) ->
         ),
         "image": marked.image,
         "drawing": drawing,
-        "verdict": marked.verdict,
+        "verdict": "whole" if marked.of_whole else marked.verdict,
         "standing": "full" if full else "partial" if marked.points else "none",
-        "points": show_points(marked.points),
+        "points": "" if marked.of_whole else show_points(marked.points),
         "reason": setter.inline(setter.drawable(marked.reason)),
     }
 

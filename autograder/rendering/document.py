@@ -32,6 +32,8 @@ class Marked:
     """The text that was marked, where a person said how the answer should be read."""
     image: str = ""
     """A scanned answer's picture, as a data URL."""
+    of_whole: bool = False
+    """The problem was scored as a whole, so the part has no mark of its own."""
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from autograder.marking import Verdict
+from autograder.record.items import Item
 from autograder.reporting.rarity import Column, Tally, by_digits
-from autograder.reporting.scripts import Numbers, Script, outcome, problem_of
+from autograder.reporting.scripts import Numbers, Script, outcome
 
 _FALSE_ALARMS = 0.01
 """The share of honest classes in which anyone may be listed."""
@@ -30,7 +31,7 @@ _MISREADS = 0.02
 class Clue(NamedTuple):
     """A wrong answer that is right for the other sheet, or else is its student's wrong answer too."""
 
-    item: str
+    item: Item
     is_right_there: bool
     chance: float
 
@@ -53,9 +54,9 @@ def search(scripts: Sequence[Script]) -> list[Match]:
     return list(found.values())
 
 
-def unexplained(script: Script) -> dict[str, Numbers]:
+def unexplained(script: Script) -> dict[Item, Numbers]:
     """Wrong answers that no earlier answer, named mistake or common slip accounts for, each value once."""
-    items: dict[Numbers, str] = {}
+    items: dict[Numbers, Item] = {}
     for item, reading in script.readings.items():
         if reading.written and outcome(script.marks[item]) == Verdict.INCORRECT:
             items.setdefault(reading.written, item)
@@ -82,7 +83,7 @@ class _Search:
 
     def _is_strong(self, fit: Match) -> bool:
         """One misreading can explain one problem, so a fit in just one gets no slack."""
-        slack = _SLACK if len({problem_of(clue.item) for clue in fit.clues}) > 1 else 0
+        slack = _SLACK if len({clue.item.problem for clue in fit.clues}) > 1 else 0
         return len(fit.clues) >= _FEWEST_VALUES and fit.weight >= self.threshold - slack
 
     def _candidates(self, script: Script) -> list[Script]:
@@ -102,8 +103,8 @@ class _Search:
             # With the same key, the same mistake gives the same answer.
             if there and there.key != script.readings[item].key:
                 clue = self._clue(item, value, other)
-                clues[problem_of(item)] += [clue] if clue else []
-                misses[problem_of(item)] += not clue
+                clues[item.problem] += [clue] if clue else []
+                misses[item.problem] += not clue
         weight = 0.0
         for problem, own in clues.items():
             fit = self._rarity(own, other) + len(own) * log(_COPIES_VALUE)
@@ -111,7 +112,7 @@ class _Search:
             weight += log(1 - _COPIES_PROBLEM + _COPIES_PROBLEM * exp(min(fit, 700)))
         return Match(script, other, [clue for own in clues.values() for clue in own], weight)
 
-    def _clue(self, item: str, value: Numbers, other: Script) -> Clue | None:
+    def _clue(self, item: Item, value: Numbers, other: Script) -> Clue | None:
         column, there = self.column(item), other.readings[item]
         if self.versions:
             # A version's key is no random draw. What counts is how readily a student arrives at it.
@@ -135,6 +136,6 @@ class _Search:
         together = self.joint(items).chance(keys, unseen_pairs=0)
         return min(rarity, -log(together * _MISREADS)) if together else rarity
 
-    def _joint(self, items: tuple[str, ...]) -> Tally:
+    def _joint(self, items: tuple[Item, ...]) -> Tally:
         sat = (script.readings for script in self.scripts if script.readings.keys() >= set(items))
         return Tally(tuple(readings[item].key for item in items) for readings in sat)

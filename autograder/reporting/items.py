@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from autograder.grading.scoring import DROPPED
 from autograder.marking import Verdict
+from autograder.record.items import Item
 from autograder.record.results import ItemMark
 from autograder.reporting import measures
-from autograder.reporting.scripts import Reading, Script, credit, problem_of
+from autograder.reporting.scripts import Reading, Script, credit
 
 
 class Response(NamedTuple):
@@ -26,14 +27,14 @@ class Response(NamedTuple):
 class Mistake(NamedTuple):
     """`feedback` is Markdown, as one of the students was given it."""
 
-    item: "Item"
+    item: "ItemAnalysis"
     name: str
     students: int
     feedback: str
 
 
 @dataclass(eq=False)
-class Item:
+class ItemAnalysis:
     """`responses` leave out those who await a person, and everyone if the item doesn't count."""
 
     name: str
@@ -79,7 +80,7 @@ class Problem:
     """`shares` are the shares of its points that its students earned."""
 
     name: str
-    items: dict[str, Item] = field(default_factory=dict)
+    items: dict[str, ItemAnalysis] = field(default_factory=dict)
     shares: dict[Script, float] = field(default_factory=dict)
 
 
@@ -90,16 +91,16 @@ class Analysis:
     """
 
     def __init__(self, scripts: Sequence[Script]) -> None:
-        self.by_problem = any(len(set(map(problem_of, _credits(script)))) > 1 for script in scripts)
+        self.by_problem = any(len({item.problem for item in _credits(script)}) > 1 for script in scripts)
         self.problems: dict[str, Problem] = {}
         self.reliability = measures.alpha([self._add(script) for script in scripts if script.marks])
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[ItemAnalysis]:
         return [item for problem in self.problems.values() for item in problem.items.values()]
 
-    def _part(self, item: str) -> str:
-        return problem_of(item) if self.by_problem else item
+    def _part(self, item: Item) -> str:
+        return item.problem if self.by_problem else item
 
     def _add(self, script: Script) -> dict[str, float]:
         """Returns the student's points by part."""
@@ -109,20 +110,20 @@ class Analysis:
         earned, most = (_sums((self._part(i), x) for i, x in each.items()) for each in (points, worth))
         total, total_most = sum(earned.values()), sum(most.values())
         for name, mark in script.marks.items():
-            problem = self.problems.setdefault(problem_of(name), Problem(problem_of(name)))
-            item = problem.items.setdefault(name, Item(name))
+            problem = self.problems.setdefault(name.problem, Problem(name.problem))
+            item = problem.items.setdefault(name, ItemAnalysis(name))
             item.marks.append(mark)
             if name in credits:
                 part = self._part(name)
                 rest = (total - earned[part]) / (total_most - most[part]) if len(most) > 1 else None
                 item.responses.append(Response(mark, script.readings.get(name), credits[name], rest))
-        own, own_most = (_sums((problem_of(i), x) for i, x in each.items()) for each in (points, worth))
-        for name in own:
-            self.problems[name].shares[script] = own[name] / own_most[name]
+        own, own_most = (_sums((i.problem, x) for i, x in each.items()) for each in (points, worth))
+        for id, got in own.items():
+            self.problems[id].shares[script] = got / own_most[id]
         return earned
 
 
-def _credits(script: Script) -> dict[str, float]:
+def _credits(script: Script) -> dict[Item, float]:
     return {item: share for item, mark in script.marks.items() if (share := credit(mark)) is not None}
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from autograder.answers import rounding
 from autograder.marking.verdicts import CREDITED, WRONG
 from autograder.reporting import measures
-from autograder.reporting.items import Item, Response
+from autograder.reporting.items import ItemAnalysis, Response
 from autograder.reporting.scripts import Reading, outcome
 
 _HARDLY_ANYONE = 0.2
@@ -24,15 +24,15 @@ Range = tuple[float, float]
 class Doubt(NamedTuple):
     """`signs` are sentences in plain text."""
 
-    item: Item
+    item: ItemAnalysis
     signs: list[str]
 
 
-def doubts(items: Iterable[Item]) -> list[Doubt]:
+def doubts(items: Iterable[ItemAnalysis]) -> list[Doubt]:
     return [Doubt(item, signs) for item in items if (signs := list(_signs(item)))]
 
 
-def _signs(item: Item) -> Iterator[str]:
+def _signs(item: ItemAnalysis) -> Iterator[str]:
     answered = [
         each for each in item.responses if each.mark.answer and outcome(each.mark) in CREDITED + WRONG
     ]

@@ -11,12 +11,12 @@ from autograder import markup
 from autograder.course.exam import Exam
 from autograder.course.materials import Materials
 from autograder.course.settings import AssessmentSettings
-from autograder.errors import AutograderError, counted
+from autograder.errors import AutograderError, Remedy, counted
 from autograder.figures import Plot
 from autograder.files import Written
-from autograder.grading.tables import how_to_mark, recorded
+from autograder.grading.tables import recorded
 from autograder.reporting import copying, groups, keys, measures, scripts
-from autograder.reporting.items import Analysis, Item
+from autograder.reporting.items import Analysis, ItemAnalysis
 from autograder.reporting.scripts import Script
 
 _MISTAKES_SHOWN = 10
@@ -29,7 +29,9 @@ def report(exam: Exam) -> Written:
         grades, cases = recorded(exam)
         everyone = scripts.load(exam, grades)
         if not any(script.marks for script in everyone):
-            raise AutograderError(f"Nobody has a result in {exam.name} yet. {how_to_mark(exam, ' FILE')}")
+            raise AutograderError(
+                f"Nobody has a result in {exam.name} yet. {exam.advice(Remedy.GRADE_FILES)}"
+            )
         totals = {
             script: float(grade.points / grade.max_points)
             for script in everyone
@@ -45,7 +47,7 @@ def report(exam: Exam) -> Written:
             file=exam.path.name,
             statuses=Counter(grade.status for grade in grades.values()),
             cases=len(cases),
-            in_browser=exam.course.in_browser,
+            see_review=exam.advice(Remedy.REVIEW),
             markdown=lambda text: Markup(markup.to_html(text)),
             svg=lambda figure: Markup(figure.svg(renderer.environment)),
             **findings,
@@ -101,7 +103,7 @@ def _scores(shares: Sequence[float], reliability: float | None) -> dict[str, Any
     }
 
 
-def _item_plot(items: Sequence[Item]) -> Plot | None:
+def _item_plot(items: Sequence[ItemAnalysis]) -> Plot | None:
     shown = [
         (100 * item.difficulty, item.discrimination)
         for item in items

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.marking import Verdict
+from autograder.record.items import Item
 from autograder.reporting.scripts import Numbers, Script, outcome
 
 Holders = dict[Numbers, NDArray[np.int_]]
@@ -37,7 +38,7 @@ class Tally:
 class Column:
     """One item across the class: whose sheet each value is right for, and who wrote it in error."""
 
-    def __init__(self, item: str, scripts: Sequence[Script]) -> None:
+    def __init__(self, item: Item, scripts: Sequence[Script]) -> None:
         right_for: dict[Numbers, list[int]] = defaultdict(list)
         wrong_from: dict[Numbers, list[int]] = defaultdict(list)
         keys = {}

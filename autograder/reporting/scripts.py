@@ -13,6 +13,7 @@ from autograder.course.exam import Exam
 from autograder.grading.scoring import BY_HAND
 from autograder.marking import Verdict
 from autograder.record import issued
+from autograder.record.items import Item
 from autograder.record.results import Grade, ItemMark
 from autograder.record.students import Student
 
@@ -34,8 +35,8 @@ class Script:
 
     student: Student
     version: str
-    marks: dict[str, ItemMark]
-    readings: dict[str, Reading]
+    marks: dict[Item, ItemMark]
+    readings: dict[Item, Reading]
 
 
 def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
@@ -54,19 +55,15 @@ def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
     return scripts
 
 
-def readings(problem: str, frozen: Frozen, marks: Mapping[str, ItemMark]) -> Iterator[tuple[str, Reading]]:
+def readings(problem: str, frozen: Frozen, marks: Mapping[Item, ItemMark]) -> Iterator[tuple[Item, Reading]]:
     """Multiple choice is left out: its numbers were printed on the sheet, not worked out."""
     for step, spec in frozen["specs"].items():
-        kind, item = _kind(json.dumps(spec)), f"{problem}.{step}"
+        kind, item = _kind(json.dumps(spec)), Item.of(problem, step)
         if isinstance(kind, Numeric) and step not in frozen["options"]:
             solution = kind.value(frozen["key"][step])
             if key := _rounded(kind, solution):
                 text = marks[item].read_as if item in marks else ""
                 yield item, Reading(kind, solution, key, _read(kind, text) if text else ())
-
-
-def problem_of(item: str) -> str:
-    return item.partition(".")[0]
 
 
 def outcome(mark: ItemMark) -> str:

@@ -42,12 +42,11 @@ def read_submissions(
     times_matter: bool = False,
     zone: tzinfo = UTC,
     note: Callable[[str], None] = lambda text: None,
-    notices: bool = False,
 ) -> list[Submission]:
     """Everything that a file holds, in its order. What can't be used is there too, with its `fault`.
 
     `day_first` settles dates such as 05/06/2027. With `times_matter`, a time must be certain. `zone` is the
-    course's. `note` hears what was skipped. `notices` asks for the rows that hand in nothing, too.
+    course's. `note` hears what was skipped.
     """
     name = name.encode(errors="backslashreplace").decode()
     if len(data) > MAX_FILE_BYTES:
@@ -57,8 +56,7 @@ def read_submissions(
     source = _Source(TimeRules(day_first, times_matter, zone), Allowance(), note)
     # A download that was unpacked into a folder still holds students' uploads.
     uploader = uploader_of(name)
-    found = _read_upload(name, data, source, uploader) if uploader else _read(name, data, source)
-    return [each for each in found if notices or not each.is_notice]
+    return _read_upload(name, data, source, uploader) if uploader else _read(name, data, source)
 
 
 def _read(place: str, data: bytes, source: _Source) -> list[Submission]:

@@ -48,6 +48,11 @@ class Submission:
 
     @property
     def is_notice(self) -> bool:
-        """Whether it hands in nothing, and only clears scores or tells of an extension."""
-        hands_in = self.holds_work or self.comments or self.fault or (self.extension and self.time)
-        return bool(self.cleared or self.extension) and not hands_in
+        """Whether it hands in nothing, and only clears scores or tells of an extension or a draft."""
+        hands_in = (
+            self.holds_work
+            or self.comments
+            or self.fault
+            or (self.extension and self.time and not self.draft)
+        )
+        return bool(self.cleared or self.extension or self.draft) and not hands_in

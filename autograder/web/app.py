@@ -25,7 +25,7 @@ def create_app(site: Site) -> Flask:
     app.extensions["gate"] = guard.Gate(site)
     app.before_request(guard.admit)
     app.after_request(guard.protect)
-    app.teardown_request(guard.leave_desk)
+    app.teardown_request(guard.close_request)
     app.register_error_handler(Exception, _explain)
     for pages in guard.entrance, student.pages, practice.pages, instructor.pages, review.pages:
         app.register_blueprint(pages)

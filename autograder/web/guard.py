@@ -11,10 +11,11 @@ from werkzeug import Response
 
 from autograder.course import links
 from autograder.course.course import Course
-from autograder.record import online
+from autograder.record import students
+from autograder.record.staff import Staff
 from autograder.record.students import Standing, Student
 from autograder.web.limits import Allowance
-from autograder.web.site import Desk, Site
+from autograder.web.site import Connection, Site
 
 Result = TypeVar("Result")
 
@@ -50,22 +51,28 @@ class Gate:
 
 
 class Caller:
-    """One request's view of the site. `role` and `records` are set once a link is accepted."""
+    """One request's view of the site. `role`, and `records` or `staff`, are set once a link is accepted."""
 
     def __init__(self) -> None:
         self.gate: Gate = current_app.extensions["gate"]
         self.site: Site = self.gate.site
-        self.desk: Desk = self.site.take_desk()
-        self.course: Course = self.desk.course
+        self.connection: Connection = self.site.take_connection()
+        self.course: Course = self.connection.course
         self.role, self.token = "", ""
         self.records: list[Student] = []
+        self.staff: Staff | None = None
 
     def accept(self, token: str) -> str:
         """The role that the token gives, or nothing."""
-        key = links.owner(self.course, token)
-        records = online.records_of(self.course.record, key) if key else []
-        if key == links.INSTRUCTOR or (records and records[0].standing != Standing.LEFT):
-            self.role, self.token, self.records = "student" if key else "instructor", token, records
+        person = links.owner(self.course, token)
+        if isinstance(person, Staff):
+            self.role, self.token, self.staff = "instructor", token, person
+        elif person and person.standing != Standing.LEFT:
+            self.role, self.token, self.records = (
+                "student",
+                token,
+                students.records_of(self.course.record, person.key),
+            )
         return self.role
 
     @property
@@ -115,7 +122,7 @@ def admit() -> Response | None:
     if request.endpoint == "entrance.leave":
         role = (request.view_args or {})["role"]
     if me.accept(request.cookies.get(me.gate.cookies[role], "")) != role:
-        me.role, me.records = "", []
+        me.role, me.records, me.staff = "", [], None
         if request.endpoint == "student.home" and me.gate.cookies["instructor"] in request.cookies:
             return redirect(url_for("instructor.home"))
         _turn_away(f"Open {'your personal' if role == 'student' else 'the instructor’s'} link to sign in.")
@@ -137,9 +144,9 @@ def protect(response: Response) -> Response:
     return response
 
 
-def leave_desk(_: BaseException | None) -> None:
+def close_request(_: BaseException | None) -> None:
     if me := g.pop("caller", None):
-        me.site.give_back(me.desk)
+        me.site.give_back(me.connection)
 
 
 @entrance.get("/link/<token>")

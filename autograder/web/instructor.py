@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import wait
 from typing import Any
 
 from flask import Blueprint, abort, redirect, request, send_from_directory, url_for
@@ -14,20 +13,22 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.gradebook import TARGETS
 from autograder.grading import Decide, is_graded
-from autograder.grading.settled import newer_than_marks
-from autograder.record import results
-from autograder.record.decisions import Act
+from autograder.record import cases, results
 from autograder.record.online import Step
 from autograder.rendering import show_points
 from autograder.web import workers
 from autograder.web.guard import caller
-from autograder.web.marks import class_report, marked_job, regrade, write_gradebook
+from autograder.web.marks import (
+    class_report,
+    mark_at_once,
+    marked_job,
+    regrade,
+    release_marks,
+    write_gradebook,
+)
 from autograder.web.preparing import render_html
-from autograder.web.sitting import Phase, Sitting, is_online, opening
+from autograder.web.sitting import Phase, Sitting, opening
 
-_AUTHOR = "instructor, online"
-# After a decision, the next page waits this many seconds for the marking, but not at all in a larger class.
-_BRIEFLY, _SMALL_CLASS = 2, 60
 # The report is one file with its styles inside. In a sandbox, it has none of the instructor's rights.
 _REPORT_POLICY = (
     "sandbox; default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; "
@@ -40,10 +41,10 @@ pages = Blueprint("instructor", __name__, url_prefix="/instructor")
 @pages.get("")
 def home(refusal: str = "") -> bytes:
     me = caller()
-    exams = {served.name: me.desk.exam(served) for served in me.site.shelf.all()}
+    exams = {served.name: me.connection.exam(served) for served in me.site.files.all()}
     rows = {name: _summary(name, exam) for name, exam in exams.items()}
     form = {"gradebooks": TARGETS, "chosen": request.form, "refusal": refusal}
-    return me.page("instructor_home.html", rows=rows, faults=me.site.shelf.faults, **form)
+    return me.page("instructor_home.html", rows=rows, faults=me.site.files.faults, **form)
 
 
 @pages.get("/assessments/<name>")
@@ -84,12 +85,11 @@ def mark(name: str) -> Response:
 
 @pages.post("/assessments/<name>/release")
 def release(name: str) -> Response:
-    exam = exam_named(name)
-    _mark_now(name)  # What can't be marked is not released.
-    made = _record(exam, Decide.release)
-    if newer_than_marks(exam):
-        _mark_now(name)  # With what was saved in the meantime.
-    return _back(name, made)
+    me, exam = caller(), exam_named(name)
+    me.wait_for(
+        lambda: me.site.jobs.ask(release_marks, name, "force" in request.form, me.staff, me.site.clock())
+    )
+    return _back(name, f"{exam.release.key}-{exam.release.key}" if exam.release else "")
 
 
 @pages.post("/assessments/<name>/extend")
@@ -114,7 +114,6 @@ def undo(name: str) -> Response:
             by.undo(number)
 
     decide(name, take_back)
-    caller().site.decided.pop(name, None)
     return redirect(url_for("review.case" if "review" in request.form else ".assessment", name=name), 303)
 
 
@@ -122,7 +121,7 @@ def undo(name: str) -> Response:
 def report(name: str) -> Response:
     me = caller()
     exam_named(name)
-    page = me.wait_for(lambda: me.site.chores.ask(class_report, name))
+    page = me.wait_for(lambda: me.site.jobs.ask(class_report, name))
     return Response(page, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
@@ -133,9 +132,7 @@ def gradebook() -> bytes | tuple[bytes, int]:
         abort(400, "Choose one assessment or more.")
     choices = form.get("to", ""), "force" in form, form.get("points", "")
     try:
-        written = me.wait_for(
-            lambda: me.site.chores.ask(write_gradebook, names[0], tuple(names[1:]), *choices)
-        )
+        written = me.wait_for(lambda: me.site.jobs.ask(write_gradebook, names[0], tuple(names[1:]), *choices))
     except AutograderError as error:
         return home(str(error)), 400  # Beside the form, whose choices settle most refusals.
     files = [path.relative_to(me.course.folders.private).as_posix() for path in written.paths]
@@ -151,16 +148,21 @@ def download(file: str) -> Response:
 
 def exam_named(name: str) -> Exam:
     me = caller()
-    return me.desk.exam(me.site.shelf.get(name) or abort(404, "There is no such assessment."))
+    return me.connection.exam(me.site.files.get(name) or abort(404, "There is no such assessment."))
 
 
 def decide(name: str, action: Callable[[Decide], object]) -> str:
     """Record the action's decisions, and mark again. Returns their numbers."""
-    made = _record(exam := exam_named(name), action)
-    if is_graded(exam):
-        is_small = len(results.students(exam.record, exam.key)) <= _SMALL_CLASS
-        wait([caller().site.chores.ask(regrade, name)], _BRIEFLY if is_small else 0)
-    return made
+    me, exam = caller(), exam_named(name)
+    by = Decide(exam, me.staff or "")
+    with exam.record.transaction():
+        action(by)
+        marked = mark_at_once(exam, by.touched)
+    if not marked:
+        _mark_now(name)
+    elif is_graded(exam):
+        me.site.jobs.ask(regrade, name)  # The files follow.
+    return f"{by.made[0]}-{by.made[-1]}" if by.made else ""
 
 
 def made_in(numbers: str) -> range:
@@ -170,22 +172,14 @@ def made_in(numbers: str) -> range:
 
 def marking_state(name: str) -> dict[str, Any]:
     """Whether the assessment is being marked, or why it last could not be."""
-    latest = caller().site.chores.latest(regrade, name)
+    latest = caller().site.jobs.latest(regrade, name)
     busy = bool(latest and not latest.done())
     return {"marking": busy, "fault": latest.exception() if latest and not busy else None}
 
 
-def _record(exam: Exam, action: Callable[[Decide], object]) -> str:
-    """All of the action's decisions, or none. Returns their numbers, as 'FIRST-LAST'."""
-    by = Decide(exam, _AUTHOR)
-    with exam.record.transaction():
-        action(by)
-    return f"{by.made[0]}-{by.made[-1]}" if by.made else ""
-
-
 def _mark_now(name: str) -> None:
     me = caller()
-    me.wait_for(lambda: me.site.chores.ask(regrade, name))
+    me.wait_for(lambda: me.site.jobs.ask(regrade, name))
 
 
 def _back(name: str, made: str = "") -> Response:
@@ -193,16 +187,14 @@ def _back(name: str, made: str = "") -> Response:
 
 
 def _summary(name: str, exam: Exam) -> dict[str, Any]:
-    standing = exam.decisions_in_force([])
-    cases = results.queue(exam.record, exam.key)
     opens = opening(exam)
     return {
         "title": exam.settings.title,
-        "online": is_online(exam.settings),
+        "online": exam.settings.is_online,
         "opens": opens if opens and opens > caller().site.clock() else None,
         "deadline": exam.settings.deadline,
-        "release": next((each for each in standing if each.act is Act.RELEASE), None),
-        "cases": None if cases is None else len(cases),
+        "release": exam.release,
+        "cases": cases.count(exam.record, exam.key) if is_graded(exam) else None,
         "made": request.args["made"] if made_in(request.args.get("made", "")) else "",
         **marking_state(name),
     }

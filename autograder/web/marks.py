@@ -1,20 +1,36 @@
 """The marks on record, as the pages need them."""
 
+from collections.abc import Iterable
+from datetime import datetime
+
 from autograder.course.exam import Exam
 from autograder.files import Written
 from autograder.gradebook import gradebook
-from autograder.grading import grade
+from autograder.grading import grade_changes, is_graded, mark_students, release
+from autograder.grading.freshness import can_mark_singly
 from autograder.grading.marked_sheets import feedback_jobs
 from autograder.issuing.documents import Job
 from autograder.record import results
 from autograder.record.results import Grade
+from autograder.record.staff import Staff
 from autograder.record.students import Student
 from autograder.reporting import report
 
 
 def regrade(exam: Exam) -> None:
-    """A chore: what `autograder grade` does with no files."""
-    grade(exam)
+    """A job: bring the marks up to date, and their files with them."""
+    grade_changes(exam)
+
+
+def mark_at_once(exam: Exam, students: Iterable[int]) -> bool:
+    """Mark these students in this thread. False if that must be left to `regrade`, which marks everyone."""
+    if possible := can_mark_singly(exam):
+        mark_students(exam, students)
+    return possible or not is_graded(exam)
+
+
+def release_marks(exam: Exam, force: bool, by: Staff, now: datetime) -> None:
+    release(exam, force=force, by=by, now=now)
 
 
 def grade_of(exam: Exam, student: Student) -> Grade | None:

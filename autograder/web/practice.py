@@ -17,7 +17,8 @@ from autograder.course.materials import Materials
 from autograder.drawing import draw, pin
 from autograder.marking import mark
 from autograder.markup import plain_text
-from autograder.record import Record
+from autograder.record import Record, issued
+from autograder.record.items import Item
 from autograder.rendering import Cover, Document, Marked, Mode, Question, show_score
 from autograder.web import workers
 from autograder.web.guard import caller
@@ -67,7 +68,7 @@ def attempt(id: str, number: int) -> bytes | Response:
 def read(id: str, number: int) -> dict[str, Reading]:
     answers, kinds = sent(Typed).answers, typed_kinds(id, _unissued(id, number) or abort(404))
     problem = Materials(caller().course.folders).problem
-    return {item: reading(kinds.get(item), item, text, problem) for item, text in answers.items()}
+    return {item: reading(kinds.get(Item(item)), item, text, problem) for item, text in answers.items()}
 
 
 def _unissued(id: str, number: int) -> Frozen | None:
@@ -75,13 +76,13 @@ def _unissued(id: str, number: int) -> Frozen | None:
     me = caller()
     if id not in me.course.settings.practice:
         abort(404, "That problem is not on offer for practice.")
-    record, assessments = me.course.record, [served.assessment for served in me.site.shelf.all()]
+    record, assessments = me.course.record, [served.assessment for served in me.site.files.all()]
     seed = int.from_bytes(record.keyed_hash("practice", me.records[0].key, id, number)[:16])
     frozen = _drawn(me.course.folders, id, seed)
     entries = (entry for assessment in assessments for entry in assessment.entries.values())
     pinned = (e for e in entries if e.problem.id == id and e.settings.given is not None)
     taken = [pin(entry.problem, entry.settings.given or {}).given for entry in pinned]
-    taken += _issued(record, id, record.rows("SELECT max(key) FROM variants")[0][0])
+    taken += _issued(record, id, issued.newest_variant(record))
     # What was issued lacks any default that the problem gained since.
     return None if any(given.items() <= frozen["given"].items() for given in taken) else frozen
 
@@ -93,11 +94,7 @@ def _issued(record: Record, id: str, newest: int | None) -> list[dict[str, Any]]
     """The data of every variant of the problem that was ever issued. It is read again when there are more."""
     known = _issued_data.get((record.path, id))
     if known is None or known[0] != newest:
-        sql = "SELECT DISTINCT json_extract(data, '$.given') FROM variants WHERE json_extract(data, '$.problem') = ?"
-        known = _issued_data[record.path, id] = (
-            newest,
-            [json.loads(given) for (given,) in record.rows(sql, id)],
-        )
+        known = _issued_data[record.path, id] = newest, issued.given_data(record, id)
     return known[1]
 
 

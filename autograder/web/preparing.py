@@ -4,6 +4,7 @@ import logging
 import zlib
 from collections import deque
 from concurrent.futures import Future
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -11,12 +12,12 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted
 from autograder.issuing.documents import Job
 from autograder.issuing.sheets import issue
-from autograder.record import issued
+from autograder.record import issued, received, rosters
 from autograder.rendering import Mode
 from autograder.web import workers
-from autograder.web.shelf import Served
+from autograder.web.course_files import Served
 from autograder.web.site import Site
-from autograder.web.sitting import Phase, Sitting, is_online, opening
+from autograder.web.sitting import Phase, Sitting, opening
 
 LEAD = timedelta(minutes=15)
 """Issuing freezes the numbers, so it waits until shortly before the opening time."""
@@ -53,12 +54,12 @@ def keep_prepared(site: Site) -> None:
     prepared: dict[str, object] = {}
     while not site.closing.is_set():
         workers.keep_awake()
-        site.shelf.notice_code()
-        desk = site.take_desk()
-        for served in site.shelf.all():
+        site.files.notice_code()
+        connection = site.take_connection()
+        for served in site.files.all():
             try:
-                exam = desk.exam(served)
-                newest = exam.record.rows("SELECT (SELECT max(key) FROM rosters), max(key) FROM sheets")
+                exam = connection.exam(served)
+                newest = rosters.count(exam.record), received.newest_sheet(exam.record)
                 if _is_near(site, exam) and prepared.get(served.name) != (served, newest):
                     prepared[served.name] = served, newest
                     _prepare(site, served, exam)
@@ -66,13 +67,15 @@ def keep_prepared(site: Site) -> None:
                 log.warning("%s", error)
             except Exception:
                 log.exception("The sheets of %s could not be prepared.", served.name)
-        site.give_back(desk)
+        with suppress(AutograderError):  # A busy record is tried again in a second.
+            connection.course.record.fold_log()
+        site.give_back(connection)
         site.closing.wait(1)
 
 
 def _is_near(site: Site, exam: Exam) -> bool:
     opens = opening(exam)
-    return is_online(exam.settings) and (opens is None or opens - LEAD <= site.clock())
+    return exam.settings.is_online and (opens is None or opens - LEAD <= site.clock())
 
 
 def _prepare(site: Site, served: Served, exam: Exam) -> None:
@@ -81,7 +84,7 @@ def _prepare(site: Site, served: Served, exam: Exam) -> None:
     students = [each for each in students if Sitting(exam, [each], then).phase in (Phase.READY, Phase.OPEN)]
     if not students:
         return
-    notes = site.chores.ask(issue_sheets, served.name).result()
+    notes = site.jobs.ask(issue_sheets, served.name).result()
     # Few at a time, so that a student who is waiting gets a turn in between.
     rendering: deque[Future[bytes]] = deque()
     for student in students:

@@ -11,7 +11,8 @@ from autograder.answers import Choice, Kind, Selection, Unreadable, from_spec, i
 from autograder.authoring import Problem
 from autograder.record import issued
 from autograder.record.database import to_json
-from autograder.web.shelf import Served
+from autograder.record.items import Item
+from autograder.web.course_files import Served
 from autograder.web.sitting import Sitting
 
 _kinds: dict[str, Kind[Any]] = {}
@@ -22,10 +23,10 @@ class Reading(TypedDict):
     readable: bool
 
 
-def typed_kinds(name: str, frozen: Mapping[str, Any]) -> dict[str, Kind[Any]]:
+def typed_kinds(name: str, frozen: Mapping[str, Any]) -> dict[Item, Kind[Any]]:
     """The kinds of a variant's items that are typed, and read by machine."""
     kinds = {
-        f"{name}.{step}": _kind(spec)
+        Item.of(name, step): _kind(spec)
         for step, spec in frozen["specs"].items()
         if step not in frozen["options"]
     }
@@ -41,11 +42,12 @@ def kinds_on(served: Served, sitting: Sitting) -> dict[str, Kind[Any]]:
     sheet = sitting.sheet
     assert sheet
     if sheet.code not in served.kinds:
-        stored, kinds = issued.variants(sitting.record, sitting.key, sheet.holder), {}
+        stored = issued.variants(sitting.record, sitting.key, sheet.holder)
+        kinds: dict[str, Kind[Any]] = {}
         for slot in sitting.exam.slots(sheet):
             frozen = stored[sheet.variant_id(slot)].frozen
             for item, kind in typed_kinds(slot.name, frozen).items():
-                tolerance = served.assessment.entries[slot.name].step(item.partition(".")[2]).tolerance
+                tolerance = served.assessment.entries[slot.name].step(item.step).tolerance
                 kinds[item] = kind.with_tolerance(**tolerance) if tolerance else kind
         served.kinds[sheet.code] = kinds
     return served.kinds[sheet.code]
@@ -53,7 +55,7 @@ def kinds_on(served: Served, sitting: Sitting) -> dict[str, Kind[Any]]:
 
 def reading(kind: Kind[Any] | None, item: str, text: str, problem: Callable[[str], Problem]) -> Reading:
     """`problem` finds one by its name, for an answer that leans on its question's words."""
-    name, _, step = item.partition(".")
+    name, step = Item(item).problem, Item(item).step
     if kind is None or is_blank(text):
         return Reading(html="", readable=True)
     try:

@@ -10,9 +10,10 @@ from werkzeug import Response
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.grading import Decide
-from autograder.grading.cases import ABOUT_ANSWERS, holds_work_back
-from autograder.record import received, results
-from autograder.record.results import Case, CaseKind
+from autograder.grading.deciding import SETTLED_BY_A_MARK, SETTLED_BY_ASSIGNING
+from autograder.record import cases, received
+from autograder.record.cases import CaseKind
+from autograder.record.items import Item
 from autograder.record.students import Student
 from autograder.web import workers
 from autograder.web.guard import caller
@@ -26,14 +27,14 @@ pages = Blueprint("review", __name__, url_prefix="/instructor/assessments/<name>
 @pages.get("")
 def case(name: str) -> bytes:
     me, exam = caller(), exam_named(name)
-    cases, made = _open_cases(name, exam), request.args.get("made", "")
+    queue, made = cases.queue(exam.record, exam.key), request.args.get("made", "")
     about = {"name": name, "title": exam.settings.title, "made": made if made_in(made) else ""}
-    if not cases:
+    if not queue:
         return me.page("review_done.html", **about, **marking_state(name))
-    position = min(max(request.args.get("at", 1, int), 1), len(cases))
-    shown, everyone = cases[position - 1], me.course.directory().students
+    position = min(max(request.args.get("at", 1, int), 1), len(queue))
+    shown, everyone = queue[position - 1], me.course.directory().students
     students = [everyone[key] for key in shown.students]
-    uncounted = shown.kind in (CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.LATE)
+    uncounted = shown.kind in (*SETTLED_BY_ASSIGNING, CaseKind.LATE)
     unplaced = shown.submissions[:1] if uncounted else []
     return me.page(
         "review.html",
@@ -41,10 +42,9 @@ def case(name: str) -> bytes:
         **marking_state(name),
         case=shown,
         position=position,
-        total=len(cases),
+        total=len(queue),
         students=students,
-        about_answer=shown.kind in (*ABOUT_ANSWERS, CaseKind.UNSCORED),
-        held_back=holds_work_back(shown),
+        about_answer=shown.kind in SETTLED_BY_A_MARK,
         excerpt=_excerpt(exam, students[0], shown.item) if students and shown.item else "",
         submission=received.submission(exam.record, unplaced[0]) if unplaced else None,
     )
@@ -52,10 +52,7 @@ def case(name: str) -> bytes:
 
 @pages.post("/<id>")
 def settle(name: str, id: str) -> Response:
-    if id not in (each.id for each in _open_cases(name, exam_named(name))):
-        abort(400, "That case has been decided already.")
     made = decide(name, _action(id, request.form.get("action", "")))
-    caller().site.decided.setdefault(name, set()).add(id)
     return redirect(url_for(".case", name=name, at=request.form.get("at", 1, int), made=made), 303)
 
 
@@ -92,22 +89,12 @@ def _action(id: str, action: str) -> Callable[[Decide], object]:
     return actions.get(action) or abort(400, "Choose what to do with the case.")
 
 
-def _open_cases(name: str, exam: Exam) -> list[Case]:
-    """Marking a large class takes a while, and until it is done the queue still holds what was decided."""
-    decided = caller().site.decided
-    if not any(marking_state(name).values()):
-        decided.pop(name, None)
-    return [
-        case for case in results.queue(exam.record, exam.key) or [] if case.id not in decided.get(name, ())
-    ]
-
-
-def _excerpt(exam: Exam, student: Student, item: str) -> str:
+def _excerpt(exam: Exam, student: Student, item: Item) -> str:
     """The student's marked problem, or why it can't be shown. The case can be decided either way."""
     try:
         if (job := marked_job(exam, student)) is None:
             return ""
-        problem = replace(job, slots=[each for each in job.slots if each[0].name == item.partition(".")[0]])
+        problem = replace(job, slots=[each for each in job.slots if each[0].name == item.problem])
         values = {"layout": "web/questions_only.html", "in_question": item}
         return Markup(
             caller().wait_for(lambda: workers.submit(render_html, problem, "web/feedback.html", values))

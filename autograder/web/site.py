@@ -1,7 +1,6 @@
 """What all requests share: the course's files, connections to its record, and the threads that work for it."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from copy import copy
 from datetime import datetime
 from threading import Event
@@ -11,25 +10,24 @@ from autograder.course import links
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.course.materials import Materials
-from autograder.errors import AutograderError
 from autograder.record import Record
 from autograder.record.students import Student
-from autograder.web.shelf import Served, Shelf
+from autograder.web.course_files import CourseFiles, Served
+from autograder.web.remedies import WORDING
 from autograder.web.sitting import Sitting, clock
-from autograder.web.workers import Chores
+from autograder.web.workers import Jobs
 from autograder.web.writer import Writer
 
 Result = TypeVar("Result")
 
 
-class Desk:
+class Connection:
     """The course with a connection of its own, for one thread at a time."""
 
     def __init__(self, course: Course) -> None:
         self.course = copy(course)
-        self.course.in_browser = True
+        self.course.wording = WORDING
         self.course.record = Record(course.folders.record)
-        self.course.record.rows("PRAGMA synchronous = FULL")
         self._exams: dict[str, Exam] = {}
 
     def exam(self, served: Served) -> Exam:
@@ -45,14 +43,12 @@ class Site:
 
     def __init__(self, course: Course, clock: Callable[[], datetime] = clock) -> None:
         self.course, self.clock, self.closing = course, clock, Event()
-        course.record.rows("PRAGMA journal_mode = WAL")
+        course.record.begin_log()
         self.base_url = links.remembered_url(course)
-        self.shelf, self.chores = Shelf(course), Chores(course.folders.root)
+        self.files, self.jobs = CourseFiles(course), Jobs(course.folders.root)
         self.renderer = Materials(course.folders).renderer
-        self.decided: dict[str, set[str]] = {}
-        """By assessment, the review cases that were decided since it was last marked."""
-        self._free: list[Desk] = []
-        self._writing = Desk(course)
+        self._free: list[Connection] = []
+        self._writing = Connection(course)
         self._writer = Writer(self._writing.course.record)
 
     def __enter__(self) -> Self:
@@ -61,24 +57,21 @@ class Site:
     def __exit__(self, *_: object) -> None:
         self.closing.set()
         self._writer.close()
-        self.chores.close()
-        for desk in (self._writing, *self._free):
-            desk.course.close()
-        # If a command still has the record open, it folds the log into course.db as it ends.
-        with suppress(AutograderError):
-            self.course.record.rows("PRAGMA busy_timeout = 500")
-            self.course.record.rows("PRAGMA journal_mode = DELETE")
+        self.jobs.close()
+        for connection in (self._writing, *self._free):
+            connection.course.close()
+        self.course.record.end_log()
 
-    def take_desk(self) -> Desk:
+    def take_connection(self) -> Connection:
         try:
-            desk = self._free.pop()
+            connection = self._free.pop()
         except IndexError:
-            desk = Desk(self.course)
-        desk.course.settings = self._writing.course.settings = self.shelf.settings()
-        return desk
+            connection = Connection(self.course)
+        connection.course.settings = self._writing.course.settings = self.files.settings()
+        return connection
 
-    def give_back(self, desk: Desk) -> None:
-        self._free.append(desk)
+    def give_back(self, connection: Connection) -> None:
+        self._free.append(connection)
 
     def change(
         self, served: Served, records: Sequence[Student], action: Callable[[Sitting], Result]

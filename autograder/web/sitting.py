@@ -10,8 +10,9 @@ from werkzeug.utils import cached_property  # That of Python 3.11 makes all thre
 
 from autograder.course.exam import Exam, extra_time
 from autograder.course.settings import AssessmentSettings
-from autograder.record import decisions, issued, online, received
-from autograder.record.decisions import Act
+from autograder.grading.holds import Cause, Hold, holds
+from autograder.record import issued, online, received
+from autograder.record.decisions import Extension, of_kind
 from autograder.record.issued import Sheet
 from autograder.record.online import Box, Step, Visit
 from autograder.record.students import Student
@@ -30,10 +31,6 @@ def clock() -> datetime:
     return datetime.now(UTC)
 
 
-def is_online(settings: AssessmentSettings) -> bool:
-    return settings.opens is not None if settings.online is None else settings.online
-
-
 def opening(exam: Exam) -> datetime | None:
     return exam.settings.opens and exam.course.moment(exam.settings.opens).astimezone(UTC)
 
@@ -50,10 +47,8 @@ class Sitting:
     def __init__(self, exam: Exam, records: Sequence[Student], now: datetime) -> None:
         self.exam, self.record, self.now, self.student = exam, exam.record, now, records[0]
         self.key = exam.key
-        everything = decisions.load(self.record, self.key, [each.key for each in records])
-        self.decisions = decisions.in_force(everything)
-        self.extensions = [each for each in self.decisions if each.act is Act.EXTEND]
-        self.released = any(each.act is Act.RELEASE for each in self.decisions)
+        self.decisions = exam.decisions_in_force([each.key for each in records])
+        self.extensions, self.released = of_kind(self.decisions, Extension), exam.release is not None
         self.deadline = exam.deadline(self.extensions)
         # Work that began under a record which was merged since goes on there, with its sheet and its clock.
         begun = (
@@ -66,7 +61,7 @@ class Sitting:
         settings, opens = self.exam.settings, opening(self.exam)
         if settings.online is False or (opens and self.now < opens):
             return Phase.HIDDEN
-        if not is_online(settings):
+        if not settings.is_online:
             return Phase.CLOSED if self.released else Phase.HIDDEN
         if self.handed_in:
             return Phase.HANDED_IN
@@ -77,7 +72,15 @@ class Sitting:
 
     @property
     def shows_marks(self) -> bool:
-        return self.released and self.phase in (Phase.HANDED_IN, Phase.CLOSED)
+        return self.released and self.phase in (Phase.HANDED_IN, Phase.CLOSED) and not self.hold
+
+    @cached_property
+    def hold(self) -> Hold | None:
+        """Why released feedback must wait: a classmate with the same numbers is still at work."""
+        found = (
+            holds(self.exam, only=self.student, now=self.now).get(self.student.key) if self.released else None
+        )
+        return found if found and found.cause is Cause.SHARED_PROBLEM else None
 
     @property
     def time_limit(self) -> timedelta | None:
@@ -117,7 +120,7 @@ class Sitting:
                 ascii_uppercase[self.exam.seed("version", self.owner.key) % versions]
             )
             begun = self.visits and issued.holder_of(self.record, self.visits[0].sheet)
-            holder = begun if begun and begun.startswith("version:") else holder
+            holder = begun if begun and issued.version_of(begun) else holder
         own = issued.sheets(self.record, self.key, holder).get(holder)
         return own[-1] if own else None
 
@@ -193,10 +196,8 @@ class Sitting:
 
     def _submit(self, place: str, at: str, answers: dict[str, str]) -> None:
         assert self.sheet and self.key
-        # A student's own sheet says whose it is. A version doesn't.
-        who = {"any": self.owner.id} if self.sheet.version else {}
-        submission = Submission(place, who, answers=answers, sheet=self.sheet.code, time=at)
-        received.add_submissions(self.record, self.key, None, [submission])
+        submission = Submission(place, answers=answers, sheet=self.sheet.code, time=at)
+        received.add_online(self.record, self.key, self.owner.key, submission)
 
     def _visit(self, step: Step) -> None:
         assert self.sheet and self.key

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from io import BytesIO
 from typing import Annotated, Any, TypeVar
@@ -12,17 +13,18 @@ from pydantic import BaseModel, Field, ValidationError
 from werkzeug import Response
 
 from autograder.answers.kinds.written import MAX_LENGTH
+from autograder.errors import AutograderError
 from autograder.files import safe_name
 from autograder.grading import Decide
 from autograder.issuing.documents import Job
-from autograder.record.decisions import Act, open_disputes
+from autograder.record.decisions import Dispute, of_kind, open_disputes
 from autograder.rendering import show_score
 from autograder.web import workers
+from autograder.web.course_files import Served
 from autograder.web.guard import caller
-from autograder.web.marks import grade_of, marked_job, regrade
+from autograder.web.marks import grade_of, mark_at_once, marked_job, regrade
 from autograder.web.preparing import issue_sheets, render_html, sheet_job, sheet_page
 from autograder.web.readings import kinds_on, reading
-from autograder.web.shelf import Served
 from autograder.web.sitting import Phase, Sitting
 
 MAX_EXPLANATION = 2000
@@ -52,7 +54,7 @@ def sent(model: type[Model]) -> Model:
 @pages.get("/")
 def home() -> bytes:
     me = caller()
-    sittings = {served.name: _sitting_of(served) for served in me.site.shelf.all()}
+    sittings = {served.name: _sitting_of(served) for served in me.site.files.all()}
     shown = {name: sitting for name, sitting in sittings.items() if sitting.phase is not Phase.HIDDEN}
     grades = {name: grade_of(each.exam, each.student) for name, each in shown.items() if each.shows_marks}
     scores = {
@@ -91,14 +93,14 @@ def start(name: str) -> Response:
 def save(name: str) -> tuple[dict[str, Any], int]:
     """Store the edits, if there are any, and say how the sheet now stands. 409 means that none was stored."""
     me, asked = caller(), sent(Save)
-    served = me.site.shelf.get(name) or _missing()
+    served = me.site.files.get(name) or _missing()
 
     def store(sitting: Sitting) -> Sitting:
         sitting.save(asked.sheet, asked.edits)
         return sitting
 
     sitting = me.site.change(served, me.records, store) if asked.edits else _sitting_of(served)
-    sitting.move_to(me.desk.exam(served))
+    sitting.move_to(me.connection.exam(served))
     if sitting.phase is Phase.HIDDEN:
         _missing()
     state = _state(served, sitting, asked.seen, asked.edits)
@@ -107,8 +109,10 @@ def save(name: str) -> tuple[dict[str, Any], int]:
 
 @pages.post("/work/<name>/hand-in")
 def hand_in(name: str) -> Response:
-    me = caller()
-    me.site.change(_find(name)[0], me.records, Sitting.hand_in)
+    me, (served, sitting) = caller(), _find(name)
+    me.site.change(served, me.records, Sitting.hand_in)
+    with suppress(AutograderError):  # The work is in. The instructor hears of a fault when marking next.
+        mark_at_once(sitting.exam, [sitting.student.key])
     return redirect(url_for(".receipt", name=name), 303)
 
 
@@ -148,7 +152,8 @@ def ask_for_regrade(name: str) -> Response:
         if item not in _disputable(_find(name)[1]):
             abort(403, "You can't ask for a regrade of this part now.")
         decide.dispute(sitting.student, item, explanation)
-    me.site.chores.ask(regrade, name)
+        mark_at_once(sitting.exam, decide.touched)
+    me.site.jobs.ask(regrade, name)
     return redirect(url_for(".work", name=name, _anchor=item), 303)
 
 
@@ -158,12 +163,12 @@ def _missing() -> Any:
 
 def _sitting_of(served: Served) -> Sitting:
     me = caller()
-    return Sitting(me.desk.exam(served), me.records, me.site.clock())
+    return Sitting(me.connection.exam(served), me.records, me.site.clock())
 
 
 def _find(name: str) -> tuple[Served, Sitting]:
     """What is hidden looks just like what does not exist."""
-    served = caller().site.shelf.get(name) or _missing()
+    served = caller().site.files.get(name) or _missing()
     sitting = _sitting_of(served)
     return (served, sitting) if sitting.phase is not Phase.HIDDEN else _missing()
 
@@ -179,7 +184,7 @@ def _start(served: Served, sitting: Sitting) -> Sitting:
 def _questions(served: Served, sitting: Sitting) -> tuple[Sitting, Markup]:
     me = caller()
     if sitting.sheet is None:
-        me.wait_for(lambda: me.site.chores.ask(issue_sheets, served.name))
+        me.wait_for(lambda: me.site.jobs.ask(issue_sheets, served.name))
         sitting = _sitting_of(served)
     page = sheet_page(served, sitting) if sitting.sheet else _missing()
     compressed = page.result() if page.done() else me.wait_for(lambda: page)
@@ -255,8 +260,8 @@ def _disputable(sitting: Sitting) -> set[str]:
         or (until and sitting.now > sitting.exam.course.moment(until))
     ):
         return set()
-    asked = [each.item for each in sitting.decisions if each.act is Act.DISPUTE]
-    items = {mark.item for mark in grade.marks if mark.max_points}
+    asked: list[str] = [each.item for each in of_kind(sitting.decisions, Dispute)]
+    items: set[str] = {mark.item for mark in grade.marks if mark.max_points}
     return {item for item in items if asked.count(item) < MAX_REQUESTS_PER_ITEM} - _pending(sitting).keys()
 
 

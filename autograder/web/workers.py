@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.parallel import ONE_THREAD
+from autograder.web.remedies import WORDING
 
 Result = TypeVar("Result")
 
@@ -48,34 +49,34 @@ def _pool() -> Executor:
     return pool
 
 
-class Chores:
+class Jobs:
     """Does what a command would do to an assessment, one at a time, so that workers stay free for students."""
 
     def __init__(self, root: Path) -> None:
-        self._root, self._lane, self._lock = root, ThreadPoolExecutor(1, "chores"), Lock()
+        self._root, self._lane, self._lock = root, ThreadPoolExecutor(1, "jobs"), Lock()
         self._latest: dict[object, Future[Any]] = {}
 
-    def ask(self, chore: Callable[..., Result], name: str, *arguments: object) -> "Future[Result]":
-        """Call `chore(exam, *arguments)`. If the same call is still waiting for its turn, that one serves."""
+    def ask(self, job: Callable[..., Result], name: str, *arguments: object) -> "Future[Result]":
+        """Call `job(exam, *arguments)`. If the same call is still waiting for its turn, that one serves."""
         with self._lock:
-            latest = self.latest(chore, name, *arguments)
+            latest = self.latest(job, name, *arguments)
             if latest is None or latest.running() or latest.done():
-                latest = self._latest[chore, name, *arguments] = self._lane.submit(
-                    lambda: submit(_on_exam, chore, self._root, name, *arguments).result()
+                latest = self._latest[job, name, *arguments] = self._lane.submit(
+                    lambda: submit(_on_exam, job, self._root, name, *arguments).result()
                 )
             return latest
 
-    def latest(self, chore: Callable[..., Result], name: str, *arguments: object) -> "Future[Result] | None":
-        return self._latest.get((chore, name, *arguments))
+    def latest(self, job: Callable[..., Result], name: str, *arguments: object) -> "Future[Result] | None":
+        return self._latest.get((job, name, *arguments))
 
     def close(self) -> None:
         self._lane.shutdown()
 
 
-def _on_exam(chore: Callable[..., Result], root: Path, name: str, *arguments: object) -> Result:
+def _on_exam(job: Callable[..., Result], root: Path, name: str, *arguments: object) -> Result:
     with Course(root) as course:
-        course.in_browser = True
-        return chore(Exam(course, root / f"{name}.toml"), *arguments)
+        course.wording = WORDING
+        return job(Exam(course, root / f"{name}.toml"), *arguments)
 
 
 def _step_back() -> None:

@@ -172,7 +172,7 @@ def test_a_sheet_with_another_total_is_scaled(marked):
     pool = (folder / "hw1.toml").read_text() + '[[problem]]\nid = "lda-crabs"\nname = "more"\npoints = 10\n'
     folder.run("roster", folder.write("roster.csv", PLAIN.replace("007,Ann Lee,ann@example.edu\n", "")))
     folder.write("hw1.toml", pool)
-    folder.run("generate", "hw1.toml", "--format", "html")
+    folder.run("generate", "hw1.toml", "--format", "html", "--force")
     folder.run("roster", folder.write("roster.csv", PLAIN))
     folder.run("grade", "hw1.toml", folder.write("s.csv", "student,item,points\n103,more,1\n"))
     assert "In hw1, 1 sheet is not out of 20" in write(folder, "moodle", "--points", "keep")
@@ -215,7 +215,7 @@ def decide(folder):
 def submit(folder):
     with Course(folder.path) as course:
         late = Submission("the server", {"id": "103"}, answers={"1a": "0.4"})
-        received.add_submissions(course.record, Exam(course, "hw1.toml").key, None, [late])
+        received.add_online(course.record, Exam(course, "hw1.toml").key, 3, late)
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def submit(folder):
 def test_stale_marks_stop_it_until_the_next_run_even_if_that_moves_none(marked, change, what):
     folder = marked(PLAIN, {"007": 1})
     change(folder)
-    assert f"older than its {what}" in write(folder, "moodle", status=1)
+    assert what in write(folder, "moodle", status=1).partition("older than its")[2]
     folder.run("grade", "hw1.toml")
     assert "older" not in write(folder, "moodle")
 

@@ -128,7 +128,7 @@ def test_an_assigned_heading_keeps_its_meaning_where_it_has_one(course):
     course.crabs()
     course.write("quiz.toml", (course / "quiz.toml").read_text() + '[[problem]]\nid = "knn"')
     course.grade("student,2a\n007,0.4\n")
-    course.run("generate", "quiz.toml", "--format", "html")
+    course.run("generate", "quiz.toml", "--format", "html", "--force")
     course.run("assign", "quiz.toml", course.cases()[0]["id"], "--item", "1a")
     course.grade("student,2a\n102,0.4\n")
     answered = [(row["student"], row["label"]) for row in course.marks().values() if row["answer"]]

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 
 from autograder import Course
 from autograder.course import links
+from autograder.record.staff import first_instructor
 from autograder.web import Site, create_app
 
 TWO_PAGES = {"names": ("crabs", "again")}
@@ -221,7 +222,7 @@ def test_the_review_page_pictures_a_scan_and_offers_only_what_can_settle_it(cour
     quiz.grade("pile.tiff", quiz.paper(0).solve().scan(), foreign)
     with Course(course.path) as opened, Site(opened) as site:
         client = create_app(site).test_client()
-        client.get(urlsplit(links.link(opened, None)).path)
+        client.get(urlsplit(links.link(opened, first_instructor(opened.record))).path)
         lost, unusable = (client.get(f"/instructor/assessments/quiz/review?at={at}").text for at in (1, 2))
     assert "A page that was not scanned" in lost
     assert "Leave those answers blank" in lost

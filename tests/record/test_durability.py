@@ -56,12 +56,12 @@ def test_a_kill_during_an_import_loses_nothing_and_doubles_nothing(course, after
     assert [row["points"] for row in course.grades().values()] == ["1", "1", "", ""]
 
 
-@pytest.mark.parametrize("after", [3, 10, 13])
+@pytest.mark.parametrize("after", [3, 10, 14])
 def test_a_kill_during_generate_leaves_only_whole_files_of_recorded_sheets(course, after):
     course.write("quiz.toml", 'title = "Quiz"\n[[problem]]\nid = "knn"')
     assert killed(course, after, "generate", "quiz.toml")
     before = {path: path.read_bytes() for path in (course / "handouts").rglob("*") if path.is_file()}
-    assert len(before) == (2 if after == 13 else 0)
+    assert len(before) == (2 if after == 14 else 0)
     assert all(PdfReader(path).pages for path in before)
     course.run("generate", "quiz.toml")
     assert {path: path.read_bytes() for path in before} == before

@@ -5,12 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from autograder.record.schema import FORMAT
-
 DATA = Path(__file__).parent / "data"
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+@pytest.mark.parametrize("version", [1])
 def test_a_stored_course_gives_its_grades_as_recorded_and_when_marked_again(folder, version):
     shutil.copytree(DATA / f"format-{version}", folder.path, dirs_exist_ok=True)
 

@@ -2,12 +2,13 @@ from fractions import Fraction
 from random import Random
 
 from autograder import Number
+from autograder.record.items import Item
 from autograder.record.results import ItemMark
 from autograder.record.students import Student
 from autograder.reporting import copying
 from autograder.reporting.scripts import Reading, Script
 
-ITEMS = [f"{problem}.{step}" for problem in "pqr" for step in "abcd"]
+ITEMS = [Item.of(problem, step) for problem in "pqr" for step in "abcd"]
 KIND = Number(decimals=2)
 
 
@@ -91,7 +92,7 @@ def test_guessing_alike_is_no_evidence():
 
 def test_solving_another_of_a_problems_few_variants_is_not_enough():
     random = Random(7)
-    steps = [f"big.{step}" for step in "abcdefghij"]
+    steps = [Item.of("big", step) for step in "abcdefghij"]
     variants = [numbers(random, steps) for _ in range(150)]
     everyone = [script(numbers(random) | random.choice(variants)) for _ in range(100)]
     assert (

@@ -245,7 +245,7 @@ def test_the_score_sheet_has_a_version_column_only_with_versions():
         b"student,name,label,item,max_points,points,comment,marked_by\n007,'=Eve,1a,crabs.mean,2,,,\n"
     )
     assert write_score_sheet([row._replace(version="B")]).startswith(b"student,name,version,label,")
-    assert read_submissions("a.csv", write_score_sheet([row])) == []
+    assert [each.is_notice for each in read_submissions("a.csv", write_score_sheet([row]))] == [True]
 
 
 def test_a_filled_score_sheet():
@@ -257,7 +257,7 @@ def test_a_filled_score_sheet():
 7;Al;B;3;knn;6;6;;
 """
     found = read_submissions("a.csv", text.encode("cp1252"))
-    assert [(each.marker, each.scores, each.comments) for each in found] == [
+    assert [(each.marker, each.scores, each.comments) for each in found if not each.is_notice] == [
         ("Ann", {"crabs.mean": "1,5", "crabs.var": "0"}, {"crabs.mean": "Sign"}),
         ("Bo", {}, {"2": "See me"}),
         ("", {"knn": "6"}, {}),
@@ -274,7 +274,7 @@ def test_a_row_without_a_student_keeps_its_items_so_that_it_can_be_given_to_one(
 
 def test_rows_with_empty_points_clear_them():
     text = "id,item,points,comment\n7,1a,1,\n7,1b,,\n7,1c,,Why?\n7,1a,,\n8,1a, ,\n,1a,,"
-    found = read(text, notices=True)
+    found = read(text)
     assert [(each.identifiers["id"], each.scores, each.cleared, each.is_notice) for each in found] == [
         ("7", {"1a": "1"}, [], False),
         ("7", {}, ["1b", "1c"], True),
@@ -379,11 +379,11 @@ def test_moodles_extensions_and_drafts():
     ]
     header = ["Identifier", "ID number", "Status", "Last modified (submission)"]
     table = write_csv(header, [[f"Participant {n}", n, *row] for n, row in enumerate(rows)])
-    *found, unreadable = read_submissions("a.csv", table, notices=True)
+    *found, unreadable = read_submissions("a.csv", table)
     assert [(each.extension, each.draft, each.is_notice) for each in found] == [
         ("2027-01-08T17:11:00", False, False),
         ("2027-01-08T17:11:00", False, True),
-        ("2027-01-08T17:11:00", True, False),
-        ("", True, False),
+        ("2027-01-08T17:11:00", True, True),
+        ("", True, True),
     ]
     assert "8 Nivôse 2027" in unreadable.fault

@@ -14,6 +14,7 @@ from autograder.course import links
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.issuing.sheets import issue
+from autograder.record.staff import first_instructor
 from autograder.web import Site, create_app
 
 QUIZ = """\
@@ -79,7 +80,9 @@ class Web:
         self.app = create_app(self.site)
 
     def link(self, id):
-        return links.link(self.course, id and self.course.directory().find(id))
+        return links.link(
+            self.course, self.course.directory().find(id) if id else first_instructor(self.course.record)
+        )
 
     def student(self, id="007"):
         return Visitor(self.app, self.link(id))

@@ -150,6 +150,7 @@ def test_from_the_link_to_a_settled_dispute_by_keyboard(course, serve, context, 
     tab_to(desk, "Release marks")
     desk.keyboard.press("Enter")
     audit(desk)
+    desk.get_by_label("Release all the same").check()
     tab_to(desk, "Release now")
     press(desk, "Enter")
 

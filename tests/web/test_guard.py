@@ -64,7 +64,7 @@ def test_another_student_gets_nothing_of_hers(course, web, ann, released):
     jose = web.student("102").open()
     jose.save(mean_a="2")
     if released:
-        course.run("release", "quiz.toml")
+        course.run("release", "quiz.toml", "--force")
     jose.state = ann.state
     assert "31415" not in str(jose.save(409, mean_b="9"))
     for _, method, path in routes(web):
@@ -89,7 +89,7 @@ def test_no_key_or_mark_gets_out_before_release(course, web, ann):
                 assert response.status_code < 500
                 assert response.mimetype == "application/pdf" or not telling.search(response.text), path
     ann.get("/work/quiz/feedback.pdf", 404)
-    course.run("release", "quiz.toml")
+    course.run("release", "quiz.toml", "--force")
     assert {"2.162", "Correct", "of 12"} <= set(telling.findall(ann.get("/work/quiz").text))
 
 
@@ -166,7 +166,7 @@ def test_students_text_stays_text(course, web, ann):
     texts = {"mean_a": SCRIPT, "mean_b": f"'>{SCRIPT}", "delta_a": f"$\\text{{{SCRIPT}}}$ {{{{ 7 * 7 }}}}"}
     pages = [str([box["reading"] for box in ann.save(**texts)["boxes"].values()]), ann.get("/work/quiz").text]
     assert ann.boxes()["crabs.mean_b"] == texts["mean_b"]
-    course.run("release", "quiz.toml")
+    course.run("release", "quiz.toml", "--force")
     ann.post("/work/quiz/regrade", item="crabs.mean_a", explanation=SCRIPT)
     course.run("grade", "quiz.toml")
     pages += [ann.get(path).text for path in ("/", "/work/quiz", "/work/quiz/receipt")]
@@ -177,7 +177,7 @@ def test_students_text_stays_text(course, web, ann):
 
 
 def test_a_fault_tells_a_student_nothing(course, web, ann, caplog):
-    course.run("release", "quiz.toml")
+    course.run("release", "quiz.toml", "--force")
     text = (course / "quiz.toml").read_text()
     course.write("quiz.toml", re.sub(r"(?m)^(given|steps).*", "", text).replace("lda-crabs", "knn"))
     assert "crabs" not in ann.text("/work/quiz", 500)

@@ -60,7 +60,8 @@ def test_a_bad_decision_is_explained_and_a_good_one_can_be_undone(course, web, b
 
 
 def test_release_and_a_dispute(course, web, boss):
-    assert "Marks were released" in boss.post(f"{QUIZ}/release")
+    assert "1 case awaits review" in boss.post(f"{QUIZ}/release", 400)
+    assert "Marks were released" in boss.post(f"{QUIZ}/release", force="on")
     settle(boss, action="zero")
     ann = web.student()
     ann.post("/work/quiz/regrade", item="crabs.mean_a", explanation="I meant 2")
@@ -103,7 +104,7 @@ def test_notices_name_the_pages_own_controls(course, boss):
     form = {"assessment": "quiz", "to": "canvas"}
     pages = {
         "Press “Review” on the assessment's page. To go on with the marks as they stand, tick": (400, form),
-        "Choose “Scale the points” to convert the marks, or “Keep": (400, form | {"force": "on"}),
+        "Choose “Scale the points” to convert the marks. Choose “Keep": (400, form | {"force": "on"}),
         "The marks are scaled": (200, form | {"force": "on", "points": "scale"}),
         "To fill another, give it this title in Moodle": (200, form | {"force": "on", "to": "moodle"}),
     }
@@ -121,12 +122,11 @@ def test_each_sort_of_late_case_offers_what_settles_it(course, web):
     course.write("in/leeann_LATE_41_900_a.txt", "1a: 0.4")
     course.run("grade", "quiz.toml", "in")
     boss = web.instructor()
-    untimed, held = (boss.text(f"{QUIZ}/review?at={place}") for place in (1, 2))
-    assert "Count it as 0 days late" in untimed and "Use the late work" not in untimed
-    assert "Use the late work" in held
+    page = boss.text(f"{QUIZ}/review")
+    assert "gives no time" in page and "changes answers that were on time" in page
     settle(boss, action="dismiss")
-    assert course.points()["007"] == "0"
-    settle(boss, action="use")
+    assert (course.points()["007"], course.cases()) == ("0", [])
+    course.run("late", "quiz.toml", "007", "--use")
     assert (course.points()["007"], course.cases()) == ("0.5", [])
 
 

@@ -86,7 +86,7 @@ def test_one_failed_change_takes_no_other_with_it(course):
         writer = Writer(record)
 
         def change(number):
-            record.insert("revocations", at=str(number))
+            record.insert("revocations", at=str(number), student=1)
             return 1 / (number % 5)
 
         done = [students.submit(writer.commit, lambda n=n: change(n)) for n in range(40)]

@@ -189,8 +189,8 @@ def test_release_shows_feedback_and_undo_hides_it(course, web):
     ann, jose = web.student().open(), web.student("102").open()
     ann.save(mean_a="2")
     jose.save(mean_a="2")
-    number = re.search(r"undo quiz.toml (\d+)", course.run("release", "quiz.toml").stderr)[1]
-    assert "released already" in course.run("release", "quiz.toml", status=1).stderr
+    number = re.search(r"undo quiz.toml (\d+)", course.run("release", "quiz.toml", "--force").stderr)[1]
+    assert "released already" in course.run("release", "quiz.toml", "--force", status=1).stderr
     jose.save(409, mean_b="3")
     assert "1 of 12 points" in ann.text("/")
     assert "Correct 1 of 1 You wrote 2" in ann.text("/work/quiz")
@@ -224,11 +224,20 @@ def test_an_extension_outlasts_the_release_and_holds_the_solution_back(course, w
     web.wait(days=1)
     ann.open().save(mean_b="3")
     ann.post("/work/quiz/hand-in")
-    assert "You saved answers after this was marked" in ann.text("/work/quiz")
-    course.run("grade", "quiz.toml")
-    page = ann.text("/work/quiz")
-    assert "2 of 12 points" in page
-    assert "You saved answers after" not in page
+    assert "2 of 12 points" in ann.text("/work/quiz")
+
+
+def test_released_feedback_waits_for_a_classmate_with_the_same_numbers(course, web):
+    course.crabs(DUE)
+    jose = web.student("102").open()
+    jose.save(mean_a="2")
+    course.run("extend", "quiz.toml", "007", "2020-03-05")
+    web.wait(days=1)
+    course.run("release", "quiz.toml")
+    assert "yours wait until Thu 5 Mar 2020" in jose.text("/work/quiz")
+    jose.get("/work/quiz/feedback.pdf", 404)
+    web.student().open().post("/work/quiz/hand-in")
+    assert "1 of 12 points" in jose.text("/work/quiz")
 
 
 def test_a_paper_exam_shows_only_its_released_feedback(course, web):
@@ -251,7 +260,7 @@ def test_a_regrade_can_be_asked_for_from_release_to_its_deadline(course, web):
         return ann.post("/work/quiz/regrade", status, item=item, explanation=explanation)
 
     ask(403)
-    course.run("release", "quiz.toml")
+    course.run("release", "quiz.toml", "--force")
     ask(400, explanation=" ")
     ask(400, explanation="x" * 2001)
     ask(403, item="crabs.other")

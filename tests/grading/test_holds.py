@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from autograder import Course, Exam
-from autograder.delivery.holds import Cause, holds
+from autograder.grading.holds import Cause, holds
 
 OWN, SHARED = Cause.OWN_DEADLINE, Cause.SHARED_PROBLEM
 
@@ -43,4 +43,5 @@ def test_a_release_ends_the_deadline_of_the_class_but_no_extension(versions):
     before = datetime(2019, 1, 1, tzinfo=UTC)
     versions.run("extend", "quiz.toml", "102", "2998-06-01")
     assert {cause for cause, _ in held(versions, now=before).values()} == {OWN}
-    assert held(versions, now=before, released=True) == {"102": (OWN, 2998), "104": (SHARED, 2998)}
+    assert "held back until 2998" in versions.run("release", "quiz.toml").stderr
+    assert held(versions, now=before) == {"102": (OWN, 2998), "104": (SHARED, 2998)}

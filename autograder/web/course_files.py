@@ -29,7 +29,7 @@ class Served:
     kinds: dict[str, dict[str, Kind[Any]]] = field(default_factory=dict)
 
 
-class Shelf:
+class CourseFiles:
     """Loads a file again when it has changed. `faults` says, by file name, why one no longer loads."""
 
     def __init__(self, course: Course) -> None:

@@ -1,0 +1,19 @@
+"""What to press to mend something. A remedy that is not listed needs no particular control."""
+
+from autograder.errors import Remedy
+
+_MARK_NOW = "Press “Mark now” on the assessment's page."
+_RELOAD = "Go back, and reload the page."
+
+WORDING = {
+    Remedy.GRADE: _MARK_NOW,
+    Remedy.GRADE_FILES: _MARK_NOW,
+    Remedy.ACCEPT_CHANGES: "To accept this, run `autograder grade {file} --accept-changes` in the course's folder.",
+    Remedy.REVIEW: "Press “Review” on the assessment's page.",
+    Remedy.HISTORY: _RELOAD,
+    Remedy.FORCE_MARKS: "To go on with the marks as they stand, tick “Go on although the marks may still change”.",
+    Remedy.FORCE_RELEASE: "To release the marks all the same, tick “Release all the same”.",
+    Remedy.SEPARATE_COLUMNS: "Untick one of them, or give it another title in its file.",
+    Remedy.SCALE_POINTS: "Choose “Scale the points” to convert the marks.",
+    Remedy.KEEP_POINTS: "Choose “Keep the points” to write them as they are.",
+}
