@@ -20,10 +20,13 @@ from PIL import Image
 
 from autograder import Course, Exam, parallel
 from autograder.paper import bubble_sheets
-from autograder.paper.page import DIGITS, NONE, Field, Form, Page
-from autograder.paper.printing import lay_out, spelled
-from autograder.paper.reading import PageJob, read_page
-from autograder.paper.simulation import INKS, Capture, Hand
+from autograder.paper.bubbles.page import DIGITS, NONE, Field, Form, Page
+from autograder.paper.bubbles.printing import lay_out, spelled
+from autograder.paper.bubbles.reading import BubblePage
+from autograder.paper.bubbles.simulation import Hand
+from autograder.paper.reading import PictureJob, read_picture
+from autograder.paper.scans import OnRecord
+from autograder.paper.simulation import INKS, Capture
 from autograder.rendering import Mode
 
 R_EXAMS_SECONDS = 0.36
@@ -97,6 +100,11 @@ def filled_in(
     return hand, {field.item: answer(hand, field, rng, mishaps) for field in trial.page.fields}
 
 
+def read_page(path: Path) -> BubblePage | None:
+    found = read_picture(PictureJob(OnRecord(path.with_name("course.db"), "midterm"), path, 0, path.name))
+    return next((page for page in found if isinstance(page, BubblePage)), None)
+
+
 def run_trial(trial: Trial) -> tuple[list[str], Counter[str]]:
     """The page's conditions, and how its answers fared."""
     rng = np.random.default_rng(trial.seed)
@@ -112,7 +120,7 @@ def run_trial(trial: Trial) -> tuple[list[str], Counter[str]]:
     hand, meant = filled_in(trial, rng, ink, capture.dpi, 0.1)
     path = trial.folder / f"{trial.seed}.jpg"
     Image.fromarray(capture.take(hand, rng)).save(path, quality=int(rng.integers(40, 91)))
-    read = read_page(PageJob(trial.folder / "course.db", "midterm", path, 0, path.name))
+    read = read_page(path)
     counts: Counter[str] = Counter(pages=1, unread=not read or bool(read.submission.fault))
     for item, (text, mishap) in meant.items():
         doubted = not read or counts["unread"] > 0 or item in read.submission.doubts
@@ -172,7 +180,7 @@ def speed(trials: list[Trial]) -> None:
             options = {"compression": "group4"} if file.endswith("tiff") else {"resolution": 300}
             image.save(path := trial.folder / file, None, **options)
             start = time.process_time()
-            read = read_page(PageJob(trial.folder / "course.db", "midterm", path, 0, file))
+            read = read_page(path)
             seconds[name].append(time.process_time() - start)
             assert read and not read.submission.fault
     for name, each in seconds.items():

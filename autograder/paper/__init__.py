@@ -1,7 +1,7 @@
-"""Bubble answer sheets, and the reading of their scans. Importing this needs none of the `paper` extra."""
+"""Exams on paper, and the reading of their scans. Importing this needs none of the `paper` extra."""
 
+from autograder.paper.bubbles.printing import bubble_key, bubble_sheets
 from autograder.paper.extra import require_extra
-from autograder.paper.printing import bubble_key, bubble_sheets
 from autograder.paper.scans import Scan, is_scan, read_scans
 
 __all__ = ["Scan", "bubble_key", "bubble_sheets", "is_scan", "read_scans", "require_extra"]

@@ -1,4 +1,4 @@
-"""The pages of a scan's file as grey pictures, and pictures as data URLs."""
+"""The pages of a scan's file as grey pictures, and what is done to any such picture."""
 
 import warnings
 from base64 import b64encode
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from autograder.errors import AutograderError
+from autograder.paper import formats
 
 Grey = NDArray[Any]
 
@@ -22,7 +23,14 @@ MAX_PIXELS = 150_000_000
 ENOUGH = 1600
 """Pixels along the longer side that are enough for a page which fills its picture."""
 
-_FORMATS = "PNG", "JPEG", "TIFF"
+_FORMATS = "PNG", "JPEG", "TIFF", "WEBP"
+
+
+class Picture(NamedTuple):
+    """A scan in black and white has no greys, and may have lost whatever was light."""
+
+    grey: Grey
+    has_greys: bool
 
 
 def count_pages(path: Path, name: str) -> int:
@@ -33,7 +41,7 @@ def count_pages(path: Path, name: str) -> int:
         return int(file.n_frames) if file.format == "TIFF" else 1
 
 
-def load(path: Path, name: str, index: int, side: int = ENOUGH) -> Grey:
+def load(path: Path, name: str, index: int, side: int = ENOUGH) -> Picture:
     """The page, reduced by as large a whole factor as leaves `side` pixels."""
     with _opened(path, name) as file:
         if isinstance(file, pypdfium2.PdfDocument):
@@ -56,6 +64,34 @@ def data_url(picture: Grey, scale: float, bits: int) -> str:
     return f"data:image/png;base64,{b64encode(content.getvalue()).decode()}"
 
 
+def jpeg(picture: Grey) -> bytes:
+    content = BytesIO()
+    Image.fromarray(picture).save(content, "JPEG", quality=60, optimize=True)
+    return content.getvalue()
+
+
+def from_jpeg(content: bytes) -> Grey:
+    return np.asarray(Image.open(BytesIO(content), formats=["JPEG"]))
+
+
+def even_out(picture: Grey, broadest: int = 29) -> Grey:
+    """The picture with its paper white. Whatever is too broad for a mark counts as paper."""
+    paper = cv2.morphologyEx(
+        cv2.blur(picture, (3, 3)), cv2.MORPH_CLOSE, np.ones((broadest, broadest), np.uint8)
+    )
+    # Blurring moved the edges of sharp shadows, which would leave a line that looks drawn.
+    return cv2.divide(picture, cv2.erode(paper, np.ones((3, 3), np.uint8)), scale=255)
+
+
+def deepened(even: Grey) -> Grey:
+    """A pale picture with its darkest print made dark again. Any other stays as it is."""
+    darkest, paper = np.quantile(even[::3, ::3], [0.001, 0.5])
+    if paper - darkest >= 150:
+        return even
+    gain = 200 / max(paper - darkest, 5)
+    return np.asarray(cv2.LUT(even, (255 - (paper - np.arange(256)) * gain).clip(0, 255).astype(np.uint8)))
+
+
 def reduced(picture: Grey, factor: int) -> Grey:
     if factor < 2:
         return picture
@@ -67,6 +103,8 @@ def reduced(picture: Grey, factor: int) -> Grey:
 
 @contextmanager
 def _opened(path: Path, name: str) -> Iterator[Any]:
+    if formats.HEIC.match(formats.start_of(path)):
+        raise AutograderError(f"{name} is a HEIC photo, which can't be read. Export it as JPEG.")
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
             is_pdf = file.read(5) == b"%PDF-"
@@ -80,11 +118,13 @@ def _opened(path: Path, name: str) -> Iterator[Any]:
         raise AutograderError(f"{name} is damaged or locked by a password. Scan or copy it again.") from error
 
 
-def _pdf_page(page: Any, side: int) -> Grey:
-    if jpeg := _only_jpeg(page):
-        return _grey(Image.open(BytesIO(jpeg), formats=["JPEG"]), side)
+def _pdf_page(page: Any, side: int) -> Picture:
+    if content := _only_jpeg(page):
+        return _grey(Image.open(BytesIO(content), formats=["JPEG"]), side)
     bitmap = page.render(scale=side / max(page.get_size()), grayscale=True)
-    return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+    images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
+    depths = [image.get_metadata().bits_per_pixel for image in images]
+    return Picture(np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width), set(depths) != {1})
 
 
 def _only_jpeg(page: Any) -> bytes | None:
@@ -99,12 +139,18 @@ def _only_jpeg(page: Any) -> bytes | None:
     return bytes(image.get_data(decode_simple=True)) if a * d > b * c else None  # Else it is mirrored.
 
 
-def _png(path: Path, image: Image.Image, side: int) -> Grey:
+def _png(path: Path, image: Image.Image, side: int) -> Picture:
     """Unpacking these takes longer than reading them, and OpenCV does it sooner."""
     _refuse_vast(image)
     if (picture := cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_GRAYSCALE)) is None:
         raise ValueError
-    return reduced(picture, max(picture.shape) // side)
+    return _picture(picture, side)
+
+
+def _picture(grey: Grey, side: int) -> Picture:
+    sample = grey[::5, ::5]
+    has_greys = np.count_nonzero((sample > 40) & (sample < 215)) >= 0.05 * np.count_nonzero(sample <= 40)
+    return Picture(reduced(grey, max(grey.shape) // side), bool(has_greys))
 
 
 def _refuse_vast(image: Image.Image) -> None:
@@ -112,7 +158,7 @@ def _refuse_vast(image: Image.Image) -> None:
         raise Image.DecompressionBombError
 
 
-def _grey(image: Image.Image, side: int) -> Grey:
+def _grey(image: Image.Image, side: int) -> Picture:
     _refuse_vast(image)
     factor = max(1, max(image.size) // side)
     image.draft("L", (max(1, image.width // factor), max(1, image.height // factor)))
@@ -123,4 +169,4 @@ def _grey(image: Image.Image, side: int) -> Grey:
         picture = np.asarray(Image.alpha_composite(paper, image.convert("RGBA")).convert("L"))
     else:
         picture = np.asarray(image if image.mode == "L" else image.convert("L"))
-    return reduced(picture, max(picture.shape) // side)
+    return _picture(picture, side)

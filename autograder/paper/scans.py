@@ -1,25 +1,25 @@
-"""Reads the pages of scanned files on all cores. No file is ever held in memory whole, or written to."""
+"""An assessment's scans as submissions."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder import parallel
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.paper import formats
+from autograder.paper.bubbles.identity import Identities
+from autograder.paper.bubbles.page import Page
 from autograder.paper.extra import require_extra
-from autograder.paper.identity import Identities
 from autograder.parallel import Progress, no_progress
-from autograder.record import printed
+from autograder.record import Record, printed
+from autograder.rendering.page_codes import Code
 from autograder.submissions import Submission
 
 if TYPE_CHECKING:
-    from autograder.paper.reading import ReadPage
+    from autograder.paper.piles import Pile
+    from autograder.paper.reading import Foreign
 
-MAX_PAGES = 20_000
-_PICTURES = b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"
 _KEY = "filled in with the key, not by a student. To test a scanner with it, add --dry-run."
 
 
@@ -32,15 +32,29 @@ class Scan:
     error: str = ""
 
 
+@dataclass(frozen=True)
+class OnRecord:
+    """Finds what an assessment printed, in any process."""
+
+    record: Path
+    assessment: str
+
+    def __call__(self, code: Code) -> "Page | Foreign":
+        from autograder.paper.reading import Foreign
+
+        with closing(Record(self.record)) as record:
+            found = printed.find(record, code.name)
+        if found is None:
+            return Foreign()
+        return Page.from_json(found[1]) if found[0] == self.assessment else Foreign(found[0])
+
+
 def is_scan(exam: Exam, path: Path) -> bool:
-    """By its content. A PDF counts only where bubble sheets were printed: else it is a sheet, sent by mistake."""
+    """A PDF or a zip counts only where bubble sheets were printed: else it holds sheets, sent by mistake."""
     if not path.is_file():
         return False
-    with path.open("rb") as file:
-        start = file.read(8)
-    return start.startswith(_PICTURES) or (
-        start.startswith(b"%PDF-") and printed.any_pages(exam.record, exam.key)
-    )
+    may_be = formats.is_pdf(path) or bool(formats.scans_in(path))
+    return formats.is_picture(path) or (may_be and printed.any_pages(exam.record, exam.key))
 
 
 def read_scans(
@@ -54,39 +68,34 @@ def read_scans(
             for _, name in files
         ]
     require_extra()
-    from autograder.paper.pictures import count_pages
-    from autograder.paper.reading import PageJob, read_page
+    from autograder.paper.piles import read_piles
 
-    errors, jobs = {}, []
-    for path, name in files:
-        try:
-            if not 0 < (count := count_pages(path, name)) <= MAX_PAGES:
-                raise AutograderError(f"{name} has {count:,} pages, but a file may have 1 to {MAX_PAGES:,}.")
-        except AutograderError as error:
-            errors[path] = str(error)
-        else:
-            places = [f"{name}, page {index + 1}" for index in range(count)] if count > 1 else [name]
-            jobs += [PageJob(exam.record.path, exam.name, path, *each) for each in enumerate(places)]
-    pages = defaultdict(list)
-    for job, page in zip(jobs, parallel.run(read_page, jobs, "Reading scans", progress), strict=True):
-        pages[job.path].append(page)
+    piles = read_piles(OnRecord(exam.record.path, exam.name), files, progress)
     identities = Identities(exam.course.students())
-    return [
-        Scan(error=errors[path]) if path in errors else _gather(name, pages[path], identities, dry_run)
-        for path, name in files
-    ]
+    return [_gather(name, pile, identities, dry_run) for (_, name), pile in zip(files, piles, strict=True)]
 
 
-def _gather(name: str, pages: "list[ReadPage | None]", identities: Identities, dry_run: bool) -> Scan:
-    used = [page for page in pages if page]
-    if not dry_run and any(p.is_key for p in used) and all(p.is_key or not p.submission.sheet for p in used):
+def _gather(name: str, pile: "Pile", identities: Identities, dry_run: bool) -> Scan:
+    from autograder.paper.bubbles.reading import WHOLE_PAGE, BubblePage
+    from autograder.paper.pictures import data_url, even_out, from_jpeg
+    from autograder.paper.reading import LoosePage
+
+    scan, keys = Scan(unused_pages=pile.empty_sides, error=pile.error), 0
+    for page in pile.pages:
+        assert isinstance(page, BubblePage | LoosePage), "The record holds only bubble pages."
+        if page.is_key and not dry_run:
+            keys += 1
+            scan.submissions.append(Submission(page.place, fault=f"This page is {_KEY}"))
+        elif isinstance(page, LoosePage):
+            images = {WHOLE_PAGE: data_url(even_out(from_jpeg(page.picture)), 0.6, 2)} if page.picture else {}
+            scan.submissions.append(Submission(page.place, images=images, fault=page.reason))
+        elif page.is_unused:
+            scan.unused_pages += 1
+        elif page.identity:
+            id = identities.find(page.identity, page.submission.identifiers["any"])
+            scan.submissions.append(replace(page.submission, identifiers={"any": id}))
+        else:
+            scan.submissions.append(page.submission)
+    if keys and not any(submission.sheet for submission in scan.submissions):
         return Scan(error=f"{name} is {_KEY}")
-    scan = Scan(unused_pages=len(pages) - len(used))
-    for submission, is_key, identity in used:
-        if is_key and not dry_run:
-            submission = Submission(submission.place, fault=f"This page is {_KEY}")
-        elif identity:
-            id = identities.find(identity, submission.identifiers["any"])
-            submission = replace(submission, identifiers={"any": id})
-        scan.submissions.append(submission)
     return scan

@@ -1,6 +1,5 @@
-"""Simulated students fill in printed pages, and simulated scanners and phones take their pictures."""
+"""Simulated students draw on printed pages, and simulated scanners and phones take their pictures."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,6 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from autograder.paper.page import DOTS_PER_MM, HEIGHT, RADIUS, WIDTH, WRITING, Panel
 from autograder.paper.pictures import Grey
 
 INKS = {"pen": (0.75, 0.92), "pencil": (0.45, 0.65), "light pencil": (0.22, 0.35)}
@@ -17,60 +15,17 @@ INKS = {"pen": (0.75, 0.92), "pencil": (0.45, 0.65), "light pencil": (0.22, 0.35
 _FINE = 16  # OpenCV draws in sixteenths of a pixel.
 
 
-class Hand:
-    """Marks a page of a PDF, as unevenly as people do. Places are in dots."""
+class Pen:
+    """Draws on a page of a PDF. Places are in millimetres, unless `scale` and `origin` are changed."""
 
     def __init__(self, pdf_page: Any, rng: Generator, ink: str = "pen", dpi: int = 200) -> None:
         bitmap = pdf_page.render(scale=dpi / 72, grayscale=True)
         self.picture: Grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
         self.rng, self.dpi, self.darkness = rng, dpi, rng.uniform(*INKS[ink])
         self.grain = 0.05 if ink == "pen" else 0.25
-        self.scale = dpi / 25.4 / DOTS_PER_MM
-        self.origin = (np.array(self.picture.shape[::-1]) - np.array([WIDTH, HEIGHT]) * self.scale) / 2 - 0.5
+        self.scale, self.origin = dpi / 25.4, np.array([-0.5, -0.5])
 
-    def fill(self, x: float, y: float, share: float = 1) -> None:
-        """A scribble or a blot that is off centre, and falls short of the ring or overflows it."""
-        rng = self.rng
-        centre = np.array([x, y]) + rng.uniform(-1.2, 1.2, 2)
-        radii, turn = RADIUS * rng.uniform(0.85, 1.15, 2), rng.uniform(0, np.pi)
-        if rng.random() < 0.5:
-            heights = np.linspace(-0.97, 0.97, 17)
-            outline = np.column_stack([np.sqrt(1 - heights**2) * (-1) ** np.arange(17), heights]) * (
-                radii - 1
-            )
-            outline += rng.normal(0, 0.3, outline.shape)
-            width = 2.2
-        else:
-            angles = np.linspace(0, 2 * np.pi, 14, endpoint=False)
-            outline = np.column_stack([np.cos(angles), np.sin(angles)]) * radii * rng.normal(1, 0.04, (14, 1))
-            width = 0
-        rotation = np.array([[np.cos(turn), -np.sin(turn)], [np.sin(turn), np.cos(turn)]])
-        self._draw([centre + outline @ rotation], width, share * rng.uniform(0.87, 1.08))
-
-    def erase(self, x: float, y: float) -> None:
-        """What an eraser leaves of a fill."""
-        self.fill(x, y, self.rng.uniform(0.2, 0.4))
-
-    def strike(self, x: float, y: float) -> None:
-        """A cross, or one stroke in any direction, through a bubble."""
-        rng = self.rng
-        angles = (
-            np.array([0.8, 2.35]) + rng.normal(0, 0.15, 2) if rng.random() < 0.6 else rng.uniform(0, np.pi, 1)
-        )
-        arms = np.column_stack([np.cos(angles), np.sin(angles)]) * RADIUS * rng.uniform(1.6, 2.2)
-        self._draw([np.array([x, y]) + np.array([arm, -arm]) for arm in arms], rng.uniform(1.8, 2.8), 1)
-
-    def write(self, x: float, y: float, size: float = 6) -> None:
-        """A squiggle, for a handwritten character."""
-        self._draw([np.array([x, y]) + self.rng.uniform(-1, 1, (5, 2)) * [size, 1.6 * size]], 2, 1)
-
-    def enter(self, panel: Panel, bubbles: Sequence[tuple[int, int, str]], *, written: bool = False) -> None:
-        for x, y, _ in bubbles:
-            self.fill(x, y)
-            if written:
-                self.write(x, panel.y + WRITING / 2)
-
-    def _draw(self, lines: list[Any], width: float, share: float) -> None:
+    def draw(self, lines: list[Any], width: float, share: float = 1) -> None:
         """With no width, the outline is filled."""
         points = [line * self.scale + self.origin for line in lines]
         margin = 4 * self.scale + 2
@@ -100,7 +55,7 @@ class Capture:
     shadow: float = 0
     noise: float = 3
 
-    def take(self, hand: Hand, rng: Generator) -> Grey:
+    def take(self, hand: Pen, rng: Generator) -> Grey:
         page = self._curled(hand.picture, hand.dpi, rng) if self.perspective else hand.picture
         size = np.array(page.shape[::-1])
         outline = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2

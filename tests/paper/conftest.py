@@ -7,10 +7,11 @@ import pytest
 from PIL import Image
 
 from autograder import Course, Exam
-from autograder.paper.fields import Asked
-from autograder.paper.page import Form, Page
-from autograder.paper.printing import filled, lay_out, spelled
-from autograder.paper.simulation import Capture, Hand
+from autograder.paper.bubbles.fields import Asked
+from autograder.paper.bubbles.page import Form, Page
+from autograder.paper.bubbles.printing import filled, lay_out, spelled
+from autograder.paper.bubbles.simulation import Hand
+from autograder.paper.simulation import Capture
 from autograder.rendering import Mode
 
 # The lecture's five crabs take one page. Asked twice, they take two.

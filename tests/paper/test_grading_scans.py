@@ -207,10 +207,10 @@ def test_damaged_files_are_named_and_do_not_stop_the_others(course, printed):
 
 
 def test_a_missing_package_is_named_before_anything_is_issued(course, monkeypatch):
-    monkeypatch.setitem(sys.modules, "zxingcpp", None)
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
     course.write("quiz.toml", 'title = "Quiz"\n[[problem]]\nid = "knn"\n')
     assert (
-        "pip install zxing-cpp" in course.run("generate", "quiz.toml", "--format", "bubbles", status=1).stderr
+        "pip install rapidocr" in course.run("generate", "quiz.toml", "--format", "bubbles", status=1).stderr
     )
     assert "has not been issued" in course.run("grade", "quiz.toml", status=1).stderr
 

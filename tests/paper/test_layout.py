@@ -5,16 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder import Bank, Choice, Interval, Matrix, Number, Selection, Set, Vector, Written, draw, mark
-from autograder.paper.answers import read_field
-from autograder.paper.fields import Asked, Sizes, asked_in
-from autograder.paper.identity import class_number
-from autograder.paper.ink import Bubble, Seen
-from autograder.paper.layout import paginate
-from autograder.paper.page import HEIGHT, WIDTH, Code, Form, Page
-from autograder.paper.printing import filled
+from autograder.paper.bubbles.answers import read_field
+from autograder.paper.bubbles.fields import Asked, Sizes, asked_in
+from autograder.paper.bubbles.identity import class_number
+from autograder.paper.bubbles.ink import Bubble, Seen
+from autograder.paper.bubbles.layout import paginate
+from autograder.paper.bubbles.page import HEIGHT, WIDTH, Form, Page
+from autograder.paper.bubbles.printing import filled
 from autograder.record.database import to_json
 from autograder.record.students import Student
 from autograder.rendering import Question
+from autograder.rendering.page_codes import BUBBLES, Code
 
 
 def ask(kind, key, item="p.x"):
@@ -128,7 +129,7 @@ def test_frames_stay_apart_and_on_their_page(everything, digits):
 
 
 def test_a_code_with_one_wrong_character_is_refused():
-    text = str(code := Code("0123456789ab", is_key=False))
+    text = str(code := Code(BUBBLES, "0123456789ab", is_key=False))
     assert Code.parse(text) == code
     changed = {text[:i] + other + text[i + 1 :] for i in range(len(text)) for other in "0123456789ABCDEFKS"}
     assert [each for each in changed if Code.parse(each)] == [text]

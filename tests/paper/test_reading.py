@@ -2,15 +2,26 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from autograder.paper.reading import PageJob, read_page
+from autograder.paper.reading import LoosePage, PictureJob, read_picture
+from autograder.paper.scans import OnRecord
 
 ENTERED = {"crabs.prior_a": " 0.400", "crabs.mean_a": "-12.3456", "crabs.mean_b": "-     789"}
 MEANT = {"crabs.prior_a": "0.400", "crabs.mean_a": "-12.3456", "crabs.mean_b": "-789"}
 
 
 def read(quiz, picture, name="page.jpg"):
-    page = read_page(PageJob(quiz.course / "course.db", "quiz", quiz.save(name, picture), 0, name))
-    return page and page.submission
+    [page] = read_all(quiz, picture, name)
+    return page.submission
+
+
+def read_all(quiz, picture, name="page.jpg"):
+    return read_picture(
+        PictureJob(OnRecord(quiz.course / "course.db", "quiz"), quiz.save(name, picture), 0, name)
+    )
+
+
+def is_loose(pages):
+    return [type(page) for page in pages] == [LoosePage]
 
 
 def entered(quiz, ink="pen"):
@@ -99,6 +110,48 @@ def test_a_mark_under_glare_is_not_taken_for_an_empty_bubble(printed):
 def test_odd_pictures_are_faults_and_empty_ones_are_skipped(printed):
     quiz, rng = printed(), np.random.default_rng(0)
     for shape in (1, 1), (2, 5000), (5000, 3), (700, 500):
-        assert read(quiz, Image.fromarray(rng.integers(0, 120, shape, np.uint8)), "odd.png").fault
-    assert read(quiz, Image.fromarray(rng.normal(240, 3, (1100, 850)).astype(np.uint8))) is None
-    assert read(quiz, entered(quiz).scan().transpose(Image.Transpose.FLIP_LEFT_RIGHT)).fault
+        assert is_loose(read_all(quiz, Image.fromarray(rng.integers(0, 120, shape, np.uint8)), "odd.png"))
+    assert not read_all(quiz, Image.fromarray(rng.normal(240, 3, (1100, 850)).astype(np.uint8)))
+    assert is_loose(read_all(quiz, entered(quiz).scan().transpose(Image.Transpose.FLIP_LEFT_RIGHT)))
+
+
+def test_two_pages_in_one_picture_are_both_read(printed):
+    quiz = printed()
+    both = np.hstack(
+        [entered(quiz).scan(degrees=0), quiz.paper(1).enter("crabs.mean_a", " 7").scan(degrees=0)]
+    )
+    found = [given(page.submission) for page in read_all(quiz, Image.fromarray(both))]
+    assert sorted(found, key=len) == [{"crabs.mean_a": "7"}, MEANT]
+
+
+@pytest.mark.parametrize("contrast", [0.15, 0.06])
+def test_a_very_pale_page_is_read_or_reported(printed, contrast):
+    quiz = printed()
+    paper = entered(quiz)
+    paper.hand.picture = (255 - (255 - paper.hand.picture) * contrast).astype(np.uint8)
+    [page] = read_all(quiz, paper.scan(noise=1))
+    if contrast > 0.1 or not is_loose([page]):
+        answers, doubts = page.submission.answers, page.submission.doubts
+        assert all(item in doubts or answers[item] == text for item, text in MEANT.items())
+
+
+@pytest.mark.parametrize("ink", ["pen", "pencil", "light pencil"])
+def test_bubbles_traced_along_their_ring_are_not_blank(printed, ink):
+    quiz = printed()
+    paper = quiz.paper(0, ink)
+    paper.hand.trace(*paper.bubble("crabs.mean_a", 1, "2"))
+    paper.enter("crabs.mean_b", " 3").hand.trace(*paper.bubble("crabs.mean_b", 0, "-"))
+    assert list(read(quiz, paper.scan()).doubts) == ["crabs.mean_a", "crabs.mean_b"]
+
+
+@pytest.mark.parametrize(("name", "width"), [("a.png", 1), ("a.pdf", 1), ("a.jpg", 1), ("a.jpg", 90)])
+def test_a_scan_that_may_have_lost_light_marks_is_doubted(printed, name, width):
+    quiz = printed()
+    paper = quiz.paper(0).enter("crabs.mean_a", " 22.04")
+    for column, symbol in (0, "-"), (6, "3"):
+        paper.hand.fill(*paper.bubble("crabs.mean_a", column, symbol), share=0.25)
+    grey = np.asarray(paper.scan(dpi=300))
+    white = 0.76 * np.median(grey)
+    harsh = Image.fromarray((255 + (grey - white) * 255 / width).clip(0, 255).astype(np.uint8))
+    submission = read(quiz, harsh.convert("1", dither=None) if name == "a.pdf" else harsh, name)
+    assert "crabs.mean_a" in submission.doubts

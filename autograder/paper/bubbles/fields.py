@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from autograder.answers import Choice, Interval, Kind, Matrix, Number, Selection, Set, Vector, rounding
-from autograder.paper.page import DIGITS, NONE, PITCH, WIDTH, WRITING, Column, Field, Form, Panel
+from autograder.paper.bubbles.page import DIGITS, NONE, PITCH, WIDTH, WRITING, Column, Field, Form, Panel
 from autograder.rendering import Question
 
 GAP, TITLE = 16, 26

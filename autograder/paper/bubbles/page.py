@@ -1,31 +1,29 @@
 """A bubble page as data: what is printed is frozen in the record, and read back by the page's code.
 
 Lengths are in dots, five to the millimetre, from the top left of an area that fits both letter and A4.
-Printed pages rely on the constants here, so other values need another `_FORMAT`.
+Printed pages rely on the constants here, so other values need another frame in rendering/page_codes.py.
 """
 
 import json
-import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple, Self
-from zlib import crc32
+
+from autograder.rendering.page_codes import BUBBLES
 
 DOTS_PER_MM = 5
 WIDTH, HEIGHT = 950, 1290
 PITCH, RADIUS = 24, 8
-CORNERS = (25, 25), (WIDTH - 25, 25), (WIDTH - 25, HEIGHT - 25), (25, HEIGHT - 25)
-"""The centres of the corner marks, clockwise."""
-CODE_X, CODE_Y, CODE_SIZE = 765, 10, 105
+BORDER = 20
+"""Dots around the printed area in an upright picture."""
+CORNERS = [(x * DOTS_PER_MM, y * DOTS_PER_MM) for x, y in BUBBLES.marks.corners]
+CODE_X, CODE_Y, CODE_SIZE, _ = (length * DOTS_PER_MM for length in BUBBLES.code)
 WRITING = 32
 """The height of the boxes above a grid, in which the number is written before it is bubbled."""
 
 DIGITS = "0123456789"
 NONE = "{}"
 """The symbol of the bubble that says that no option applies."""
-
-_FORMAT = "A"
-_CODE = re.compile(rf"{_FORMAT}([0-9A-F]{{12}})([SK])[0-9A-F]{{2}}")
 
 
 class Form(StrEnum):
@@ -103,23 +101,6 @@ class Page(NamedTuple):
             for item, label, form, pattern, panels in stored
         ]
         return cls(sheet, version, number, total, fields)
-
-
-class Code(NamedTuple):
-    """What a page's QR code says. `page` is a keyed hash of the assessment, the sheet and the page."""
-
-    page: str
-    is_key: bool
-
-    def __str__(self) -> str:
-        body = f"{_FORMAT}{self.page.upper()}{'K' if self.is_key else 'S'}"
-        return f"{body}{crc32(body.encode()) % 256:02X}"
-
-    @classmethod
-    def parse(cls, text: str) -> Self | None:
-        found = _CODE.fullmatch(text)
-        code = cls(found[1].lower(), found[2] == "K") if found else None
-        return code if str(code) == text else None
 
 
 def _panel(

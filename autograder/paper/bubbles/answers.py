@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from autograder.paper.ink import Bubble, Seen
-from autograder.paper.page import NONE, Column, Field, Form
+from autograder.paper.bubbles.ink import Bubble, Seen
+from autograder.paper.bubbles.page import NONE, Column, Field, Form
 
 _NUMERAL = re.compile(r"-?(\d+\.?\d*|\.\d+)(/(\d+\.?\d*|\.\d+))?")
 _UNUSED_ENTRIES = re.compile(r"(, )+(?=\)$)")

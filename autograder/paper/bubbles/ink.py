@@ -13,8 +13,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from autograder.paper.locating import BORDER
-from autograder.paper.page import PITCH, RADIUS, WRITING, Column, Page, Panel
+from autograder.paper.bubbles.page import BORDER, PITCH, RADIUS, WRITING, Column, Page, Panel
 from autograder.paper.pictures import Grey
 
 Values = NDArray[Any]
@@ -27,6 +26,7 @@ _MOST_PRINT = 0.16  # What a bubble's own ring and symbol may add to it.
 
 _DISTANCE = np.hypot(*(np.indices((PITCH, PITCH)) - (PITCH - 1) / 2)).ravel()
 _INSIDE, _RING, _AROUND = _DISTANCE < RADIUS - 2.4, abs(_DISTANCE - RADIUS) < 0.8, _DISTANCE > RADIUS + 2
+_DIGIT, _ALONG_RING = _DISTANCE < 4, abs(_DISTANCE - RADIUS) < 2.4
 _THINNER_THAN_A_FILL = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 
 
@@ -35,7 +35,7 @@ class Bubble(Enum):
 
     EMPTY = "empty"
     FILLED = "filled"
-    FAINT = "A mark is faint, partial or erased."
+    FAINT = "A mark is faint, partial, hollow or erased."
     STRUCK = "Something is crossed out, or drawn beside the bubbles."
     HIDDEN = "Part of it is hidden or out of place in the scan."
 
@@ -49,11 +49,15 @@ class Seen(NamedTuple):
     in_place: bool
 
 
-def even_out(picture: Grey) -> Grey:
-    """The picture with its paper white. Whatever is too broad for a mark counts as paper."""
-    paper = cv2.morphologyEx(cv2.blur(picture, (3, 3)), cv2.MORPH_CLOSE, np.ones((29, 29), np.uint8))
-    # Blurring moved the edges of sharp shadows, which would leave a line that looks drawn.
-    return cv2.divide(picture, cv2.erode(paper, np.ones((3, 3), np.uint8)), scale=255)
+def shows_pale_print(even: Grey, grids: list[Seen]) -> bool:
+    """Whether the pale digits in the bubbles survived the scan. They are about as dark as a light pencil."""
+    bubbles = [(x, y) for grid in grids for x, y, symbol in grid.panel.bubbles if symbol.isdigit()]
+    if not bubbles:
+        return True
+    xs, ys = np.array(bubbles).T - PITCH // 2
+    cell = np.median(sliding_window_view(even, (PITCH, PITCH))[ys, xs].reshape(len(xs), -1), axis=0)
+    paper = np.median(cell[_AROUND])
+    return bool((paper - cell[_DIGIT]).mean() > 0.12 * (paper - cell[_ALONG_RING]).mean())
 
 
 def examine(even: Grey, page: Page) -> list[list[Seen]]:
@@ -128,7 +132,9 @@ def _judge(dark: Grey, strokes: Grey, columns: list[Column]) -> list[Bubble]:
     ring, around = (cells[:, part].mean(axis=1, dtype=np.float32) / 255 for part in (_RING, _AROUND))
     # An eraser may take the printed symbol with it, so the paper beside that counts on its own.
     level = np.maximum(*(each - _print_in(each, symbols) for each in (mean, pale)))
-    marked, fills = level > _TRACE, level[level > _LIGHTEST]
+    along = cells[:, _ALONG_RING].mean(axis=1, dtype=np.float32) / 255
+    traced = along > 1.15 * np.quantile(along, 0.4) + _TRACE
+    marked, fills = (level > _TRACE) | traced, level[level > _LIGHTEST]
     # A page with hardly a mark has nothing to compare with.
     usual = float(np.quantile(fills, 0.6)) if len(fills) > 3 else _CERTAIN
     filled = (pale > 0.4 * mean) & (level > np.clip(_SHARE_OF_USUAL * usual, _LIGHTEST, _CERTAIN))

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from autograder.paper.fields import GAP, Sizes
-from autograder.paper.page import HEIGHT, Field
+from autograder.paper.bubbles.fields import GAP, Sizes
+from autograder.paper.bubbles.page import HEIGHT, Field
 
 _TOP, _BOTTOM = 134, HEIGHT - 56
 _STACK = 356  # Short fields stand below each other, up to the height of a grid.

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from autograder.paper.fields import Sizes
-from autograder.paper.page import Field, Form
+from autograder.paper.bubbles.fields import Sizes
+from autograder.paper.bubbles.page import Field, Form
 from autograder.record.students import Student
 
 _UNKNOWN_LENGTH, _MAX_DIGITS = 10, 18

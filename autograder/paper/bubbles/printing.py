@@ -13,16 +13,17 @@ from autograder.course.exam import Exam
 from autograder.files import Written
 from autograder.issuing.documents import Job
 from autograder.issuing.sheets import issue
-from autograder.paper import page as geometry
+from autograder.paper.bubbles import page as geometry
+from autograder.paper.bubbles.fields import Asked, Sizes, asked_in
+from autograder.paper.bubbles.identity import class_number, identity_field
+from autograder.paper.bubbles.layout import paginate
+from autograder.paper.bubbles.page import Field, Form, Page, Panel
 from autograder.paper.extra import require_extra
-from autograder.paper.fields import Asked, Sizes, asked_in
-from autograder.paper.identity import class_number, identity_field
-from autograder.paper.layout import paginate
-from autograder.paper.page import Code, Field, Form, Page, Panel
 from autograder.parallel import Progress, no_progress
 from autograder.record import printed
 from autograder.record.database import to_json
 from autograder.rendering import Cover, Mode, merge_for_printing
+from autograder.rendering.page_codes import BUBBLES, Code
 from autograder.rendering.pdf import can_draw, drawable
 from autograder.tables import write_csv
 
@@ -140,15 +141,15 @@ def _render(task: tuple[Assessment, Booklet, bool]) -> bytes:
     pages = [
         {
             "number": page.number,
-            "code": (text := str(Code(code, is_key))),
-            "modules": _modules(text),
+            "code": str(code := Code(BUBBLES, name, is_key)),
+            "svg": code.svg(),
             "panels": [
                 panel
                 for field in page.fields
                 for panel in _panels(field, booklet.asked.get(field.item) if is_key else None)
             ],
         }
-        for code, page in booklet.pages.items()
+        for name, page in booklet.pages.items()
     ]
     cover = booklet.cover
     cover = replace(cover, name=cover.name if can_draw(cover.name) else "", id=drawable(cover.id))
@@ -170,12 +171,3 @@ def _panels(field: Field, key: Asked | None) -> list[dict[str, Any]]:
         }
         for panel, own in zip(field.panels, marks, strict=True)
     ]
-
-
-def _modules(text: str) -> list[tuple[int, int]]:
-    """The column and row of each black square of the QR code, which has 21 by 21."""
-    import numpy as np
-    import zxingcpp
-
-    code = zxingcpp.create_barcode(text, zxingcpp.BarcodeFormat.QRCode, ec_level="Q")
-    return [(int(x), int(y)) for y, x in np.argwhere(np.asarray(code.to_image(add_quiet_zones=False)) == 0)]

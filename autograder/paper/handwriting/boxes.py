@@ -1,0 +1,27 @@
+"""Reads the number, or the short list of numbers, in a box."""
+
+import re
+
+from autograder.paper.handwriting import decoding
+from autograder.paper.handwriting.model import recognize
+from autograder.paper.handwriting.readings import Doubt, Reading
+from autograder.paper.handwriting.shapes import Shape
+from autograder.paper.pictures import Grey
+
+_GRAMMARS = {
+    "number": decoding.NUMBER,
+    "vector": decoding.NUMBERS,
+    "interval": decoding.NUMBERS,
+    "set": decoding.NUMBERS,
+}
+_SURE = 0.5  # Likelier than all other texts together.
+
+
+def read_box(darkness: Grey, kind: str) -> Reading:
+    """`darkness` holds a box's handwriting alone, and is 0 elsewhere. `kind` names the kind of answer."""
+    if kind not in _GRAMMARS:
+        return Reading("", Doubt.FOR_A_PERSON)
+    shape = Shape(darkness)
+    text, probability = decoding.decode(recognize(shape.darkness), _GRAMMARS[kind])
+    doubt = shape.doubt(text) or (None if probability >= _SURE else Doubt.UNCLEAR)
+    return Reading(re.sub("[,;]", r"\g<0> ", text), doubt)
