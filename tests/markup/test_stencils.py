@@ -44,7 +44,7 @@ def afresh(markdown, output):
             raise reason.naming("formula", latex) from None
         return html if output == "html" else f"{typst}alt:{typst_string(' '.join(latex.split()))});"
 
-    return fragments._convert(markdown, output, False, write)
+    return fragments._convert(markdown, output, False, write, None)
 
 
 def outcome(convert, *arguments):
