@@ -96,9 +96,13 @@ class Bank:
 def load(path: Path, root: Path | None = None) -> Problem:
     """The problem that a file defines. Its topic is its folder below `root`."""
     with blaming(path, "this problem file can't be loaded"):
-        files = files_beside(path, read_text(path)) if path.suffix == ".md" else {}
+        files = files_beside(path, read_text(path)) if is_document(path) else {}
         topic = OWN_TOPIC if path.parent == root else path.parent.name
         return _execute(path, path.read_bytes(), tuple(files.items()), topic)
+
+
+def is_document(path: Path) -> bool:
+    return path.suffix.casefold() == ".md"
 
 
 def fingerprint(problem: Problem) -> str:
@@ -121,7 +125,7 @@ def _execute(path: Path, source: bytes, files: tuple[tuple[str, str], ...], topi
     module = ModuleType(f"autograder_problem_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
-    if path.suffix == ".md":
+    if is_document(path):
         problem = read_document(path, read_text(path), module.__name__)
     else:
         problem = _run(path, source, module)
@@ -152,5 +156,8 @@ def _bank_files() -> dict[str, Path]:
 
 def _files(folder: Path) -> list[Path]:
     depth = len(folder.parts)
-    paths = [*folder.rglob("*.py"), *(path for path in folder.rglob("*.md") if path.stem.upper() != "README")]
+    paths = [
+        *folder.rglob("*.py"),
+        *(path for path in folder.rglob("*.[mM][dD]") if path.stem.upper() != "README"),
+    ]
     return sorted(path for path in paths if not any(part[0] in "._" for part in path.parts[depth:]))

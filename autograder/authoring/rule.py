@@ -1,6 +1,7 @@
 """An author's function, called with arguments that are matched by name."""
 
 import inspect
+import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,7 +9,9 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, suggest
+
+_WRONG_ARGUMENT = re.compile(r"(\w+)\.__init__\(\) got an unexpected keyword argument '(\w+)'")
 
 
 class Rule:
@@ -60,6 +63,12 @@ def on_line(line: int, error: Exception) -> Exception:
 
 
 def _cause(error: BaseException) -> str:
+    if isinstance(error, TypeError) and (found := _WRONG_ARGUMENT.match(str(error))):
+        from autograder import answers, figures
+
+        if made := getattr(answers, found[1], None) or getattr(figures, found[1], None):
+            known = inspect.signature(made).parameters
+            return f"{found[1]} has no argument {found[2]}. {suggest(found[2], known)}"
     is_ours = isinstance(error, AutograderError) or type(error) in (ValueError, NameError)
     return str(error) if is_ours else f"{type(error).__name__}: {error}"
 

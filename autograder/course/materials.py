@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import autograder.templates
 from autograder import files
 from autograder.authoring import Bank, Problem, Variant, load
+from autograder.authoring.bank import is_document
 from autograder.course.folders import Folders
 from autograder.drawing import draw, pin
 from autograder.errors import AutograderError, suggest
@@ -40,13 +41,13 @@ class Materials:
 
     def problem(self, id: str) -> Problem:
         """The problem with this id, or in this file."""
-        return load(self.path_of(id)) if id.endswith(_SUFFIXES) else self.bank[id]
+        return load(self.path_of(id)) if id.casefold().endswith(_SUFFIXES) else self.bank[id]
 
     def path_of(self, id: str) -> Path:
         """The file of the problem, which need not load."""
-        if id.endswith(_SUFFIXES) and not Path(id).is_file():
+        if id.casefold().endswith(_SUFFIXES) and not Path(id).is_file():
             raise AutograderError(f"There is no file {id}. Check its name, and the folder that you are in.")
-        return Path(id).resolve() if id.endswith(_SUFFIXES) else self.bank.path_of(id)
+        return Path(id).resolve() if id.casefold().endswith(_SUFFIXES) else self.bank.path_of(id)
 
     def search(self, words: Sequence[str] = (), topic: str = "") -> list[Problem]:
         """The problems of the topic whose id, title or questions hold all the words."""
@@ -101,7 +102,7 @@ class Materials:
             raise AutograderError(f"Write the id {id!r} in small letters, digits and hyphens: mean-interval.")
         model = self.bank[source] if source else None
         original = model.path if model and model.path else _STARTER
-        if original.suffix != ".md":
+        if not is_document(original):
             raise AutograderError(f"{source} is a Python file. Copy {original} by hand, and change its id.")
         path = self.folders.problems / f"{id.replace('-', '_')}.md"
         if path.exists() or self.bank.is_own(id):

@@ -88,7 +88,7 @@ def item_of(row: Row, columns: Columns) -> str:
     if item := columns.text(row, "item") or columns.text(row, "label"):
         return item
     problem, part = columns.text(row, "problem"), columns.text(row, "part")
-    joint = "" if not (problem and part) or re.fullmatch(r"\(?[a-z]\)?", part, re.IGNORECASE) else "."
+    joint = "" if not (problem and part) or re.fullmatch(r"\(?[a-c]?[a-z]\)?", part, re.IGNORECASE) else "."
     return problem + joint + part
 
 

@@ -14,7 +14,7 @@ from autograder.tables.identity import KINDS
 MAX_CHARACTERS = 250_000
 
 _NUMBER = rf"(?:(?:{'|'.join(terms(vocabulary.PROBLEM_WORDS))})\.? ?)?[0-9]{{1,3}}"
-_LABEL = rf"{_NUMBER}\.?(?: ?\([a-z]\)|[a-z]| [a-z](?=\)| ?:))"
+_LABEL = rf"{_NUMBER}\.?(?: ?\([a-c]?[a-z]\)|[a-c]?[a-z]| [a-z](?=\)| ?:))"
 _ITEM = r"[a-z][\w-]{0,60}\.[a-z_]\w{1,60}"
 _ANSWER_LINE = re.compile(
     r"\s*(?:[*•-] )?(?:"

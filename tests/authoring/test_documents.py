@@ -190,6 +190,12 @@ def test_options_and_model_answers_can_hold_values(document):
     assert variant.key["q2"] == "21." and "Not 7." in solution(variant)
 
 
+def test_a_document_from_a_word_processor_reads_the_same(folder):
+    text = (DATA / "test_error.md").read_text(encoding="utf-8")
+    path = folder.write("test_error.MD", text.replace(" ", "\xa0").replace("\n", "\r\n").encode("utf-16"))
+    assert draw(load(path), 0).key["q2"] == draw(load(DATA / "test_error.md"), 0).key["q2"] == {"a", "b"}
+
+
 def test_a_caret_still_serves_sets(document):
     problem = document("## Well?", cell("a = {1, 2}", "x = step(len(a ^ {2, 3}), Number(whole=True))"))
     assert draw(problem, 0).key == {"x": 2}
@@ -226,6 +232,8 @@ DRAW = cell("s = rng.integers(2, 9)", "n = rng.integers(2, 9)")
 FAULTS = [  # `#!` marks the line that the message must name.
     ([DRAW, "## Q", cell("x = step((s^2) / n, Number(decimals=2)) #!")], "Write **"),
     ([DRAW, "## Q", cell("v = s^n #!", "x = step(v, Number(decimals=2))")], "Write **"),
+    ([DRAW, "## Q", cell(STEP, "r = route(s^2 / n) #!")], "Write **"),
+    (["## Q", "- [1] So.", "", "It is", "<< n >>. #!"], "not defined above"),
     ([cell("s <- 3 #!"), "## Q", cell(STEP)], "s = …"),
     ([cell("s = c(1, 2) #!"), "## Q", cell(STEP)], "np.array"),
     ([cell("s = sqrt(2) #!"), "## Q", cell(STEP)], "np.sqrt"),
@@ -249,6 +257,9 @@ FAULTS = [  # `#!` marks the line that the message must name.
     ([DRAW, "## Q", cell("n = n + 1 #!", STEP)], "from itself"),
     ([cell("v = rng.random(3)"), "## Q", cell("v.sort() #!", STEP)], "copy"),
     (["## Q", cell("y = rng.random() #!", STEP)], "Only the draw"),
+    (["## Q", cell("x = step(1, Number(decimal=2)) #!")], "Did you mean 'decimals'"),
+    ([cell("return 1 #!"), "## Q", cell(STEP)], "outside function"),
+    (["## Q", "goes on. {points=2} #!", cell(STEP)], "at the end of a line"),
     (["## Q", cell("x = step(1) #!")], "Number(decimals=2)"),
     (["## Q", cell("step(1, Number(whole=True)) #!")], "name = step("),
     (["## Q", cell("x = step(1, Number) #!")], "its kind"),

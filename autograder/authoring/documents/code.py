@@ -51,6 +51,9 @@ def statements(cell: Cell) -> list[ast.stmt]:
     source = "\n" * (cell.number - 1) + dedent(cell.code)
     try:
         tree = ast.parse(source)
+        compile(
+            tree, "cell", "exec", dont_inherit=True
+        )  # It refuses a stray `return`, which parsing does not.
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         reason = getattr(error, "msg", "it is nested too deeply")
         raise LineError(
@@ -85,15 +88,22 @@ class _RHabits(ast.NodeTransformer):
         self.generic_visit(node)
         if not isinstance(node.op, ast.BitXor):
             return node
-        if isinstance(node.left, ast.Constant) or isinstance(node.right, ast.Constant):
+        if _is_numeric(node.left) or _is_numeric(node.right):
             raise LineError(node.lineno, _NO_POWER)
         return located(ast.Call(ast.Name("__either__", ast.Load()), [node.left, node.right], []), node.lineno)
+
+
+def _is_numeric(node: ast.expr) -> bool:
+    """Arithmetic binds more tightly than ^, so in `s^2 / n` the right side is `2 / n`."""
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, ast.Add | ast.Mult | ast.Div | ast.Pow) or _is_numeric(node.left)
+    return isinstance(node, ast.Constant) or (isinstance(node, ast.UnaryOp) and _is_numeric(node.operand))
 
 
 def _either(left: Any, right: Any) -> Any:
     """`left ^ right`, which is meant only between sets or truth values."""
     if not (isinstance(left, bool | set | frozenset) or getattr(left, "dtype", None) == "bool"):
-        raise TypeError(_NO_POWER)
+        raise ValueError(_NO_POWER)
     return left ^ right
 
 

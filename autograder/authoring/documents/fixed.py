@@ -12,9 +12,9 @@ from autograder.authoring.documents.outline import Cell, Line
 from autograder.authoring.rule import LineError
 from autograder.authoring.text import Prose
 
-_BULLET = r" ?(?:[-*+]|\d+[.)])[ \t]+"
-_TASK = re.compile(rf"{_BULLET}\[([ xX]?)\](?:[ \t]+|$)(.*)")
-_POINTS = re.compile(rf"{_BULLET}\[\s*([-+]?\d*[.,]?\d+)(?: ?(?:points?|pts?|marks?))?\s*\](?:[ \t]+|$)(.*)")
+_BULLET = r" ?(?:[-*+]|\d+[.)])\s+"
+_TASK = re.compile(rf"{_BULLET}\[([\sxX]?)\](?:\s+|$)(.*)")
+_POINTS = re.compile(rf"{_BULLET}\[\s*([-+]?\d*[.,]?\d+)(?: ?(?:points?|pts?|marks?))?\s*\](?:\s+|$)(.*)")
 _ANSWER = re.compile(r"\**Answer\**:\**\s*(.*)", re.IGNORECASE)
 _DECIMAL = r"(?:\d+(?:\.(\d+))?|\.(\d+))"
 _NUMBER = re.compile(
@@ -87,11 +87,11 @@ def _items(body: Sequence[Line | Cell], start: int, form: re.Pattern[str]) -> tu
             items.append(_Item(line.number, found[1], found[2]))
         elif not line.text:
             continue
-        elif line.text[0] in " \t" and not (
+        elif line.text[0].isspace() and not (
             _TASK.match(line.text.strip()) or _POINTS.match(line.text.strip())
         ):
             items[-1].below = f"{items[-1].below} {line.text.strip()}".strip()
-        elif place == end or _TASK.match(line.text) or _POINTS.match(line.text) or line.text[0] in " \t":
+        elif place == end or _TASK.match(line.text) or _POINTS.match(line.text) or line.text[0].isspace():
             raise LineError(
                 line.number,
                 "This line does not fit the list above. Write it as the other items are, indent it to explain "

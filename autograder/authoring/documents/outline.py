@@ -8,10 +8,12 @@ from typing import NamedTuple
 from autograder.authoring.rule import LineError
 
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})\s*(.*?)\s*")
-_HEADING = re.compile(r" {0,3}(#{1,2})(?:[ \t]+(.*))?")
+_HEADING = re.compile(r" {0,3}(#{1,2})(?:\s+(.*))?")
 _LANGUAGE = re.compile(r"\{\s*\.?(\w*).*")
 _ATTRIBUTES = re.compile(r"(.*?)(?:^|\s)\{\s*((?:#|[a-z]+\s*=)[^{}$]*)\}")
 _ATTRIBUTE = re.compile(r"#([^\s,]*)|(\w+)\s*=\s*([^\s,]*)|[^\s,]+")
+_MISPLACED = re.compile(r"\{[^{}]*\b(?:points|room)\s*=")
+_AT_THE_END = "Settings such as {points=2} go at the end of a line that starts with ## and a space."
 _CODE_OR_COMMENT = re.compile(r"`[^`]*`|(<!--|<#)")
 _COMMENT_ENDS = {"<!--": "-->", "<#": "#>"}
 
@@ -60,6 +62,8 @@ def outline(source: str) -> Outline:
             sections.append(_section(part.number, (heading[2] or "").strip(), is_question=bool(sections)))
         elif heading and sections:
             raise LineError(part.number, "A document has one title. Start a question with ##.")
+        elif isinstance(part, Line) and not part.literal and _MISPLACED.search(part.text):
+            raise LineError(part.number, _AT_THE_END)
         elif sections:
             sections[-1].body.append(part)
         elif isinstance(part, Cell) or part.text.strip():
@@ -123,6 +127,8 @@ def _without_comments(line: Line, lines: Iterator[Line]) -> Iterator[Line]:
 
 def _section(number: int, heading: str, is_question: bool) -> Section:
     if not (is_question and (found := _ATTRIBUTES.fullmatch(heading))):
+        if _MISPLACED.search(heading):
+            raise LineError(number, _AT_THE_END)
         return Section(number, heading)
     attributes = {}
     for each in _ATTRIBUTE.finditer(found[2]):

@@ -23,6 +23,11 @@ _HINT = re.compile(r"\**Hint\**:\**\s*(.+)")
 _ATTRIBUTES = "name", "points", "room"
 
 
+class _Values(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        raise NameError(f"{name} is not defined above this question's answer.", name=name)
+
+
 def prose(parts: Iterable[Line | Cell]) -> Prose:
     """A cell ends a paragraph."""
     return Prose.of([(part.number, part.text if isinstance(part, Line) else "") for part in parts])
@@ -164,7 +169,7 @@ class Question:
         }
 
         def function(*arguments: Any) -> Any:
-            values = shared | dict(zip(inputs, arguments, strict=True))
+            values = _Values(shared | dict(zip(inputs, arguments, strict=True)))
             return make({key: fill(text, values) for key, text in texts.items()})
 
         parameters = map(partial(Parameter, kind=Parameter.POSITIONAL_ONLY), inputs)
