@@ -13,7 +13,7 @@ from autograder.tables import Row, Table
 from autograder.tables.headings import fold, terms
 
 _POINTS = "|".join(terms(vocabulary.POINTS_WORDS))
-_ITEM = r"(?P<item>(?:[^\W\d]+ )?[\w.-]*\w(?: ?\([a-z]\))?)"
+_ITEM = r"(?P<item>(?:[^\W\d]+ )?[\w.-]*\w(?: ?\([a-c]?[a-z]\))?)"
 # "1b score" and "1b. Points" can be what a question asks for, so they are not among these.
 _POINTS_HEADINGS = [
     re.compile(pattern, re.IGNORECASE)

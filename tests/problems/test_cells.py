@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from autograder.authoring.documents.calls import WORDS
-from autograder.authoring.documents.code import LIBRARIES, PROVIDED
+from autograder.authoring.documents.code import FIGURES, LIBRARIES, PROVIDED
 from autograder.authoring.documents.outline import outline
 
 ROOT = Path(__file__).parents[2]
@@ -27,7 +27,7 @@ def as_python(document):
 def ruff_check(documents, folder):
     for document in documents:
         (folder / f"{document.stem}.py").write_text(as_python(document), encoding="utf-8")
-    provided = json.dumps([*PROVIDED, *LIBRARIES, *WORDS, "HERE", "rng", "answer"])
+    provided = json.dumps([*PROVIDED, *FIGURES, *LIBRARIES, *WORDS, "HERE", "rng", "answer"])
     options = ["--config", f"builtins = {provided}"]
     command = [sys.executable, "-m", "ruff", "check", "--config", ROOT / "pyproject.toml", *options]
     arguments = ["--ignore", "E402", "--no-cache", "--quiet", "--output-format", "concise", folder]

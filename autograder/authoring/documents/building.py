@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from autograder.authoring.documents.calls import call_in
 from autograder.authoring.documents.code import LIBRARIES, Namespace, statements
 from autograder.authoring.documents.draw import Draw
 from autograder.authoring.documents.graph import Graph
-from autograder.authoring.documents.outline import Line, outline
+from autograder.authoring.documents.outline import Cell, Line, outline
 from autograder.authoring.documents.questions import Question, prose
 from autograder.authoring.problem import Problem
 from autograder.authoring.rule import LineError, at_line
@@ -33,7 +32,7 @@ def read_document(path: Path, source: str, module: str) -> Problem:
     everything = [statement for cell in code.values() for statement in cell]
     namespace = Namespace(path, module)
     graph = Graph(problem, namespace, everything)
-    texts: list[str] = [problem.title, problem.text, *_templates_in(everything)]
+    texts: list[str] = [problem.title, problem.text, *_templates_in(code)]
     draw = Draw(graph, texts)
     for statement in (statement for cell in introduction.cells for statement in code[cell]):
         with at_line(statement.lineno):
@@ -68,9 +67,10 @@ def _introduce(statement: ast.stmt, draw: Draw) -> None:
         raise LineError(call.line, f"{call.word} belongs to a question. Write ## and the question above it.")
 
 
-def _templates_in(code: Iterable[ast.stmt]) -> list[str]:
+def _templates_in(code: dict[Cell, list[ast.stmt]]) -> list[str]:
     """Such as a mistake's feedback."""
-    constants = (node.value for each in code for node in ast.walk(each) if isinstance(node, ast.Constant))
+    likely = (each for cell, body in code.items() if is_template(cell.code) for each in body)
+    constants = (node.value for each in likely for node in ast.walk(each) if isinstance(node, ast.Constant))
     return [value for value in constants if isinstance(value, str) and is_template(value)]
 
 

@@ -3,13 +3,14 @@
 import ast
 import builtins
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from textwrap import dedent
 from types import CodeType
 from typing import Any, TypeVar
 
-from autograder import answers, figures
+from autograder import answers
 from autograder.authoring.documents.outline import Cell
 from autograder.authoring.problem import Reject, require
 from autograder.authoring.rule import LineError
@@ -21,11 +22,12 @@ Node = TypeVar("Node", bound=ast.AST)
 _KINDS = "Choice Expression Factorization Formula Interval Intervals Matrix Number Region Selection Set Vector Written"
 PROVIDED: dict[str, Any] = {
     **{name: getattr(answers, name) for name in _KINDS.split()},
-    **{name: getattr(figures, name) for name in ("Graph", "Network", "Plot", "Split", "Tree")},
     "Reject": Reject,
     "require": require,
 }
+FIGURES = "Graph", "Network", "Plot", "Split", "Tree"
 LIBRARIES = {"np": "numpy", "pd": "pandas"}
+_BINDING = {ast.Store, ast.Del, ast.arg, ast.alias, ast.FunctionDef, ast.ClassDef, ast.Try, ast.Match}
 _NO_POWER = "In Python, ^ is not a power. Write ** instead, as in sigma**2."
 _READERS = "read_csv", "read_excel", "read_table", "read_json", "loadtxt", "genfromtxt", "open"
 _FROM_R = {
@@ -108,14 +110,22 @@ def _either(left: Any, right: Any) -> Any:
 
 
 def located(node: Node, line: int) -> Node:
-    """The node, with this line for all of it that has none."""
-    place = {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
-    pending: list[ast.AST] = [node]
-    while pending:
-        if not hasattr(each := pending.pop(), "lineno"):
-            vars(each).update(place if each._attributes else {})
-            pending += ast.iter_child_nodes(each)
+    """A new node, with this line for all of it that has none."""
+    vars(node).update(_place(line))
+    for child in ast.iter_child_nodes(node):
+        if not hasattr(child, "lineno"):
+            located(child, line)
     return node
+
+
+def _place(line: int) -> dict[str, Any]:
+    return {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
+
+
+@lru_cache(maxsize=256)
+def nodes(statement: ast.stmt) -> list[ast.AST]:
+    """Several checks go through each statement."""
+    return list(ast.walk(statement))
 
 
 def returning(value: ast.expr, line: int) -> ast.stmt:
@@ -171,6 +181,8 @@ class Namespace:
         """A library is imported only once its name is met."""
         if name in LIBRARIES and name not in self.shared:
             self.shared[name] = import_module(LIBRARIES[name])
+        elif name in FIGURES and name not in self.shared:
+            self.shared[name] = getattr(import_module("autograder.figures"), name)
 
     def run(self, statement: ast.stmt) -> None:
         exec(self._compile(statement), self.shared)
@@ -182,14 +194,19 @@ class Namespace:
 
     def free_names(self, body: list[ast.stmt]) -> dict[str, int]:
         """The names that the statements take from outside, each with the line of its first use."""
-        names = [node for statement in body for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        everything = [node for statement in body for node in nodes(statement)]
+        names = [node for node in everything if isinstance(node, ast.Name)]
         names.sort(key=lambda node: (node.lineno, node.col_offset))
+        lines: dict[str, int] = {}
+        for node in names:
+            lines.setdefault(node.id, node.lineno)
+        if _BINDING.isdisjoint(map(type, everything)):
+            return lines
         # Python's compiler knows the scopes: offered every name, the inner function takes those that it needs.
-        offered = list(dict.fromkeys(node.id for node in names))
-        probe = _definition("outer", offered, [_definition("inner", [], body)])
+        probe = _definition("outer", lines, [_definition("inner", [], body)])
         outer = _inner(compile(ast.Module([probe], []), str(self.path), "exec", dont_inherit=True))
-        free, lines = _inner(outer).co_freevars, {node.id: node.lineno for node in reversed(names)}
-        return {name: lines[name] for name in offered if name in free}
+        free = _inner(outer).co_freevars
+        return {name: line for name, line in lines.items() if name in free}
 
     def unknown(self, name: str, line: int, values: Collection[str]) -> LineError:
         if name == "rng":
@@ -199,7 +216,7 @@ class Namespace:
         elif name.islower() and len(name) > 1 and "np" in self and hasattr(self.shared["np"], name):
             fix = f"Define it above, or write np.{name}."
         else:
-            close = suggest(name, [*values, *(each for each in self.shared if each[0] != "_")])
+            close = suggest(name, [*values, *FIGURES, *(each for each in self.shared if each[0] != "_")])
             fix = close if close.startswith("Did") else "Define or import it above this line."
         return LineError(line, f"{name} is not defined. {fix}")
 
@@ -208,9 +225,10 @@ class Namespace:
 
 
 def _definition(name: str, inputs: Iterable[str], body: list[ast.stmt]) -> ast.stmt:
-    arguments = ast.arguments([], [ast.arg(each) for each in inputs], None, [], [], None, [])
+    place = _place(body[0].lineno)
+    arguments = ast.arguments([], [ast.arg(each, **place) for each in inputs], None, [], [], None, [])
     fields: dict[str, Any] = {"name": name, "args": arguments, "body": body, "decorator_list": []}
-    return located(ast.FunctionDef(**fields), body[0].lineno)
+    return ast.FunctionDef(**fields, **place)
 
 
 def _inner(code: CodeType) -> CodeType:

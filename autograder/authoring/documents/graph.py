@@ -5,7 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from autograder.authoring.documents.code import Namespace, assigned, changed_in_place, located, returning
+from autograder.authoring.documents.code import (
+    Namespace,
+    assigned,
+    changed_in_place,
+    located,
+    nodes,
+    returning,
+)
 from autograder.authoring.problem import Problem
 from autograder.authoring.rule import LineError, Rule
 from autograder.authoring.text import mentions
@@ -163,7 +170,7 @@ class Graph:
             bound.update(assigned(statement))
 
     def _refuse_calls(self, body: list[ast.stmt], values: set[str]) -> None:
-        for node in (node for statement in body for node in ast.walk(statement)) if values else ():
+        for node in (node for statement in body for node in nodes(statement)) if values else ():
             match node:
                 case ast.Call(func=ast.Name(name)) if name in values and (node.args or not node.keywords):
                     raise LineError(
