@@ -125,10 +125,7 @@ def _execute(path: Path, source: bytes, files: tuple[tuple[str, str], ...], topi
     module = ModuleType(f"autograder_problem_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
-    if is_document(path):
-        problem = read_document(path, read_text(path), module.__name__)
-    else:
-        problem = _run(path, source, module)
+    problem = read_document(path, module) if is_document(path) else _run(path, source, module)
     problem.path, problem.files, problem.topic = path, dict(files), topic.replace("_", "-")
     problem.validate()
     return problem

@@ -22,7 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 MAX_ATTEMPTS = 5000  # To find a draw that is not rejected.
 PART_LETTERS = [first + last for first in ("", "a", "b", "c") for last in ascii_lowercase]
-MAX_STEPS = 26
+MAX_STEPS = len(PART_LETTERS)
 
 
 class Reject(Exception):

@@ -3,6 +3,7 @@
 import ast
 import re
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from autograder.authoring.documents.calls import call_in
@@ -15,22 +16,23 @@ from autograder.authoring.problem import Problem
 from autograder.authoring.rule import LineError, at_line
 from autograder.authoring.text import is_template, mentions
 from autograder.errors import AutograderError, suggest
+from autograder.files import read_text
 
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 
 
-def read_document(path: Path, source: str, module: str) -> Problem:
-    """`module` is the name of the module that the document's classes belong to."""
+def read_document(path: Path, module: ModuleType) -> Problem:
+    """`module` is where the document's classes belong."""
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", path.stem):
         raise AutograderError("The file's name is the problem's id. Use only letters, digits, - and _ in it.")
-    settings, introduction, sections = outline(source)
+    settings, introduction, sections = outline(read_text(path))
     title = prose([Line(introduction.number, introduction.heading)])
     problem = Problem(
         path.stem.replace("_", "-"), title=title, text=prose(introduction.body), **_settings(settings)
     )
     code = {cell: statements(cell) for section in (introduction, *sections) for cell in section.cells}
     everything = [statement for cell in code.values() for statement in cell]
-    namespace = Namespace(path, module)
+    namespace = Namespace(path, module.__name__)
     graph = Graph(problem, namespace, everything)
     texts: list[str] = [problem.title, problem.text, *_templates_in(code)]
     draw = Draw(graph, texts)
