@@ -23,6 +23,7 @@ class Remedy(Enum):
     UNDO = "To count it again, undo decision {number}."
     FORCE_MARKS = "To go on with the marks as they stand, set `force`."
     FORCE_RELEASE = "To release the marks all the same, set `force`."
+    FORCE_IMPORT = "To record it all the same, set `force`."
     NEW_EXPORT = "Then import a new export as the roster."
     IMPORT_EXPORT = "Import {lms}'s gradebook export as the roster, or choose another layout."
     NAME_COLUMN = "Rename the others in {lms}, and import a new export as the roster."

@@ -10,6 +10,7 @@ import click
 from autograder.cli.app import (
     EXAM,
     PATH,
+    force_option,
     formats_option,
     main,
     open_exam,
@@ -33,7 +34,8 @@ _SHOWN = 20
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=PATH)
 @click.option("--dry-run", is_flag=True, help="Record nothing, and write to private/EXAM/dry-run/.")
 @click.option("--accept-changes", is_flag=True, help="Let changed problem code move keys and marks.")
-def grade(path: Path, files: tuple[Path, ...], dry_run: bool, accept_changes: bool) -> None:
+@force_option("most of a file's answers do not fit their sheets")
+def grade(path: Path, files: tuple[Path, ...], dry_run: bool, accept_changes: bool, force: bool) -> None:
     """Record the files or folders, then mark all that is on record.
 
     Example: autograder grade midterm.toml answers.csv submissions.zip
@@ -42,7 +44,9 @@ def grade(path: Path, files: tuple[Path, ...], dry_run: bool, accept_changes: bo
 
     exam = open_exam(path)
     with progress_bar() as progress:
-        graded = grading.grade(exam, files, dry_run=dry_run, accept_changes=accept_changes, progress=progress)
+        graded = grading.grade(
+            exam, files, dry_run=dry_run, accept_changes=accept_changes, force=force, progress=progress
+        )
     imported = graded.imported
     if files:
         amount = f"{counted(imported.submissions, 'submission')} from {counted(imported.files, 'file')}"

@@ -14,6 +14,7 @@ WORDING = {
     Remedy.UNDO: "To count it again, run `autograder undo {file} {number}`.",
     Remedy.FORCE_MARKS: "To go on with the marks as they stand, add --force.",
     Remedy.FORCE_RELEASE: "To release the marks all the same, add --force.",
+    Remedy.FORCE_IMPORT: "To record it all the same, add --force.",
     Remedy.NEW_EXPORT: "Then give a new export with --export.",
     Remedy.IMPORT_EXPORT: "Import {lms}'s gradebook export with `autograder roster FILE`, or give it with --export.",
     Remedy.NAME_COLUMN: 'Name one with --column "{exam}={heading}".',

@@ -21,6 +21,7 @@ _NEXT = {
     "missing": "grade {exam} SCAN-OF-THE-PAGE",
     "heading": "assign {exam} {id} --item ITEM",
     "replaced": "assign {exam} {id} --student STUDENT (or dismiss it, if the row is this student's)",
+    "misfit": "assign {exam} {id} --sheet fitting (or own, or none; or --student STUDENT, if the row is theirs)",
     "cleared": "dismiss {exam} {id} (or void the import that is wrong)",
     "late": "late {exam} STUDENT --use (or --keep, or --days N)",
     "dispute": "settle {exam} {id} --uphold --points POINTS --reason TEXT (or --reject)",
@@ -162,12 +163,19 @@ def drop(decide: "Decide", item: str, give_points: bool, reason: str) -> None:
 @click.option("--student", default="", help="Whose submission it is.")
 @click.option("--version", default="", help="Which version it is for.")
 @click.option("--item", default="", help="Which item the heading means.")
-def assign(decide: "Decide", case: str, student: str, version: str, item: str, reason: str) -> None:
-    """Place an unmatched submission or heading.
+@click.option(
+    "--sheet",
+    type=click.Choice(["fitting", "own", "none"]),
+    help="Mark a misfit on the sheet that fits, on its own with follow-through, or not at all.",
+)
+def assign(
+    decide: "Decide", case: str, student: str, version: str, item: str, sheet: str | None, reason: str
+) -> None:
+    """Place an unmatched submission or heading, or answers that do not fit their sheet.
 
     Example: autograder assign midterm.toml 3fa2b1c0 --student 20481137
     """
-    decide.assign(case, student=student, version=version, item=item, reason=reason)
+    decide.assign(case, student=student, version=version, item=item, sheet=sheet or "", reason=reason)
 
 
 @_decision("dismiss")

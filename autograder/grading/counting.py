@@ -36,6 +36,8 @@ class Work:
     """Every answer to each item, in order of import."""
     answers: dict[Item, Answer] = field(default_factory=dict)
     """The one that counts."""
+    doubted: frozenset[str] = frozenset()
+    """The problems whose follow-through is withheld."""
 
     def __post_init__(self) -> None:
         variants = set(map(self.sheet.variant_id, self.sheet.slots))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from enum import StrEnum
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
@@ -13,6 +14,7 @@ from autograder.course.settings import read_deadline
 from autograder.errors import AutograderError, Remedy, suggest
 from autograder.grading.by_hand import read_points
 from autograder.grading.headings import headings_of
+from autograder.grading.placing import Placer
 from autograder.grading.scoring import worth
 from autograder.record import cases, changes, decisions, issued, received, results, students
 from autograder.record.cases import Case, CaseKind
@@ -44,7 +46,15 @@ from autograder.record.students import Student
 
 _WITHOUT_POINTS = CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED
 SETTLED_BY_A_MARK = (*_WITHOUT_POINTS, CaseKind.WRITTEN, CaseKind.CHANGED, CaseKind.POINTS, CaseKind.CONFLICT)
-SETTLED_BY_ASSIGNING = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED
+SETTLED_BY_ASSIGNING = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED, CaseKind.MISFIT
+
+
+class WorkedOn(StrEnum):
+    """The sheet on which a misfit's answers are to be marked."""
+
+    FITTING = "fitting"
+    OWN = "own"
+    NONE = "none"
 
 
 class Decide:
@@ -111,11 +121,23 @@ class Decide:
         self._add((Gift if give_points else Drop)(item=names.pop()), reason)
 
     def assign(
-        self, id: str, *, student: str = "", version: str = "", item: str = "", reason: str = ""
+        self,
+        id: str,
+        *,
+        student: str = "",
+        version: str = "",
+        item: str = "",
+        sheet: str = "",
+        reason: str = "",
     ) -> None:
-        """Say whose an unmatched submission is or which version it is for, or which item a heading means."""
+        """Say whose an unmatched submission is or which version it is for, or which item a heading means.
+
+        For a misfit, `sheet` is one of `WorkedOn`.
+        """
         case = self.case(id)
-        if case.kind is CaseKind.HEADING and item:
+        if case.kind is CaseKind.MISFIT and (sheet or self._stays(case, student, version)):
+            self._assign_sheet(case, sheet or WorkedOn.OWN, reason)
+        elif case.kind is CaseKind.HEADING and item:
             # A label that differs between sheets is kept, and looked up on each student's own.
             names = self._meanings(item)
             self._add(
@@ -240,6 +262,28 @@ class Decide:
                 raise AutograderError(f"No decision {number} is in force that can be undone. {see}")
             self._add(Undoing(student=undone.student, item=undone.item, decision=number), reason, like=undone)
 
+    def _stays(self, case: Case, student: str, version: str) -> bool:
+        """Whether this student and version are those that the case has already."""
+        grade = results.grade_of(self.record, self.exam.key, case.students[0])
+        same_student = not student or self.directory.find(student).key in case.students
+        same_version = not version or (grade is not None and version.upper() == grade.version)
+        return bool(student or version) and same_student and same_version
+
+    def _assign_sheet(self, case: Case, choice: str, reason: str) -> None:
+        if choice == WorkedOn.NONE:
+            return self._add(Discarding(student=case.students[0], submissions=case.submissions), reason)
+        grade = results.grade_of(self.record, self.exam.key, case.students[0])
+        codes: dict[str, str] = {WorkedOn.FITTING: case.sheet, WorkedOn.OWN: grade.sheet if grade else ""}
+        if not (code := codes.get(choice)):
+            raise AutograderError(
+                f"Case {case.id} has no {choice} sheet in {self.exam.name}. Choose own or none."
+            )
+        version = issued.version_of(issued.holder_of(self.record, code) or "")
+        decision = Assignment(
+            student=case.students[0], submissions=case.submissions, version=version, sheet=code
+        )
+        return self._add(decision, reason)
+
     def _add(self, decision: Decision, reason: str, like: Decision | None = None) -> None:
         """`like` is the decision whose students this one touches, if not itself."""
         with self.record.transaction():
@@ -287,13 +331,16 @@ class Decide:
             raise AutograderError(
                 f"{student} has no sheet of {self.exam.name}, or no answers that name a version."
             )
-        headings = headings_of(self.exam.slots(own[-1]))
+        placer = Placer(self.exam)
+        placed = placer.place(students.records_of(self.record, student.key), []) if len(own) > 1 else []
+        sheet = placer.sheet_to_mark(holder, placed)
+        headings = headings_of(self.exam.slots(sheet))
         items: Sequence[Item] = headings.items(name := headings.find(item) or NO_ITEM)
         if not items:
             raise AutograderError(
                 f"The sheet of {student} has no item {item!r}. {suggest(item, headings.labels)}"
             )
-        return student, own[-1], items[0] if len(items) == 1 else name
+        return student, sheet, items[0] if len(items) == 1 else name
 
     def _meanings(self, item: str) -> set[Item]:
         layouts = {

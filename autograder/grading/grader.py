@@ -1,6 +1,6 @@
 """Works out students' grades and what needs a person. A student's result depends on no other student's."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,10 +10,11 @@ from autograder.grading import problem_marks
 from autograder.grading.by_hand import ByHand
 from autograder.grading.counting import Work, count
 from autograder.grading.headings import Headings, headings_of
+from autograder.grading.misfits import Misfits
 from autograder.grading.moves import moves
 from autograder.grading.pages import one_of_each_page, report_missing
 from autograder.grading.placing import Placer
-from autograder.grading.problem_marks import StepMark
+from autograder.grading.problem_marks import Marked
 from autograder.grading.replacing import report_costly_rows
 from autograder.grading.scoring import for_everyone, score, worth
 from autograder.parallel import Progress, no_progress
@@ -56,6 +57,7 @@ class Grader:
         self.exam, self.record, self.key, self.placer = exam, exam.record, exam.register(), Placer(exam)
         self.general: list[Drop | Gift] = [*exam.decided(Drop), *exam.decided(Gift)]
         self.general.sort(key=lambda decision: decision.key)
+        self.misfits = Misfits(exam, self.placer.assigned)
         self.spare_pages: list[str] = []
         self._answered: dict[tuple[int, Headings], set[Item | None]] = {}
         self._needs_person: dict[Item, bool] = {}
@@ -105,14 +107,14 @@ class Grader:
         holders = [decision.variant.holder for decision in of_kind(own, OnAnswers)]
         holders += [each.sheet.holder for each in placed if not each.submission.is_notice]
         if holders:
-            found.work = Work(person.key, self.placer.sheets(holders[-1])[-1], own, found.findings)
+            found.work = Work(person.key, self.placer.sheet_to_mark(holders[-1], placed), own, found.findings)
             placed, spare = one_of_each_page(placed, self.placer.assigned, found.work)
             self.spare_pages += spare
             count(self.exam, found.work, placed)
         yield found
         yield from (_Gathered(merged, seen, [], []) for merged in records[1:])
 
-    def _with_work(self, work: Work, step_marks: Mapping[Item, StepMark]) -> Grade | None:
+    def _with_work(self, work: Work, marked: Marked) -> Grade | None:
         """None if nothing is left that the student handed in, or that a person entered for them."""
         exam, placing_findings = self.exam, len(work.findings)
         by_hand = ByHand(work, worth(exam, work.sheet))
@@ -121,6 +123,7 @@ class Grader:
         faulty = any(each.kind is CaseKind.POINTS for each in by_hand.faults.values())
         if not (entered or faulty) and all(each.is_from_a_marker for each in work.placed):
             return None
+        step_marks = self.misfits.apply(work, marked)
         marks = score(exam, work, step_marks, by_hand, self.general, partial(self._is_left_on_paper, work))
         report_missing(work, marks)
         report_costly_rows(exam, work, step_marks, by_hand.worth)
@@ -147,7 +150,7 @@ class Grader:
 
     def _open_findings(self, gathered: _Gathered) -> list[Finding]:
         dismissals = of_kind(gathered.decisions, Dismissal)
-        found = [each for each in gathered.findings if not any(_closes(d, each) for d in dismissals)]
+        found = [each for each in gathered.findings if not any(d.closes(each) for d in dismissals)]
         disputes = decisions.open_disputes(gathered.decisions)
         return [*dict.fromkeys(found), *(self._dispute(gathered.student, each) for each in disputes)]
 
@@ -177,12 +180,3 @@ class Grader:
             meant = (self.placer.meaning(heading, headings) for heading in source.headings)
             self._answered[source.key, headings] = {item for name in meant for item in headings.items(name)}
         return self._answered[source.key, headings]
-
-
-def _closes(dismissal: Dismissal, finding: Finding) -> bool:
-    same = (dismissal.case, dismissal.item, dismissal.text.split()) == (
-        finding.kind,
-        finding.item,
-        finding.text.split(),
-    )
-    return same and finding.submission in (None, *dismissal.submissions)

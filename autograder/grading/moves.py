@@ -69,5 +69,9 @@ def _why(old: ItemMark, new: ItemMark, before: Grounds, after: Grounds) -> str |
     if old.automatic != new.automatic:
         if before.answers != after.answers:
             return "another answer to this problem changed"
+        if before.doubted not in (None, after.doubted):
+            return (
+                "the answers do not fit the sheet" if after.doubted else "the answers count as this sheet's"
+            )
         return "a tolerance or a setting of marking changed" if before.settings != after.settings else None
     return "lateness changed" if old.days_late != new.days_late else "the points or the late penalty changed"

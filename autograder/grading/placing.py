@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from autograder.course.directory import NoMatch
@@ -38,6 +38,8 @@ class Placed:
     scores: dict[Item, str] = field(default_factory=dict)
     comments: dict[Item, str] = field(default_factory=dict)
     cleared: dict[Item, str] = field(default_factory=dict)
+    is_redirected: bool = False
+    """A person decided that the student had this sheet in place of their own."""
 
     @property
     def is_from_a_marker(self) -> bool:
@@ -86,7 +88,7 @@ class Placer:
         self, records: Sequence[Student], findings: list[Finding], *, everything: bool = False
     ) -> list[Placed]:
         """One person's submissions in order of import. `everything` adds those that were voided or repeated."""
-        person, placed = records[0], []
+        person, found = records[0], []
         own = sorted(
             ((each, sender, named) for named in records for each, sender in self._of(named.key, everything)),
             key=lambda row: row[0].key,
@@ -112,8 +114,35 @@ class Placer:
                     )
             else:
                 if submission.cleared or not submission.is_notice:
-                    placed.append(self._on_sheet(each, sheet, person.key, findings))
-        return placed
+                    found.append((each, sheet))
+        # What was decided of one submission holds for the others to that sheet, such as a marker's scores.
+        instead = {
+            sheet.code: other
+            for each, sheet in found
+            if each.key in self.assigned
+            and (other := self._coded(self.assigned[each.key].sheet)) not in (None, sheet)
+        }
+        return [
+            replace(
+                self._on_sheet(each, instead.get(sheet.code) or sheet, person.key, findings),
+                is_redirected=sheet.code in instead,
+            )
+            for each, sheet in found
+        ]
+
+    def sheet_to_mark(self, holder: str, placed: Sequence[Placed]) -> Sheet:
+        """The holder's newest sheet. If a person chose an older one, the newest that still has its numbers."""
+        last = next((each for each in reversed(placed) if each.sheet.holder == holder), None)
+        chosen = set(map(last.sheet.variant_id, last.sheet.slots)) if last and last.is_redirected else set()
+        newest_first = reversed(self.sheets(holder))
+        return next(sheet for sheet in newest_first if chosen.issubset(map(sheet.variant_id, sheet.slots)))
+
+    def as_if_received(self, submission: Submission, records: Sequence[Student], student: int) -> Placed:
+        """Where a submission that is not on record would be placed."""
+        each = Received(0, None, received.newest_sheet(self.record), submission)
+        return self._on_sheet(
+            each, self._sheet(each, Sender(student), records, self._version(each)), student, []
+        )
 
     def _of(self, student: int | None, everything: bool) -> list[tuple[Received, Sender]]:
         """Those that name the student, unless they were assigned to another, and those assigned to them."""
@@ -137,22 +166,18 @@ class Placer:
             submission=completed(each.submission, received.submission(self.record, sender.worksheet))
         )
 
-    def _coded(self, submission: Submission) -> Sheet | None:
-        holder = issued.holder_of(self.record, submission.sheet) if submission.sheet else None
-        return (
-            next((sheet for sheet in self.sheets(holder) if sheet.code == submission.sheet), None)
-            if holder
-            else None
-        )
+    def _coded(self, code: str) -> Sheet | None:
+        holder = issued.holder_of(self.record, code) if code else None
+        return next((sheet for sheet in self.sheets(holder) if sheet.code == code), None) if holder else None
 
     def _version(self, each: Received) -> str:
-        assignment, sheet = self.assigned.get(each.key), self._coded(each.submission)
+        assignment, sheet = self.assigned.get(each.key), self._coded(each.submission.sheet)
         stated = (assignment and assignment.version) or (sheet and sheet.version) or each.submission.version
         return re.sub(r"(?i)^version|\W", "", stated.strip()).upper()
 
     def _sheet(self, each: Received, sender: Sender, records: Sequence[Student], version: str) -> Sheet:
         """The sheet that the student had in hand: by its code, else the newest at the row's first import."""
-        coded, keys = self._coded(each.submission), [record.key for record in records]
+        coded, keys = self._coded(each.submission.sheet), [record.key for record in records]
         if coded and (coded.student in keys or (coded.version and coded.version == version)):
             return coded
         newest = (

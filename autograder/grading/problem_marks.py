@@ -11,6 +11,8 @@ from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
 from autograder.grading.counting import Work
 from autograder.marking import Verdict, mark
+from autograder.marking.fit import Evidence, evidence
+from autograder.marking.verdicts import WRONG
 from autograder.record import issued
 from autograder.record.issued import Stored
 from autograder.record.items import Item
@@ -31,6 +33,13 @@ class StepMark(NamedTuple):
     read_as: str = ""
 
 
+class Marked(NamedTuple):
+    """`evidence` tells whose sheet the answers fit. It is left out if none of them is wrong."""
+
+    steps: dict[Item, StepMark]
+    evidence: list[Evidence]
+
+
 def texts(work: Work) -> Texts:
     """What is to be marked. A doubtful answer waits for a person."""
     sure = {item: answer.text for item, answer in work.answers.items() if item not in answer.placed.doubts}
@@ -47,20 +56,22 @@ def grounds(exam: Exam, work: Work) -> dict[str, Grounds]:
         steps = exam.assessment.entries[slot.name].settings.steps
         own = work.sheet.holder, slot.generation, sorted(answers.get(slot.name, {}).items())
         tolerances = [(name, step.tolerance) for name, step in steps.items() if step.tolerance]
-        digests[slot.name] = Grounds(_digest(own), _digest((settings.follow_through, tolerances, *options)))
+        digests[slot.name] = Grounds(
+            _digest(own), _digest((settings.follow_through, tolerances, *options)), slot.name in work.doubted
+        )
     return digests
 
 
-def mark_all(exam: Exam, works: list[Work], progress: parallel.Progress) -> Iterator[dict[Item, StepMark]]:
+def mark_all(exam: Exam, works: list[Work], progress: parallel.Progress) -> Iterator[Marked]:
     """Each student's marks."""
     return parallel.run(
         _mark, [_job(exam, work, texts(work)) for work in works], "Marking", progress, few=150
     )
 
 
-def mark_instead(exam: Exam, work: Work, answers: Texts) -> dict[Item, StepMark]:
+def mark_instead(exam: Exam, work: Work, answers: Texts, *, follow_through: bool = True) -> Marked:
     """What other answers would earn on the student's sheet."""
-    return _mark(_job(exam, work, answers))
+    return _mark(_job(exam, work, answers), None if follow_through else Fraction(0))
 
 
 def _job(exam: Exam, work: Work, answers: Texts) -> _Job:
@@ -69,17 +80,20 @@ def _job(exam: Exam, work: Work, answers: Texts) -> _Job:
     return exam.assessment, [(s.name, variants[work.sheet.variant_id(s)], answers[s.name]) for s in slots]
 
 
-def _mark(job: _Job) -> dict[Item, StepMark]:
+def _mark(job: _Job, follow_through: Fraction | None = None) -> Marked:
     assessment, problems = job
-    marks = {}
+    marks, marked = {}, []
     for name, stored, answers in problems:
-        variant = assessment.entries[name].thaw(stored.frozen)
-        for step, result in mark(variant, answers, options=assessment.settings.marking).items():
+        variant = assessment.entries[name].thaw(frozen := stored.frozen)
+        results = mark(variant, answers, follow_through, options=assessment.settings.marking)
+        marked.append((name, frozen, answers, results))
+        for step, result in results.items():
             read_as = "" if result.value is None else plain(variant.kinds[step], result.value)
             marks[Item.of(name, step)] = StepMark(
                 result.verdict.value, result.credit, result.reason, result.mistake, read_as
             )
-    return marks
+    is_wrong = any(each.verdict in WRONG for each in marks.values())
+    return Marked(marks, [each for problem in marked if is_wrong for each in evidence(*problem)])
 
 
 def _digest(value: object) -> str:

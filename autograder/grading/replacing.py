@@ -27,7 +27,7 @@ def report_costly_rows(
         then: dict[str, dict[str, str]] = {}
         for item, text in earlier.items():
             then.setdefault(item.problem, dict(now.get(item.problem, {})))[item.step] = text
-        before_marks = mark_instead(exam, work, then)
+        before_marks = mark_instead(exam, work, then).steps
         lost = total(
             (mark.credit - marks.get(item, StepMark()).credit) * worth.get(item, 0)
             for item, mark in before_marks.items()

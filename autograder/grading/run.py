@@ -13,6 +13,7 @@ from autograder.grading.freshness import basis, can_mark_singly
 from autograder.grading.grader import Grader
 from autograder.grading.notes import about_problems, about_work
 from autograder.grading.pictures import write_pictures
+from autograder.grading.screening import Screening
 from autograder.importing import Imported, identify_senders, import_files
 from autograder.issuing.documents import CodeChanged
 from autograder.issuing.sheets import refuse_other_mode
@@ -46,19 +47,23 @@ def grade(
     *,
     dry_run: bool = False,
     accept_changes: bool = False,
+    force: bool = False,
     progress: Progress = no_progress,
 ) -> Graded:
     """Record the files, mark all that is on record, and write grades.csv and marks.csv.
 
     A dry run records nothing. If changed code would move keys or marks, the files are recorded and
-    `CodeChanged` says what would move, unless `accept_changes` is set.
+    `CodeChanged` says what would move, unless `accept_changes` is set. A file whose answers mostly do not fit
+    their sheets is refused, unless `force` is set.
     """
     with exam.course.taking_turns():
         if not dry_run:
-            return _write(exam, _grade(exam, files, False, accept_changes, progress), exam.private)
+            return _write(exam, _grade(exam, files, False, accept_changes, force, progress), exam.private)
         with closing(exam.record.scratch_copy()) as scratch:
             rehearsed = exam.on_record(scratch)
-            return _write(rehearsed, _grade(rehearsed, files, True, True, progress), exam.private / "dry-run")
+            return _write(
+                rehearsed, _grade(rehearsed, files, True, True, force, progress), exam.private / "dry-run"
+            )
 
 
 def grade_changes(exam: Exam, *, progress: Progress = no_progress) -> Graded:
@@ -92,11 +97,12 @@ def mark_students(exam: Exam, keys: Iterable[int], progress: Progress = no_progr
 
 
 def _grade(
-    exam: Exam, files: Iterable[Path | str], dry_run: bool, accept: bool, progress: Progress
+    exam: Exam, files: Iterable[Path | str], dry_run: bool, accept: bool, force: bool, progress: Progress
 ) -> Graded:
     record, sheets = exam.record, exam.issued_sheets()
     refuse_other_mode(exam, sheets)
-    imported = import_files(exam, map(Path, files), dry_run=dry_run, progress=progress)
+    screen = None if force else Screening(exam)
+    imported = import_files(exam, map(Path, files), dry_run=dry_run, screen=screen, progress=progress)
     if dry_run:
         _enrol_versions(exam)
     seen = basis(exam)  # Before reading, since the server may take decisions meanwhile.

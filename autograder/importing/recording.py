@@ -1,6 +1,6 @@
 """Reads the files that `grade` is given, and puts them on record. One bad file does not stop the others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import file_digest
@@ -17,6 +17,9 @@ from autograder.record import decisions, received
 from autograder.record.received import Import
 from autograder.submissions import MAX_FILE_BYTES, Submission, read_submissions
 from autograder.submissions.uploaders import uploader_of
+
+Screen = Callable[[str, Sequence[Submission]], None]
+"""Is given a file's name and submissions, and raises an error if it must not be recorded."""
 
 
 @dataclass
@@ -39,10 +42,15 @@ class _File:
 
 
 def import_files(
-    exam: Exam, paths: Iterable[Path], *, dry_run: bool, progress: Progress = no_progress
+    exam: Exam,
+    paths: Iterable[Path],
+    *,
+    dry_run: bool,
+    screen: Screen | None = None,
+    progress: Progress = no_progress,
 ) -> Imported:
     """All readable files are recorded together, or none if the command is killed."""
-    batch = _Batch(exam, dry_run)
+    batch = _Batch(exam, dry_run, screen)
     for path, name in files_in(paths):
         try:
             batch.take(path, name)
@@ -56,8 +64,8 @@ def import_files(
 
 
 class _Batch:
-    def __init__(self, exam: Exam, dry_run: bool) -> None:
-        self.exam, self.dry_run, self.result = exam, dry_run, Imported()
+    def __init__(self, exam: Exam, dry_run: bool, screen: Screen | None) -> None:
+        self.exam, self.dry_run, self.screen, self.result = exam, dry_run, screen, Imported()
         self.known = received.imports(exam.record, exam.key)
         self.by_origin = {each.origin: each for each in self.known}
         self.by_digest = {each.digest: each for each in self.known}
@@ -81,6 +89,8 @@ class _Batch:
             self.repeated += 1
         else:
             file.found = [] if file.is_scan else self._read(file, self.result.notes)
+            if self.screen:
+                self.screen(name, file.found)
             self.new[file.digest] = file
 
     def read_scans(self, progress: Progress) -> None:

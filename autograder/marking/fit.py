@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
+from heapq import nlargest
 from math import log2
 from typing import NamedTuple
 
@@ -111,7 +112,8 @@ def best_match(answers: Sequence[Evidence], index: KeyIndex) -> Match | None:
     for token, bits in weights.items():
         if index.count(token) <= _COMMON:
             sums.update(dict.fromkeys(index.holders(token), bits))
-    best = max((_match(answers, index, sheet) for sheet, _ in sums.most_common(_CANDIDATES)), default=None)
+    likeliest = nlargest(_CANDIDATES, sums, key=lambda sheet: (sums[sheet], sheet))
+    best = max((_match(answers, index, sheet) for sheet in likeliest), default=None)
     return best if best and best.bits >= bar else None
 
 

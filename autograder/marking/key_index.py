@@ -4,8 +4,9 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
-from itertools import chain
+from itertools import chain, starmap
 from math import log2
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -33,49 +34,64 @@ class Token(NamedTuple):
         return cls(_hash(problem, step, letter), 1 / options)
 
 
+class OnSheet(NamedTuple):
+    """A variant, and the number of a sheet that has it. Sheets are numbered in order of issue."""
+
+    sheet: int
+    frozen: Frozen
+    is_repeated: bool = False
+    """An earlier sheet of the same holder has it too, so its keys are no more common for this one."""
+
+
 @dataclass(frozen=True)
 class KeyIndex:
-    """Each entry is a token's hash followed by a sheet's number. Sheets are numbered in order of issue."""
+    """Each entry is a token's hash, whose last bit is set on a repeated variant, and then a sheet's number."""
 
     entries: "array[int]" = field(default_factory=lambda: array("Q"))
     newest: int = _ANY_SHEET
     """Later sheets are passed over."""
 
-    def adding(self, variants: Iterable[tuple[int, Frozen]]) -> "KeyIndex":
-        """The index with these variants too, each beside its sheet's number."""
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "KeyIndex":
+        return cls(array("Q", data))
+
+    def to_bytes(self) -> bytes:
+        return self.entries.tobytes()
+
+    def adding(self, variants: Iterable[OnSheet | tuple[int, Frozen]]) -> "KeyIndex":
+        """The index with these too. All of a sheet's variants must come at once."""
         new = set()
-        for sheet, frozen in variants:
-            new |= {
-                each << _SHEET_BITS | sheet for each in (0, *(t.hash for t in key_tokens(frozen).values()))
-            }
+        for sheet, frozen, is_repeated in starmap(OnSheet, variants):
+            hashes = 0, *(token.hash for token in key_tokens(frozen).values())
+            new.update((each | is_repeated) << _SHEET_BITS | sheet for each in hashes)
         return KeyIndex(array("Q", sorted(chain(self.entries, new))))
 
     def until(self, newest: int) -> "KeyIndex":
         """The index as it was when this sheet was the newest."""
         return KeyIndex(self.entries, newest)
 
-    @property
+    @cached_property
     def sheets(self) -> int:
         """How many there are. Each has an entry with the hash 0."""
         return len(self._span(0))
 
     def holders(self, token: Token) -> Iterator[int]:
-        return (self.entries[place] & _ANY_SHEET for place in self._span(token.hash))
+        places = chain(self._span(token.hash), self._span(token.hash | 1))
+        return (self.entries[place] & _ANY_SHEET for place in places)
 
     def count(self, token: Token) -> int:
         return len(self._span(token.hash))
 
     def has(self, sheet: int, token: Token) -> bool:
-        place = bisect_left(self.entries, entry := token.hash << _SHEET_BITS | sheet)
-        return place < len(self.entries) and self.entries[place] == entry
+        return any(self._span(hash, sheet, sheet) for hash in (token.hash, token.hash | 1))
 
     def bits(self, token: Token) -> float:
         """How much it says that an answer matches this key: 10 bits is a chance of 1 in 1,024."""
         return -log2(chance(self.count(token), self.sheets, token.guessed))
 
-    def _span(self, hash: int) -> range:
-        first = hash << _SHEET_BITS
-        return range(bisect_left(self.entries, first), bisect_right(self.entries, first | self.newest))
+    def _span(self, hash: int, first: int = 0, last: int = _ANY_SHEET) -> range:
+        start, end = (hash << _SHEET_BITS | sheet for sheet in (first, min(last, self.newest)))
+        return range(bisect_left(self.entries, start), bisect_right(self.entries, end))
 
 
 def key_tokens(frozen: Frozen) -> dict[str, Token]:
@@ -103,4 +119,4 @@ def lettered_options(frozen: Frozen) -> dict[str, list[str]]:
 
 
 def _hash(*parts: object) -> int:
-    return int.from_bytes(blake2b(repr(parts).encode(), digest_size=(64 - _SHEET_BITS) // 8).digest())
+    return int.from_bytes(blake2b(repr(parts).encode(), digest_size=(64 - _SHEET_BITS) // 8).digest()) & ~1

@@ -23,6 +23,7 @@ class CaseKind(StrEnum):
     UNMATCHED = "unmatched"
     OUTDATED = "outdated"
     REPLACED = "replaced"
+    MISFIT = "misfit"
     HEADING = "heading"
     MISSING = "missing"
     LATE = "late"
@@ -43,6 +44,8 @@ class Finding(NamedTuple):
     student: int | None = None
     submission: int | None = None
     dispute: int | None = None
+    sheet: str = ""
+    """The code of another sheet that the answers fit."""
 
     @property
     def case_id(self) -> str:
@@ -62,6 +65,8 @@ class Case(NamedTuple):
     students: list[int]
     submissions: list[int]
     dispute: int | None = None
+    sheet: str = ""
+    """The code of another sheet that the answers fit."""
 
 
 def grouped(findings: Iterable[Finding]) -> list[Case]:
@@ -119,7 +124,15 @@ def _case(id: str, group: list[Finding]) -> Case:
     students = sorted({each.student for each in group if each.student is not None})
     submissions = sorted({each.submission for each in group if each.submission is not None})
     return Case(
-        id, first.kind, first.item, first.text, " ".join(reasons), students, submissions, first.dispute
+        id,
+        first.kind,
+        first.item,
+        first.text,
+        " ".join(reasons),
+        students,
+        submissions,
+        first.dispute,
+        first.sheet,
     )
 
 

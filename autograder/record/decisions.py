@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
-from autograder.record.cases import CaseKind
+from autograder.record.cases import CaseKind, Finding
 from autograder.record.database import Record, now, slots, to_json
 from autograder.record.issued import VariantId
 from autograder.record.items import NO_ITEM, Item
@@ -90,11 +90,12 @@ class Voiding(Decision):
 
 
 class Assignment(Decision):
-    """The submissions are this student's, or for this version."""
+    """The submissions are this student's, or for this version, or were worked on the sheet with this code."""
 
     kind = "assign"
     submissions: list[int]
     version: str = ""
+    sheet: str = ""
 
 
 class Discarding(Decision):
@@ -118,6 +119,10 @@ class Dismissal(Decision):
     case: CaseKind
     text: str
     submissions: list[int]
+
+    def closes(self, finding: Finding) -> bool:
+        same = (self.case, self.item, self.text.split()) == (finding.kind, finding.item, finding.text.split())
+        return same and finding.submission in (None, *self.submissions)
 
 
 class Dispute(Decision):

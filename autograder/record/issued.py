@@ -122,6 +122,24 @@ def sheets(record: Record, assessment: int | None, holder: str | None = None) ->
     return found
 
 
+def find_sheet(record: Record, key: int) -> Sheet:
+    [(holder, code, layout, at)] = record.rows(
+        "SELECT holder, code, layout, at FROM sheets WHERE key = ?", key
+    )
+    return Sheet(key, holder, code, list(_slots(layout)), at)
+
+
+def holders_since(record: Record, assessment: int, sheet: int) -> dict[str, int]:
+    """Those who got a sheet after this one, each with the key of their newest."""
+    sql = "SELECT holder, key FROM sheets WHERE assessment = ? AND key > ? ORDER BY key"
+    return dict(record.rows(sql, assessment, sheet))
+
+
+def version_holders(record: Record, assessment: int) -> list[str]:
+    sql = "SELECT DISTINCT holder FROM sheets WHERE assessment = ? AND holder BETWEEN ? AND ?"
+    return [holder for (holder,) in record.rows(sql, assessment, version_holder("A"), version_holder("Z"))]
+
+
 def holder_of(record: Record, code: str) -> str | None:
     return next((holder for (holder,) in record.rows("SELECT holder FROM sheets WHERE code = ?", code)), None)
 
@@ -138,6 +156,20 @@ def variants(record: Record, assessment: int | None, holder: str | None = None) 
         VariantId(intern(own), intern(name), generation): Stored(intern(fingerprint), text)
         for own, name, generation, fingerprint, text in _of_holder(record, sql, assessment, holder)
     }
+
+
+def first_variants(record: Record, assessment: int, holder: str) -> dict[VariantId, Stored]:
+    """As they were issued, without the keys that were accepted later."""
+    sql = "SELECT name, generation, fingerprint, data FROM variants WHERE assessment = ?"
+    rows = reversed(_of_holder(record, sql, assessment, holder))
+    return {VariantId(holder, name, generation): Stored(*stored) for name, generation, *stored in rows}
+
+
+def problems(record: Record, assessment: int | None) -> dict[str, str]:
+    """The id of the problem that was last issued under each name, in order of issue."""
+    newest = "SELECT max(key) FROM variants WHERE assessment = ? GROUP BY name"
+    sql = f"SELECT name, json_extract(data, '$.problem') FROM variants WHERE key IN ({newest}) ORDER BY key"
+    return dict(record.rows(sql, assessment))
 
 
 def newest_variant(record: Record) -> int:

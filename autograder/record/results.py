@@ -59,6 +59,8 @@ class Grounds(NamedTuple):
 
     answers: str
     settings: str
+    doubted: bool | None = None
+    """Whether follow-through was withheld for a misfit. None in marks that were made without asking that."""
 
 
 class Status(StrEnum):

@@ -53,12 +53,17 @@ CREATE TABLE variants (
     name TEXT NOT NULL, generation INTEGER NOT NULL, fingerprint TEXT NOT NULL, data TEXT NOT NULL
 );
 CREATE INDEX variants_of ON variants (assessment, holder);
+CREATE INDEX variants_by_name ON variants (assessment, name);
 CREATE TABLE sheets (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, holder TEXT NOT NULL,
     at TEXT NOT NULL, code TEXT NOT NULL UNIQUE, layout TEXT NOT NULL
 );
 CREATE INDEX sheets_of ON sheets (assessment, holder);
 CREATE INDEX sheets_by_age ON sheets (assessment, key);
+-- The keys of all sheets up to the newest, as marking searches them. It can be worked out anew.
+CREATE TABLE key_indexes (
+    assessment INTEGER PRIMARY KEY REFERENCES assessments, newest_sheet INTEGER NOT NULL, entries BLOB NOT NULL
+);
 -- Where the bubbles of each printed page are.
 CREATE TABLE pages (code TEXT PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, layout TEXT NOT NULL);
 
@@ -100,7 +105,8 @@ CREATE TABLE changes (
 CREATE TABLE findings (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, id TEXT NOT NULL,
     kind TEXT NOT NULL, reason TEXT NOT NULL, item TEXT NOT NULL, text TEXT NOT NULL,
-    student INTEGER REFERENCES students, submission INTEGER REFERENCES submissions, dispute INTEGER REFERENCES decisions
+    student INTEGER REFERENCES students, submission INTEGER REFERENCES submissions,
+    dispute INTEGER REFERENCES decisions, sheet TEXT NOT NULL
 );
 CREATE INDEX findings_of ON findings (assessment, student);
 CREATE INDEX findings_in ON findings (assessment, id);

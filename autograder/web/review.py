@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from flask import Blueprint, abort, redirect, request, url_for
 from markupsafe import Markup
@@ -10,7 +11,7 @@ from werkzeug import Response
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.grading import Decide
-from autograder.grading.deciding import SETTLED_BY_A_MARK, SETTLED_BY_ASSIGNING
+from autograder.grading.deciding import SETTLED_BY_A_MARK, SETTLED_BY_ASSIGNING, WorkedOn
 from autograder.record import cases, received
 from autograder.record.cases import CaseKind
 from autograder.record.items import Item
@@ -82,6 +83,7 @@ def _action(id: str, action: str) -> Callable[[Decide], object]:
         "uphold": lambda by: by.settle(id, reason, upheld=True, points=points or "100%"),
         "reject": lambda by: by.settle(id, reason, upheld=False),
         "assign": lambda by: by.assign(id, student=student, version=version, item=item, reason=reason),
+        **{each: partial(Decide.assign, id=id, sheet=each, reason=reason) for each in WorkedOn},
         "use": lambda by: use_late(by, None),
         "waive": lambda by: use_late(by, 0),
         "dismiss": lambda by: by.dismiss(id, reason),

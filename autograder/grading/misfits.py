@@ -1,0 +1,146 @@
+"""Answers that do not fit the sheet they were marked on: a case that names the sheet that fits, if there is one."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from autograder.course.exam import Exam
+from autograder.grading import issued_keys
+from autograder.grading.counting import Work
+from autograder.grading.placing import Placed
+from autograder.grading.problem_marks import Marked, StepMark, Texts, mark_instead, texts
+from autograder.marking import Verdict
+from autograder.marking.fit import Evidence, Fit, best_match, fit
+from autograder.marking.key_index import KeyIndex
+from autograder.record import issued, students
+from autograder.record.cases import CaseKind, Finding
+from autograder.record.decisions import Assignment, Dismissal, of_kind
+from autograder.record.issued import student_holder
+from autograder.record.items import Item
+
+_DOUBT = "It follows from an earlier answer, but your answers do not fit the numbers on your sheet."
+_WAITS = f"{_DOUBT} The credit for that waits until a person has looked at them."
+_DENIED = f"{_DOUBT} A person has decided that it earns no credit for that."
+
+
+class Misfit(NamedTuple):
+    """`sheet` is the code of the sheet that fits, if this assessment has one."""
+
+    reason: str
+    problems: frozenset[str]
+    sheet: str = ""
+
+
+class Misfits:
+    """The fit rests only on the sheets that had been issued when the work arrived, so later ones move no mark."""
+
+    def __init__(self, exam: Exam, assigned: Mapping[int, Assignment]) -> None:
+        self.exam, self.record, self.assigned = exam, exam.record, assigned
+
+    @cached_property
+    def _index(self) -> KeyIndex:
+        return issued_keys.of_assessment(self.record, self.exam.register())
+
+    def apply(self, work: Work, marked: Marked) -> dict[Item, StepMark]:
+        """The marks without the follow-through that is in doubt. The cases are added to the work's findings."""
+        self._report_hidden_rows(work)
+        if not (misfit := self.judge(work, marked.evidence)):
+            return marked.steps
+        if not (findings := self._report(work, misfit, _rows_at_fault(work, marked, misfit))):
+            return marked.steps
+        work.doubted = misfit.problems
+        dismissals = of_kind(work.decisions, Dismissal)
+        is_open = any(not any(each.closes(finding) for each in dismissals) for finding in findings)
+        doubted = {name: own for name, own in texts(work).items() if name in misfit.problems}
+        without = mark_instead(self.exam, work, doubted, follow_through=False).steps
+        return marked.steps | {
+            item: marked.steps[item]._replace(credit=mark.credit, reason=_WAITS if is_open else _DENIED)
+            for item, mark in without.items()
+            if mark.credit < marked.steps[item].credit
+        }
+
+    def judge(self, work: Work, answers: list[Evidence]) -> Misfit | None:
+        if not answers:
+            return None
+        newest = max((each.placed.newest_sheet for each in work.answers.values()), default=0)
+        found = fit(answers, self._index.until(newest := max(newest, work.sheet.key)))
+        if not found.is_misfit:
+            return None
+        problems = frozenset(filter(found.doubts, texts(work)))
+        if found.other:
+            sheet = issued.find_sheet(self.record, found.other.sheet)
+            return Misfit(self._fits_here(work, found, sheet), problems, sheet.code)
+        if other := self._other_assessment(work, answers, newest):
+            return Misfit(
+                f"These answers fit the student's sheet of {other}, not of {self.exam.name}.", problems
+            )
+        reason = (
+            f"These answers show no more of the sheet's own numbers than chance would give, and {found.misses} "
+            "wrong numbers follow from nothing on it. No other sheet fits them."
+        )
+        return Misfit(reason, problems)
+
+    def _report(self, work: Work, misfit: Misfit, rows: list[Placed]) -> list[Finding]:
+        """Nothing, if a person has said which sheet all of these rows are for."""
+        if all(row.key in self.assigned and self.assigned[row.key].sheet for row in rows):
+            return []
+        case = Finding(CaseKind.MISFIT, misfit.reason, text=rows[0].submission.place, sheet=misfit.sheet)
+        findings = [case._replace(student=work.student, submission=row.key) for row in rows]
+        work.findings += findings
+        return findings
+
+    def _report_hidden_rows(self, work: Work) -> None:
+        """Of two swapped rows, the one that is assigned first must not hide the other, which a classmate needs."""
+        if not any(row.key in self.assigned for row in work.placed):
+            return
+        for row in work.placed:
+            own: dict[str, dict[str, str]] = {}
+            for item, text in row.answers.items():
+                if work.answers[item].placed.key in self.assigned.keys() - {row.key} and text != work.text(
+                    item
+                ):
+                    own.setdefault(item.problem, {})[item.step] = text
+            if misfit := self._of_hidden(work, own):
+                self._report(work, misfit, [row])
+
+    def _of_hidden(self, work: Work, answers: Texts) -> Misfit | None:
+        misfit = self.judge(work, mark_instead(self.exam, work, answers).evidence) if answers else None
+        return misfit if misfit and misfit.sheet else None
+
+    def _fits_here(self, work: Work, found: Fit, sheet: issued.Sheet) -> str:
+        assert found.other
+        if sheet.holder == work.sheet.holder:
+            whose = "an earlier sheet, from before the numbers were reissued"
+        elif sheet.student is None:
+            whose = f"version {sheet.version}, not version {work.sheet.version}"
+        else:
+            whose = f"the sheet of {students.records_of(self.record, sheet.student)[0]}"
+        which = (
+            f"The answers to {', '.join(sorted(found.other.problems))}"
+            if found.shows_own_numbers
+            else "These answers"
+        )
+        return f"{which} fit {whose}."
+
+    def _other_assessment(self, work: Work, answers: list[Evidence], newest: int) -> str | None:
+        """Only the student's own sheets and the versions are tried, which are few."""
+        own = [student_holder(each.key) for each in students.records_of(self.record, work.student)]
+        leads = {}
+        for name, key in issued.assessments(self.record).items():
+            if name != self.exam.name:
+                index = issued_keys.of_holders(
+                    self.record, key, [*own, *issued.version_holders(self.record, key)]
+                )
+                if match := best_match(answers, index.until(newest)):
+                    leads[name] = match.bits
+        return max(leads, key=leads.__getitem__, default=None)
+
+
+def _rows_at_fault(work: Work, marked: Marked, misfit: Misfit) -> list[Placed]:
+    """The submissions whose answers to the doubted problems are mostly not right. A sound one may stand beside them."""
+    surplus: Counter[Placed] = Counter()
+    for item, answer in work.answers.items():
+        if item.problem in misfit.problems and item in marked.steps:
+            surplus[answer.placed] += -1 if marked.steps[item].verdict == Verdict.CORRECT else 1
+    return sorted(+surplus or surplus, key=lambda row: row.key)
