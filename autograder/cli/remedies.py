@@ -4,6 +4,14 @@ from autograder.errors import Remedy
 
 WORDING = {
     Remedy.GENERATE: "Run `autograder generate {file}`.",
+    Remedy.CONFIRM: "To go on, add --force.",
+    Remedy.IMPORT_ROSTER: "Import it with `autograder roster FILE`.",
+    Remedy.ADD_PROBLEM: "To add that to them, run `autograder generate {file}`.",
+    Remedy.RENAME: "To keep its numbers and marks, run `autograder rename {former}.toml {exam}`.",
+    Remedy.ISSUE_ANEW: "For new numbers, run `autograder generate {file} --force`.",
+    Remedy.REISSUE_LAYOUT: "To renumber them, run `autograder reissue {file} --layout`.",
+    Remedy.REISSUE_PROBLEM: "To replace it, run `autograder reissue {file} --problem {problem}`.",
+    Remedy.REISSUE_ALL: "Or replace all sheets with `autograder reissue {file} --all`.",
     Remedy.GRADE: "Run `autograder grade {file}`.",
     Remedy.GRADE_FILES: "Run `autograder grade {file} FILE` with the answers.",
     Remedy.DRY_RUN: "To try it, add --dry-run.",

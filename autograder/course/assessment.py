@@ -1,5 +1,6 @@
-"""An assessment's file, with its problems loaded. It knows nothing of the record."""
+"""An assessment's file, with its problems loaded. Of the record, it knows only the names that were issued."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -103,11 +104,14 @@ class Pool:
 
 
 class Assessment:
-    def __init__(self, folders: Folders, file: SettingsFile) -> None:
-        self.folders, self.file = folders, file
+    def __init__(self, folders: Folders, file: SettingsFile, issued: Mapping[str, str] | None = None) -> None:
+        """`issued` gives the id of each problem on record, by its name there. A problem keeps that name."""
+        self.folders, self.file, self._issued = folders, file, dict(issued or {})
         self.materials = Materials(folders)
         self.settings = file.read(AssessmentSettings)
         self.entries: dict[str, Entry] = {}
+        self.renamed: dict[str, str] = {}
+        """The issued name of each problem that has another in the file, by that other."""
         self.pools = [
             self._pool(each, ["problem", index]) for index, each in enumerate(self.settings.problem)
         ]
@@ -120,7 +124,13 @@ class Assessment:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process loads the problems once for itself."""
-        return _load_once, (self.folders, self.file.path, self.file.text, self._token)
+        return _load_once, (
+            self.folders,
+            self.file.path,
+            self.file.text,
+            tuple(self._issued.items()),
+            self._token,
+        )
 
     def _pool(self, settings: ProblemSettings, place: Place) -> Pool:
         if settings.pool is None:
@@ -145,9 +155,12 @@ class Assessment:
             problem = self.materials.bank[settings.id or ""]
         except UnknownProblem as error:
             raise self.file.fault([*place, "id"], str(error)) from error
-        entry = Entry(settings.name or problem.id, problem, settings, self.file, place)
-        if entry.name.casefold() in map(str.casefold, self.entries):
-            raise self.file.fault(place, f'{entry.name} is used twice. Give this one its own name = "…".')
+        name = settings.name or problem.id
+        if name.casefold() in map(
+            str.casefold, [*self.entries.keys() - self.renamed.values(), *self.renamed]
+        ):
+            raise self.file.fault(place, f'{name} is used twice. Give this one its own name = "…".')
+        entry = Entry(self._issued_name(name, problem.id, place), problem, settings, self.file, place)
         for step in settings.steps:
             if step not in problem.steps:
                 message = f"{problem.id} has no step {step!r}. {suggest(step, problem.steps)}"
@@ -156,14 +169,36 @@ class Assessment:
         self.entries[entry.name] = entry
         return entry
 
+    def _issued_name(self, name: str, id: str, place: Place) -> str:
+        """A new name stands for an issued problem with the same id whose name is gone from the file."""
+        if name in self._issued:
+            return name
+        listed = {each.name or each.id for own in self.settings.problem for each in own.pool or [own]}
+        gone = [old for old, own in self._issued.items() if own == id and old not in {*listed, *self.entries}]
+        if len(gone) > 1:
+            raise self.file.fault(
+                place, f"{name} could be the issued {' or '.join(sorted(gone))}. Give it that name again."
+            )
+        if gone:
+            self.renamed[name] = gone[0]
+        return self.renamed.get(name, name)
+
+    def with_issued_names(self, text: str) -> str:
+        """The heading or item's name, with each problem that was renamed under the name it was issued with."""
+        for new, old in self.renamed.items():
+            text = re.sub(rf"(?i)(?<![\w-]){re.escape(new)}(?![\w-])", old, text, count=1)
+        return text
+
 
 def tolerance_in(spec: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in spec.items() if name in TOLERANCES}
 
 
 @lru_cache(maxsize=4)
-def _load_once(folders: Folders, path: Path, text: str, token: str) -> Assessment:
-    return Assessment(folders, SettingsFile(path, text))
+def _load_once(
+    folders: Folders, path: Path, text: str, issued: tuple[tuple[str, str], ...], token: str
+) -> Assessment:
+    return Assessment(folders, SettingsFile(path, text), dict(issued))
 
 
 @lru_cache(maxsize=1024)

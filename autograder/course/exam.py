@@ -38,7 +38,9 @@ class Exam:
 
     @cached_property
     def assessment(self) -> Assessment:
-        return Assessment(self.course.folders, SettingsFile(self.path))
+        return Assessment(
+            self.course.folders, SettingsFile(self.path), issued.problems(self.record, self.key)
+        )
 
     @cached_property
     def settings(self) -> AssessmentSettings:

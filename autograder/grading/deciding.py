@@ -13,7 +13,7 @@ from autograder.course.exam import Exam
 from autograder.course.settings import read_deadline
 from autograder.errors import AutograderError, Remedy, suggest
 from autograder.grading.by_hand import read_points
-from autograder.grading.headings import headings_of
+from autograder.grading.headings import find_item, headings_of
 from autograder.grading.placing import Placer
 from autograder.grading.scoring import worth
 from autograder.record import cases, changes, decisions, issued, received, results, students
@@ -335,7 +335,7 @@ class Decide:
         placed = placer.place(students.records_of(self.record, student.key), []) if len(own) > 1 else []
         sheet = placer.sheet_to_mark(holder, placed)
         headings = headings_of(self.exam.slots(sheet))
-        items: Sequence[Item] = headings.items(name := headings.find(item) or NO_ITEM)
+        items: Sequence[Item] = headings.items(name := find_item(self.exam, headings, item) or NO_ITEM)
         if not items:
             raise AutograderError(
                 f"The sheet of {student} has no item {item!r}. {suggest(item, headings.labels)}"
@@ -347,7 +347,7 @@ class Decide:
             headings_of(self.exam.slots(own[-1]))
             for own in issued.sheets(self.record, self.exam.key).values()
         }
-        names = {name for headings in layouts if (name := headings.find(item))}
+        names = {name for headings in layouts if (name := find_item(self.exam, headings, item))}
         if not names:
             known = dict.fromkeys(name for headings in layouts for name in headings.labels)
             raise AutograderError(f"{self.exam.name} has no item {item!r}. {suggest(item, known)}")

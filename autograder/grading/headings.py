@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from string import digits
 
+from autograder.course.exam import Exam
 from autograder.record.issued import Slot
 from autograder.record.items import Item
 from autograder.tables.headings import fold
@@ -55,6 +56,13 @@ class Headings:
     def items(self, name: Item | None) -> list[Item]:
         """The items that an item's or a problem's name covers."""
         return [] if name is None else [name] if name in self.labels else self.problems.get(name, [])
+
+
+def find_item(exam: Exam, headings: Headings, heading: str) -> Item | None:
+    """As `Headings.find`, but a problem may also go by the name that its file has given it since the issue."""
+    if found := headings.find(heading):
+        return found
+    return headings.find(exam.assessment.with_issued_names(heading)) if exam.path.is_file() else None
 
 
 def _only(names: set[Item]) -> Item | None:

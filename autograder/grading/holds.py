@@ -13,7 +13,7 @@ from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.errors import first_few_and_count
 from autograder.record import issued, online, results, students
-from autograder.record.decisions import Excusal, Extension, of_kind
+from autograder.record.decisions import Assignment, Excusal, Extension, of_kind
 from autograder.record.students import Standing, Student
 
 
@@ -78,6 +78,10 @@ def _still_working(exam: Exam, now: datetime) -> dict[Student, datetime]:
 def _problem_finder(exam: Exam) -> Callable[[Student], list[str]]:
     """Gives a student's problems with their numbers. One whose version is not known yet may get any."""
     record, key = exam.record, exam.key
+    borrowed: dict[int | None, list[str]] = defaultdict(list)  # Whose sheets a student's work is marked on.
+    for each in exam.decided(Assignment):
+        if each.sheet and (holder := issued.holder_of(record, each.sheet)):
+            borrowed[each.student].append(holder)
 
     @cache
     def on_sheet(holder: str) -> list[str]:
@@ -89,7 +93,8 @@ def _problem_finder(exam: Exam) -> Callable[[Student], list[str]]:
 
     def problems_of(student: Student) -> list[str]:
         if not exam.settings.versions:
-            return on_sheet(issued.student_holder(student.key))
+            holders = issued.student_holder(student.key), *borrowed[student.key]
+            return [problem for holder in holders for problem in on_sheet(holder)]
         grade = results.grade_of(record, key, student.key)
         letters = (grade and grade.version) or ascii_uppercase[: exam.settings.versions]
         return [problem for letter in letters for problem in on_sheet(issued.version_holder(letter))]

@@ -4,6 +4,7 @@ from autograder.course.directory import Directory
 from autograder.course.exam import Exam
 from autograder.errors import counted, first_few
 from autograder.grading.counting import Work
+from autograder.issuing.notes import about_names
 from autograder.record.issued import Sheet
 
 
@@ -15,6 +16,7 @@ def about_problems(exam: Exam, sheets: dict[str, list[Sheet]]) -> list[str]:
         f"{name} was issued but is not in {file}, so it does not count."
         for name in sorted(on_sheets - listed)
     ]
+    notes += about_names(exam)
     unissued = [pool for pool in exam.assessment.pools if not any(e.name in on_sheets for e in pool.members)]
     notes += [
         f"{pool.members[0].name} is in {file} but on no issued sheet, so it does not count."

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from autograder.course.directory import NoMatch
 from autograder.course.exam import Exam
-from autograder.grading.headings import Headings, headings_of
+from autograder.grading.headings import Headings, find_item, headings_of
 from autograder.importing.senders import completed
 from autograder.record import issued, received
 from autograder.record.cases import CaseKind, Finding
@@ -233,5 +233,5 @@ class Placer:
 
     def meaning(self, heading: str, headings: Headings) -> Item | None:
         """A meaning that was assigned holds only on sheets where the heading is no item already."""
-        name, meaning = headings.find(heading), self.meanings.get(heading)
+        name, meaning = find_item(self.exam, headings, heading), self.meanings.get(heading)
         return headings.find(meaning) if meaning and name not in headings.labels else name

@@ -5,13 +5,14 @@ from collections.abc import Collection
 from autograder.course.assessment import Entry
 from autograder.course.exam import Exam
 from autograder.drawing import flaws
+from autograder.errors import Remedy
 from autograder.issuing.layout import picks
 from autograder.record.issued import Sheet, Stored, VariantId
 
 
 def unfollowed(exam: Exam, sheets: Collection[Sheet], variants: dict[VariantId, Stored]) -> list[str]:
     """A note on each such place, with the command that would follow it."""
-    notes, command = [], f"autograder reissue {exam.path.name}"
+    notes = about_names(exam)
     oldest: dict[str, VariantId] = {}
     outdated = False
     for sheet in sorted(sheets, key=lambda sheet: sheet.key or float("inf")):
@@ -19,17 +20,22 @@ def unfollowed(exam: Exam, sheets: Collection[Sheet], variants: dict[VariantId, 
         names = [slot.name for slot in sheet.slots]
         outdated = outdated or names != picks(exam, sheet.holder, names, trim=True)
     if outdated:
-        notes.append(
-            f"Issued sheets keep their order and labels. To renumber them, run `{command} --layout`."
-        )
+        notes.append(f"Issued sheets keep their order and labels. {exam.advice(Remedy.REISSUE_LAYOUT)}")
     for name, id in oldest.items():
         entry = exam.assessment.entries[name]
         if difference := _difference(entry, variants[id]):
-            notes.append(f"{name} stays as it was issued, with other {difference}. To replace it, run "
-                         f"`{command} --problem {name}`.")  # fmt: skip
+            remedy = exam.advice(Remedy.REISSUE_PROBLEM, problem=name)
+            notes.append(f"{name} stays as it was issued, with other {difference}. {remedy}")
         elif entry.settings.given is not None:
             notes += [f"With the numbers pinned for {name}, {flaw}." for flaw in flaws(entry.draw(0))]
     return notes
+
+
+def about_names(exam: Exam) -> list[str]:
+    return [
+        f"{new} was issued as {old}, and keeps that name in the results. Tables of answers may use either."
+        for new, old in exam.assessment.renamed.items()
+    ]
 
 
 def _difference(entry: Entry, stored: Stored) -> str:

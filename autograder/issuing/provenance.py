@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder import files
 from autograder.course.exam import Exam, files_of
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, Remedy
 from autograder.record import issued
 from autograder.record.issued import Sheet
 
@@ -32,7 +32,7 @@ def refuse_foreign_handouts(
     if not foreign:
         return
     if former := former_name(exam):
-        remedy = f"If {exam.path.name} was {former}.toml, run `autograder rename {former}.toml {exam.name}`."
+        remedy = f"{exam.path.name} may be {former}.toml. {exam.advice(Remedy.RENAME, former=former)}"
     else:
         remedy = "If course.db was lost or replaced by an older copy, put back the one that issued them."
     raise AutograderError(
@@ -49,8 +49,7 @@ def former_name(exam: Exam) -> str | None:
     problems, shares = {entry.problem.id for entry in exam.assessment.entries.values()}, {}
     for name, key in issued.assessments(exam.record).items():
         if name.casefold() not in filed:
-            one_each = {id.name: stored for id, stored in issued.variants(exam.record, key).items()}
-            theirs = {stored.frozen["problem"] for stored in one_each.values()}
+            theirs = set(issued.problems(exam.record, key).values())
             shares[name] = len(problems & theirs) / len(problems | theirs)
     return max((name for name in shares if shares[name] >= 0.5), key=shares.__getitem__, default=None)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, counted, suggest
+from autograder.errors import AutograderError, Remedy, counted, suggest
 from autograder.issuing.layout import Renewal
 from autograder.issuing.provenance import PILES
 from autograder.issuing.sheets import Confirm, Holder, decline, freeze, has_answers, holders, prepare
@@ -27,6 +27,7 @@ def reissue(
     asked if answers exist. Files of the replaced sheets are deleted, so that none is handed out by mistake.
     """
     entries = exam.assessment.entries
+    problems = [exam.assessment.renamed.get(name, name) for name in problems]
     for name in problems:
         if name not in entries:
             raise AutograderError(f"{exam.path.name} has no problem {name!r}. {suggest(name, entries)}")
@@ -43,7 +44,9 @@ def reissue(
                 else "Those stay as they are, but tables imported later must use the new labels"
             )
             if not confirm(f"{exam.name} has answers. {effect}. Reissue {counted(len(keys), 'sheet')}?"):
-                raise AutograderError("Nothing was reissued, because answers exist. To go on, add --force.")
+                raise AutograderError(
+                    f"Nothing was reissued, because answers exist. {exam.advice(Remedy.CONFIRM)}"
+                )
         prepared = prepare(exam, renewal=renewal, confirm=confirm, progress=progress)
         _delete_files(exam, {*(holder.file_name for holder in chosen), *_file_names(exam, former)})
         freeze(exam, prepared)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autograder import parallel
 from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, Remedy
 from autograder.issuing.layout import Renewal, lay_out
 from autograder.issuing.notes import unfollowed
 from autograder.issuing.provenance import former_name, refuse_foreign_handouts
@@ -50,7 +50,7 @@ def holders(exam: Exam) -> list[Holder]:
         return [Holder(version_holder(letter), letter) for letter in ascii_uppercase[:versions]]
     if not (students := exam.course.students()):
         raise AutograderError(
-            f"The class is empty. Import it with `autograder roster FILE`, or set versions = 4 in {exam.path.name}."
+            f"The class is empty. {exam.advice(Remedy.IMPORT_ROSTER)} Or set versions = 4 in {exam.path.name}."
         )
     return [Holder(student_holder(student.key), student.file_name, student) for student in students]
 
@@ -95,15 +95,14 @@ def prepare(
         if confirm is None:
             layouts |= {key: history[key][-1].slots for key in layouts if key in history}
             result.notes.append(
-                f"{exam.name} has answers, so issued sheets stay without {added}. To add that to them, run "
-                f"`autograder generate {exam.path.name}`."
+                f"{exam.name} has answers, so issued sheets stay without {added}. {exam.advice(Remedy.ADD_PROBLEM)}"
             )
         elif not confirm(
             f"{exam.name} has answers. Those who have handed in would score 0 on {added}. Add that to their sheets?"
         ):
             raise AutograderError(
                 f"Nothing was issued: {exam.name} has answers, and those who have handed in would score 0 on "
-                f"{added}. Take that out of {exam.path.name} or, to go on, add --force."
+                f"{added}. {exam.advice(Remedy.CONFIRM)}"
             )
     for holder in everyone:
         earlier, slots = history.get(holder.key, []), layouts[holder.key]
@@ -147,8 +146,7 @@ def _ask_if_renamed(exam: Exam, confirm: Confirm | None) -> None:
         doubt = f"{exam.path.name} seems to be {former}.toml, which was issued and is gone."
         if not (confirm and confirm(f"{doubt} Issue it as a new assessment, with new numbers?")):
             raise AutograderError(
-                f"{doubt} To keep its numbers and marks, run `autograder rename {former}.toml {exam.name}`. "
-                f"For a new assessment with new numbers, run `autograder generate {exam.path.name} --force`."
+                f"{doubt} {exam.advice(Remedy.RENAME, former=former)} {exam.advice(Remedy.ISSUE_ANEW)}"
             )
 
 
@@ -157,8 +155,8 @@ def refuse_other_mode(exam: Exam, history: dict[str, list[Sheet]]) -> None:
     if newest and bool(newest.version) != bool(exam.settings.versions):
         was = "in versions" if newest.version else "with a sheet for each student"
         raise AutograderError(
-            f"{exam.path.name} (versions): {exam.name} was issued {was}. Put the setting back, or replace all "
-            f"sheets with `autograder reissue {exam.path.name} --all`."
+            f"{exam.path.name} (versions): {exam.name} was issued {was}. Put the setting back. "
+            f"{exam.advice(Remedy.REISSUE_ALL)}"
         )
 
 

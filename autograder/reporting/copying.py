@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from autograder.marking import Verdict
+from autograder.marking.rarity import Numbers, by_digits
 from autograder.record.items import Item
-from autograder.reporting.rarity import Column, Tally, by_digits
-from autograder.reporting.scripts import Numbers, Script, outcome
+from autograder.reporting.rarity import Column, Tally
+from autograder.reporting.scripts import Script, outcome
 
 _FALSE_ALARMS = 0.01
 """The share of honest classes in which anyone may be listed."""

@@ -15,6 +15,7 @@ from autograder.errors import AutograderError, Remedy, counted
 from autograder.figures import Plot
 from autograder.files import Written
 from autograder.grading.tables import recorded
+from autograder.marking.rarity import Numbers
 from autograder.reporting import copying, groups, keys, measures, scripts
 from autograder.reporting.items import Analysis, ItemAnalysis
 from autograder.reporting.scripts import Script
@@ -119,7 +120,7 @@ def _item_plot(items: Sequence[ItemAnalysis]) -> Plot | None:
 
 
 def _numbers_differ(everyone: Sequence[Script]) -> bool:
-    first: dict[str, scripts.Numbers] = {}
+    first: dict[str, Numbers] = {}
     return any(
         first.setdefault(item, reading.key) != reading.key
         for script in everyone

@@ -1,16 +1,15 @@
-"""How likely it is that a classmate has a given value by chance."""
+"""Who in the class has each value, as their key or as a wrong answer."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from decimal import Decimal
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from autograder.marking import Verdict
+from autograder.marking.rarity import Numbers, by_digits, chance
 from autograder.record.items import Item
-from autograder.reporting.scripts import Numbers, Script, outcome
+from autograder.reporting.scripts import Script, outcome
 
 Holders = dict[Numbers, NDArray[np.int_]]
 
@@ -63,15 +62,9 @@ class Column:
 
     def chance_right(self, value: Numbers) -> float:
         holders = len(self.right_for.get(value, ()))
-        return max(holders / self.keys.total if holders > 1 else self.keys.chance(value), by_digits(value))
+        seen_once = 0 if holders > 1 else self.keys.chance(value)
+        return chance(holders, self.keys.total, max(seen_once, by_digits(value)))
 
     def chance_wrong(self, value: Numbers) -> float:
         """Among wrong answers only, since a student who errs once tends to err again."""
         return max(len(self.wrong_from.get(value, ())) / (self.wrong + _UNSEEN_WRONG), by_digits(value))
-
-
-@lru_cache(maxsize=4096)
-def by_digits(value: Numbers) -> float:
-    """People guess round numbers, so a value is never taken as rarer than its digits make it."""
-    digits = sum(len(Decimal(repr(number)).normalize().as_tuple().digits) for number in set(value))
-    return max(10.0**-digits, 1e-12)

@@ -1,23 +1,20 @@
 """Each student's marks beside the keys that they were issued. All of it comes from the record."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from autograder.answers import Kind, Numeric, Unreadable, from_spec
+from autograder.answers import Numeric, Unreadable
 from autograder.authoring import Frozen
 from autograder.course.exam import Exam
 from autograder.grading.scoring import BY_HAND
 from autograder.marking import Verdict
+from autograder.marking.rarity import Numbers, numeric_keys, rounded
 from autograder.record import issued
 from autograder.record.items import Item
 from autograder.record.results import Grade, ItemMark
 from autograder.record.students import Student
-
-Numbers = tuple[float, ...]
 
 
 class Reading(NamedTuple):
@@ -56,14 +53,10 @@ def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
 
 
 def readings(problem: str, frozen: Frozen, marks: Mapping[Item, ItemMark]) -> Iterator[tuple[Item, Reading]]:
-    """Multiple choice is left out: its numbers were printed on the sheet, not worked out."""
-    for step, spec in frozen["specs"].items():
-        kind, item = _kind(json.dumps(spec)), Item.of(problem, step)
-        if isinstance(kind, Numeric) and step not in frozen["options"]:
-            solution = kind.value(frozen["key"][step])
-            if key := _rounded(kind, solution):
-                text = marks[item].read_as if item in marks else ""
-                yield item, Reading(kind, solution, key, _read(kind, text) if text else ())
+    for step, kind, solution, key in numeric_keys(frozen):
+        item = Item.of(problem, step)
+        text = marks[item].read_as if item in marks else ""
+        yield item, Reading(kind, solution, key, _read(kind, text) if text else ())
 
 
 def outcome(mark: ItemMark) -> str:
@@ -82,17 +75,8 @@ def credit(mark: ItemMark) -> float | None:
     return float(mark.points) / float(mark.max_points)
 
 
-@lru_cache(maxsize=1024)
-def _kind(spec: str) -> Kind[Any]:
-    return from_spec(json.loads(spec))
-
-
 def _read(kind: Numeric[Any], text: str) -> Numbers:
     try:
-        return _rounded(kind, kind.read(text))
+        return rounded(kind, kind.read(text))
     except Unreadable:  # Written out in full, a value can pass a limit on length.
         return ()
-
-
-def _rounded(kind: Numeric[Any], value: Any) -> Numbers:
-    return tuple(float(kind.numeral(number)) for number in kind.numbers(value))

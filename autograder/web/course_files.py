@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
@@ -15,6 +16,7 @@ from autograder.course.exam import files_of
 from autograder.course.settings import CourseSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
+from autograder.record import Record, issued
 
 log = logging.getLogger(__name__)
 
@@ -62,10 +64,13 @@ class CourseFiles:
 
     def _served(self, path: Path) -> Served | None:
         context = self._code, self._loaded[self._folders.settings]
-        served: Served | None = self._load(
-            path, context, lambda file: Served(path.stem, Assessment(self._folders, file))
-        )
+        served: Served | None = self._load(path, context, self._read_assessment)
         return served if self._stamps[path] != (None, context) else None
+
+    def _read_assessment(self, file: SettingsFile) -> Served:
+        with closing(Record(self._folders.record)) as record:  # Any of the server's threads may be here.
+            names = issued.problems(record, issued.find_assessment(record, file.path.stem)[0])
+        return Served(file.path.stem, Assessment(self._folders, file, names))
 
     def _load(self, path: Path, context: object, read: Callable[[SettingsFile], object]) -> Any:
         if (stamp := (_stamp(path), context)) != self._stamps.get(path):

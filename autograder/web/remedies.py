@@ -6,6 +6,9 @@ _MARK_NOW = "Press “Mark now” on the assessment's page."
 _RELOAD = "Go back, and reload the page."
 
 WORDING = {
+    Remedy.ADD_PROBLEM: "To add that to them, run `autograder generate {file}` in the course's folder.",
+    Remedy.RENAME: "To keep its numbers, run `autograder rename {former}.toml {exam}` in the course's folder.",
+    Remedy.ISSUE_ANEW: "For new numbers, run `autograder generate {file} --force` in the course's folder.",
     Remedy.GRADE: _MARK_NOW,
     Remedy.GRADE_FILES: _MARK_NOW,
     Remedy.ACCEPT_CHANGES: "To accept this, run `autograder grade {file} --accept-changes` in the course's folder.",

@@ -8,6 +8,7 @@ import pytest
 from autograder import AutograderError, Course, Decide, Exam, grade, recorded
 from autograder.grading import mark_students
 from autograder.grading.freshness import can_mark_singly
+from autograder.grading.holds import Cause, holds
 from autograder.tables import write_csv
 
 IDS = "007", "102", "103", "104"
@@ -204,3 +205,15 @@ def test_deciding_on_misfits_singly_equals_marking_everything(course, keys):
             assert [(g.status, g.marks) for g in grades.values()] == [
                 (g.status, g.marks) for g in anew.grades.values()
             ]
+
+
+def test_feedback_on_a_classmates_sheet_is_held_back_while_the_classmate_can_hand_in(course):
+    keys = issue(course, "deadline = 2020-01-01")
+    hand_in(course, {"007": keys["102"]})
+    course.run("assign", "quiz.toml", misfits(course)["007"]["id"], "--sheet", "fitting")
+    course.run("extend", "quiz.toml", "102", "2999-01-01")
+    with Course(course.path) as opened:
+        assert {key: hold.cause for key, hold in holds(Exam(opened, "quiz.toml")).items()} == {
+            1: Cause.SHARED_PROBLEM,
+            2: Cause.OWN_DEADLINE,
+        }

@@ -68,20 +68,16 @@ def test_running_again_gives_the_same_bytes(course):
     assert [path.name for path, content in produce().items() if content != first[path]] == []
 
 
-def test_each_page_names_the_student_and_each_sheet_starts_on_fresh_paper(course):
+def test_each_page_names_the_student(course):
     course.write(
         "quiz.toml",
         'title = "Quiz"\npaper = "A4"\nproblem = [{ id = "lda-crabs" }, { id = "knn" }, { id = "ols-simple" }]',
     )
     course.run("generate", "quiz.toml")
     own = pages(course / "handouts/quiz/102.pdf")
-    assert len(own) % 2
+    assert len(own) > 1
     for number, text in enumerate(own, 1):
         assert all(part in text for part in ("José Núñez", "102", f"Page {number} of {len(own)}"))
-    starts = [
-        index for index, text in enumerate(pages(course / "handouts/quiz/print.pdf")) if "Page 1 of" in text
-    ]
-    assert [index % 2 for index in starts] == [0] * 4
     reader = PdfReader(course / "handouts/quiz/102.pdf")
     assert round(reader.pages[0].mediabox.width) == 595
     assert "/StructTreeRoot" in reader.trailer["/Root"]
@@ -252,6 +248,20 @@ def test_issued_options_keep_their_tolerance_and_a_moved_key_may_leave_none_righ
     assert "which no option offers" in course.run("grade", "quiz.toml", status=1).stderr
     course.run("grade", "quiz.toml", "--accept-changes")
     assert set(key(course).values()) == {"10000.00"}
+
+
+def test_each_sheet_starts_on_fresh_paper(course):
+    course.write("problems/own.py", THIRD)
+    course.run("generate", course.write("quiz.toml", CHOICES))
+    assert ["Page 1 of 1" in text for text in pages(course / "handouts/quiz/print.pdf")][:7] == [
+        1,
+        0,
+        1,
+        0,
+        1,
+        0,
+        1,
+    ]
 
 
 def test_what_cannot_be_rendered_names_the_sheet(course):

@@ -110,3 +110,30 @@ def test_with_nobody_to_ask_sheets_stay_as_they_are_and_newcomers_get_theirs(ans
         current = issue(Exam(course, "quiz"))
     assert [len(sheet.slots) for sheet in current.sheets.values()] == [1, 1, 1, 1, 2]
     assert "stay without logistic-predict" in current.notes[0]
+
+
+def test_a_new_name_keeps_a_problems_numbers_answers_and_marks(answered):
+    answered.write("quiz.toml", ONE)
+    answered.run("mark", "quiz.toml", "0", "--student", "102", "--item", "1a", "--reason", "x")
+    before = handouts(answered), answered.marks()
+    for name in "rates", "errors":
+        answered.write("quiz.toml", f'{ONE}name = "{name}"\n')
+        assert f"{name} was issued as confusion-rates" in answered.run("grade", "quiz.toml").stderr
+        generate(answered)
+        assert (handouts(answered), answered.marks()) == before
+    answered.grade("student,errors.error_rate\n007,0.99\n", "new.csv")
+    answered.run("mark", "quiz.toml", "0", "--student", "103", "--item", "errors.error_rate", "--reason", "x")
+    verdicts = [
+        answered.marks()[who, "confusion-rates.error_rate"]["verdict"] for who in ("007", "103", "104")
+    ]
+    assert verdicts == ["incorrect", "by-hand", "correct"]
+    answered.run("reissue", "quiz.toml", "--problem", "errors", "--force")
+
+
+def test_naming_a_problem_to_use_it_twice_adds_only_the_second(answered):
+    twice = ONE + 'name = "first"\n[[problem]]\nid = "confusion-rates"\nname = "second"\n'
+    answered.write("quiz.toml", twice)
+    assert "score 0 on second." in generate(answered, status=1)
+    generate(answered, "--force")
+    answered.write("quiz.toml", twice.replace("second", "third"))
+    assert "could be the issued confusion-rates or second" in generate(answered, status=1)

@@ -143,3 +143,17 @@ def test_the_report_and_the_gradebook_are_those_of_the_commands(course, boss):
     course.write("gradebook.csv", "outside private/")
     for other in "quiz/grades.csv", "%2e%2e/gradebook.csv":
         boss.get(f"/instructor/gradebook/{other}", 404)
+
+
+def test_a_misfit_is_marked_on_the_sheet_that_fits_with_one_button(course, web):
+    quiz = 'title = "Quiz"\nversions = 2\nproblem = [{ id = "ols-sums" }, { id = "lda-priors" }]'
+    course.run("solutions", course.write("quiz.toml", quiz), "--format", "html")
+    key = [row for row in course.rows("private/quiz/key.csv") if row["version"] == "B"]
+    course.grade(
+        "student,version,item,answer\n" + "".join(f'007,A,{r["item"]},"{r["answer"]}"\n' for r in key)
+    )
+    course.write("quiz.toml", quiz.replace('"ols-sums"', '"ols-sums", name = "sums"'))
+    boss = web.instructor()
+    assert "fit version B" in boss.text(f"{QUIZ}/review")
+    settle(boss, action="fitting")
+    assert course.grades()["007"]["percent"] == "100"
