@@ -50,3 +50,11 @@ def test_a_decision_from_a_tail_that_was_not_doubled():
     variant = pin(BANK["z-p-value"], {"z": -1.43, "alpha": 0.1})
     marks = mark(variant, {"tail": "0.0764", "p_value": "0.0764", "decision": "reject"})
     assert (marks["p_value"].verdict, marks["decision"].verdict) == ("mistake", "follow-through")
+
+
+def test_scores_from_densities_to_the_three_figures_that_an_earlier_part_asks_for():
+    x = [[43, 18], [41, 21], [43, 16], [40, 17], [43, 18], [41, 18], [36, 22], [40, 20]]
+    given = {"story": "penguins", "x": x, "y": [0, 0, 0, 0, 0, 1, 1, 1], "x_new": [41, 20]}
+    variant = pin(BANK["naive-bayes-gaussian"], given)
+    assert variant.printed_key("scores") == "(0.0165, 0.00848)"
+    assert mark(variant, {"scores": "class 0: 0.0165, class 1: 0.00843"})["scores"].verdict == "correct"
