@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from autograder.drawing import draw, pin
     from autograder.errors import AutograderError
     from autograder.figures import Graph, Network, Plot, Split, Tree, as_figure
+    from autograder.frames import grades_frame, items_frame, marks_frame, term_frame
+    from autograder.gradebook import term
     from autograder.grading import Decide, feedback, grade, history, recorded
     from autograder.issuing import generate, reissue, solutions
     from autograder.marking import mark
@@ -70,21 +72,26 @@ __all__ = [
     "feedback",
     "generate",
     "grade",
+    "grades_frame",
     "history",
     "import_roster",
     "init",
+    "items_frame",
     "judge",
     "mark",
+    "marks_frame",
     "pin",
     "recorded",
     "reissue",
     "require",
     "solutions",
+    "term",
+    "term_frame",
 ]
 
 _HOMES = (
     "errors", "answers", "authoring", "figures", "marking", "drawing", "problem_checks", "course.course",
-    "course.exam", "course.roster", "course.starting", "issuing", "grading",
+    "course.exam", "course.roster", "course.starting", "issuing", "grading", "gradebook", "frames",
 )  # fmt: skip
 
 

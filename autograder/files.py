@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import uuid4
 
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, counted, first_few
 
 MAX_TEXT_BYTES = 10_000_000
 # What Windows and its spreadsheets save. Offering rarer encodings too would garble more short files.
@@ -26,6 +26,10 @@ class Written:
 
     paths: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        names = first_few([path.name for path in self.paths], 3)
+        return f"<Wrote {counted(len(self.paths), 'file')}: {names}; {counted(len(self.notes), 'note')}>"
 
 
 def read_limited(path: Path, limit: int) -> bytes:

@@ -82,6 +82,14 @@ class Variant:
             ):
                 raise
 
+    def __repr__(self) -> str:
+        return f"<Variant of {self.problem.id}>"
+
+    def _repr_html_(self) -> str:
+        from autograder.rendering.notebook import to_frame
+
+        return to_frame(self)
+
     def _kind(self, name: str, rule: Rule) -> Kind[Any]:
         self.problem.refuse_keys(rule.inputs, f"The answer kind of {name}")
         if not isinstance(kind := rule(self.scope), Kind):

@@ -39,7 +39,7 @@ _HEADINGS = {
     "Issue an assessment": "generate solutions serve links export extend reissue rename",
     "Grade": "grade score-sheet report history results",
     "Review and decide": "review read-as mark assign dismiss late excuse drop void dispute settle undo",
-    "Return the work": "feedback release mail feedback-zip gradebook",
+    "Return the work": "feedback release mail feedback-zip gradebook term",
 }
 
 

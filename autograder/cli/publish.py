@@ -14,6 +14,7 @@ from autograder.cli.app import (
     force_option,
     formats_option,
     main,
+    open_course,
     open_exam,
     progress_bar,
     say,
@@ -29,7 +30,7 @@ _force = force_option("the marks may still change")
 
 
 @main.command()
-@click.argument("paths", metavar="EXAM.toml...", nargs=-1, required=True, type=FILE)
+@click.argument("paths", metavar="[EXAM.toml]...", nargs=-1, type=FILE)
 @click.option("--to", required=True, metavar="LMS", help="canvas, moodle, blackboard, brightspace or xlsx.")
 @click.option(
     "--column", "named", multiple=True, metavar="[EXAM=]HEADING", help="The column in the LMS's export."
@@ -38,6 +39,7 @@ _force = force_option("the marks may still change")
 @click.option(
     "--points", type=click.Choice(["scale", "keep"]), help="For a column that is out of other points."
 )
+@click.option("--term", is_flag=True, help="Add the term's grade, as a percentage.")
 @_force
 def gradebook(
     paths: tuple[Path, ...],
@@ -45,6 +47,7 @@ def gradebook(
     named: tuple[str, ...],
     export: Path | None,
     points: str | None,
+    term: bool,
     force: bool,
 ) -> None:
     """Write the marks as the file that your LMS takes, or as a workbook.
@@ -54,20 +57,34 @@ def gradebook(
     from autograder.gradebook import gradebook
 
     exams = [open_exam(path) for path in paths]
-    course, columns = exams[0].course, {}
+    course, columns = exams[0].course if exams else open_course(), {}
+    names = [exam.name for exam in exams] + ["term"] * term
     if any(exam.course.folders != course.folders for exam in exams):
         raise click.UsageError("These assessments belong to different courses.")
     for text in named:
         name, _, heading = text.partition("=")
-        if (name := name.removesuffix(".toml")) in [exam.name for exam in exams] and heading:
+        if (name := name.removesuffix(".toml")) in names and heading:
             columns[name] = heading
-        elif len(exams) == 1:
-            columns[exams[0].name] = text
+        elif len(names) == 1:
+            columns[names[0]] = text
         else:
-            raise click.UsageError(f'Say whose column it is: --column "{exams[0].name}=HEADING".')
+            raise click.UsageError('Say whose column it is: --column "EXAM=HEADING".')
     written = gradebook(
-        course, exams, to.casefold(), force, columns=columns, export=export, points=points or ""
+        course, exams, to.casefold(), force, columns=columns, export=export, points=points or "", term=term
     )
+    say_wrote(written.paths, written.notes)
+
+
+@main.command()
+@_force
+def term(force: bool) -> None:
+    """Write each student's grade for the term to private/term.csv, as course.toml's categories say.
+
+    Example: autograder term
+    """
+    from autograder.gradebook import term
+
+    written = term(open_course(), force=force)
     say_wrote(written.paths, written.notes)
 
 

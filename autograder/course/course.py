@@ -39,6 +39,9 @@ class Course:
         self.wording: Mapping[Remedy, str] = {}
         """How the commands or the pages put each remedy."""
 
+    def __repr__(self) -> str:
+        return f"<Course in {self.folders.root}>"
+
     def __enter__(self) -> Self:
         return self
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
 from string import ascii_lowercase
 
 from autograder import files
@@ -15,6 +14,7 @@ from autograder.record import rosters, students
 from autograder.record.students import Standing, Student
 from autograder.rosters import read_roster
 from autograder.tables import MAX_BYTES, Identity
+from autograder.tables.frames import Source, as_paths
 
 # Other files in an assessment's folders have these names.
 _RESERVED = {"print", "bubbles", *ascii_lowercase}
@@ -27,21 +27,24 @@ class RosterChanges:
     left: list[Student] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def __repr__(self) -> str:
+        return f"<Roster: {len(self.added)} added, {len(self.left)} left; {counted(len(self.notes), 'note')}>"
+
 
 def import_roster(
     course: Course,
-    path: Path | str,
+    path: Source,
     *,
     columns: Mapping[str, str] | None = None,
     add: bool = False,
     force: bool = False,
 ) -> RosterChanges:
-    """Make the class that of the file. With `add`, those who are not in the file stay too.
+    """Make the class that of the file or DataFrame. With `add`, those who are not in the file stay too.
 
     It stops if the file seems to be another year's class, or gives a student's id to a stranger, unless forced.
     """
-    path = Path(path)
-    content = files.read_limited(path, MAX_BYTES)
+    with as_paths(path) as (path,):
+        content = files.read_limited(path, MAX_BYTES)
     roster = read_roster(path.name, content, columns or {})
     changes = RosterChanges(notes=[f"Skipped row {row}, {reason}" for row, reason in roster.skipped])
     with course.record.transaction():

@@ -69,6 +69,21 @@ class MailSettings(Settings):
     """A pattern such as {login}@example.edu, for students without an email."""
 
 
+class CategorySettings(Settings):
+    name: str = Field(min_length=1)
+    weight: float = Field(ge=0, le=10**6)
+    assessments: list[str] = Field(min_length=1)
+    """Their names, in which * stands for anything."""
+    drop_lowest: int = Field(0, ge=0)
+
+
+def _named_apart(categories: list[CategorySettings]) -> list[CategorySettings]:
+    columns = ["student", "percent", "letter", *(category.name.casefold() for category in categories)]
+    if twice := next((name for name in columns if columns.count(name) > 1), None):
+        raise ValueError(f"The term's table would have two columns named {twice!r}. Rename that category.")
+    return categories
+
+
 class CourseSettings(Settings):
     title: str = ""
     paper: Paper = "letter"
@@ -76,6 +91,9 @@ class CourseSettings(Settings):
     dates: Annotated[Literal["day-first", "month-first"], _lower] | None = None
     practice: list[str] = []
     mail: MailSettings | None = None
+    letters: dict[str, Annotated[float, Field(ge=0, le=1000)]] = {}
+    """The least percentage that earns each."""
+    category: Annotated[list[CategorySettings], AfterValidator(_named_apart)] = []
 
 
 class StepSettings(Settings):

@@ -20,7 +20,9 @@ _SECTIONS: dict[str | int, type[settings.Settings]] = {
     "pool": settings.ProblemSettings,
     "steps": settings.StepSettings,
     "mail": settings.MailSettings,
+    "category": settings.CategorySettings,
 }
+_REPEATED = "problem", "category"
 _FIXES = {
     "string_pattern_mismatch": "Start it with a letter, and use only letters, digits, hyphens and underscores.",
     "list_type": "It must be a list. For problems, head each with [[problem]], in double brackets.",
@@ -56,10 +58,10 @@ class SettingsFile:
         for part, index in zip(place, [*place[1:], 0], strict=False):
             if isinstance(part, str):
                 name = re.compile(rf"""(?m)^[^#\n]*?(?<![\w-])["']?({re.escape(part)})["']?[ \t]*[=.\]]""")
-                header = re.compile(r"(?m)^\s*(\[\[\s*problem\s*\]\])")
+                header = re.compile(rf"(?m)^\s*(\[\[\s*{re.escape(part)}\s*\]\])")
                 start = self.text.rfind("\n", 0, position or 0) + 1
-                found = list((header if part == "problem" else name).finditer(self.text, start))
-                nth = index if part == "problem" and isinstance(index, int) else 0
+                found = list((header if part in _REPEATED else name).finditer(self.text, start))
+                nth = index if part in _REPEATED and isinstance(index, int) else 0
                 position = found[nth].start(1) if nth < len(found) else position
         return None if position is None else self.text.count("\n", 0, position) + 1
 

@@ -10,6 +10,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted, first_few_and_count, suggest
 from autograder.gradebook.exports import Column, Export, column_of
 from autograder.gradebook.layouts import Layout
+from autograder.gradebook.term_grades import Term, TermGrade
 from autograder.record.results import Grade, Status
 from autograder.record.students import Student
 from autograder.rendering import show_points
@@ -18,7 +19,7 @@ from autograder.tables.headings import words
 
 @dataclass(frozen=True)
 class Filled:
-    exam: Exam
+    exam: Exam | Term
     column: Column
     out_of: Fraction
     cells: dict[int, str]
@@ -26,12 +27,14 @@ class Filled:
     notes: list[str]
 
 
-def title_of(exam: Exam) -> str:
+def title_of(exam: Exam | Term) -> str:
     """Recorded marks open without the assessment's file."""
+    if isinstance(exam, Term):
+        return "Term"
     return " ".join(exam.settings.title.split()) if exam.path.is_file() else exam.name
 
 
-def choose(exam: Exam, layout: Layout, export: Export | None, named: str) -> Column:
+def choose(exam: Exam | Term, layout: Layout, export: Export | None, named: str) -> Column:
     """The column that was named, else the one with the assessment's title or name, else a new one."""
     known = export.columns if export else []
     wanted = {_spelling(text) for text in ([named] if named else [title_of(exam), exam.name])} - {()}
@@ -54,7 +57,12 @@ def choose(exam: Exam, layout: Layout, export: Export | None, named: str) -> Col
 
 
 def fill(
-    exam: Exam, grades: Mapping[Student, Grade], layout: Layout, column: Column, points: str, zeros: set[int]
+    exam: Exam | Term,
+    grades: Mapping[Student, Grade | TermGrade],
+    layout: Layout,
+    column: Column,
+    points: str,
+    zeros: set[int],
 ) -> Filled:
     """`points` says what to do if the column is out of other points than ours: scale or keep.
 

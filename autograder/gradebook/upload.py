@@ -11,6 +11,7 @@ from autograder.gradebook.exports import Column, Export
 from autograder.gradebook.layouts import Layout
 from autograder.gradebook.missing import overdue
 from autograder.gradebook.people import People, identify, listing
+from autograder.gradebook.term_grades import Term, TermGrade
 from autograder.record.results import Grade, Status
 from autograder.record.students import Standing, Student
 from autograder.rendering import show_points
@@ -26,14 +27,28 @@ def uploads(
     export: Export | None,
     columns: Mapping[str, str],
     points: str,
-) -> tuple[list[tuple[list[Exam], bytes]], list[str]]:
+    term: Term | None,
+) -> tuple[list[tuple[list[Exam | Term], bytes]], list[str]]:
     """Each file with the assessments in it, and notes for the instructor."""
     filled = []
     for exam, grades in results.items():
         column = choose(exam, layout, export, columns.get(exam.name, ""))
         filled.append(fill(exam, grades, layout, column, points, _zeros(exam, grades, column, export)))
+    grades_of: dict[Exam | Term, Mapping[Student, Grade | TermGrade]] = dict(results.items())
+    if term:
+        grades_of[term] = term.grades
+        filled.append(
+            fill(
+                term,
+                term.grades,
+                layout,
+                choose(term, layout, export, columns.get(term.name, "")),
+                points,
+                set(),
+            )
+        )
     course = filled[0].exam.course
-    taken: dict[str, Exam] = {}
+    taken: dict[str, Exam | Term] = {}
     for each in filled:
         if not each.cells:
             raise AutograderError(
@@ -46,7 +61,7 @@ def uploads(
             )
     people = identify(course, students, {key for each in filled for key in each.cells}, layout, export)
     notes = [
-        note for each in filled for note in _notes(each, results[each.exam], layout, export)
+        note for each in filled for note in _notes(each, grades_of[each.exam], layout, export)
     ] + people.notes
     has_gaps = any(not people.rows.keys() <= each.cells.keys() for each in filled)
     groups = [filled]
@@ -95,7 +110,7 @@ def _table(group: list[Filled], people: People, layout: Layout, export: Export |
 
 
 def _notes(
-    each: Filled, grades: Mapping[Student, Grade], layout: Layout, export: Export | None
+    each: Filled, grades: Mapping[Student, Grade | TermGrade], layout: Layout, export: Export | None
 ) -> Iterator[str]:
     name, heading = each.exam.name, each.column.heading
     yield f"{name} is in the column {heading!r}."

@@ -10,6 +10,7 @@ from typing import Any
 from autograder.course.exam import Exam
 from autograder.gradebook.columns import title_of
 from autograder.gradebook.missing import overdue
+from autograder.gradebook.term_grades import Term
 from autograder.record.results import Grade, Status
 from autograder.record.students import Standing, Student
 
@@ -19,11 +20,17 @@ _WHO = "Student", "Name", "Section"
 _SHEET_NAME_LENGTH = 31
 
 
-def overview(results: Mapping[Exam, Mapping[Student, Grade]], students: Sequence[Student]) -> bytes:
+def overview(
+    results: Mapping[Exam, Mapping[Student, Grade]], students: Sequence[Student], term: Term | None
+) -> bytes:
     from xlsxwriter import Workbook
 
     with Workbook(buffer := io.BytesIO(), {"in_memory": True}) as book:
-        _add_sheet(book, "Overview", _class_rows(results, students))
+        if results:
+            _add_sheet(book, "Overview", _class_rows(results, students))
+        if term:
+            header, rows = term.table()
+            _add_sheet(book, "Term", [header, *rows])
         for number, (exam, grades) in enumerate(results.items(), 1):
             # The number keeps names apart that Excel's rules would make equal.
             name = f"{number} " + re.sub(r"[^\w .-]", "_", exam.name)
@@ -82,7 +89,7 @@ def _who(student: Student) -> list[Cell]:
     return [student.id, student.name, student.section]
 
 
-def _add_sheet(book: Any, name: str, rows: Iterable[list[Cell]]) -> None:
+def _add_sheet(book: Any, name: str, rows: Iterable[Sequence[Cell]]) -> None:
     sheet, table = book.add_worksheet(name), list(rows)
     # In a cell formatted as text, a formula stays text even when someone edits it.
     text, bold = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})

@@ -1,12 +1,13 @@
 """Grading runs. One marks the whole class anew; the others mark only the students whom a change touches."""
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.course.exam import Exam
-from autograder.errors import Remedy
+from autograder.errors import Remedy, counted
 from autograder.grading import code_changes, tables
 from autograder.grading.code_changes import Revision
 from autograder.grading.freshness import basis, can_mark_singly
@@ -24,6 +25,7 @@ from autograder.record.decisions import Acceptance
 from autograder.record.issued import VariantId
 from autograder.record.results import Grade
 from autograder.record.students import Standing, Student
+from autograder.tables.frames import Source, as_paths
 
 
 @dataclass
@@ -36,6 +38,11 @@ class Graded:
     paths: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def __repr__(self) -> str:
+        statuses = Counter(grade.status for grade in self.grades.values())
+        counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
+        return f"<Graded: {counts}; {counted(len(self.cases), 'case')}>"
+
     @property
     def moved(self) -> list[Student]:
         return [student for student, grade in self.grades.items() if grade.moves]
@@ -43,26 +50,26 @@ class Graded:
 
 def grade(
     exam: Exam,
-    files: Iterable[Path | str] = (),
+    files: "Source | Iterable[Source]" = (),
     *,
     dry_run: bool = False,
     accept_changes: bool = False,
     force: bool = False,
     progress: Progress = no_progress,
 ) -> Graded:
-    """Record the files, mark all that is on record, and write grades.csv and marks.csv.
+    """Record the files or DataFrames, mark all that is on record, and write grades.csv and marks.csv.
 
     A dry run records nothing. If changed code would move keys or marks, the files are recorded and
     `CodeChanged` says what would move, unless `accept_changes` is set. A file whose answers mostly do not fit
     their sheets is refused, unless `force` is set.
     """
-    with exam.course.taking_turns():
+    with exam.course.taking_turns(), as_paths(files) as paths:
         if not dry_run:
-            return _write(exam, _grade(exam, files, False, accept_changes, force, progress), exam.private)
+            return _write(exam, _grade(exam, paths, False, accept_changes, force, progress), exam.private)
         with closing(exam.record.scratch_copy()) as scratch:
             rehearsed = exam.on_record(scratch)
             return _write(
-                rehearsed, _grade(rehearsed, files, True, True, force, progress), exam.private / "dry-run"
+                rehearsed, _grade(rehearsed, paths, True, True, force, progress), exam.private / "dry-run"
             )
 
 
@@ -97,12 +104,12 @@ def mark_students(exam: Exam, keys: Iterable[int], progress: Progress = no_progr
 
 
 def _grade(
-    exam: Exam, files: Iterable[Path | str], dry_run: bool, accept: bool, force: bool, progress: Progress
+    exam: Exam, paths: list[Path], dry_run: bool, accept: bool, force: bool, progress: Progress
 ) -> Graded:
     record, sheets = exam.record, exam.issued_sheets()
     refuse_other_mode(exam, sheets)
     screen = None if force else Screening(exam)
-    imported = import_files(exam, map(Path, files), dry_run=dry_run, screen=screen, progress=progress)
+    imported = import_files(exam, paths, dry_run=dry_run, screen=screen, progress=progress)
     if dry_run:
         _enrol_versions(exam)
     seen = basis(exam)  # Before reading, since the server may take decisions meanwhile.

@@ -18,8 +18,18 @@ from autograder.rendering import show_points
 from autograder.submissions import ScoreRow, write_score_sheet
 from autograder.tables import write_csv
 
-_GRADES = "student", "name", "points", "max_points", "percent", "status", "days_late", "version", "section"
-_MARKS = (
+GRADE_COLUMNS = (
+    "student",
+    "name",
+    "points",
+    "max_points",
+    "percent",
+    "status",
+    "days_late",
+    "version",
+    "section",
+)
+MARK_COLUMNS = (
     "student",
     "item",
     "answer",
@@ -61,8 +71,8 @@ def write(exam: Exam, grades: Mapping[Student, Grade], cases: list[Case], folder
     grades = {student: grade for student, grade in grades.items() if is_listed(student, grade)}
     students = exam.course.directory().students
     contents = {
-        "grades.csv": write_csv(_GRADES, (_grade_row(*each) for each in grades.items())),
-        "marks.csv": write_csv(_MARKS, (row for each in grades.items() for row in _mark_rows(*each))),
+        "grades.csv": write_csv(GRADE_COLUMNS, (grade_row(*each) for each in grades.items())),
+        "marks.csv": write_csv(MARK_COLUMNS, (row for each in grades.items() for row in mark_rows(*each))),
     }
     queue = [
         [
@@ -136,7 +146,7 @@ def is_listed(student: Student, grade: Grade) -> bool:
     return student.standing != Standing.LEFT or bool(grade.marks)
 
 
-def _grade_row(student: Student, grade: Grade) -> list[object]:
+def grade_row(student: Student, grade: Grade) -> list[object]:
     points, most = grade.points, grade.max_points
     percent = show_points(100 * points / most) if points is not None and most else ""
     shown = "" if points is None else _points(points)
@@ -153,7 +163,7 @@ def _grade_row(student: Student, grade: Grade) -> list[object]:
     ]
 
 
-def _mark_rows(student: Student, grade: Grade) -> Iterator[list[object]]:
+def mark_rows(student: Student, grade: Grade) -> Iterator[list[object]]:
     for m in grade.marks:
         points, most, feedback = _points(m.points), _points(m.max_points), plain_text(m.reason)
         yield [student.id, m.item, m.answer, m.verdict, points, most, m.label, m.read_as, feedback, m.marker]

@@ -81,6 +81,10 @@ class Grade(NamedTuple):
     grounds: dict[str, Grounds]
     moves: list[Move]
 
+    def __repr__(self) -> str:
+        score = "" if self.points is None else f", {float(self.points):g} of {float(self.max_points):g}"
+        return f"<Grade: {self.status}{score}>"
+
     @property
     def points(self) -> Fraction | None:
         """None where there is no result, which is not a zero."""

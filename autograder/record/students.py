@@ -34,6 +34,9 @@ class Student:
     def email(self) -> str:
         return self.identifier("email")
 
+    def __repr__(self) -> str:
+        return f"<Student {self}>"
+
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id
 

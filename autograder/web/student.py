@@ -15,10 +15,11 @@ from werkzeug import Response
 from autograder.answers.kinds.written import MAX_LENGTH
 from autograder.errors import AutograderError
 from autograder.files import safe_name
+from autograder.gradebook.term_grades import share_of, term_grade
 from autograder.grading import Decide
 from autograder.issuing.documents import Job
 from autograder.record.decisions import Dispute, of_kind, open_disputes
-from autograder.rendering import show_score
+from autograder.rendering import show_points, show_score
 from autograder.web import workers
 from autograder.web.course_files import Served
 from autograder.web.guard import caller
@@ -62,7 +63,18 @@ def home() -> bytes:
         for name, grade in grades.items()
         if grade and grade.points is not None
     }
-    return me.page("home.html", sittings=shown, scores=scores, practice=bool(me.course.settings.practice))
+    shares = {
+        name: share for name, grade in grades.items() if (share := share_of(grade, is_due=True)) is not None
+    }
+    term = term_grade(me.course.settings, shares)
+    return me.page(
+        "home.html",
+        term=term,
+        points=show_points,
+        sittings=shown,
+        scores=scores,
+        practice=bool(me.course.settings.practice),
+    )
 
 
 @pages.get("/work/<name>")

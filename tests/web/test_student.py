@@ -355,3 +355,14 @@ def test_a_save_does_not_wait_for_a_command(course, web):
         web.course.record.rows("SELECT * FROM submissions")
         ann.save(mean_a="2")
         web.course.record.rows("COMMIT")
+
+
+def test_the_standing_for_the_term_counts_only_what_is_released(course, web):
+    category = '[[category]]\nname = "Quizzes"\nweight = 1\nassessments = ["quiz"]'
+    course.write("course.toml", f"letters = {{ A = 90, F = 0 }}\n{category}")
+    course.crabs()
+    course.grade("student,item,points\n007,1,11.4\n")
+    assert "standing" not in web.student().text("/")
+    course.run("release", "quiz.toml")
+    assert "Your standing 95%, A" in web.student().text("/")
+    assert "Your standing 0%, F" in web.student("102").text("/")
