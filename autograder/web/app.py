@@ -10,25 +10,28 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, InternalServerError
 
 from autograder.errors import AutograderError
-from autograder.web import guard, instructor, practice, review, student
+from autograder.web import forms, guard, instructor, practice, review, student
 from autograder.web.limits import MAX_REQUEST_BYTES
 from autograder.web.site import Site
 
 log = logging.getLogger(__name__)
 
+_FOR_STUDENTS = student.pages, practice.pages
+_FOR_STAFF = instructor.pages, review.pages
 _TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow down", 503: "One moment"}
 
 
 def create_app(site: Site) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    app.extensions["gate"] = guard.Gate(site)
+    app.extensions["gate"] = guard.Gate(site, [pages.name for pages in _FOR_STUDENTS])
     app.before_request(guard.admit)
     app.after_request(guard.protect)
     app.teardown_request(guard.close_request)
     app.register_error_handler(Exception, _explain)
-    for pages in guard.entrance, student.pages, practice.pages, instructor.pages, review.pages:
+    for pages in guard.entrance, *_FOR_STUDENTS, *_FOR_STAFF:
         app.register_blueprint(pages)
+    app.view_functions = {endpoint: forms.once(view) for endpoint, view in app.view_functions.items()}
     _add_assets(app, site)
     return app
 
@@ -41,7 +44,8 @@ def _add_assets(app: Flask, site: Site) -> None:
         return "\n".join(map(helpers["asset"], names)).encode()
 
     assets = {
-        "site.css": (joined("math.css", "sheet.css", "web/site.css"), "text/css"),
+        "site.css": (joined("math.css", "sheet.css", "web/site.css", "web/forms.css"), "text/css"),
+        "staff.css": (joined("math.css", "sheet.css", "web/forms.css", "web/staff/staff.css"), "text/css"),
         "sheet.js": (joined("fields.js", "web/readings.js", "web/sheet.js"), "text/javascript"),
         "practice.js": (joined("fields.js", "web/readings.js", "web/practice.js"), "text/javascript"),
         "page.js": (joined("scrolling.js"), "text/javascript"),
@@ -58,9 +62,9 @@ def _add_assets(app: Flask, site: Site) -> None:
 
 
 def _explain(error: Exception) -> Response:
-    """Only the instructor and the log get the details of a fault, since they may quote a key."""
+    """Only the staff and the log get the details of a fault, since they may quote a key."""
     me = guard.caller()
-    if isinstance(error, AutograderError) and me.role == "instructor":
+    if isinstance(error, AutograderError) and me.staff:
         response, text = Response(status=400), str(error)
     elif isinstance(error, HTTPException):
         response, text = Response(status=error.code, headers=error.get_headers()), error.description or ""
@@ -72,6 +76,7 @@ def _explain(error: Exception) -> Response:
     if response.status_code == 503 and request.method == "GET":
         response.headers["Refresh"] = "5"
     title = _TITLES.get(response.status_code, "That did not work")
+    template = "staff/message.html" if me.staff else "message.html"
     response.mimetype = "text/plain" if request.is_json else "text/html"
-    response.data = text if request.is_json else me.page("message.html", title=title, text=text)
+    response.data = text if request.is_json else me.page(template, title=title, text=text)
     return response

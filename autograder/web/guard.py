@@ -1,10 +1,11 @@
 """Who is asking, whether they may, and the headers that keep a browser from giving anything away."""
 
 import hmac
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from threading import BoundedSemaphore
 from typing import Any, NoReturn, TypeVar
+from urllib.parse import quote, urlencode
 
 from flask import Blueprint, abort, current_app, g, redirect, request, url_for
 from werkzeug import Response
@@ -12,21 +13,25 @@ from werkzeug import Response
 from autograder.course import links
 from autograder.course.course import Course
 from autograder.record import students
-from autograder.record.staff import Staff
+from autograder.record.staff import Role, Staff
 from autograder.record.students import Standing, Student
 from autograder.web.limits import Allowance
+from autograder.web.notices import Forms, Notice, Recent, Refusal
 from autograder.web.site import Connection, Site
 
 Result = TypeVar("Result")
+View = TypeVar("View", bound=Callable[..., Any])
 
+SAID = "said"
+"""The part of an address that names what the page is to say about a form."""
 THREADS = 128
 _FOR_SAVES = 32
 _PATIENCE_SECONDS = 25
 _BYTES_PER_TOKEN = 2000
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self'; img-src data:; "
-        "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self'; "
+        "img-src 'self' data:; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
     ),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -40,18 +45,20 @@ entrance = Blueprint("entrance", __name__)
 class Gate:
     """Those with a valid link are limited one by one, so that a class can share an address with anyone."""
 
-    def __init__(self, site: Site) -> None:
-        self.site = site
+    def __init__(self, site: Site, for_students: Collection[str]) -> None:
+        self.site, self.for_students = site, for_students
+        self.answers: Recent[Future[Response]] = Recent(20_000)
+        self.said: Recent[Notice | Refusal] = Recent(2_000)
         self.strangers, self.pages = Allowance(1, 30), Allowance(5, 100)
         self.saves, self.slow_work = Allowance(15, 300), Allowance(1, 40)
         self.waiting = BoundedSemaphore(THREADS - _FOR_SAVES)
         # Cookies ignore the port, so two courses on one computer need different names.
         course = site.course.record.keyed_hash("cookie")[:4].hex()
-        self.cookies = {role: f"{role}-{course}" for role in ("student", "instructor")}
+        self.cookies = {role: f"{role}-{course}" for role in ("student", "staff")}
 
 
 class Caller:
-    """One request's view of the site. `role`, and `records` or `staff`, are set once a link is accepted."""
+    """One request's view of the site. `role` (student or staff), and `records` or `staff`, are set once a link is accepted."""
 
     def __init__(self) -> None:
         self.gate: Gate = current_app.extensions["gate"]
@@ -66,7 +73,7 @@ class Caller:
         """The role that the token gives, or nothing."""
         person = links.owner(self.course, token)
         if isinstance(person, Staff):
-            self.role, self.token, self.staff = "instructor", token, person
+            self.role, self.token, self.staff = "staff", token, person
         elif person and person.standing != Standing.LEFT:
             self.role, self.token, self.records = (
                 "student",
@@ -79,6 +86,21 @@ class Caller:
     def proof(self) -> str:
         """Goes with every change. Another site can't know it, and it is no use for signing in."""
         return self.course.record.keyed_hash("proof", self.token)[:16].hex()
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.staff is not None and self.staff.role is Role.INSTRUCTOR
+
+    @property
+    def home(self) -> str:
+        return url_for("instructor.home" if self.staff else "student.home")
+
+    @property
+    def said(self) -> Notice | Refusal | None:
+        return self.gate.said.get((self.token, request.args.get(SAID)))
+
+    def forms(self) -> Forms:
+        return Forms(self.proof, address_with(), self.said)
 
     def spend(self, allowance: Allowance, cost: float = 1) -> None:
         if self.records and not allowance.grants(self.records[0].key, cost):
@@ -98,8 +120,9 @@ class Caller:
 
     def page(self, template: str, **values: Any) -> bytes:
         about = {"course": self.course.settings.title, "role": self.role, "proof": self.proof}
-        student = self.records[0] if self.records else None
-        return self.site.renderer.page(f"web/{template}", **about, student=student, when=self.when, **values)
+        people = {"student": next(iter(self.records), None), "staff": self.staff, "home": self.home}
+        frame = {"is_instructor": self.is_instructor, "endpoint": request.endpoint or "", "when": self.when}
+        return self.site.renderer.page(f"web/{template}", **about | people | frame | {"forms": self.forms()} | values)
 
     def when(self, time: Any) -> str:
         local = self.course.moment(time)
@@ -113,19 +136,35 @@ def caller() -> Caller:
     return found
 
 
+def address_with(**changes: str) -> str:
+    """This page's address with some of its arguments changed. An empty one is left out."""
+    arguments = request.args.to_dict() | {SAID: ""} | changes
+    query = urlencode({name: value for name, value in arguments.items() if value})
+    return quote(request.script_root + request.path) + f"?{query}" * bool(query)
+
+
+def for_markers(view: View) -> View:
+    """Open a page of the staff to markers. Put it below the route."""
+    vars(view)["is_for_markers"] = True
+    return view
+
+
 def admit() -> Response | None:
-    """Runs before every request. A page is the instructor's, unless its blueprint is known to be another's."""
+    """Runs before every request. A page is for instructors alone, unless it is declared to be for others."""
     if request.endpoint in ("asset", "entrance.enter", "entrance.left"):
         return None
     me = caller()
-    role = "student" if request.blueprint in ("student", "practice", None) else "instructor"
+    role = "student" if request.blueprint in (*me.gate.for_students, None) else "staff"
     if request.endpoint == "entrance.leave":
         role = (request.view_args or {})["role"]
     if me.accept(request.cookies.get(me.gate.cookies[role], "")) != role:
         me.role, me.records, me.staff = "", [], None
-        if request.endpoint == "student.home" and me.gate.cookies["instructor"] in request.cookies:
+        if request.endpoint == "student.home" and me.gate.cookies["staff"] in request.cookies:
             return redirect(url_for("instructor.home"))
-        _turn_away(f"Open {'your personal' if role == 'student' else 'the instructor’s'} link to sign in.")
+        _turn_away(f"Open your {'personal' if role == 'student' else 'staff'} link to sign in.")
+    view = current_app.view_functions.get(request.endpoint or "")
+    if me.staff and not (me.is_instructor or getattr(view, "is_for_markers", False)):
+        abort(403, "This page is for instructors. Your link is a marker's.")
     allowance = me.gate.saves if request.is_json else me.gate.pages
     me.spend(allowance, 1 + (request.content_length or 0) / _BYTES_PER_TOKEN)
     if request.method not in ("GET", "HEAD", "OPTIONS"):
@@ -141,6 +180,8 @@ def protect(response: Response) -> Response:
     response.headers.extend([header for header in _HEADERS.items() if header[0] not in present])
     if request.endpoint != "asset":
         response.headers["Cache-Control"] = "no-store"
+    if response.status_code == 200 and "caller" in g and isinstance(caller().said, Refusal):
+        response.status_code = 400
     return response
 
 
@@ -157,7 +198,7 @@ def enter(token: str) -> Response:
         _turn_away(
             "This link does not work. Check that you have all of it, or ask your instructor for a new one."
         )
-    response = redirect(url_for(f"{me.role}.home"), 303)
+    response = redirect(me.home, 303)
     secure = links.remembered_url(me.course).startswith("https:")
     response.set_cookie(
         me.gate.cookies[me.role], token, path=_cookie_path(), secure=secure, httponly=True, samesite="Lax"
@@ -165,7 +206,8 @@ def enter(token: str) -> Response:
     return response
 
 
-@entrance.post("/sign-out/<any(student, instructor):role>")
+@entrance.post("/sign-out/<any(student, staff):role>")
+@for_markers
 def leave(role: str) -> Response:
     response = redirect(url_for(".left"), 303)
     response.delete_cookie(caller().gate.cookies[role], path=_cookie_path())

@@ -51,7 +51,7 @@ def test_nobody_gets_anything(web, ann):
 
 
 def test_a_student_gets_none_of_the_instructors_pages(web, ann):
-    cookie = web.app.extensions["gate"].cookies["instructor"]
+    cookie = web.app.extensions["gate"].cookies["staff"]
     ann.client.set_cookie(cookie, web.link("007").rpartition("/")[2])
     paths = [(method, path) for endpoint, method, path in routes(web) if is_instructors(endpoint)]
     assert len(paths) > 8

@@ -1,0 +1,113 @@
+"""Every form takes effect once, and the page that follows says so or shows the error beside its box.
+
+A view for a form ends with `done`, or raises `Refused`. Either way the browser is sent on to a page that
+it can reload. The same form, sent again with the same contents, gets the first answer and changes nothing.
+"""
+
+import re
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import wraps
+from hashlib import file_digest, sha256
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import make_response, redirect, request
+from werkzeug import Response
+from werkzeug.exceptions import BadRequest
+
+from autograder.errors import AutograderError
+from autograder.web.guard import SAID, caller
+from autograder.web.notices import Notice, Refusal
+
+_OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
+
+
+class Refused(BadRequest):
+    """The form was not applied. Whoever sent it reads the message, so it must give no key away."""
+
+    def __init__(self, message: str, box: str = "") -> None:
+        super().__init__(message)
+        self.box = box
+
+
+@contextmanager
+def about(box: str) -> Iterator[None]:
+    """Show an `AutograderError` of the block beside this box."""
+    try:
+        yield
+    except AutograderError as error:
+        raise Refused(str(error), box) from error
+
+
+def done(
+    text: str,
+    to: str = "",
+    *,
+    undo: tuple[str, Mapping[str, str]] | None = None,
+    links: Mapping[str, str] | None = None,
+    notes: Sequence[str] = (),
+) -> Response:
+    """Go on to a page that says what was done: by default, the one that the form was on."""
+    return _saying(Notice(text, undo, links or {}, tuple(notes)), to or form_page() or request.script_root + "/")
+
+
+def form_page() -> str:
+    """The address of the page that the form was on, if it names one of ours."""
+    back = request.form.get("back", "")
+    return back if _OWN_PAGE.fullmatch(back) else ""
+
+
+def once(view: Callable[..., Any]) -> Callable[..., Any]:
+    """The application wraps every view in this."""
+
+    @wraps(view)
+    def guarded(**arguments: Any) -> Any:
+        if request.method != "POST" or "once" not in request.form:
+            return view(**arguments)
+        me, mine = caller(), Future[Response]()
+        if (first := me.gate.answers.first(key := (me.token, _contents()), mine)) is not mine:
+            return _copy(first.result() if first.done() else me.wait_for(lambda: first))
+        try:
+            response = _answer(lambda: view(**arguments))
+        except BaseException as error:
+            me.gate.answers.forget(key)
+            mine.set_exception(error)
+            raise
+        if response.status_code != 303:  # A page or a file, which changed nothing.
+            me.gate.answers.forget(key)
+            response.direct_passthrough = False
+        mine.set_result(_copy(response))
+        return response
+
+    return guarded
+
+
+def _answer(view: Callable[[], Any]) -> Response:
+    try:
+        return make_response(view())
+    except (Refused, AutograderError) as error:
+        if not form_page() or not (isinstance(error, Refused) or caller().staff):
+            raise
+        text, box = (error.description or "", error.box) if isinstance(error, Refused) else (str(error), "")
+        return _saying(Refusal(text, request.form.get("form", ""), box, request.form.copy()), form_page())
+
+
+def _saying(said: Notice | Refusal, address: str) -> Response:
+    me, id, parts = caller(), secrets.token_hex(6), urlsplit(address)
+    me.gate.said.first((me.token, id), said)
+    return redirect(parts._replace(query=f"{parts.query}&{SAID}={id}".lstrip("&")).geturl(), 303)
+
+
+def _contents() -> bytes:
+    digest = sha256(ascii([request.full_path, *request.form.lists()]).encode())
+    for _, file in request.files.items(multi=True):
+        digest.update(ascii(file.filename).encode() + file_digest(file.stream, "sha256").digest())  # type: ignore[arg-type]
+        file.stream.seek(0)
+    return digest.digest()
+
+
+def _copy(response: Response) -> Response:
+    return Response(response.get_data(), response.status, response.headers.copy())
