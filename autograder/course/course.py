@@ -16,7 +16,7 @@ from autograder.course.settings import CourseSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError, Remedy
 from autograder.record import Record, students
-from autograder.record.students import Standing, Student
+from autograder.record.students import Student
 
 if TYPE_CHECKING:
     from filelock import AcquireReturnProxy, BaseFileLock
@@ -57,9 +57,7 @@ class Course:
 
     def students(self) -> list[Student]:
         """The class, in the roster's order."""
-        return [
-            student for student in students.load(self.record).values() if student.standing != Standing.LEFT
-        ]
+        return self.directory().enrolled()
 
     def moment(self, time: datetime | str) -> datetime:
         """The time in the course's zone, which is also that of a time with no offset."""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from autograder.errors import AutograderError, nearest
 from autograder.record.decisions import Decision
-from autograder.record.students import Student
+from autograder.record.students import Standing, Student
 
 # An LMS's number could be another student's institutional id, so it is never taken for one.
 _SEARCHED = {
@@ -51,6 +51,10 @@ class Directory:
             for key in [*keys, ("name", name_key(student.name))]:
                 index[key].append(student)
         return index
+
+    def enrolled(self) -> list[Student]:
+        """The class, in the roster's order."""
+        return [student for student in self.students.values() if student.standing != Standing.LEFT]
 
     def person(self, student: Student) -> Student:
         return student if student.merged_into is None else self.person(self.students[student.merged_into])

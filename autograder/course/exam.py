@@ -75,8 +75,18 @@ class Exam:
         return sheets
 
     def decisions_in_force(self, students: Sequence[int] | None = None) -> list[Decision]:
-        """All of them, or those about these students. An LMS's extension lapses with the import that told of it."""
-        found = decisions.standing(self.record, self.key, students)
+        """All of them, or those about these students."""
+        return self._without_lapsed(decisions.standing(self.record, self.key, students))
+
+    def extensions(self) -> dict[int | None, list[Extension]]:
+        """Those in force, by student."""
+        found: dict[int | None, list[Extension]] = {}
+        for each in self._without_lapsed(self.decided(Extension)):
+            found.setdefault(each.student, []).append(each)
+        return found
+
+    def _without_lapsed(self, found: list[Kind]) -> list[Kind]:
+        """An LMS's extension lapses with the import that told of it."""
         imported = [each for each in of_kind(found, Extension) if each.source]
         voided = decisions.voided(self.record, self.key) if imported else {}
         lapsed = {each.key for each in imported if each.source in voided}

@@ -37,6 +37,14 @@ def visits(record: Record, assessment: int | None, student: int) -> list[Visit]:
     return [Visit(*row) for row in record.rows(f"{sql} ORDER BY key", assessment, student)]
 
 
+def visits_of_class(record: Record, assessment: int | None) -> dict[int, list[Visit]]:
+    sql = "SELECT student, at, kind, sheet, newest_decision FROM visits WHERE assessment = ? ORDER BY key"
+    found: dict[int, list[Visit]] = {}
+    for row in record.rows(sql, assessment):
+        found.setdefault(row[0], []).append(Visit(*row))
+    return found
+
+
 def add_visit(record: Record, assessment: int, visit: Visit) -> None:
     record.insert("visits", assessment=assessment, **visit._asdict())
 

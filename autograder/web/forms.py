@@ -51,7 +51,9 @@ def done(
     notes: Sequence[str] = (),
 ) -> Response:
     """Go on to a page that says what was done: by default, the one that the form was on."""
-    return _saying(Notice(text, undo, links or {}, tuple(notes)), to or form_page() or request.script_root + "/")
+    return _saying(
+        Notice(text, undo, links or {}, tuple(notes)), to or form_page() or request.script_root + "/"
+    )
 
 
 def form_page() -> str:

@@ -58,7 +58,7 @@ class Gate:
 
 
 class Caller:
-    """One request's view of the site. `role` (student or staff), and `records` or `staff`, are set once a link is accepted."""
+    """One request's view of the site. An accepted link sets `role`, and `records` or `staff`."""
 
     def __init__(self) -> None:
         self.gate: Gate = current_app.extensions["gate"]
@@ -122,7 +122,9 @@ class Caller:
         about = {"course": self.course.settings.title, "role": self.role, "proof": self.proof}
         people = {"student": next(iter(self.records), None), "staff": self.staff, "home": self.home}
         frame = {"is_instructor": self.is_instructor, "endpoint": request.endpoint or "", "when": self.when}
-        return self.site.renderer.page(f"web/{template}", **about | people | frame | {"forms": self.forms()} | values)
+        return self.site.renderer.page(
+            f"web/{template}", **about | people | frame | {"forms": self.forms()} | values
+        )
 
     def when(self, time: Any) -> str:
         local = self.course.moment(time)
@@ -154,7 +156,8 @@ def admit() -> Response | None:
     if request.endpoint in ("asset", "entrance.enter", "entrance.left"):
         return None
     me = caller()
-    role = "student" if request.blueprint in (*me.gate.for_students, None) else "staff"
+    is_stray = request.endpoint is None and me.gate.cookies["staff"] not in request.cookies
+    role = "student" if request.blueprint in me.gate.for_students or is_stray else "staff"
     if request.endpoint == "entrance.leave":
         role = (request.view_args or {})["role"]
     if me.accept(request.cookies.get(me.gate.cookies[role], "")) != role:

@@ -4,7 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from operator import attrgetter
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from werkzeug.utils import cached_property  # That of Python 3.11 makes all threads wait for one lock.
 
@@ -12,7 +14,7 @@ from autograder.course.exam import Exam, extra_time
 from autograder.course.settings import AssessmentSettings
 from autograder.grading.holds import Cause, Hold, holds
 from autograder.record import issued, online, received
-from autograder.record.decisions import Extension, of_kind
+from autograder.record.decisions import Decision, Extension, of_kind
 from autograder.record.issued import Sheet
 from autograder.record.online import Box, Step, Visit
 from autograder.record.students import Student
@@ -41,20 +43,48 @@ def last_chance(settings: AssessmentSettings, deadline: datetime) -> datetime:
     return deadline.astimezone(UTC) + timedelta(days=days)
 
 
+class Recorded(NamedTuple):
+    """What a sitting starts from. `visits` are by the key of a student's record."""
+
+    assessment: int | None
+    released: bool
+    decisions: list[Decision]
+    visits: Mapping[int, list[Visit]]
+
+
+def sittings_of_class(exam: Exam, now: datetime) -> list["Sitting"]:
+    """Every enrolled student's, in a few queries. Of their decisions they know only the extensions."""
+    key, released, directory = exam.key, exam.release is not None, exam.course.directory()
+    visits, extensions = online.visits_of_class(exam.record, key), exam.extensions()
+
+    def sitting(student: Student) -> Sitting:
+        records = [directory.students[each] for each in directory.records(student)]
+        own = [each for record in records for each in extensions.get(record.key, ())]
+        return Sitting(
+            exam, records, now, Recorded(key, released, sorted(own, key=attrgetter("key")), visits)
+        )
+
+    return [sitting(student) for student in directory.enrolled()]
+
+
 class Sitting:
     """As it stands at `now`. `records` are the student's own, and then any that were merged into it."""
 
-    def __init__(self, exam: Exam, records: Sequence[Student], now: datetime) -> None:
+    def __init__(
+        self, exam: Exam, records: Sequence[Student], now: datetime, recorded: Recorded | None = None
+    ) -> None:
         self.exam, self.record, self.now, self.student = exam, exam.record, now, records[0]
-        self.key = exam.key
-        self.decisions = exam.decisions_in_force([each.key for each in records])
-        self.extensions, self.released = of_kind(self.decisions, Extension), exam.release is not None
+        self.key, self.released, self.decisions, visits = recorded or self._read(records)
+        self.extensions = of_kind(self.decisions, Extension)
         self.deadline = exam.deadline(self.extensions)
         # Work that began under a record which was merged since goes on there, with its sheet and its clock.
-        begun = (
-            (each, found) for each in records if (found := online.visits(self.record, self.key, each.key))
-        )
+        begun = ((each, found) for each in records if (found := visits.get(each.key)))
         self.owner, self.visits = next(begun, (self.student, []))
+
+    def _read(self, records: Sequence[Student]) -> Recorded:
+        exam, key, keys = self.exam, self.exam.key, [each.key for each in records]
+        visits = {student: online.visits(self.record, key, student) for student in keys}
+        return Recorded(key, exam.release is not None, exam.decisions_in_force(keys), visits)
 
     @cached_property
     def phase(self) -> Phase:

@@ -51,6 +51,19 @@ class Visitor:
         assert response.status_code == status, response.text
         return words(response)
 
+    def form(self, page, action=""):
+        """The hidden fields of the page's first form whose address ends so, with that address as `action`."""
+        found = re.findall(
+            r'<form method="post" action="([^"]*)" class=(.*?)</form>', self.get(page).text, re.S
+        )
+        address, inside = next(each for each in found if each[0].endswith(action))
+        hidden = re.findall(r'type="hidden" name="([^"]*)" value="([^"]*)"', inside)
+        return {name: html.unescape(value) for name, value in [*hidden, ("action", address)]}
+
+    def submit(self, page, action="", status=200, **typed):
+        form = self.form(page, action)
+        return self.post(form.pop("action"), status, **form | typed)
+
     def open(self, name="quiz"):
         self.state = json.loads(re.search(r"data-state='(.*?)'", self.get(f"/work/{name}").text)[1])
         return self
