@@ -17,6 +17,8 @@ _ENCODINGS = [
     *("cp1250", "cp1251", "cp1252", "cp1254", "cp1255", "cp1256", "iso-8859-1", "iso-8859-9"),
     *("cp932", "cp949", "gb18030", "big5"),
 ]
+# A few names are little evidence. Without this, Núñez would often be read as Central European: Núńez.
+_HEAD_START: dict[str | None, float] = {"Windows-1252": 1.5}
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -44,9 +46,12 @@ def decode(data: bytes) -> str | None:
     """The text, or None if the bytes are in no usual encoding."""
     with suppress(UnicodeDecodeError):  # Valid UTF-8 is never left to a guess.
         return data.decode("utf-8-sig")
-    from chardet import detect
+    from chardet import detect_all
 
-    encoding = detect(data, include_encodings=_ENCODINGS, prefer_superset=True, max_bytes=len(data))[
+    guesses = detect_all(
+        data, ignore_threshold=True, include_encodings=_ENCODINGS, prefer_superset=True, max_bytes=len(data)
+    )
+    encoding = max(guesses, key=lambda guess: guess["confidence"] * _HEAD_START.get(guess["encoding"], 1))[
         "encoding"
     ]
     with suppress(UnicodeDecodeError):

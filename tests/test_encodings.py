@@ -42,3 +42,9 @@ def test_valid_utf8_is_never_misread(text, encoding):
 def test_a_courses_template_as_windows_saves_it(folder, encoding):
     folder.write("mail/sheet.txt", "Subject: Prüfung für {{ name }}".encode(encoding))
     assert Renderer(folder.path).page("mail/sheet.txt", name="Jo").decode() == "Subject: Prüfung für Jo"
+
+
+@pytest.mark.parametrize("names", ["José Núñez,Ann Lee", "Iñaki Muñoz,Tom Ek"])
+def test_a_few_western_names_are_not_taken_for_central_european(names):
+    text = "id,name\n" + "".join(f"10{number},{name}\n" for number, name in enumerate(names.split(",")))
+    assert decode(text.encode("cp1252")) == text
