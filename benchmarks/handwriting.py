@@ -134,7 +134,7 @@ def value(text: str) -> Fraction | None:
 
 def near_misses(text: str) -> list[set[Fraction]]:
     """The keys from which this answer differs by one digit, by its sign, and by the place of its point."""
-    own = value(text) or Fraction(0)
+    own = Fraction(text)
     digits = {
         text[:at] + new + text[at + 1 :]
         for at, old in enumerate(text)
@@ -142,11 +142,7 @@ def near_misses(text: str) -> list[set[Fraction]]:
         for new in "0123456789"
     }
     points = {own * Fraction(10) ** power for power in (-3, -2, -1, 1, 2, 3)}
-    return [
-        keys - {own}
-        for keys in ({key for key in map(value, digits) if key is not None}, {-own}, points)
-        if keys - {own}
-    ]
+    return [keys - {own} for keys in (set(map(Fraction, digits)), {-own}, points) if keys - {own}]
 
 
 def count(entry: Entry, reading: Reading | None) -> Counter[str]:
@@ -159,7 +155,7 @@ def count(entry: Entry, reading: Reading | None) -> Counter[str]:
     }
     counts = Counter(boxes=1, sure=sure, credited=read in keys, empty=sure and not reading.text)
     counts["right"] = value(reading.text) in keys
-    misses = near_misses(text)
+    misses = near_misses(text.partition("/")[0])
     counts["near misses in a million"] = round(1e6 * mean((read in own) / len(own) for own in misses))
     return counts
 
