@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from autograder.paper.bubbles.page import Page
 from autograder.paper.reading import LoosePage, PictureJob, read_picture
 from autograder.paper.scans import OnRecord
 
@@ -155,3 +158,11 @@ def test_a_scan_that_may_have_lost_light_marks_is_doubted(printed, name, width):
     harsh = Image.fromarray((255 + (grey - white) * 255 / width).clip(0, 255).astype(np.uint8))
     submission = read(quiz, harsh.convert("1", dither=None) if name == "a.pdf" else harsh, name)
     assert "crabs.mean_a" in submission.doubts
+
+
+def test_a_page_printed_by_version_0_2_is_read():
+    data = Path(__file__).with_name("data")
+    pages = {"9183cb86bfd0": Page.from_json((data / "key-0.2.json").read_text(encoding="utf-8"))}
+    [page] = read_picture(PictureJob(lambda code: pages[code.name], data / "key-0.2.pdf", 0, "key.pdf"))
+    assert page.is_key
+    assert [float(page.submission.answers[f"crabs.{step}"]) for step in ("prior_a", "mean_b")] == [0.4, 3]

@@ -1,7 +1,5 @@
 """Reads the number, or the short list of numbers, in a box."""
 
-import re
-
 from autograder.paper.handwriting import decoding
 from autograder.paper.handwriting.model import recognize
 from autograder.paper.handwriting.readings import Doubt, Reading
@@ -24,4 +22,6 @@ def read_box(darkness: Grey, kind: str) -> Reading:
     shape = Shape(darkness)
     text, probability = decoding.decode(recognize(shape.darkness), _GRAMMARS[kind])
     doubt = shape.doubt(text) or (None if probability >= _SURE else Doubt.UNCLEAR)
-    return Reading(re.sub("[,;]", r"\g<0> ", text), doubt)
+    # Where semicolons part the numbers, the commas are decimal points.
+    listed = text.replace(",", ".").split(";") if ";" in text else text.split(",")
+    return Reading(", ".join(listed), doubt)
