@@ -6,7 +6,6 @@ from autograder.errors import AutograderError
 
 _PACKAGES = {
     "cv2": "opencv-python-headless",
-    "PIL": "pillow",
     "onnxruntime": "onnxruntime",
     "rapidocr": "rapidocr",
 }
