@@ -1,123 +1,141 @@
-"""How well the fit tells honest sheets from swapped, copied and cribbed ones, on the ready assessments.
+"""How `grade` treats honest, swapped, copied and cribbed sheets, on the ready assessments.
 
-    python benchmarks/fit.py [--students 120] [--classes 4 30 120] [ASSESSMENT ...]
+    python benchmarks/fit.py [--students 30] [--handing-in 30] [ASSESSMENT ...]
 
-Each assessment's students are drawn and marked once, and then split into classes of each size.
+Each sort of student is graded in a dry run of its own. Courses have random secrets, so runs differ a little.
 """
 
 import argparse
-import tomllib
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from random import Random
-from statistics import mean
+from statistics import mean, median
 from typing import NamedTuple
 
-from autograder import Bank, draw
-from autograder.authoring import Frozen, Variant
-from autograder.course.starting import STARTERS, starters
-from autograder.marking import Verdict, mark
-from autograder.marking.fit import Evidence, evidence, fit
-from autograder.marking.key_index import KeyIndex
+from common import course_of, machine
+
+from autograder import Course, Exam, grade
+from autograder.authoring import Variant
+from autograder.course.starting import starters
+from autograder.grading import mark_students
+from autograder.issuing.sheets import issue
+from autograder.marking import Verdict
 from autograder.problem_checks import slip, work_through
+from autograder.problem_checks.cribs import tiny_numbers
+from autograder.record import received
+from autograder.record.cases import CaseKind
+from autograder.record.issued import Sheet
+from autograder.record.students import Student
+from autograder.submissions import Submission
+from autograder.tables import write_csv
 
-Texts = Mapping[str, str]
-
-
-class Script(NamedTuple):
-    """`followed` is each problem's follow-through credit, as a share of the whole sheet's points."""
-
-    answers: list[Evidence]
-    followed: dict[str, float]
-
-
-class Student(NamedTuple):
-    """A sheet, and what each sort of student would hand in for it."""
-
-    sheet: list[Frozen]
-    scripts: dict[str, Script]
+Script = dict[str, str]
+"""Answers by item."""
 
 
-def worked(variant: Variant, random: Random, slips: float) -> Texts:
-    wrong = {step: slip(variant, step, random) for step in variant.key if random.random() < slips}
-    made = {step: value for step, value in wrong.items() if value is not None}
-    return work_through(variant, random, rounding=0.7, slips=made).texts
+class Seat(NamedTuple):
+    student: Student
+    sheet: Sheet
+    variants: dict[str, Variant]
 
 
-def marked(sheet: list[Variant], texts: list[Texts]) -> Script:
-    script, total = Script([], {}), sum(step.points for each in sheet for step in each.problem.steps.values())
-    for variant, own in zip(sheet, texts, strict=True):
-        problem, marks = variant.problem, mark(variant, own)
-        script.answers.extend(evidence(problem.id, variant.freeze(), own, marks))
-        followed = (step for step in marks if marks[step].verdict is Verdict.FOLLOW_THROUGH)
-        script.followed[problem.id] = float(sum(problem.steps[step].points for step in followed) / total)
+class Result(NamedTuple):
+    """Shares of the students, and of the assessment's points."""
+
+    in_review: float
+    neighbour_named: float
+    follow_through: float
+
+
+def seats(exam: Exam, count: int) -> Iterator[Seat]:
+    current, entries = issue(exam), exam.assessment.entries
+    for holder, sheet in list(current.sheets.items())[:count]:
+        frozen = {slot.name: current.variants[sheet.variant_id(slot)].frozen for slot in sheet.slots}
+        assert holder.student
+        yield Seat(holder.student, sheet, {name: entries[name].thaw(own) for name, own in frozen.items()})
+
+
+def worked(variants: Mapping[str, Variant], random: Random, slips: float) -> Script:
+    script = {}
+    for name, variant in variants.items():
+        wrong = {step: slip(variant, step, random) for step in variant.key if random.random() < slips}
+        made = {step: value for step, value in wrong.items() if value is not None}
+        texts = work_through(variant, random, rounding=0.7, slips=made).texts
+        script |= {f"{name}.{step}": text for step, text in texts.items()}
     return script
 
 
-def simulate(assessment: str, students: int, seed: int) -> Iterator[Student]:
-    """Students sit in pairs. The crib is the key of a sheet that nobody has."""
-    settings = tomllib.loads((STARTERS / f"{assessment}.toml").read_text(encoding="utf-8"))
-    problems, random = [Bank()[each["id"]] for each in settings["problem"]], Random(f"{assessment} {seed}")
-    *sheets, outsider = [
-        [draw(each, random.getrandbits(64)) for each in problems] for _ in range(students + 1)
+def scripts(exam: Exam, row: list[Seat], random: Random) -> dict[str, list[Script]]:
+    """Each student's neighbour is the one before. A crib is the key of a sheet that nobody has."""
+    perfect, slipping, weak = ([worked(s.variants, random, rate) for s in row] for rate in (0, 0.4, 0.7))
+    outsider = {name: entry.draw(random.getrandbits(64)) for name, entry in exam.assessment.entries.items()}
+    tiny = {f"{name}.{step}": text for name, v in outsider.items() for step, text in tiny_numbers(v).items()}
+    one_copied = []
+    for place, seat in enumerate(row):
+        name = random.choice(list(seat.variants))
+        one_copied.append(perfect[place] | worked({name: row[place - 1].variants[name]}, random, 0))
+    return {
+        "Slips on 40% of steps": slipping,
+        "Slips on 70% of steps": weak,
+        "Hands in a neighbour's perfect answers": [perfect[-1], *perfect[:-1]],
+        "Copies a neighbour who slips on 40%": [slipping[-1], *slipping[:-1]],
+        "Copies one problem": one_copied,
+        "Hands in one fixed key": [worked(outsider, random, 0)] * len(row),
+        "Writes 0.00001, 0.00002, …": [tiny] * len(row),
+    }
+
+
+def graded(exam: Exam, row: list[Seat], answers: list[Script]) -> Result:
+    rows = ([seat.student.id, *each] for seat, own in zip(row, answers, strict=True) for each in own.items())
+    path = exam.write(
+        exam.course.folders.root / "answers.csv", write_csv(["student", "item", "answer"], rows)
+    )
+    result = grade(exam, [path], dry_run=True, force=True)
+    cases = {case.students[0]: case for case in result.cases if case.kind is CaseKind.MISFIT}
+    neighbours = {seat.student.key: row[place - 1].sheet.code for place, seat in enumerate(row)}
+    followed = [
+        sum(mark.points for mark in own.marks if mark.verdict == Verdict.FOLLOW_THROUGH) / own.max_points
+        for own in result.grades.values()
+        if own.marks
     ]
-    crib = [worked(each, random, 0) for each in outsider]
-    perfect = [[worked(each, random, 0) for each in sheet] for sheet in sheets]
-    slipping = [[worked(each, random, 0.4) for each in sheet] for sheet in sheets]
-    for own, sheet in enumerate(sheets):
-        neighbour, one = own ^ 1, random.randrange(len(sheet))
-        handed_in = {
-            "slips on 40%": slipping[own],
-            "slips on 70%": [worked(each, random, 0.7) for each in sheet],
-            "swapped sheet": perfect[neighbour],
-            "copies one who slips on 40%": slipping[neighbour],
-            "copies one problem": [perfect[neighbour if n == one else own][n] for n in range(len(sheet))],
-            "fixed crib": crib,
-            "0.00001, 0.00002, …": [
-                {step: f"{n / 1e5:.5f}" for n, step in enumerate(v.key, 1)} for v in sheet
-            ],
-        }
-        scripts = {sort: marked(sheet, texts) for sort, texts in handed_in.items()}
-        yield Student([variant.freeze() for variant in sheet], scripts)
+    named = sum(case.sheet == neighbours[key] for key, case in cases.items())
+    return Result(len(cases) / len(row), named / len(row), float(mean(followed)))
 
 
-def judge(students: list[Student], size: int) -> dict[str, list[tuple[float, ...]]]:
-    """For each script: whether it is a misfit, whether the neighbour is named, and its credit before and after."""
-    rows = defaultdict(list)
-    for start in range(0, len(students) - size + 1, size):
-        group = students[start : start + size]
-        index = KeyIndex().adding(
-            (place, frozen) for place, each in enumerate(group) for frozen in each.sheet
-        )
-        for place, student in enumerate(group):
-            for sort, (answers, followed) in student.scripts.items():
-                found = fit(answers, index)
-                named = found.other is not None and found.other.sheet == place ^ 1
-                kept = sum(share for problem, share in followed.items() if not found.doubts(problem))
-                rows[sort].append((found.is_misfit, named, sum(followed.values()), kept))
-    return rows
+def hand_in_seconds(exam: Exam, row: list[Seat], answers: list[Script]) -> list[float]:
+    """Processor time to record and mark one hand-in, as the server does. The first builds the index."""
+    grade(exam)
+    times = []
+    for seat, own in list(zip(row, answers, strict=True))[:11]:
+        start, sent = time.process_time(), Submission("online", answers=own, sheet=seat.sheet.code)
+        received.add_online(exam.record, exam.register(), seat.student.key, sent)
+        mark_students(exam, [seat.student.key])
+        times.append(time.process_time() - start)
+    return times
 
 
-def report(simulated: Mapping[str, list[Student]], sizes: list[int]) -> None:
-    print("| Class | Student | Goes to review | Neighbour named | Follow-through earned | With the fit |")
-    print("|---|---|---|---|---|---|")
-    for size in sizes:
-        judged = [judge(students, size) for students in simulated.values()]
-        for sort in judged[0]:
-            means = [[mean(column) for column in zip(*each[sort], strict=True)] for each in judged]
-            cells = (
-                f"{mean(own):.1%} ({min(own):.1%} to {max(own):.1%})" for own in zip(*means, strict=True)
-            )
-            print(f"| {size} | {sort} | {' | '.join(cells)} |")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assessments", nargs="*", default=starters())
+    parser.add_argument("--students", type=int, default=30)
+    parser.add_argument("--handing-in", type=int, default=30, help="How many of them are simulated.")
+    options, results = parser.parse_args(), defaultdict(list)
+    print(machine())
+    for name in options.assessments:
+        with course_of(options.students, name) as folder, Course(folder) as course:
+            exam = Exam(course, name)
+            row = list(seats(exam, options.handing_in))
+            sorts = scripts(exam, row, Random(name))
+            for sort, answers in sorts.items():
+                results[sort].append(graded(exam, row, answers))
+            first, *later = hand_in_seconds(exam, row, sorts["Copies a neighbour who slips on 40%"])
+            print(f"{name}: a misfit's hand-in takes {median(later):.3f} s, and the first {first:.3f} s")
+    print("| Student | Goes to review | Neighbour named | Earns by follow-through |\n|---|---|---|---|")
+    for sort, own in results.items():
+        cells = (f"{mean(each):.1%} ({min(each):.1%} to {max(each):.1%})" for each in zip(*own, strict=True))
+        print(f"| {sort} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("assessments", nargs="*", default=starters())
-    parser.add_argument("--students", type=int, default=120, help="An even number, as are the classes.")
-    parser.add_argument("--classes", type=int, nargs="+", default=[4, 30, 120])
-    parser.add_argument("--seed", type=int, default=1)
-    given = parser.parse_args()
-    report(
-        {name: list(simulate(name, given.students, given.seed)) for name in given.assessments}, given.classes
-    )
+    main()

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +19,7 @@ from autograder.record import Record, students
 from autograder.record.students import Student
 
 if TYPE_CHECKING:
-    from filelock import AcquireReturnProxy, BaseFileLock
+    from filelock import BaseFileLock
 
 _QUIET_SECONDS = 1
 
@@ -82,7 +82,7 @@ class Course:
                     leftover.unlink(missing_ok=True)
             yield
 
-    def _await_turn(self) -> "AcquireReturnProxy":
+    def _await_turn(self) -> AbstractContextManager[object]:
         from logging import getLogger
 
         with suppress(TimeoutError):

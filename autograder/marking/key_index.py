@@ -60,7 +60,7 @@ class KeyIndex:
 
     def adding(self, variants: Iterable[OnSheet | tuple[int, Frozen]]) -> "KeyIndex":
         """The index with these too. All of a sheet's variants must come at once."""
-        new = set()
+        new: set[int] = set()
         for sheet, frozen, is_repeated in starmap(OnSheet, variants):
             hashes = 0, *(token.hash for token in key_tokens(frozen).values())
             new.update((each | is_repeated) << _SHEET_BITS | sheet for each in hashes)
