@@ -103,23 +103,24 @@ def graded(exam: Exam, row: list[Seat], answers: list[Script]) -> Result:
     return Result(len(cases) / len(row), named / len(row), float(mean(followed)))
 
 
-def hand_in_seconds(exam: Exam, row: list[Seat], answers: list[Script]) -> list[float]:
-    """Processor time to record and mark one hand-in, as the server does. The first builds the index."""
-    grade(exam)
+def hand_in_seconds(exam: Exam, row: list[Seat], answers: list[Script]) -> float:
+    """The median processor time to record and mark one hand-in, as the server does."""
     times = []
-    for seat, own in list(zip(row, answers, strict=True))[:11]:
+    for seat, own in zip(row, answers, strict=True):
         start, sent = time.process_time(), Submission("online", answers=own, sheet=seat.sheet.code)
         received.add_online(exam.record, exam.register(), seat.student.key, sent)
         mark_students(exam, [seat.student.key])
         times.append(time.process_time() - start)
-    return times
+    return median(times)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assessments", nargs="*", default=starters())
     parser.add_argument("--students", type=int, default=30)
-    parser.add_argument("--handing-in", type=int, default=30, help="How many of them are simulated.")
+    parser.add_argument(
+        "--handing-in", type=int, default=30, help="How many of them are simulated; 20 or more."
+    )
     options, results = parser.parse_args(), defaultdict(list)
     print(machine())
     for name in options.assessments:
@@ -127,10 +128,12 @@ def main() -> None:
             exam = Exam(course, name)
             row = list(seats(exam, options.handing_in))
             sorts = scripts(exam, row, Random(name))
+            grade(exam)
             for sort, answers in sorts.items():
                 results[sort].append(graded(exam, row, answers))
-            first, *later = hand_in_seconds(exam, row, sorts["Copies a neighbour who slips on 40%"])
-            print(f"{name}: a misfit's hand-in takes {median(later):.3f} s, and the first {first:.3f} s")
+            honest = hand_in_seconds(exam, row[:10], sorts["Slips on 40% of steps"][:10])
+            copied = hand_in_seconds(exam, row[10:20], sorts["Copies a neighbour who slips on 40%"][10:20])
+            print(f"{name}: an honest hand-in takes {honest:.3f} s, and a copied one {copied:.3f} s")
     print("| Student | Goes to review | Neighbour named | Earns by follow-through |\n|---|---|---|---|")
     for sort, own in results.items():
         cells = (f"{mean(each):.1%} ({min(each):.1%} to {max(each):.1%})" for each in zip(*own, strict=True))

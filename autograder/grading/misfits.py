@@ -52,7 +52,8 @@ class Misfits:
         work.doubted = misfit.problems
         dismissals = of_kind(work.decisions, Dismissal)
         is_open = any(not any(each.closes(finding) for each in dismissals) for finding in findings)
-        doubted = {name: own for name, own in texts(work).items() if name in misfit.problems}
+        at_stake = {item.problem for item, mark in marked.steps.items() if mark.follows and mark.credit > 0}
+        doubted = {name: own for name, own in texts(work).items() if name in misfit.problems & at_stake}
         without = mark_instead(self.exam, work, doubted, follow_through=False).steps
         return marked.steps | {
             item: marked.steps[item]._replace(credit=mark.credit, reason=_WAITS if is_open else _DENIED)

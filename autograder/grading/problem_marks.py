@@ -31,6 +31,8 @@ class StepMark(NamedTuple):
     reason: str = ""
     mistake: str = ""
     read_as: str = ""
+    follows: bool = False
+    """Whether it builds on an earlier error."""
 
 
 class Marked(NamedTuple):
@@ -90,7 +92,12 @@ def _mark(job: _Job, follow_through: Fraction | None = None) -> Marked:
         for step, result in results.items():
             read_as = "" if result.value is None else plain(variant.kinds[step], result.value)
             marks[Item.of(name, step)] = StepMark(
-                result.verdict.value, result.credit, result.reason, result.mistake, read_as
+                result.verdict.value,
+                result.credit,
+                result.reason,
+                result.mistake,
+                read_as,
+                bool(result.follows),
             )
     is_wrong = any(each.verdict in WRONG for each in marks.values())
     return Marked(marks, [each for problem in marked if is_wrong for each in evidence(*problem)])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.course.exam import Exam
 from autograder.errors import Remedy, counted
-from autograder.grading import code_changes, tables
+from autograder.grading import code_changes, issued_keys, tables
 from autograder.grading.code_changes import Revision
 from autograder.grading.freshness import basis, can_mark_singly
 from autograder.grading.grader import Grader
@@ -115,6 +115,7 @@ def _grade(
     seen = basis(exam)  # Before reading, since the server may take decisions meanwhile.
     identify_senders(exam)
     revised = code_changes.revisions(exam, sheets, progress)
+    issued_keys.of_assessment(record, exam.register())  # Now, so that no single hand-in has to build it.
     grader, directory = Grader(exam), exam.course.directory()
     outcomes = {each.student.key: each for each in grader.outcomes(directory.students, progress)}
     grades = {student: outcomes[key].grade for key, student in directory.students.items()}
