@@ -26,7 +26,7 @@ def grades_frame(exam: Exam) -> "DataFrame":
 def marks_frame(exam: Exam) -> "DataFrame":
     """A row for each student and item, as in marks.csv."""
     rows = (row for each in recorded(exam)[0].items() for row in tables.mark_rows(*each))
-    return _frame(tables.MARK_COLUMNS, rows, _POINTS)
+    return _frame(tables.MARK_COLUMNS, rows, _POINTS | {"bonus": bool})
 
 
 def term_frame(course: Course, *, force: bool = False) -> "DataFrame":

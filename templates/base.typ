@@ -8,7 +8,7 @@
 
 #let faint = luma(35%)
 #let blank(width) = box(width: width, height: 0.8em, stroke: (bottom: 0.4pt))
-#let points(number) = number + if number == "1" { " point" } else { " points" }
+#let points(number) = number + if number in ("1", "1 bonus") { " point" } else { " points" }
 
 #set document(title: (title, edition).filter(part => part != none).join(": "), date: none)
 #set text(font: "New Computer Modern", size: 10.5pt, lang: "en", hyphenate: false)

@@ -61,7 +61,7 @@
 
 #block(stroke: (y: 0.5pt), inset: (y: 0.9em), width: 100%, above: 1.2em, {
   {{ instructions }}
-  par(text(9.5pt)[There are #points({{ total }}) in all. {% include "rules.txt" %}])
+  par(text(9.5pt)[There #if {{ total }} == "1" [is] else [are] #points({{ total }}) in all{% if bonus != "0" %}, and a bonus of #{{ bonus }} on top{% endif %}. {% include "rules.txt" %}])
 })
 {% endblock %}
 

@@ -38,9 +38,7 @@ class Exam:
 
     @cached_property
     def assessment(self) -> Assessment:
-        return Assessment(
-            self.course.folders, SettingsFile(self.path), issued.problems(self.record, self.key)
-        )
+        return Assessment(self.course.folders, SettingsFile(self.path), issued.as_issued(self.record, self.key))
 
     @cached_property
     def settings(self) -> AssessmentSettings:

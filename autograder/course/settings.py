@@ -96,13 +96,33 @@ class CourseSettings(Settings):
     category: Annotated[list[CategorySettings], AfterValidator(_named_apart)] = []
 
 
+class RubricSettings(Settings):
+    points: float = Field(gt=0, le=10**6)
+    text: str = Field(min_length=1)
+
+
 class StepSettings(Settings):
+    """With `ask`, it is a written part that the assessment adds to the problem."""
+
     points: Points | None = None
+    bonus: bool | None = None
+    """Unset, it is as the problem's."""
+    ask: str = ""
+    answer: str = ""
+    rubric: list[RubricSettings] = []
     choices: int | None = Field(None, ge=2, le=8)
     decimals: int | None = None
     sigfigs: int | None = None
     atol: float | None = None
     rtol: float | None = None
+
+    @model_validator(mode="after")
+    def _written_or_not(self) -> Self:
+        if (self.answer or self.rubric) and not self.ask.strip():
+            raise ValueError('Only a part that you add takes an answer or a rubric. Give its ask = "…".')
+        if self.ask and (self.choices or self.tolerance):
+            raise ValueError("A part that you add is marked by a person, so it has no choices or tolerance.")
+        return self
 
     @property
     def tolerance(self) -> dict[str, Any]:
@@ -118,6 +138,8 @@ class ProblemSettings(Settings):
     points: Points | None = None
     given: dict[str, Any] | None = None
     choices: int | None = Field(None, ge=2, le=8)
+    bonus: bool = False
+    omit: list[str] = []
     steps: dict[str, StepSettings] = {}
     pool: list[Annotated["ProblemSettings", _as_table]] | None = Field(None, min_length=1)
     pick: int | None = Field(None, ge=1)
@@ -127,7 +149,7 @@ class ProblemSettings(Settings):
         if self.pool is None and (self.id is None or self.pick is not None):
             raise ValueError('Give a problem as id = "…", or a pool as pick = 2 and pool = ["…", "…", "…"].')
         if self.pool is not None:
-            if own := self.model_fields_set & {"id", "name", "given", "steps"}:
+            if own := self.model_fields_set & {"id", "name", "given", "steps", "omit"}:
                 raise ValueError(
                     f"A pool has no {min(own)}. Set it on a member: {{ id = …, {min(own)} = … }}."
                 )

@@ -19,6 +19,7 @@ _SECTIONS: dict[str | int, type[settings.Settings]] = {
     "problem": settings.ProblemSettings,
     "pool": settings.ProblemSettings,
     "steps": settings.StepSettings,
+    "rubric": settings.RubricSettings,
     "mail": settings.MailSettings,
     "category": settings.CategorySettings,
 }

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from autograder.answers import Number, Numeric
 from autograder.authoring import Variant, blaming
-from autograder.course.assessment import Entry
+from autograder.course.entry import Entry
 from autograder.drawing import honest_trail
 from autograder.export.forms import Asker
 from autograder.export.model import Blank, Change, File, Form, Item, Part, Picture
@@ -38,7 +38,7 @@ class Order:
 
 def quiz_questions(entry: Entry, variant: Variant) -> dict[str, Fraction]:
     """The questions that an LMS can mark, with their points, if the problem is fixed and they stand alone."""
-    problem, points = entry.problem, entry.points(list(entry.problem.steps))
+    problem, points = entry.problem, _points(entry)
     if variant.given or any(
         problem.needs(step.rule.inputs) or step.boxed_in for step in problem.steps.values()
     ):
@@ -50,21 +50,21 @@ def quiz_questions(entry: Entry, variant: Variant) -> dict[str, Fraction]:
 
 def telling_step(entry: Entry, variant: Variant) -> str:
     """The step to ask alone: a typed number if there is one, with the most points and the most working."""
-    steps, points = entry.problem.steps, entry.points(list(entry.problem.steps))
+    steps, points = entry.problem.steps, _points(entry)
 
     def rank(name: str) -> tuple[bool, bool, bool, Fraction, int]:
         kind = variant.kinds[name]
         typed = isinstance(kind, Number) and not steps[name].condition
         return not kind.needs_person, points[name] > 0, typed, points[name], steps[name].room
 
-    return max(reversed(steps), key=rank)
+    return max(reversed(points), key=rank)
 
 
 def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, list[Change]]:
     variant, steps = entry.draw(order.seed), entry.problem.steps
     setter = setter.of(entry.problem)
     offered, variant.options = variant.options, {}
-    names = list(steps)
+    names = entry.required
     shown = names[: names.index(order.step) + 1] if order.step else names
     asked = shown[-1:] if order.step else shown
     shown = shown if order.points is None else asked
@@ -73,7 +73,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
         for name in asked
         if name not in offered and _loosen(variant, name)
     ]
-    points = entry.points(names)
+    points = _points(entry)
     question = Question(1, entry.name, variant, {name: points[name] for name in shown})
     content = content_of(setter, question, Mode.SOLUTION)
     contents = dict(zip(shown, content["parts"], strict=True))
@@ -113,6 +113,11 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
         parts,
     )
     return item, changes
+
+
+def _points(entry: Entry) -> dict[str, Fraction]:
+    """An LMS has no bonus questions."""
+    return {name: entry.worth([name]) for name in entry.required}
 
 
 def _share_questions(

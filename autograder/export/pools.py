@@ -11,7 +11,8 @@ from pkgutil import iter_modules
 from typing import NamedTuple
 
 from autograder import files, parallel
-from autograder.course.assessment import Assessment, Entry
+from autograder.course.assessment import Assessment
+from autograder.course.entry import Entry
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, suggest
 from autograder.export.items import LEFT_OUT, Order, make_item, quiz_questions, telling_step
@@ -53,6 +54,7 @@ def export(
 
     # A student who drew twice from one group could get the same problem twice.
     slots = [pool.members[first :: pool.pick] for pool in assessment.pools for first in range(pool.pick)]
+    slots = [required for members in slots if (required := [each for each in members if each.required])]
     changes: dict[Change, None] = {}
     plans: list[_Plan] = []
     for members in slots:
@@ -92,7 +94,7 @@ def _plan(
     names = [entry.name for entry in members]
     changes.update({Change(alone, f"{name}.{asked[name]}"): None for name in names if name in asked})
     orders = [_order(exam, name, n, count, asked.get(name)) for name in names for n in range(1, count + 1)]
-    return _Plan(names, sum(members[0].points(list(members[0].problem.steps)).values(), Fraction(0)), orders)
+    return _Plan(names, members[0].worth(members[0].required), orders)
 
 
 def _quiz(exam: Exam, entry: Entry, count: int, changes: dict[Change, None]) -> list[_Plan]:
@@ -103,7 +105,7 @@ def _quiz(exam: Exam, entry: Entry, count: int, changes: dict[Change, None]) -> 
         orders = [_order(exam, name, number, count, step) for number in range(1, count + 1)]
         orders = [replace(order, ident=f"{order.ident}_{step}", points=points) for order in orders]
         plans.append(_Plan([f"{name}.{step}"], points, orders))
-    left_out = [step for step in entry.problem.steps if step not in questions] if questions else []
+    left_out = [step for step in entry.required if step not in questions] if questions else []
     changes.update({Change(LEFT_OUT, f"{name}.{step}"): None for step in left_out})
     return plans
 
@@ -125,8 +127,8 @@ def _format(name: str) -> Format:
 
 def _steps_to_ask(exam: Exam, chosen: Sequence[str]) -> dict[str, str]:
     """The same step in all of a problem's variants, so that all students have the same task."""
-    entries = exam.assessment.entries
-    known = [f"{name}.{step}" for name, entry in entries.items() for step in entry.problem.steps]
+    entries = {name: entry for name, entry in exam.assessment.entries.items() if entry.required}
+    known = [f"{name}.{step}" for name, entry in entries.items() for step in entry.required]
     steps: dict[str, str] = {}
     for item in chosen:
         if item not in known:
@@ -166,7 +168,14 @@ def _changed_settings(exam: Exam, format: Format) -> list[Change]:
     split = [
         entry.name for pool in assessment.pools if 1 < pool.pick < len(pool.members) for entry in pool.members
     ]
+    bonus = [
+        f"{name}.{step}" if entry.required else name
+        for name, entry in assessment.entries.items()
+        for step in entry.asked
+        if step in entry.bonus
+    ]
     return [
+        *(Change("Left out, since an LMS would count a bonus in the total", name) for name in bonus),
         *(Change("Pinned, so every variant has the same numbers", name) for name in pinned),
         *(Change("Split into one pool for each pick, so that nobody gets a problem twice", n) for n in split),
         *(Change("Not in the file, so set them in the LMS", name) for name in lost),

@@ -91,6 +91,11 @@ def fill(
             f"In {exam.name}, {counted(others, 'sheet is', 'sheets are')} not out of {show_points(ours)}. "
             "Those marks are scaled to it."
         )
+    if above := sum(got > most for got, most in results.values()):
+        notes.append(
+            f"In {exam.name}, a bonus takes {counted(above, 'result')} past 100%. Make sure that the column in "
+            f"{layout.label} allows more than its maximum."
+        )
     sign = ""
     if layout.percent_sign is not None and not column.titles and points != "keep" and ours:
         scale, sign = Fraction(100), layout.percent_sign

@@ -16,7 +16,7 @@ from autograder.grading.pages import one_of_each_page, report_missing
 from autograder.grading.placing import Placer
 from autograder.grading.problem_marks import Marked
 from autograder.grading.replacing import report_costly_rows
-from autograder.grading.scoring import for_everyone, score, worth
+from autograder.grading.scoring import for_everyone, is_bonus, score, worth
 from autograder.parallel import Progress, no_progress
 from autograder.record import cases, changes, decisions, issued, results, students
 from autograder.record.cases import CaseKind, Finding
@@ -129,7 +129,7 @@ class Grader:
         report_costly_rows(exam, work, step_marks, by_hand.worth)
         if of_kind(work.decisions, Excusal):
             del work.findings[placing_findings:]
-        sheet, most = work.sheet, total(mark.max_points for mark in marks)
+        sheet, most = work.sheet, total(mark.max_points for mark in marks if not mark.bonus)
         return Grade(
             work.student,
             Status.GRADED,
@@ -144,7 +144,7 @@ class Grader:
     def _without_work(self, student: Student) -> Grade:
         own = self.placer.sheets(student_holder(student.key))
         sheet = (own or self.placer.sheets(issued.newest_holder(self.record, self.key) or ""))[-1]
-        points = worth(self.exam, sheet).items()
+        points = [each for each in worth(self.exam, sheet).items() if not is_bonus(self.exam, each[0])]
         most = total(each for item, each in points if not isinstance(for_everyone(self.general, item), Drop))
         return Grade(student.key, Status.MISSING, "", "", most, [], {}, [])
 

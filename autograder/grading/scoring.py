@@ -34,6 +34,10 @@ def worth(exam: Exam, sheet: Sheet) -> dict[Item, Fraction]:
     }
 
 
+def is_bonus(exam: Exam, item: Item) -> bool:
+    return item.step in exam.assessment.entries[item.problem].bonus
+
+
 def for_everyone(decisions: Sequence[Drop | Gift], item: Item) -> Drop | Gift | None:
     """The decision that dropped the item or its problem, or gave everyone its points."""
     return next((decision for decision in reversed(decisions) if decision.item.covers(item)), None)
@@ -59,6 +63,8 @@ def score(
             answer.placed.key if answer else None, reading.key if reading else None, "",
             answer.days_late if answer else 0, intern(f"{auto.verdict} {auto.credit}"),
         )  # fmt: skip
+        if is_bonus(exam, item):  # Trying one costs nothing, even with negative marks.
+            mark = mark._replace(bonus=True, points=max(mark.points, Fraction(0)))
         if general and (decision := for_everyone(general, item)):
             marks.append(_overruled(mark, decision))
             continue

@@ -40,6 +40,7 @@ MARK_COLUMNS = (
     "read_as",
     "feedback",
     "marked_by",
+    "bonus",
 )
 
 
@@ -166,7 +167,10 @@ def grade_row(student: Student, grade: Grade) -> list[object]:
 def mark_rows(student: Student, grade: Grade) -> Iterator[list[object]]:
     for m in grade.marks:
         points, most, feedback = _points(m.points), _points(m.max_points), plain_text(m.reason)
-        yield [student.id, m.item, m.answer, m.verdict, points, most, m.label, m.read_as, feedback, m.marker]
+        yield [
+            student.id, m.item, m.answer, m.verdict, points, most, m.label, m.read_as, feedback, m.marker,
+            "yes" if m.bonus else "",
+        ]  # fmt: skip
 
 
 def _points(points: Fraction) -> str:

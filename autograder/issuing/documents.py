@@ -8,7 +8,8 @@ from typing import Any
 
 from autograder import parallel
 from autograder.authoring import ProblemError, Variant
-from autograder.course.assessment import Assessment, Entry, tolerance_in
+from autograder.course.assessment import Assessment
+from autograder.course.entry import Entry, tolerance_in
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.files import Written
@@ -87,11 +88,12 @@ class Job:
                 f"The code of {slot.name} has changed, and with it the key of {changes[0]}. See what that moves "
                 f"with `autograder grade {self.assessment.file.path.name}`, and accept it there."
             )
-        points, marks = entry.points(slot.steps), {}
+        points, bonus, marks = entry.points(slot.steps), entry.bonus, {}
         if self.mode is Mode.FEEDBACK:
             marks = {step: self.marks[f"{slot.name}.{step}"] for step in slot.steps}
             points = {step: marked.max_points for step, marked in marks.items()}
-        return Question(slot.number, slot.name, variant, points, marks, code)
+            bonus = frozenset(step for step, marked in marks.items() if marked.bonus)
+        return Question(slot.number, slot.name, variant, points, marks, code, bonus)
 
 
 def key_changes(entry: Entry, stored: Stored, variant: Variant) -> list[str]:

@@ -26,7 +26,7 @@ def lay_out(exam: Exam, holder: str, earlier: list[Sheet], renewal: Renewal | No
         generations |= {name: generations[name] + 1 for name in renewal.problems if name in generations}
         renewed = {slot.name for slot in slots} & set(renewal.problems)
         slots = [
-            Slot(slot.number, slot.name, generations[slot.name], list(entries[slot.name].problem.steps))
+            Slot(slot.number, slot.name, generations[slot.name], entries[slot.name].asked)
             if slot.name in renewed
             else slot
             for slot in slots
@@ -36,9 +36,7 @@ def lay_out(exam: Exam, holder: str, earlier: list[Sheet], renewal: Renewal | No
         slots = []
     placed = {slot.name for slot in slots}
     for number, name in enumerate((name for name in wanted if name not in placed), len(slots) + 1):
-        slots.append(
-            Slot(number, name, generations.get(name, 0), steps.get(name, list(entries[name].problem.steps)))
-        )
+        slots.append(Slot(number, name, generations.get(name, 0), steps.get(name, entries[name].asked)))
     return slots
 
 

@@ -2,32 +2,33 @@
 
 from collections.abc import Collection
 
-from autograder.course.assessment import Entry
+from autograder.course.entry import Entry
 from autograder.course.exam import Exam
-from autograder.drawing import flaws
+from autograder.drawing import flaws, pin
 from autograder.errors import Remedy
 from autograder.issuing.layout import picks
-from autograder.record.issued import Sheet, Stored, VariantId
+from autograder.record.issued import Sheet, Slot, Stored, VariantId
 
 
 def unfollowed(exam: Exam, sheets: Collection[Sheet], variants: dict[VariantId, Stored]) -> list[str]:
     """A note on each such place, with the command that would follow it."""
     notes = about_names(exam)
-    oldest: dict[str, VariantId] = {}
+    oldest: dict[str, tuple[Sheet, Slot]] = {}
     outdated = False
     for sheet in sorted(sheets, key=lambda sheet: sheet.key or float("inf")):
-        oldest |= {slot.name: sheet.variant_id(slot) for slot in exam.slots(sheet) if slot.name not in oldest}
+        oldest |= {slot.name: (sheet, slot) for slot in exam.slots(sheet) if slot.name not in oldest}
         names = [slot.name for slot in sheet.slots]
         outdated = outdated or names != picks(exam, sheet.holder, names, trim=True)
     if outdated:
         notes.append(f"Issued sheets keep their order and labels. {exam.advice(Remedy.REISSUE_LAYOUT)}")
-    for name, id in oldest.items():
+    for name, (sheet, slot) in oldest.items():
         entry = exam.assessment.entries[name]
-        if difference := _difference(entry, variants[id]):
+        if difference := _difference(entry, slot, variants[sheet.variant_id(slot)]):
             remedy = exam.advice(Remedy.REISSUE_PROBLEM, problem=name)
             notes.append(f"{name} stays as it was issued, with other {difference}. {remedy}")
         elif entry.settings.given is not None:
-            notes += [f"With the numbers pinned for {name}, {flaw}." for flaw in flaws(entry.draw(0))]
+            pinned = entry.retune(pin(entry.authored, entry.settings.given))
+            notes += [f"With the numbers pinned for {name}, {flaw}." for flaw in flaws(pinned)]
     return notes
 
 
@@ -38,7 +39,7 @@ def about_names(exam: Exam) -> list[str]:
     ]
 
 
-def _difference(entry: Entry, stored: Stored) -> str:
+def _difference(entry: Entry, slot: Slot, stored: Stored) -> str:
     frozen = stored.frozen
     if frozen["problem"] != entry.problem.id:
         return ""  # Rendering refuses that.
@@ -47,7 +48,7 @@ def _difference(entry: Entry, stored: Stored) -> str:
         pinned and entry.draw(0).given != entry.problem.defaults | frozen["given"]
     ):
         return "numbers"
-    if list(frozen["key"]) != list(entry.problem.steps):
+    if slot.steps != entry.asked:
         return "steps"
     open_ended = [name for name, spec in frozen["specs"].items() if spec["kind"] not in ("choice", "written")]
     return "choices" if {name for name in open_ended if entry.choices(name)} != set(frozen["options"]) else ""

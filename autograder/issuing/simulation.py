@@ -28,7 +28,7 @@ def simulate_class(exam: Exam, seed: int = 0) -> Iterator[list[str]]:
                     )
                     slips |= {} if wrong is None else {step.name: wrong}
             for name, text in work_through(variant, random, rounding=0.7, slips=slips).texts.items():
-                if random.random() > carelessness / 4:
+                if random.random() > carelessness / 4 and name in slot.steps:
                     yield [
                         holder.student.id if holder.student else sheet.version,
                         f"{slot.name}.{name}",

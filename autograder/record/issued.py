@@ -84,6 +84,15 @@ class Stored(NamedTuple):
         return frozen
 
 
+class AsIssued(NamedTuple):
+    """What an assessment keeps, whatever its file now says."""
+
+    problems: tuple[tuple[str, str], ...]
+    """Each problem's name on record, with its id."""
+    exact_points: bool
+    """Whether its problems' points were shared in any fractions, not in quarters."""
+
+
 def find_assessment(record: Record, name: str) -> tuple[int | None, str]:
     """Its key, if it is on record, and the salt of its seeds, which stays when it is renamed."""
     if found := record.rows("SELECT key, salt FROM assessments WHERE name = ?", name):
@@ -97,7 +106,12 @@ def assessments(record: Record) -> dict[str, int]:
 
 
 def add_assessment(record: Record, name: str, salt: str) -> int:
-    return record.insert("assessments", name=name, salt=salt)
+    return record.insert("assessments", name=name, salt=salt, exact_points=False)
+
+
+def as_issued(record: Record, assessment: int | None) -> AsIssued:
+    exact = record.rows("SELECT 1 FROM assessments WHERE key = ? AND exact_points", assessment)
+    return AsIssued(tuple(problems(record, assessment).items()), bool(exact))
 
 
 def rename_assessment(record: Record, old: str, new: str) -> None:

@@ -44,6 +44,8 @@ class ItemMark(NamedTuple):
     """The verdict and credit before any decision, such as 'mistake 1/2'."""
     of_whole: bool = False
     """The problem was scored as a whole, so these points are only this item's share of that score."""
+    bonus: bool = False
+    """Its `max_points` are not part of the grade's."""
 
 
 class Move(NamedTuple):

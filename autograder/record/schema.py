@@ -43,6 +43,7 @@ CREATE TABLE staff (
 
 CREATE TABLE assessments (
     key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, salt TEXT NOT NULL UNIQUE,
+    exact_points INTEGER NOT NULL DEFAULT 1,  -- As in format 1, whose sheets share points in any fractions.
     changes INTEGER NOT NULL DEFAULT 0,  -- Counts those that may move anyone's marks.
     basis TEXT                           -- On which the whole class was last marked.
 );

@@ -1,6 +1,6 @@
 """Turns a question into what its templates print. A student's sheet is never handed a key."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +25,7 @@ Content = dict[str, Any]
 # Kinds that fit a short box beside their question. The others get a box as wide as the page.
 _SHORT = "number", "choice", "selection", "set", "interval", "region"
 MAX_SHOWN = 2000  # Characters of an answer in feedback.
+_MAX_ROOM = 12  # Lines for the working of a part and of the steps before it that are not asked.
 _LINES = {"matrix": 3, "written": 6}
 
 
@@ -48,7 +49,11 @@ def content_of(setter: Typesetter, question: Question, mode: Mode, file_stem: st
     setter = setter.of(problem)
     with blaming(problem.path, f"{problem.id} can't be rendered"):
         data, text = data_file(variant), _public(variant, problem.text, "The problem's text")
-        parts = {name: _part(setter, question, problem.steps[name], mode) for name in question.points}
+        unasked = _unasked_before(question)
+        parts = {
+            name: _part(setter, question, problem.steps[name], mode, unasked.get(name, ()))
+            for name in question.points
+        }
         _place_boxes(setter, variant, parts, mode)
         return {
             "number": question.number,
@@ -56,7 +61,7 @@ def content_of(setter: Typesetter, question: Question, mode: Mode, file_stem: st
             "id": problem.id,
             "topic": problem.topic,
             "title": _set(setter.inline, problem.title, _public(variant, problem.title, "The title")),
-            "points": show_points(question.total),
+            "points": question.worth,
             "text": _set(setter.block, problem.text, text),
             "long": text.count("\n") > 30
             or len(text) > 2500
@@ -85,9 +90,26 @@ def sketched(setter: Typesetter, variant: Variant, step: Step, answer: str) -> t
     return setter.drawing(on_axes(axes[0]["svg"], strokes), "The student's sketch", axes[0]["width"]), words
 
 
-def _part(setter: Typesetter, question: Question, step: Step, mode: Mode) -> Content:
+def _unasked_before(question: Question) -> dict[str, list[Step]]:
+    """The steps that are left out, each under the first part that can't be answered without it."""
+    problem = question.variant.problem
+    left, found = [step for step in problem.steps.values() if step.name not in question.points], {}
+    for name in question.points if left else ():
+        needed = problem.ancestors(problem.steps[name], problem.steps[name].rule)
+        found[name] = [step for step in left if step.name in needed]
+        left = [step for step in left if step.name not in needed]
+    return found
+
+
+def _as_bonus(markdown: str) -> str:
+    """A list, a table or a display must still start its line."""
+    return f"**Bonus.** {markdown}" if markdown[:1].isalpha() else f"**Bonus.**\n\n{markdown}"
+
+
+def _part(setter: Typesetter, question: Question, step: Step, mode: Mode, unasked: Sequence[Step]) -> Content:
     variant, name, letter = question.variant, step.name, question.letters[step.name]
-    ask = _set(setter.block, step.ask, _public(variant, step.ask, f"The question of {name}"))
+    text, is_bonus = _public(variant, step.ask, f"The question of {name}"), name in question.bonus
+    ask = _set(setter.block, step.ask, _as_bonus(text) if is_bonus else text)
     if step.question_figures and not step.boxed_in:
         ask += _question_figures(setter, variant, step)
     try:
@@ -98,13 +120,16 @@ def _part(setter: Typesetter, question: Question, step: Step, mode: Mode) -> Con
             "label": f"{question.number}{letter}",
             "item": f"{question.name}.{name}",
             "points": show_points(question.points[name]),
-            "room": step.room,
+            "bonus": is_bonus,
+            "room": min(step.room + sum(each.room for each in unasked), max(step.room, _MAX_ROOM)),
             "axes": next(iter(_public_figures(setter, variant, [step.axes])), None) if step.axes else None,
             "shared": None,
             "in_shared": False,
         }
         if mode is not Mode.SHEET:
             _add_solution(setter, content, question, step, symbol)
+            for earlier in reversed(unasked):
+                content["work"] = _worked_aside(setter, variant, earlier) + content["work"]
     except Exception as error:
         raise placed(error, _likely_source(error, variant, step)) from error
     if mode is Mode.FEEDBACK:
@@ -133,8 +158,9 @@ def _place_boxes(setter: Typesetter, variant: Variant, parts: dict[str, Content]
         for step in steps:
             part = parts[step.name]
             part["in_shared"] = mode is Mode.SHEET and not part["options"] and part["lines"] == 1
+            noted = part | {"points": f"{part['points']} bonus"} if part["bonus"] else part
             boxes[step.name] = (
-                setter.embedder.box(part, setter.environment)
+                setter.embedder.box(noted, setter.environment)
                 if part["in_shared"]
                 else setter.inline(f"({part['letter']})")
             )
@@ -175,6 +201,14 @@ def _add_solution(setter: Typesetter, content: Content, question: Question, step
             letters = escape(variant.printed_key(step.name))
             result = f"({letters}) {result}" if step.name in variant.options else letters
     content["result"] = setter.inline(f"For example: {result}" if step.condition else result)
+
+
+def _worked_aside(setter: Typesetter, variant: Variant, step: Step) -> Markup:
+    """The solution of a step that was not asked, as the start of a later one's."""
+    symbol = fill(step.symbol and f"${step.symbol.strip()}$", variant.scope)[1:-1]
+    result = _result(variant.kinds[step.name], variant.key[step.name], symbol)
+    texts = fill(step.ask, variant.scope), fill(step.work, variant.scope), f"This gives {result}."
+    return _set(setter.block, step.work, "\n\n".join(texts)) + Markup("\n\n")
 
 
 def _mark(setter: Typesetter, question: Question, step: Step, marked: Marked) -> Content:

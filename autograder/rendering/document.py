@@ -34,6 +34,7 @@ class Marked:
     """A scanned answer's picture, as a data URL."""
     of_whole: bool = False
     """The problem was scored as a whole, so the part has no mark of its own."""
+    bonus: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Question:
     marks: Mapping[str, Marked] = field(default_factory=dict)
     code: str = ""
     """Tells this variant from a reissued one, so that a browser restores only the right answers."""
+    bonus: frozenset[str] = frozenset()
+    """The steps whose points are not part of the total."""
 
     @classmethod
     def alone(cls, variant: Variant, number: int = 1) -> "Question":
@@ -61,7 +64,18 @@ class Question:
 
     @cached_property
     def total(self) -> Fraction:
-        return add_points(self.points.values())
+        return add_points([points for name, points in self.points.items() if name not in self.bonus])
+
+    @cached_property
+    def bonus_points(self) -> Fraction:
+        return add_points([self.points[name] for name in self.bonus if name in self.points])
+
+    @property
+    def worth(self) -> str:
+        """As in "8", "8 + 2 bonus" or "2 bonus"."""
+        if not self.bonus_points:
+            return show_points(self.total)
+        return f"{show_points(self.total)} + " * bool(self.total) + f"{show_points(self.bonus_points)} bonus"
 
 
 @dataclass(frozen=True)

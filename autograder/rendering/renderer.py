@@ -128,6 +128,7 @@ def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str,
             "cover": document.cover,
             "questions": [contents[id(question), id(document)] for question in document.questions],
             "total": show_points(add_points(question.total for question in document.questions)),
+            "bonus": show_points(add_points(question.bonus_points for question in document.questions)),
             "instructions": setter.block(document.cover.instructions),
         }
         for document in documents

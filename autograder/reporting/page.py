@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -86,11 +87,12 @@ def _scores(shares: Sequence[float], reliability: float | None) -> dict[str, Any
     lowest, lower, median, upper, highest = np.quantile(shares, [0, 0.25, 0.5, 0.75, 1])
     spread = float(np.std(shares, ddof=1)) if len(shares) > 1 else None
     alt = f"Histogram of {len(shares)} scores, from {lowest:.0%} to {highest:.0%}, with median {median:.0%}."
-    edges = range(0, 101, 5 if len(shares) >= 100 else 10)
     percents = [round(100 * share, 9) for share in shares]
+    top = max(100, 10 * ceil(max(percents) / 10))  # A bonus can take a score past 100%.
+    edges = range(0, top + 1, 5 if len(shares) >= 100 else 10)
     tallest = int(np.histogram(percents, edges)[0].max())
     ticks = range(tallest + 1) if tallest < 6 else None  # No half students.
-    plot = Plot(alt, "Score (%)", "Students", x_range=(0, 100), size=_SIZE, y_ticks=ticks)
+    plot = Plot(alt, "Score (%)", "Students", x_range=(0, top), size=_SIZE, y_ticks=ticks)
     return {
         "plot": plot.histogram(percents, edges),
         "mean": float(np.mean(shares)),

@@ -69,8 +69,8 @@ class CourseFiles:
 
     def _read_assessment(self, file: SettingsFile) -> Served:
         with closing(Record(self._folders.record)) as record:  # Any of the server's threads may be here.
-            names = issued.problems(record, issued.find_assessment(record, file.path.stem)[0])
-        return Served(file.path.stem, Assessment(self._folders, file, names))
+            as_issued = issued.as_issued(record, issued.find_assessment(record, file.path.stem)[0])
+        return Served(file.path.stem, Assessment(self._folders, file, as_issued))
 
     def _load(self, path: Path, context: object, read: Callable[[SettingsFile], object]) -> Any:
         if (stamp := (_stamp(path), context)) != self._stamps.get(path):

@@ -50,14 +50,14 @@ def test_a_missing_submission_is_no_zero(course):
     ]
 
 
-def test_points_are_exact_and_stay_editable(course):
+def test_points_add_up_and_stay_editable(course):
     course.crabs()
     course.run("solutions", "quiz.toml", "--format", "html")
     course.grade((course / "private/quiz/key.csv").read_bytes())
     course.write("quiz.toml", (course / "quiz.toml").read_text() + "points = 10\nsteps.variance.points = 3")
     course.run("grade", "quiz.toml")
     assert set(course.points().values()) == {"10"}
-    assert course.marks()["007", "crabs.mean_a"]["points"] == "0.7"
+    assert course.marks()["007", "crabs.mean_a"]["points"] == "0.75"
 
 
 def test_a_wider_tolerance_moves_marks_and_says_why(course):
