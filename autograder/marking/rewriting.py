@@ -61,6 +61,8 @@ def _callee(function: Any) -> Any:
         return rewritten(function)
     if name == "solve":
         return _solve_by_inverse
+    if name == "expm1":  # A calculator has no such key.
+        return lambda power: _note(function(power) + 1) - 1
     return lambda *arguments, **named: _note(function(*arguments, **named))
 
 

@@ -17,11 +17,13 @@ _INSIDE = 0.381966
 
 
 class RoundedTrail(Trail):
-    """The same way through a variant as the trail `exact`, with each value on the way noted to so many digits."""
+    """The same way through a variant as the trail `exact`, with each value on the way noted to four digits."""
 
-    def __init__(self, exact: Trail, digits: int) -> None:
+    digits = ENOUGH_DIGITS
+
+    def __init__(self, exact: Trail) -> None:
         super().__init__(exact.variant, exact.carried, exact.unrounded)
-        self.exact, self.digits = exact, digits
+        self.exact = exact
 
     def leads_to(self, step: Step, rules: Sequence[Rule], value: Any) -> bool:
         kind = self.variant.kinds[step.name]
@@ -35,8 +37,7 @@ class RoundedTrail(Trail):
     def handed_on(self, name: str) -> Range:
         """An answer that has more digits may be used with fewer."""
         boxes = self.exact.handed_on(name) if self._is_written_finely(name) else super().handed_on(name)
-        digits = self.digits if name in self.carried else ENOUGH_DIGITS
-        return [_with_noted(box, digits, repeat(inf)) for box in boxes]
+        return [_with_noted(box, self.digits, repeat(inf)) for box in boxes]
 
     def range_over(self, inputs: Callable[[str], Range], step: Step, rule: Rule) -> Range:
         boxes = super().range_over(inputs, step, rule)
@@ -89,6 +90,22 @@ class RoundedTrail(Trail):
             return False
         entries = zip(kind.numbers(written), kind.tolerances(written), strict=True)
         return any(10.0 ** rounding.last_place(rounding.full(number)) < room / 10 for number, room in entries)
+
+
+class NearMissTrail(RoundedTrail):
+    """With three digits, but only in the step that is marked: over several, their worst cases add up too far."""
+
+    digits = ENOUGH_DIGITS - 1
+
+    def __init__(self, earlier: RoundedTrail) -> None:
+        super().__init__(earlier.exact)
+        self.earlier = earlier
+
+    def handed_on(self, name: str) -> Range:
+        boxes = self.earlier.handed_on(name)
+        return (
+            [_with_noted(box, self.digits, repeat(inf)) for box in boxes] if name in self.carried else boxes
+        )
 
 
 def _with_noted(box: Box, digits: int, tolerances: Iterable[float]) -> Box:

@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from autograder.authoring import Rule, Step, Variant
-from autograder.marking.intermediates import ENOUGH_DIGITS
-from autograder.marking.rounded_trail import RoundedTrail
+from autograder.marking.rounded_trail import NearMissTrail, RoundedTrail
 from autograder.marking.trail import Trail
 from autograder.marking.verdicts import WRONG, Mark, Verdict
 
@@ -18,11 +17,12 @@ class Trails(NamedTuple):
 
     exact: Trail
     four_digits: RoundedTrail
-    three_digits: RoundedTrail
+    three_digits: NearMissTrail
 
     @classmethod
     def along(cls, exact: Trail) -> "Trails":
-        return cls(exact, RoundedTrail(exact, ENOUGH_DIGITS), RoundedTrail(exact, ENOUGH_DIGITS - 1))
+        rounded = RoundedTrail(exact)
+        return cls(exact, rounded, NearMissTrail(rounded))
 
 
 class Work:

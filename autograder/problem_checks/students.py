@@ -32,7 +32,7 @@ def work_through(
     """Solve each step, by any of its routes, from the student's own earlier values.
 
     `rounding` is the chance of going on with the written value, not the calculator's. `slips` are values
-    that the student gets in place of the right ones. A step that a slip breaks is left blank. With `digits`,
+    that the student gets in place of the right ones. A step that this breaks is left blank. With `digits`,
     each quotient, log, exponential and root on the way is rounded to so many.
     """
     slips = slips or {}
@@ -51,7 +51,7 @@ def work_through(
             text = kind.write(value, rounded=not in_full)
             work.values[name], work.texts[name] = kind.read(text), text
         except Exception:
-            if slips:
+            if slips or digits:
                 continue
             raise
         carried[name] = work.values[name] if random.random() < rounding else value

@@ -1,7 +1,7 @@
 """Students who note four digits, written out here from the textbook's formulas and not from the solvers'."""
 
 from fractions import Fraction
-from math import exp, floor, log, log10, sqrt
+from math import exp, expm1, floor, log, log10, sqrt
 
 import numpy as np
 import pytest
@@ -90,12 +90,13 @@ class Scale:
         (lambda x: 100 * sum(map(log, [x])), "194.6", "195"),
         (lambda x: 100 * np.linalg.solve([[x]], [10])[0], "142.9", "143"),
         (lambda x: 100 * Scale()(x), "142.9", "143"),
+        (lambda x: 1000 * expm1(x / 20), "419", "420"),
         (by_augmented_assignment, "142.9", "143"),
     ],
 )
 def test_a_value_without_a_name_inside_an_authors_step_may_be_noted(function, four, three):
     variant = one_step(function)
-    found = [mark(variant, {"answer": text})["answer"] for text in (four, three, f"{three} + 2")]
+    found = [mark(variant, {"answer": text})["answer"] for text in (four, three, f"{three} + 6")]
     assert [result.credit for result in found] == [1, Fraction(1, 2), 0]
     assert "digits" in found[1].reason
 
@@ -122,6 +123,14 @@ def test_a_document_gets_the_same_room(tmp_path):
 )
 def test_what_four_digits_cannot_explain_is_not_credited(function, text):
     assert mark(one_step(function), {"answer": text})["answer"].credit < 1
+
+
+def test_three_digits_explain_only_near_misses_however_many_steps_are_blank():
+    for seed in range(5):
+        variant = draw(BANK["lda-crabs"], seed)
+        for off in -0.03, 0.03:
+            answer = f"{variant.key['posterior_b'] + off:.3f}"
+            assert mark(variant, {"posterior_b": answer})["posterior_b"].credit == 0
 
 
 def test_a_box_that_asks_for_more_than_four_digits_still_needs_them():
