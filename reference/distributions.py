@@ -140,3 +140,37 @@ def t_density(t: float, df: float) -> float:
     df = positive(df, "the degrees of freedom")
     log_height = math.lgamma((df + 1) / 2) - math.lgamma(df / 2) - math.log(df * math.pi) / 2
     return math.exp(log_height - (df + 1) / 2 * math.log1p(t * t / df))
+
+
+def f_critical(alpha: float, numerator_df: float, denominator_df: float) -> float:
+    """The f with P(F > f) = α. Refuses α outside (0, 1), and df ≤ 0.
+
+    >>> round(f_critical(0.25, 2, 2), 4)
+    3.0
+    """
+    from scipy.special import fdtri
+
+    dfs = [positive(df, "the degrees of freedom") for df in (numerator_df, denominator_df)]
+    return float(fdtri(*dfs, 1 - in_open_unit_interval(alpha, "alpha")))
+
+
+def chi_square_tail(statistic: float, df: float) -> float:
+    """P(χ² > statistic). Refuses a negative statistic, and df ≤ 0.
+
+    >>> round(chi_square_tail(3.841, df=1), 4)
+    0.05
+    """
+    from scipy.special import chdtrc
+
+    return float(chdtrc(positive(df, "the degrees of freedom"), non_negative(statistic, "a χ² statistic")))
+
+
+def chi_square_critical(alpha: float, df: float) -> float:
+    """The c with P(χ² > c) = α. Refuses α outside (0, 1), and df ≤ 0.
+
+    >>> round(chi_square_critical(0.05, df=1), 3)
+    3.841
+    """
+    from scipy.special import chdtri
+
+    return float(chdtri(positive(df, "the degrees of freedom"), in_open_unit_interval(alpha, "alpha")))
