@@ -1,7 +1,6 @@
 """Commands that mark, and that show the results."""
 
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -69,13 +68,14 @@ def summarize(exam: "Exam", graded: "Graded") -> None:
     unmarked = CaseKind.UNMATCHED, CaseKind.HEADING, CaseKind.OUTDATED, CaseKind.POINTS
     unplaced = [case for case in graded.cases if case.kind in unmarked]
     say(*(f"{case.text}: {case.reason} It is kept as case {case.id}." for case in unplaced[:_SHOWN]))
-    students = {student.key: student for student in graded.grades}
+    students = exam.course.directory().students
     lost = [case for case in graded.cases if case.kind == CaseKind.MISSING]
     say(*(f"{students[case.students[0]]}, {case.text}: {case.reason}" for case in lost[:_SHOWN]))
     say_wrote(graded.paths, graded.notes)
-    statuses = Counter(grade.status for grade in graded.grades.values())
     say(
-        ", ".join(f"{count} {status}".replace("review", "in review") for status, count in statuses.items())
+        ", ".join(
+            f"{count} {status}".replace("review", "in review") for status, count in graded.statuses.items()
+        )
         + "."
     )
     if graded.cases:

@@ -95,6 +95,37 @@ def links(base_url: str, revoked: tuple[str, ...], instructor: bool, revoke_inst
 
 
 @main.command()
+@click.argument("name", default="")
+@click.option(
+    "--role", type=click.Choice(["marker", "instructor"]), help="Add them with this role, or give it."
+)
+@click.option("--revoke", is_flag=True, help="End their link, and print a new one.")
+@click.option("--remove", is_flag=True, help="End their link, and take them off the staff.")
+def staff(name: str, role: str | None, revoke: bool, remove: bool) -> None:
+    """List the staff, or print the link of one of them. A marker only marks.
+
+    Example: autograder staff "Tess Okafor" --role marker
+    """
+    from autograder.course import links, team
+    from autograder.record.staff import Role
+
+    course = open_course()
+    if not name and (role or revoke or remove):
+        raise click.UsageError("Give the person's name.")
+    if not name:
+        return show("\n".join(f"{each.name} ({each.role})" for each in team.members(course)))
+    if remove:
+        team.remove(course, member := team.find(course, name))
+        return say(f"{member.name} was removed, and their link no longer works. Their decisions stand.")
+    member = team.with_role(course, name, Role(role)) if role else team.find(course, name)
+    if revoke:
+        member = team.renew_link(course, member)
+        say(f"The old link of {member.name} no longer works.")
+    say(f"This is the link of {member.name} ({member.role}). Send it to nobody else.")
+    return show(links.link(course, member))
+
+
+@main.command()
 @EXAM
 @force_option("students can still answer, or cases await review")
 def release(path: Path, force: bool) -> None:

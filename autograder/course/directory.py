@@ -52,6 +52,10 @@ class Directory:
                 index[key].append(student)
         return index
 
+    def find_as_shown(self, text: str) -> Student:
+        """As `find`, which also takes a student as lists show them: 'Ann Lee (007)'."""
+        return next((each for each in self.enrolled() if str(each) == text), None) or self.find(text)
+
     def enrolled(self) -> list[Student]:
         """The class, in the roster's order."""
         return [student for student in self.students.values() if student.standing != Standing.LEFT]

@@ -38,7 +38,9 @@ class Exam:
 
     @cached_property
     def assessment(self) -> Assessment:
-        return Assessment(self.course.folders, SettingsFile(self.path), issued.as_issued(self.record, self.key))
+        return Assessment(
+            self.course.folders, SettingsFile(self.path), issued.as_issued(self.record, self.key)
+        )
 
     @cached_property
     def settings(self) -> AssessmentSettings:
@@ -126,11 +128,10 @@ class Exam:
 
     def deadline(self, own: Sequence[Decision]) -> datetime | None:
         """A student's deadline, given the decisions in force about that student."""
-        extensions = [each.until for each in of_kind(own, Extension) if each.until]
-        if extensions:
-            return self.course.moment(extensions[-1])
-        deadline = self.settings.deadline
-        return self.course.moment(deadline).astimezone(UTC) + extra_time(own) if deadline else None
+        times = [self.course.moment(each.until) for each in of_kind(own, Extension) if each.until][-1:]
+        if deadline := self.settings.deadline:  # It may have been put off beyond the extension.
+            times.append(self.course.moment(deadline).astimezone(UTC) + extra_time(own))
+        return max(times, default=None)
 
     def write(self, path: Path, content: bytes) -> Path:
         return self.course.folders.write(path, content)

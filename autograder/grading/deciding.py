@@ -1,6 +1,7 @@
 """People's decisions. Each is recorded with its reason and author, and takes effect when marks are next worked out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
@@ -13,6 +14,7 @@ from autograder.course.exam import Exam
 from autograder.course.settings import read_deadline
 from autograder.errors import AutograderError, Remedy, suggest
 from autograder.grading.by_hand import read_points
+from autograder.grading.extensions import refuse_unless_later
 from autograder.grading.headings import find_item, headings_of
 from autograder.grading.placing import Placer
 from autograder.grading.scoring import worth
@@ -32,6 +34,7 @@ from autograder.record.decisions import (
     HandMark,
     HeadingMeaning,
     LateRuling,
+    OnAnswers,
     Reading,
     Release,
     Settlement,
@@ -41,12 +44,13 @@ from autograder.record.decisions import (
 from autograder.record.issued import Sheet, student_holder
 from autograder.record.items import NO_ITEM, Item
 from autograder.record.results import total
-from autograder.record.staff import Staff
+from autograder.record.staff import Role, Staff
 from autograder.record.students import Student
 
 _WITHOUT_POINTS = CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED
 SETTLED_BY_A_MARK = (*_WITHOUT_POINTS, CaseKind.WRITTEN, CaseKind.CHANGED, CaseKind.POINTS, CaseKind.CONFLICT)
 SETTLED_BY_ASSIGNING = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED, CaseKind.MISFIT
+_MARKING = OnAnswers, Settlement, Dismissal
 
 
 class WorkedOn(StrEnum):
@@ -68,6 +72,18 @@ class Decide:
         """The numbers of the decisions recorded so far."""
         self.touched: set[int] = set()
         """The students whom they concern, unless they concern everyone."""
+        self._is_marker = isinstance(author, Staff) and author.role is Role.MARKER
+        self._together: int | None = None
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """The block's decisions are all recorded or none, and are listed as one."""
+        with self.record.transaction():
+            self._together = len(self.made)
+            try:
+                yield
+            finally:
+                self._together = None
 
     @cached_property
     def directory(self) -> Directory:
@@ -207,12 +223,25 @@ class Decide:
         self._add(Voiding(source=found[0].key), reason)
 
     def extend(
-        self, who: Student | str, *, until: datetime | str = "", minutes: int = 0, reason: str = ""
+        self,
+        who: Student | str,
+        *,
+        until: datetime | str = "",
+        minutes: int = 0,
+        reason: str = "",
+        after: datetime | None = None,
     ) -> None:
-        """Give a student a deadline of their own, or extra minutes on the time limit."""
+        """Give a student a later deadline, or extra minutes on the time limit.
+
+        A deadline in the past forgives work that is in already. With `after`, it must be later than that.
+        """
         if not until and not minutes:
             raise AutograderError("Give the new deadline, or extra minutes.")
-        self._add(Extension(student=self._student(who).key, until=self._time(until), minutes=minutes), reason)
+        student, time = self._student(who), self._time(until)
+        with self.record.transaction():
+            if time:
+                refuse_unless_later(self.exam, student, time, after)
+            self._add(Extension(student=student.key, until=time, minutes=minutes), reason)
 
     def excuse(self, who: Student | str, reason: str = "") -> None:
         self._add(Excusal(student=self._student(who).key), reason)
@@ -286,11 +315,15 @@ class Decide:
 
     def _add(self, decision: Decision, reason: str, like: Decision | None = None) -> None:
         """`like` is the decision whose students this one touches, if not itself."""
+        if self._is_marker and not isinstance(like or decision, _MARKING):
+            raise AutograderError("Only an instructor can decide that.")
+        if self._is_marker and like and like.staff != self.staff:
+            raise AutograderError(f"{like.author} decided that. A marker can undo only their own decisions.")
         with self.record.transaction():
             key = self.exam.register()
-            signed = decision.model_copy(
-                update={"reason": reason, "author": self.author, "staff": self.staff}
-            )
+            first = self.made[self._together :][:1] if self._together is not None else []
+            signature = {"author": self.author, "staff": self.staff, "made_with": next(iter(first), None)}
+            signed = decision.model_copy(update={"reason": reason, **signature})
             self.made.append(decisions.add(self.record, key, signed))
             if isinstance(like or decision, Drop | Gift | Voiding | HeadingMeaning):
                 changes.touch_everyone(self.record, key)

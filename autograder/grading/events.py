@@ -15,7 +15,7 @@ from autograder.record.results import Grade
 from autograder.record.students import Student
 from autograder.rendering import show_points, show_score
 
-_NOT_SHOWN = {"key", "at", "student", "item", "author", "staff", "through", "variant"}
+_NOT_SHOWN = {"key", "at", "student", "item", "author", "staff", "made_with", "through", "variant"}
 
 
 class Event(NamedTuple):

@@ -1,11 +1,8 @@
 """Whether the marks on record are up to date, and fit to leave the course as grades or feedback."""
 
-from functools import cache
-from importlib.metadata import version
-
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
-from autograder.grading.tables import recorded
+from autograder.grading.tables import program_version, recorded
 from autograder.record import changes, rosters, students
 from autograder.record.cases import Case, CaseKind
 from autograder.record.changes import Basis
@@ -20,7 +17,7 @@ _NOT_ABOUT_MARKS = {
 
 def basis(exam: Exam) -> Basis:
     """What everyone's marks would rest on now."""
-    code = exam.code(_release(), [entry.fingerprint for entry in exam.assessment.entries.values()])
+    code = exam.code(program_version(), [entry.fingerprint for entry in exam.assessment.entries.values()])
     record = exam.record
     return Basis(
         changes.of_everyone(record, exam.key),
@@ -72,8 +69,3 @@ def awaiting_review(exam: Exam, cases: list[Case]) -> list[str]:
 def _settings(exam: Exam) -> str:
     settings = exam.settings.model_dump_json(exclude=_NOT_ABOUT_MARKS, exclude_defaults=True)
     return exam.code(settings, exam.course.settings.timezone)
-
-
-@cache
-def _release() -> str:
-    return version("stat-autograder")

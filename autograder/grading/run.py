@@ -37,10 +37,11 @@ class Graded:
     imported: Imported = field(default_factory=Imported)
     paths: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    statuses: Counter[str] = field(default_factory=Counter)
+    """How many of the class have each status."""
 
     def __repr__(self) -> str:
-        statuses = Counter(grade.status for grade in self.grades.values())
-        counts = ", ".join(f"{count} {status}" for status, count in statuses.items())
+        counts = ", ".join(f"{count} {status}" for status, count in self.statuses.items())
         return f"<Graded: {counts}; {counted(len(self.cases), 'case')}>"
 
     @property
@@ -74,19 +75,15 @@ def grade(
 
 
 def grade_changes(exam: Exam, *, progress: Progress = no_progress) -> Graded:
-    """What `grade` gives without files, by marking only those whom something has touched since."""
+    """What `grade` does without files, by marking only those whom something has touched since.
+
+    The result may hold only their grades.
+    """
     with exam.course.taking_turns():
         if not can_mark_singly(exam):
             return grade(exam, progress=progress)
-        marked = {
-            s.key: g
-            for s, g in mark_students(exam, changes.unmarked(exam.record, exam.key), progress).items()
-        }
-        grades, queue = tables.recorded(exam)
-        grades = {
-            student: marked.get(student.key) or old._replace(moves=[]) for student, old in grades.items()
-        }
-        return _write(exam, Graded(grades, queue), exam.private)
+        grades = mark_students(exam, changes.unmarked(exam.record, exam.key), progress)
+        return _write(exam, Graded(grades, cases.queue(exam.record, exam.key)), exam.private)
 
 
 def mark_students(exam: Exam, keys: Iterable[int], progress: Progress = no_progress) -> dict[Student, Grade]:
@@ -120,7 +117,9 @@ def _grade(
     outcomes = {each.student.key: each for each in grader.outcomes(directory.students, progress)}
     grades = {student: outcomes[key].grade for key, student in directory.students.items()}
     grades = {
-        student: grade for student, grade in grades.items() if grade.moves or tables.is_listed(student, grade)
+        student: grade
+        for student, grade in grades.items()
+        if grade.moves or tables.is_listed(student, bool(grade.marks))
     }
     differences = list(code_changes.differences(grades, revised))
     if differences and not accept:
@@ -167,4 +166,5 @@ def _write(exam: Exam, result: Graded, folder: Path) -> Graded:
     result.paths = tables.write(exam, result.grades, result.cases, folder) + write_pictures(
         exam, result.cases, folder
     )
+    result.statuses.update(total.status for total in tables.totals(exam).values())
     return result

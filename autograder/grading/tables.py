@@ -2,21 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy
 from autograder.grading.scoring import worth
 from autograder.markup import plain_text
-from autograder.record import cases, changes, issued, results
+from autograder.record import cases, changes, current, issued, results
 from autograder.record.cases import Case
+from autograder.record.current import Total
 from autograder.record.issued import student_holder, version_holder
 from autograder.record.items import Item
-from autograder.record.results import Grade
+from autograder.record.results import Grade, ItemMark
 from autograder.record.students import Standing, Student
 from autograder.rendering import show_points
 from autograder.submissions import ScoreRow, write_score_sheet
-from autograder.tables import write_csv
+from autograder.tables import csv_lines, write_csv
 
 GRADE_COLUMNS = (
     "student",
@@ -46,13 +49,20 @@ MARK_COLUMNS = (
 
 def recorded(exam: Exam) -> tuple[dict[Student, Grade], list[Case]]:
     """The grades, in roster order, and the queue of the last run. It needs no problem's code."""
+    listed, latest = totals(exam), results.latest(exam.record, exam.key)
+    return {student: latest[student.key] for student in listed}, cases.queue(exam.record, exam.key)
+
+
+def totals(exam: Exam) -> dict[Student, Total]:
+    """Those of the students whom grades.csv lists, in its order."""
     if not is_graded(exam):
         raise AutograderError(f"{exam.name} has no marks yet. {exam.advice(Remedy.GRADE_FILES)}")
-    latest, students = results.latest(exam.record, exam.key), exam.course.directory().students
-    grades = {student: latest[key] for key, student in students.items() if key in latest}
-    return {student: grade for student, grade in grades.items() if is_listed(student, grade)}, cases.queue(
-        exam.record, exam.key
-    )
+    found, students = current.totals(exam.record, exam.key), exam.course.directory().students
+    return {
+        student: found[key]
+        for key, student in students.items()
+        if key in found and is_listed(student, found[key].has_marks)
+    }
 
 
 def is_graded(exam: Exam) -> bool:
@@ -62,18 +72,15 @@ def is_graded(exam: Exam) -> bool:
 def write_recorded(exam: Exam) -> list[Path]:
     """Write the last run's files again."""
     with exam.course.taking_turns():
-        grades, queue = recorded(exam)
-        return write(
-            exam, {student: g._replace(moves=[]) for student, g in grades.items()}, queue, exam.private
-        )
+        return write(exam, {}, cases.queue(exam.record, exam.key), exam.private)
 
 
 def write(exam: Exam, grades: Mapping[Student, Grade], cases: list[Case], folder: Path) -> list[Path]:
-    grades = {student: grade for student, grade in grades.items() if is_listed(student, grade)}
-    students = exam.course.directory().students
+    """The files of the marks on record. `grades` are those of this run, whose moves are listed."""
+    listed, students = totals(exam), exam.course.directory().students
     contents = {
-        "grades.csv": write_csv(GRADE_COLUMNS, (grade_row(*each) for each in grades.items())),
-        "marks.csv": write_csv(MARK_COLUMNS, (row for each in grades.items() for row in mark_rows(*each))),
+        "grades.csv": write_csv(GRADE_COLUMNS, (grade_row(*each) for each in listed.items())),
+        "marks.csv": b"".join([write_csv(MARK_COLUMNS, ()), *_mark_lines(exam, listed)]),
     }
     queue = [
         [
@@ -98,6 +105,24 @@ def write(exam: Exam, grades: Mapping[Student, Grade], cases: list[Case], folder
         else:
             (folder / name).unlink(missing_ok=True)
     return [exam.write(folder / name, content) for name, content in contents.items()]
+
+
+def _mark_lines(exam: Exam, listed: Mapping[Student, Total]) -> list[bytes]:
+    """Each student's lines are kept on record, so that a decision costs only those that it changes."""
+    record, key = exam.record, exam.register()
+    lines, new = current.kept_lines(record, key, program_version()), {}
+    for student, total in listed.items():
+        if student.key not in lines and (grade := results.grade_of(record, key, student.key)):
+            lines[student.key] = csv_lines(mark_rows(student, grade))
+            new[student.key] = total.run, lines[student.key]
+    if new:
+        current.keep_lines(record, key, program_version(), new)
+    return [lines[student.key] for student in listed]
+
+
+@cache
+def program_version() -> str:
+    return metadata.version("stat-autograder")
 
 
 def score_sheet(exam: Exam, *, by_problem: bool = False) -> Path:
@@ -143,11 +168,11 @@ def _score_rows(
                     )
 
 
-def is_listed(student: Student, grade: Grade) -> bool:
-    return student.standing != Standing.LEFT or bool(grade.marks)
+def is_listed(student: Student, has_marks: bool) -> bool:
+    return student.standing != Standing.LEFT or has_marks
 
 
-def grade_row(student: Student, grade: Grade) -> list[object]:
+def grade_row(student: Student, grade: Grade | Total) -> list[object]:
     points, most = grade.points, grade.max_points
     percent = show_points(100 * points / most) if points is not None and most else ""
     shown = "" if points is None else _points(points)
@@ -166,11 +191,17 @@ def grade_row(student: Student, grade: Grade) -> list[object]:
 
 def mark_rows(student: Student, grade: Grade) -> Iterator[list[object]]:
     for m in grade.marks:
-        points, most, feedback = _points(m.points), _points(m.max_points), plain_text(m.reason)
+        points, most, feedback = _points(m.points), _points(m.max_points), feedback_text(m)
         yield [
             student.id, m.item, m.answer, m.verdict, points, most, m.label, m.read_as, feedback, m.marker,
             "yes" if m.bonus else "",
         ]  # fmt: skip
+
+
+def feedback_text(mark: ItemMark) -> str:
+    """All that the student is told of a mark, without markup."""
+    applied = [f"[{points}] {words}" for points, words in mark.rubric]
+    return plain_text(" ".join([*applied, mark.reason]).strip())
 
 
 def _points(points: Fraction) -> str:

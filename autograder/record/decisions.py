@@ -15,7 +15,7 @@ from autograder.record.issued import VariantId
 from autograder.record.items import NO_ITEM, Item
 
 _Item = Annotated[Item, PlainValidator(Item.named), PlainSerializer(str)]
-_COLUMNS = "key", "at", "student", "item", "reason", "author", "staff"
+_COLUMNS = "key", "at", "student", "item", "reason", "author", "staff", "made_with"
 
 
 class Decision(BaseModel):
@@ -31,6 +31,8 @@ class Decision(BaseModel):
     reason: str = ""
     author: str = ""
     staff: int | None = None
+    made_with: int | None = None
+    """The first decision of the action that made this one too."""
 
 
 class OnAnswers(Decision):

@@ -7,7 +7,7 @@ from contextlib import closing
 from itertools import zip_longest
 from typing import Any
 
-from autograder.record import cases, changes, received
+from autograder.record import cases, changes, current, received, results
 from autograder.record.cases import CaseKind, Finding
 from autograder.record.changes import Basis
 from autograder.record.database import Record, to_json
@@ -29,7 +29,7 @@ def migrate(record: Record) -> None:
         if table not in _CONVERTED:
             shared = ", ".join(_columns(record, table) & _columns(record, f"old_{table}"))
             record.rows(f"INSERT INTO {table} ({shared}) SELECT {shared} FROM old_{table}")
-    for convert in _links, _imports, _decisions, _grades, _last_runs:
+    for convert in _links, _imports, _decisions, _grades, _current, _last_runs:
         convert(record)
     for table in tables:
         record.rows(f"DROP TABLE old_{table}")
@@ -115,6 +115,11 @@ def _grades(record: Record) -> None:
         record.many(
             "INSERT INTO grades VALUES (?, ?, ?)", [(run, student, converted(data)) for student, data in rows]
         )
+
+
+def _current(record: Record) -> None:
+    for assessment, run in record.rows("SELECT assessment, max(key) FROM runs GROUP BY 1"):
+        current.replace(record, assessment, run, results.latest(record, assessment).values())
 
 
 def _last_runs(record: Record) -> None:

@@ -2,13 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
+from autograder.record import current
 from autograder.record.database import Record, now
 from autograder.record.items import Item
 
@@ -46,6 +47,13 @@ class ItemMark(NamedTuple):
     """The problem was scored as a whole, so these points are only this item's share of that score."""
     bonus: bool = False
     """Its `max_points` are not part of the grade's."""
+    question: str = ""
+    """Equal for students with the same numbers, the same key and the same errors on the way here."""
+    rubric: tuple[tuple[str, str], ...] = ()
+    """The items of the rubric that applied: their points with a sign, and their words in Markdown."""
+
+
+_RUBRIC = ItemMark._fields.index("rubric") - ItemMark._fields.index("mistake")
 
 
 class Move(NamedTuple):
@@ -113,12 +121,6 @@ def grade_of(record: Record, assessment: int | None, student: int) -> Grade | No
     return latest(record, assessment, student).get(student)
 
 
-def students(record: Record, assessment: int | None) -> set[int]:
-    """Those who have a grade on record."""
-    sql = "SELECT DISTINCT student FROM grades JOIN runs ON run = key WHERE assessment = ?"
-    return {student for (student,) in record.rows(sql, assessment)}
-
-
 def history(record: Record, assessment: int | None, student: int) -> list[tuple[str, Grade]]:
     sql = (
         "SELECT at, data FROM grades JOIN runs ON run = key WHERE assessment = ? AND student = ? ORDER BY run"
@@ -126,10 +128,11 @@ def history(record: Record, assessment: int | None, student: int) -> list[tuple[
     return [(at, _grade(data)) for at, data in record.rows(sql, assessment, student)]
 
 
-def add_run(record: Record, assessment: int, changed: Iterable[Grade]) -> None:
+def add_run(record: Record, assessment: int, changed: Sequence[Grade]) -> None:
     run = record.insert("runs", assessment=assessment, at=now())
     rows = ((run, grade.student, json.dumps(grade, default=str, separators=(",", ":"))) for grade in changed)
     record.many("INSERT INTO grades VALUES (?, ?, ?)", rows)
+    current.replace(record, assessment, run, changed)
 
 
 def _grade(data: str) -> Grade:
@@ -153,4 +156,6 @@ def _mark(
 ) -> ItemMark:
     """Most texts recur on every sheet, so a class's marks share one copy of each."""
     texts = Item.named(item), intern(label), answer, read_as, intern(verdict)
+    if len(rest) > _RUBRIC:  # JSON gives lists, with which an equal mark would differ.
+        rest = *rest[:_RUBRIC], tuple(map(tuple, rest[_RUBRIC])), *rest[_RUBRIC + 1 :]
     return ItemMark(*texts, _fraction(points), _fraction(most), intern(reason), *rest)

@@ -91,7 +91,8 @@ CREATE INDEX senders_of ON senders (assessment, student);
 CREATE TABLE decisions (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,
     kind TEXT NOT NULL, student INTEGER REFERENCES students, item TEXT NOT NULL, data TEXT NOT NULL,
-    reason TEXT NOT NULL, author TEXT NOT NULL, staff INTEGER REFERENCES staff, undoes INTEGER REFERENCES decisions
+    reason TEXT NOT NULL, author TEXT NOT NULL, staff INTEGER REFERENCES staff, undoes INTEGER REFERENCES decisions,
+    made_with INTEGER REFERENCES decisions  -- The first of several that one action made.
 );
 CREATE INDEX decisions_of ON decisions (assessment, student);
 CREATE INDEX decisions_by_kind ON decisions (assessment, kind);
@@ -110,6 +111,7 @@ CREATE TABLE findings (
     dispute INTEGER REFERENCES decisions, sheet TEXT NOT NULL
 );
 CREATE INDEX findings_of ON findings (assessment, student);
+CREATE INDEX findings_about ON findings (assessment, item, student, kind);
 CREATE INDEX findings_in ON findings (assessment, id);
 
 -- A run stores the grades that differ from those before it.
@@ -117,6 +119,22 @@ CREATE TABLE runs (key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENC
 CREATE TABLE grades (
     run INTEGER NOT NULL REFERENCES runs, student INTEGER NOT NULL REFERENCES students, data TEXT NOT NULL,
     PRIMARY KEY (student, run)
+);
+-- Each student's newest grade again, for pages and files that are about the whole class.
+CREATE TABLE totals (
+    assessment INTEGER NOT NULL, student INTEGER NOT NULL, run INTEGER NOT NULL, status TEXT NOT NULL, points TEXT,
+    max_points TEXT NOT NULL, days_late INTEGER NOT NULL, version TEXT NOT NULL, has_marks INTEGER NOT NULL,
+    PRIMARY KEY (assessment, student)
+) WITHOUT ROWID;
+CREATE TABLE marks (
+    assessment INTEGER NOT NULL, student INTEGER NOT NULL, item TEXT NOT NULL, label TEXT NOT NULL,
+    question TEXT NOT NULL, answer TEXT NOT NULL, verdict TEXT NOT NULL, points TEXT NOT NULL,
+    max_points TEXT NOT NULL, marker TEXT NOT NULL, PRIMARY KEY (assessment, student, item)
+) WITHOUT ROWID;
+CREATE INDEX marks_of ON marks (assessment, item, question);
+CREATE TABLE csv_lines (
+    assessment INTEGER NOT NULL, student INTEGER NOT NULL, run INTEGER NOT NULL, release TEXT NOT NULL,
+    lines BLOB NOT NULL, PRIMARY KEY (assessment, student)
 );
 
 -- The public address that was given, and the local one at which the server last listened.

@@ -43,8 +43,16 @@ def add(record: Record, name: str, role: Role) -> Staff:
     return Staff(record.insert("staff", name=name, role=role, token=token), name, role, token)
 
 
+def save(record: Record, member: Staff) -> None:
+    record.rows("UPDATE staff SET name = ?, role = ? WHERE key = ?", member.name, member.role, member.key)
+
+
+def remove(record: Record, member: Staff) -> None:
+    record.rows("UPDATE staff SET token = NULL WHERE key = ?", member.key)
+
+
 def renew_token(record: Record, member: Staff) -> None:
-    record.rows("UPDATE staff SET token = ? WHERE key = ?", _new_token(), member.key)
+    record.rows("UPDATE staff SET token = ? WHERE key = ? AND token IS NOT NULL", _new_token(), member.key)
 
 
 def _new_token() -> str:

@@ -3,7 +3,7 @@
 from autograder.tables.identity import Identity, IdentityColumns, find_header, identity_columns
 from autograder.tables.reading import read_tables
 from autograder.tables.table import MAX_BYTES, Row, Table
-from autograder.tables.writing import write_csv
+from autograder.tables.writing import csv_lines, write_csv
 
 __all__ = [
     "MAX_BYTES",
@@ -11,6 +11,7 @@ __all__ = [
     "IdentityColumns",
     "Row",
     "Table",
+    "csv_lines",
     "find_header",
     "identity_columns",
     "read_tables",

@@ -16,7 +16,12 @@ def write_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
 
     None is an empty cell, and any other value is written as `str` gives it.
     """
-    lines = (",".join(map(_cell, row)) + "\n" for row in chain([header], rows))
+    return csv_lines(chain([header], rows))
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
+    """Rows that may be appended to what `write_csv` gives."""
+    lines = (",".join(map(_cell, row)) + "\n" for row in rows)
     return "".join(lines).encode(errors="backslashreplace")
 
 

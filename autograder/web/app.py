@@ -10,14 +10,15 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, InternalServerError
 
 from autograder.errors import AutograderError
-from autograder.web import forms, guard, instructor, practice, review, student
+from autograder.rendering import show_points
+from autograder.web import forms, guard, instructor, practice, review, student, team
 from autograder.web.limits import MAX_REQUEST_BYTES
 from autograder.web.site import Site
 
 log = logging.getLogger(__name__)
 
 _FOR_STUDENTS = student.pages, practice.pages
-_FOR_STAFF = instructor.pages, review.pages
+_FOR_STAFF = instructor.pages, team.pages, review.pages
 _TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow down", 503: "One moment"}
 
 
@@ -53,7 +54,9 @@ def _add_assets(app: Flask, site: Site) -> None:
         "math.woff2": (b64decode(helpers["asset_base64"]("fonts/math.woff2")), "font/woff2"),
     }
     edition = sha256(b"".join(content for content, _ in assets.values())).hexdigest()[:8]
-    helpers.update(url=url_for, asset_url=lambda name: url_for("asset", edition=edition, name=name))
+    helpers.update(
+        points=show_points, url=url_for, asset_url=lambda name: url_for("asset", edition=edition, name=name)
+    )
 
     @app.get("/assets/<edition>/<name>")
     def asset(edition: str, name: str) -> Response:

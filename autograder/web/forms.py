@@ -51,14 +51,12 @@ def done(
     notes: Sequence[str] = (),
 ) -> Response:
     """Go on to a page that says what was done: by default, the one that the form was on."""
-    return _saying(
-        Notice(text, undo, links or {}, tuple(notes)), to or form_page() or request.script_root + "/"
-    )
+    return _saying(Notice(text, undo, links or {}, tuple(notes)), to or form_page() or caller().home)
 
 
-def form_page() -> str:
+def form_page(field: str = "back") -> str:
     """The address of the page that the form was on, if it names one of ours."""
-    back = request.form.get("back", "")
+    back = request.form.get(field, "")
     return back if _OWN_PAGE.fullmatch(back) else ""
 
 

@@ -2,119 +2,155 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from typing import Any
+from statistics import fmean
+from typing import Any, NamedTuple
 
-from flask import Blueprint, abort, redirect, request, send_from_directory, url_for
+from flask import Blueprint, abort, request, send_from_directory, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import counted
 from autograder.gradebook import TARGETS
 from autograder.grading import Decide, is_graded
-from autograder.record import cases, results
+from autograder.grading.freshness import newer_than_marks
+from autograder.record import cases, current
+from autograder.record.current import Total
 from autograder.record.online import Step
-from autograder.rendering import show_points
-from autograder.web import workers
-from autograder.web.guard import caller
-from autograder.web.marks import (
-    class_report,
-    mark_at_once,
-    marked_job,
-    regrade,
-    release_marks,
-    write_gradebook,
-)
+from autograder.web import forms, workers
+from autograder.web.deciding import decide, exam_named, made_in, mark_now, marking_state, undo_form
+from autograder.web.guard import caller, for_markers
+from autograder.web.listing import Listing
+from autograder.web.marks import accept_changes, class_report, marked_job, release_marks, write_gradebook
 from autograder.web.preparing import render_html
-from autograder.web.sitting import Phase, Sitting, opening
+from autograder.web.sitting import Phase, Sitting, opening, sittings_of_class
 
 # The report is one file with its styles inside. In a sandbox, it has none of the instructor's rights.
 _REPORT_POLICY = (
     "sandbox; default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; "
     "frame-ancestors 'none'"
 )
+_MAX_MINUTES = 10**5
 
 pages = Blueprint("instructor", __name__, url_prefix="/instructor")
 
 
+class StudentRow(NamedTuple):
+    sitting: Sitting
+    standing: str
+    total: Total | None
+
+    @property
+    def points(self) -> float | None:
+        return None if self.total is None or self.total.points is None else float(self.total.points)
+
+    @property
+    def tags(self) -> set[str]:
+        """What the table can be filtered by."""
+        status = self.total.status if self.total else ""
+        return {"", self.standing, status, "extension" if self.sitting.extensions else ""}
+
+
 @pages.get("")
-def home(refusal: str = "") -> bytes:
+def home() -> bytes:
     me = caller()
     exams = {served.name: me.connection.exam(served) for served in me.site.files.all()}
     rows = {name: _summary(name, exam) for name, exam in exams.items()}
-    form = {"gradebooks": TARGETS, "chosen": request.form, "refusal": refusal}
-    return me.page("instructor_home.html", rows=rows, faults=me.site.files.faults, **form)
+    return me.page("staff/home.html", rows=rows, faults=me.site.files.faults, gradebooks=TARGETS)
 
 
 @pages.get("/assessments/<name>")
 def assessment(name: str) -> bytes:
-    me, exam = caller(), exam_named(name)
-    directory, now = me.course.directory(), me.site.clock()
-    records = (directory.records(directory.students[student.key]) for student in me.course.students())
-    sittings = [Sitting(exam, [directory.students[key] for key in own], now) for own in records]
-    standings = [_standing(sitting) for sitting in sittings]
+    me, exam, shown = caller(), exam_named(name), request.args.get("show", "")
+    totals, sittings = current.totals(exam.record, exam.key), sittings_of_class(exam, me.site.clock())
+    rows = [StudentRow(each, _standing(each), totals.get(each.student.key)) for each in sittings]
+    shares = [
+        points / float(row.total.max_points)
+        for row in rows
+        if row.total and row.total.max_points and (points := row.points) is not None
+    ]
+    orders = {
+        "student": lambda row: row.sitting.student.sort_name.casefold(),
+        "standing": lambda row: row.standing,
+        "points": lambda row: -1 if row.points is None else row.points,
+    }
+    listed = (row for row in rows if not shown or shown in row.tags)
     return me.page(
-        "assessment.html",
+        "staff/assessment.html",
         name=name,
         exam=exam,
-        rows=list(zip(sittings, standings, strict=True)),
-        counts=Counter(standings),
+        listing=Listing(listed, lambda row: f"{row.sitting.student} {row.sitting.student.section}", orders),
+        shown=shown,
+        students=[each.student for each in sittings],
+        extended=[each for each in sittings if each.extensions],
+        counts=Counter(row.standing for row in rows),
         answering=sum(each.phase in (Phase.READY, Phase.OPEN) and not each.extensions for each in sittings),
-        grades=results.latest(exam.record, exam.key),
-        points=show_points,
+        results=len(shares),
+        mean=fmean(shares) if shares else None,
+        newer=newer_than_marks(exam) if is_graded(exam) else [],
         **_summary(name, exam),
     )
 
 
 @pages.get("/assessments/<name>/students/<int:key>")
 def marked_sheet(name: str, key: int) -> bytes:
-    me = caller()
+    me, exam = caller(), exam_named(name)
     student = me.course.directory().students.get(key) or abort(404)
-    job = marked_job(exam_named(name), student) or abort(404, f"{student} has no result.")
-    marked = me.wait_for(lambda: workers.submit(render_html, job, "web/feedback.html", {}))
-    return me.page("student_sheet.html", name=name, marked=Markup(marked), who=student)
+    job = marked_job(exam, student) or abort(404, f"{student} has no result.")
+    values = {"layout": "web/questions_only.html"}
+    marked = me.wait_for(lambda: workers.submit(render_html, job, "web/feedback.html", values))
+    return me.page("staff/feedback.html", exam=exam, marked=Markup(marked), who=student, cover=job.cover)
 
 
 @pages.post("/assessments/<name>/mark")
+@for_markers
 def mark(name: str) -> Response:
-    exam_named(name)
-    _mark_now(name)
-    return _back(name)
+    me, exam = caller(), exam_named(name)
+    if "accept" in request.form and me.is_instructor:
+        me.wait_for(lambda: me.site.jobs.ask(accept_changes, name))
+    mark_now(name)
+    waiting = cases.count(exam.record, exam.key)
+    return forms.done(f"The marks are up to date. {counted(waiting, 'case needs', 'cases need')} a person.")
 
 
 @pages.post("/assessments/<name>/release")
 def release(name: str) -> Response:
-    me, exam = caller(), exam_named(name)
-    me.wait_for(
-        lambda: me.site.jobs.ask(release_marks, name, "force" in request.form, me.staff, me.site.clock())
-    )
-    return _back(name, f"{exam.release.key}-{exam.release.key}" if exam.release else "")
+    me, exam, force = caller(), exam_named(name), "force" in request.form
+    notes = me.wait_for(lambda: me.site.jobs.ask(release_marks, name, force, me.staff, me.site.clock()))
+    undo = undo_form(name, made.key) if (made := exam.release) else None
+    return forms.done("The marks are released.", undo=undo, notes=notes)
 
 
 @pages.post("/assessments/<name>/extend")
 def extend(name: str) -> Response:
-    form = request.form
+    me, form = caller(), request.form
+    with forms.about("student"):
+        student = me.course.directory().find_as_shown(form.get("student", ""))
     minutes = form.get("minutes", type=int) if form.get("minutes") else 0
-    if minutes is None or not 0 <= minutes <= 10**5:
-        abort(400, "Give the extra time as a whole number of minutes.")
-    student = caller().course.directory().students.get(form.get("student", 0, int)) or abort(
-        400, "Choose a student."
-    )
-    until, reason = form.get("until", ""), form.get("reason", "")
-    return _back(
-        name, decide(name, lambda by: by.extend(student, until=until, minutes=minutes, reason=reason))
-    )
+    if minutes is None or not 0 <= minutes <= _MAX_MINUTES:
+        raise forms.Refused("Give the extra time as a whole number of minutes.", "minutes")
+
+    def grant(by: Decide) -> str:
+        until, reason = form.get("until", ""), form.get("reason", "")
+        with forms.about("until"):
+            by.extend(student, until=until, minutes=minutes, reason=reason, after=me.site.clock())
+        return f"{student} has an extension."
+
+    return decide(name, grant)
 
 
 @pages.post("/assessments/<name>/undo")
+@for_markers
 def undo(name: str) -> Response:
-    def take_back(by: Decide) -> None:
-        for number in made_in(request.form.get("decisions", "")):
+    def take_back(by: Decide) -> str:
+        if not (numbers := made_in(request.form.get("decisions", ""))):
+            raise forms.Refused("Choose a decision to undo.")
+        for number in reversed(numbers):
             by.undo(number)
+        by.made.clear()  # An undoing can't be undone.
+        return "That was undone."
 
-    decide(name, take_back)
-    return redirect(url_for("review.case" if "review" in request.form else ".assessment", name=name), 303)
+    return decide(name, take_back, lambda: forms.form_page("to") or forms.form_page())
 
 
 @pages.get("/assessments/<name>/report")
@@ -126,17 +162,15 @@ def report(name: str) -> Response:
 
 
 @pages.post("/gradebook")
-def gradebook() -> bytes | tuple[bytes, int]:
+def gradebook() -> Response:
     me, form = caller(), request.form
     if not (names := [name for name in form.getlist("assessment") if exam_named(name)]):
-        abort(400, "Choose one assessment or more.")
+        raise forms.Refused("Choose one assessment or more.")
     choices = form.get("to", ""), "force" in form, form.get("points", "")
-    try:
-        written = me.wait_for(lambda: me.site.jobs.ask(write_gradebook, names[0], tuple(names[1:]), *choices))
-    except AutograderError as error:
-        return home(str(error)), 400  # Beside the form, whose choices settle most refusals.
+    written = me.wait_for(lambda: me.site.jobs.ask(write_gradebook, names[0], tuple(names[1:]), *choices))
     files = [path.relative_to(me.course.folders.private).as_posix() for path in written.paths]
-    return me.page("gradebook.html", files=files, notes=written.notes)
+    links = {f"Download {file}": url_for(".download", file=file) for file in files}
+    return forms.done("The gradebook is written.", links=links, notes=written.notes)
 
 
 @pages.get("/gradebook/<path:file>")
@@ -144,46 +178,6 @@ def download(file: str) -> Response:
     if not re.fullmatch(r"([^/]+/)?gradebook[\w-]*\.(csv|xlsx)", file):
         abort(404)
     return send_from_directory(caller().course.folders.private, file, as_attachment=True)
-
-
-def exam_named(name: str) -> Exam:
-    me = caller()
-    return me.connection.exam(me.site.files.get(name) or abort(404, "There is no such assessment."))
-
-
-def decide(name: str, action: Callable[[Decide], object]) -> str:
-    """Record the action's decisions, and mark again. Returns their numbers."""
-    me, exam = caller(), exam_named(name)
-    by = Decide(exam, me.staff or "")
-    with exam.record.transaction():
-        action(by)
-        marked = mark_at_once(exam, by.touched)
-    if not marked:
-        _mark_now(name)
-    elif is_graded(exam):
-        me.site.jobs.ask(regrade, name)  # The files follow.
-    return f"{by.made[0]}-{by.made[-1]}" if by.made else ""
-
-
-def made_in(numbers: str) -> range:
-    found = re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})", numbers)
-    return range(int(found[1]), int(found[2]) + 1) if found else range(0)
-
-
-def marking_state(name: str) -> dict[str, Any]:
-    """Whether the assessment is being marked, or why it last could not be."""
-    latest = caller().site.jobs.latest(regrade, name)
-    busy = bool(latest and not latest.done())
-    return {"marking": busy, "fault": latest.exception() if latest and not busy else None}
-
-
-def _mark_now(name: str) -> None:
-    me = caller()
-    me.wait_for(lambda: me.site.jobs.ask(regrade, name))
-
-
-def _back(name: str, made: str = "") -> Response:
-    return redirect(url_for(".assessment", name=name, made=made or None), 303)
 
 
 def _summary(name: str, exam: Exam) -> dict[str, Any]:
@@ -195,7 +189,6 @@ def _summary(name: str, exam: Exam) -> dict[str, Any]:
         "deadline": exam.settings.deadline,
         "release": exam.release,
         "cases": cases.count(exam.record, exam.key) if is_graded(exam) else None,
-        "made": request.args["made"] if made_in(request.args.get("made", "")) else "",
         **marking_state(name),
     }
 

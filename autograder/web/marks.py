@@ -6,7 +6,7 @@ from datetime import datetime
 from autograder.course.exam import Exam
 from autograder.files import Written
 from autograder.gradebook import gradebook
-from autograder.grading import grade_changes, is_graded, mark_students, release
+from autograder.grading import grade, grade_changes, is_graded, mark_students, release
 from autograder.grading.freshness import can_mark_singly
 from autograder.grading.marked_sheets import feedback_jobs
 from autograder.issuing.documents import Job
@@ -22,6 +22,10 @@ def regrade(exam: Exam) -> None:
     grade_changes(exam)
 
 
+def accept_changes(exam: Exam) -> None:
+    grade(exam, accept_changes=True)
+
+
 def mark_at_once(exam: Exam, students: Iterable[int]) -> bool:
     """Mark these students in this thread. False if that must be left to `regrade`, which marks everyone."""
     if possible := can_mark_singly(exam):
@@ -29,8 +33,8 @@ def mark_at_once(exam: Exam, students: Iterable[int]) -> bool:
     return possible or not is_graded(exam)
 
 
-def release_marks(exam: Exam, force: bool, by: Staff, now: datetime) -> None:
-    release(exam, force=force, by=by, now=now)
+def release_marks(exam: Exam, force: bool, by: Staff, now: datetime) -> list[str]:
+    return release(exam, force=force, by=by, now=now).notes
 
 
 def grade_of(exam: Exam, student: Student) -> Grade | None:

@@ -3,7 +3,6 @@
 from autograder.errors import Remedy
 
 _MARK_NOW = "Press “Mark now” on the assessment's page."
-_RELOAD = "Go back, and reload the page."
 
 WORDING = {
     Remedy.ADD_PROBLEM: "To add that to them, run `autograder generate {file}` in the course's folder.",
@@ -11,9 +10,9 @@ WORDING = {
     Remedy.ISSUE_ANEW: "For new numbers, run `autograder generate {file} --force` in the course's folder.",
     Remedy.GRADE: _MARK_NOW,
     Remedy.GRADE_FILES: _MARK_NOW,
-    Remedy.ACCEPT_CHANGES: "To accept this, run `autograder grade {file} --accept-changes` in the course's folder.",
+    Remedy.ACCEPT_CHANGES: "To accept this, tick the box beside “Mark now” on the assessment's page, and press that.",
     Remedy.REVIEW: "Press “Review” on the assessment's page.",
-    Remedy.HISTORY: _RELOAD,
+    Remedy.HISTORY: "It may have been undone already.",
     Remedy.FORCE_MARKS: "To go on with the marks as they stand, tick “Go on although the marks may still change”.",
     Remedy.FORCE_RELEASE: "To release the marks all the same, tick “Release all the same”.",
     Remedy.SEPARATE_COLUMNS: "Untick one of them, or give it another title in its file.",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
@@ -17,8 +17,8 @@ from autograder.record.cases import CaseKind
 from autograder.record.items import Item
 from autograder.record.students import Student
 from autograder.web import workers
+from autograder.web.deciding import decide, exam_named, made_in, marking_state
 from autograder.web.guard import caller
-from autograder.web.instructor import decide, exam_named, made_in, marking_state
 from autograder.web.marks import marked_job
 from autograder.web.preparing import render_html
 
@@ -53,8 +53,8 @@ def case(name: str) -> bytes:
 
 @pages.post("/<id>")
 def settle(name: str, id: str) -> Response:
-    made = decide(name, _action(id, request.form.get("action", "")))
-    return redirect(url_for(".case", name=name, at=request.form.get("at", 1, int), made=made), 303)
+    action = _action(id, request.form.get("action", ""))
+    return decide(name, lambda by: str(action(by) or "Recorded."), lambda: url_for(".case", name=name))
 
 
 def _action(id: str, action: str) -> Callable[[Decide], object]:

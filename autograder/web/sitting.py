@@ -76,7 +76,8 @@ class Sitting:
         self.exam, self.record, self.now, self.student = exam, exam.record, now, records[0]
         self.key, self.released, self.decisions, visits = recorded or self._read(records)
         self.extensions = of_kind(self.decisions, Extension)
-        self.deadline = exam.deadline(self.extensions)
+        # Where the class has no deadline, an extension's would cut the student short, until the release.
+        self.deadline = exam.deadline(self.extensions) if exam.settings.deadline or self.released else None
         # Work that began under a record which was merged since goes on there, with its sheet and its clock.
         begun = ((each, found) for each in records if (found := visits.get(each.key)))
         self.owner, self.visits = next(begun, (self.student, []))

@@ -8,7 +8,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Timer
 from typing import Any, TypeVar
 
 from autograder.course.course import Course
@@ -18,7 +18,7 @@ from autograder.web.remedies import WORDING
 
 Result = TypeVar("Result")
 
-_WORKERS, _IDLE_SECONDS = 3, 60
+_WORKERS, _IDLE_SECONDS, _SOON_SECONDS = 3, 60, 15
 _submitting = Lock()
 
 
@@ -55,6 +55,7 @@ class Jobs:
     def __init__(self, root: Path) -> None:
         self._root, self._lane, self._lock = root, ThreadPoolExecutor(1, "jobs"), Lock()
         self._latest: dict[object, Future[Any]] = {}
+        self._timers: dict[tuple[Callable[..., Any], str], Timer] = {}
 
     def ask(self, job: Callable[..., Result], name: str, *arguments: object) -> "Future[Result]":
         """Call `job(exam, *arguments)`. If the same call is still waiting for its turn, that one serves."""
@@ -66,10 +67,24 @@ class Jobs:
                 )
             return latest
 
+    def ask_soon(self, job: Callable[[Exam], object], name: str) -> None:
+        """Ask in a few seconds, so that one call serves a run of quick changes."""
+        with self._lock:
+            if (job, name) not in self._timers:
+                timer = self._timers[job, name] = Timer(_SOON_SECONDS, self._ask_now, [job, name])
+                timer.start()
+
+    def _ask_now(self, job: Callable[[Exam], object], name: str) -> None:
+        if timer := self._timers.pop((job, name), None):
+            timer.cancel()
+            self.ask(job, name)
+
     def latest(self, job: Callable[..., Result], name: str, *arguments: object) -> "Future[Result] | None":
         return self._latest.get((job, name, *arguments))
 
     def close(self) -> None:
+        for waiting in list(self._timers):
+            self._ask_now(*waiting)
         self._lane.shutdown()
 
 

@@ -22,7 +22,7 @@ def routes(web, role="student"):
 
 
 def is_instructors(endpoint):
-    return endpoint.startswith(("instructor.", "review."))
+    return endpoint.startswith(("instructor.", "review.", "team."))
 
 
 def counts(web):

@@ -25,7 +25,7 @@ def settle(boss, status=200, **form):
 
 def test_it_shows_who_has_handed_in(web, boss):
     page = boss.text(QUIZ)
-    assert "2 not started, 1 handed in, 1 working." in page
+    assert "2 not started 1 handed in 1 working" in page
     assert "José Núñez 102 Working 2 of" in page
     assert "3 students can still answer" in page
     web.wait(hours=2)
@@ -44,7 +44,7 @@ def test_it_shows_who_has_handed_in(web, boss):
     ],
 )
 def test_a_case_is_decided_for_everyone_in_it(course, boss, form, points):
-    assert "Review 1 case" in boss.post(f"{QUIZ}/mark")
+    assert "Review 1 case" in boss.submit(QUIZ, "/mark")
     assert "Nothing to review" in settle(boss, **form)
     assert [course.grades()[id]["points"] for id in ("007", "102")] == [points] * 2
 
@@ -55,13 +55,13 @@ def test_a_bad_decision_is_explained_and_a_good_one_can_be_undone(course, web, b
     assert "Type the answer" in settle(boss, 400, action="read")
     assert web.course.record.rows("SELECT count(*) FROM decisions") == [(0,)]
     settle(boss, action="full")
-    boss.post(f"{QUIZ}/undo", decisions="1-2")
-    assert "Review 1 case" in boss.post(f"{QUIZ}/mark")
+    boss.post(f"{QUIZ}/undo", decisions="1-2", back=QUIZ)
+    assert "Review 1 case" in boss.submit(QUIZ, "/mark")
 
 
 def test_release_and_a_dispute(course, web, boss):
-    assert "1 case awaits review" in boss.post(f"{QUIZ}/release", 400)
-    assert "Marks were released" in boss.post(f"{QUIZ}/release", force="on")
+    assert "1 case awaits review" in boss.submit(QUIZ, "/release", 400)
+    assert "The marks are released." in boss.submit(QUIZ, "/release", force="on")
     settle(boss, action="zero")
     ann = web.student()
     ann.post("/work/quiz/regrade", item="crabs.mean_a", explanation="I meant 2")
@@ -81,17 +81,55 @@ def test_an_unmatched_submission_is_assigned(course, boss):
     assert course.grades()["103"]["points"] == "1"
 
 
-def test_an_extension_is_granted(web, boss):
+def test_an_extension_is_granted_once_and_withdrawn(web, boss):
     jose = web.student("102").open()
     web.wait(hours=2)
     jose.save(409, edited=9, prior_a="0.4")
-    boss.post(f"{QUIZ}/extend", 400, student=2)
-    boss.post(f"{QUIZ}/extend", 400, student=2, minutes="-5")
-    boss.post(f"{QUIZ}/extend", 400, student=2, until="soon")
-    assert "Until Tue 3 Mar 2020, 09:30 EST" in boss.post(
-        f"{QUIZ}/extend", student=2, until="2020-03-03T09:30"
+    for typed, error in [
+        ({"student": "Nobody", "minutes": "5"}, "Student's name or id No"),
+        ({"minutes": "-5"}, "Extra minutes Give the extra time"),
+        ({}, "New deadline Give the new deadline"),
+        ({"until": "soon"}, "soon"),
+        ({"until": "2020-03-02T11:30"}, "New deadline 2020-03-02 11:30 is in the past"),
+    ]:
+        assert error in boss.submit(QUIZ, "/extend", 400, **{"student": "102"} | typed)
+    form = boss.form(QUIZ, "/extend") | {"student": "José Núñez (102)", "until": "2020-03-03T09:30"}
+    pages = [boss.post(f"{QUIZ}/extend", **form) for _ in range(2)]
+    assert all(
+        "has an extension." in page and page.count("Until Tue 3 Mar 2020, 09:30") == 1 for page in pages
     )
     jose.save(prior_a="0.4")
+    assert "until 2020-03-03 09:30 already" in boss.submit(
+        QUIZ, "/extend", 400, student="102", until="2020-03-03T09:00"
+    )
+    assert "Nobody has an extension" in boss.submit(QUIZ, "/undo", decisions="1-1")
+    jose.save(409, prior_a="0.5")
+
+
+def test_an_extension_never_takes_time_away(course, web):
+    course.crabs("online = true")
+    ann = web.student().open()
+    assert (
+        "would lock Ann Lee (007) out"
+        in course.run("extend", "quiz.toml", "007", "2020-03-01", status=1).stderr
+    )
+    web.instructor().submit(QUIZ, "/extend", student="007", until="2020-03-03T09:00")
+    web.wait(days=2)
+    ann.save(prior_a="0.4")
+    course.crabs("online = true\ndeadline = 2020-03-09")
+    ann.save(prior_a="0.5")
+    assert "has until 2020-03-09" in course.run("extend", "quiz.toml", "102", "2020-03-08", status=1).stderr
+
+
+def test_the_students_are_searched_filtered_and_sorted(boss):
+    boss.post(f"{QUIZ}/mark")
+
+    def listed(query):
+        return re.findall(r"<small>(\d+)</small>", boss.get(f"{QUIZ}?{query}").text)
+
+    assert listed("q=JOSÉ") == listed("show=working") == ["102"]
+    assert listed("show=review") == listed("sort=-points")[:2] == ["007", "102"]
+    assert listed("sort=odd&page=9") == ["007", "102", "103", "104"]
 
 
 def test_notices_name_the_pages_own_controls(course, boss):
@@ -109,10 +147,10 @@ def test_notices_name_the_pages_own_controls(course, boss):
         "To fill another, give it this title in Moodle": (200, form | {"force": "on", "to": "moodle"}),
     }
     for notice, (status, choices) in pages.items():
-        page = boss.post("/instructor/gradebook", status, **choices)
+        page = boss.submit("/instructor", "/gradebook", status, **choices)
         assert notice in page
         assert "--" not in page
-    assert "reload the page" in boss.post(f"{QUIZ}/undo", 400, decisions="99-99")
+    assert "undone already" in boss.post(f"{QUIZ}/undo", 400, decisions="99-99")
 
 
 def test_each_sort_of_late_case_offers_what_settles_it(course, web):
@@ -134,8 +172,8 @@ def test_the_report_and_the_gradebook_are_those_of_the_commands(course, boss):
     boss.get(f"{QUIZ}/report", 400)
     boss.post(f"{QUIZ}/mark")
     assert boss.get(f"{QUIZ}/report").data == (course / "private/quiz/report.html").read_bytes()
-    refused = boss.post("/instructor/gradebook", 400, assessment="quiz", to="xlsx")
-    assert refused.index("awaits review") < refused.index("Go on although the marks may still change")
+    refused = boss.submit("/instructor", "/gradebook", 400, assessment="quiz", to="xlsx")
+    assert "Write the gradebook In quiz, 1 case awaits review" in refused
     page = boss.post("/instructor/gradebook", assessment="quiz", to="xlsx", force="on")
     assert "Download quiz/gradebook.xlsx" in page
     download = boss.get("/instructor/gradebook/quiz/gradebook.xlsx").data

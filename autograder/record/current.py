@@ -1,0 +1,109 @@
+"""The newest grades again, as rows that a page can search and count without opening each grade."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from autograder.record.database import Record, slots
+from autograder.record.items import Item
+
+if TYPE_CHECKING:
+    from autograder.record.results import Grade
+
+_fraction = lru_cache(4096)(Fraction)
+_text = lru_cache(4096)(lambda ratio: str(Fraction(*ratio)))
+
+
+class Total(NamedTuple):
+    """A grade without its marks. `points` is None where there is no result."""
+
+    run: int
+    status: str
+    points: Fraction | None
+    max_points: Fraction
+    days_late: int
+    version: str
+    has_marks: bool
+
+
+class Row(NamedTuple):
+    """One student's mark for one item."""
+
+    student: int
+    answer: str
+    verdict: str
+    points: Fraction
+    max_points: Fraction
+    marker: str
+
+
+def replace(record: Record, assessment: int, run: int, grades: Iterable["Grade"]) -> None:
+    for grade in grades:
+        own, points = (assessment, grade.student), grade.points
+        sums = None if points is None else str(points), str(grade.max_points)
+        total = run, grade.status, *sums, grade.days_late, grade.version, bool(grade.marks)
+        record.rows(f"INSERT OR REPLACE INTO totals VALUES (?, ?, {slots(total)})", *own, *total)
+        record.rows("DELETE FROM marks WHERE assessment = ? AND student = ?", *own)
+        rows = [
+            (*own, m.item, m.label, m.question, m.answer, m.verdict, _stored(m.points), _stored(m.max_points), m.marker)
+            for m in (grade.marks if points is not None else ())
+        ]  # fmt: skip
+        record.many("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def totals(record: Record, assessment: int | None) -> dict[int, Total]:
+    rows = record.rows(
+        f"SELECT student, {', '.join(Total._fields)} FROM totals WHERE assessment = ?", assessment
+    )
+    return {
+        student: Total(run, status, points and _fraction(points), _fraction(most), *rest)
+        for student, run, status, points, most, *rest in rows
+    }
+
+
+def students_by_item(record: Record, assessment: int | None) -> dict[Item, int]:
+    """How many students have a mark for each item."""
+    rows = record.rows("SELECT item, count(*) FROM marks WHERE assessment = ? GROUP BY item", assessment)
+    return {Item.named(item): count for item, count in rows}
+
+
+def students_with(record: Record, assessment: int | None, item: Item) -> list[int]:
+    sql = "SELECT student FROM marks INDEXED BY marks_of WHERE assessment = ? AND item = ?"
+    return sorted(student for (student,) in record.rows(sql, assessment, item))
+
+
+def label(record: Record, assessment: int | None, item: Item) -> str:
+    """The item's label on one of the sheets."""
+    sql = "SELECT label FROM marks INDEXED BY marks_of WHERE assessment = ? AND item = ? LIMIT 1"
+    return next((found for (found,) in record.rows(sql, assessment, item)), "")
+
+
+def rows_of(record: Record, assessment: int | None, item: Item, question: str | None = None) -> list[Row]:
+    """Everyone's marks for the item, or only those of the students who had this very question."""
+    sql = f"SELECT {', '.join(Row._fields)} FROM marks INDEXED BY marks_of WHERE assessment = ? AND item = ?"
+    if question is None:
+        rows = record.rows(sql, assessment, item)
+    else:
+        rows = record.rows(f"{sql} AND question = ?", assessment, item, question)
+    return [
+        Row(student, answer, verdict, _fraction(points), _fraction(most), marker)
+        for student, answer, verdict, points, most, marker in sorted(rows)
+    ]
+
+
+def kept_lines(record: Record, assessment: int | None, release: str) -> dict[int, bytes]:
+    """Each student's lines of marks.csv, if this release of the program wrote them for their newest grade."""
+    sql = "SELECT student, lines FROM csv_lines JOIN totals USING (assessment, student, run)"
+    return dict(record.rows(f"{sql} WHERE assessment = ? AND release = ?", assessment, release))
+
+
+def keep_lines(record: Record, assessment: int, release: str, new: Mapping[int, tuple[int, bytes]]) -> None:
+    """`new` holds each student's lines, after the run whose grade they show."""
+    rows = [(assessment, student, run, release, lines) for student, (run, lines) in new.items()]
+    with record.transaction():
+        record.many("INSERT OR REPLACE INTO csv_lines VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _stored(points: Fraction) -> str:
+    return _text(points.as_integer_ratio())
