@@ -57,7 +57,7 @@ def seats(exam: Exam, count: int) -> Iterator[Seat]:
 
 
 def worked(variants: Mapping[str, Variant], random: Random, slips: float) -> Script:
-    script = {}
+    script: Script = {}
     for name, variant in variants.items():
         wrong = {step: slip(variant, step, random) for step in variant.key if random.random() < slips}
         made = {step: value for step, value in wrong.items() if value is not None}

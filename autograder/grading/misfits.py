@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from autograder.course.exam import Exam
+from autograder.errors import counted
 from autograder.grading import issued_keys
 from autograder.grading.counting import Work
 from autograder.grading.placing import Placed
@@ -45,15 +46,15 @@ class Misfits:
     def apply(self, work: Work, marked: Marked) -> dict[Item, StepMark]:
         """The marks without the follow-through that is in doubt. The cases are added to the work's findings."""
         self._report_hidden_rows(work)
-        if not (misfit := self.judge(work, marked.evidence)):
+        if not (misfit := self.judge(work, marked)):
             return marked.steps
         if not (findings := self._report(work, misfit, _rows_at_fault(work, marked, misfit))):
             return marked.steps
         work.doubted = misfit.problems
         dismissals = of_kind(work.decisions, Dismissal)
         is_open = any(not any(each.closes(finding) for each in dismissals) for finding in findings)
-        at_stake = {item.problem for item, mark in marked.steps.items() if mark.follows and mark.credit > 0}
-        doubted = {name: own for name, own in texts(work).items() if name in misfit.problems & at_stake}
+        at_stake = misfit.problems & _at_stake(marked)
+        doubted = {name: own for name, own in texts(work).items() if name in at_stake}
         without = mark_instead(self.exam, work, doubted, follow_through=False).steps
         return marked.steps | {
             item: marked.steps[item]._replace(credit=mark.credit, reason=_WAITS if is_open else _DENIED)
@@ -61,11 +62,13 @@ class Misfits:
             if mark.credit < marked.steps[item].credit
         }
 
-    def judge(self, work: Work, answers: list[Evidence]) -> Misfit | None:
-        if not answers:
+    def judge(self, work: Work, marked: Marked) -> Misfit | None:
+        if not (answers := marked.evidence):
             return None
         newest = max((each.placed.newest_sheet for each in work.answers.values()), default=0)
-        found = fit(answers, self._index.until(newest := max(newest, work.sheet.key)))
+        blanks = sum(not work.text(item) for slot in self.exam.slots(work.sheet) for item in slot.labels)
+        newest = max(newest, work.sheet.key)
+        found = fit(answers, self._index.until(newest), blanks if _at_stake(marked) else 0)
         if not found.is_misfit:
             return None
         problems = frozenset(filter(found.doubts, texts(work)))
@@ -77,8 +80,9 @@ class Misfits:
                 f"These answers fit the student's sheet of {other}, not of {self.exam.name}.", problems
             )
         reason = (
-            f"These answers show no more of the sheet's own numbers than chance would give, and {found.misses} "
-            "wrong numbers follow from nothing on it. No other sheet fits them."
+            f"These answers show no more of the sheet's own numbers than chance would give, and "
+            f"{counted(found.misses, 'wrong number follows', 'wrong numbers follow')} from nothing on it. "
+            "No other sheet was found that fits them."
         )
         return Misfit(reason, problems)
 
@@ -106,7 +110,7 @@ class Misfits:
                 self._report(work, misfit, [row])
 
     def _of_hidden(self, work: Work, answers: Texts) -> Misfit | None:
-        misfit = self.judge(work, mark_instead(self.exam, work, answers).evidence) if answers else None
+        misfit = self.judge(work, mark_instead(self.exam, work, answers)) if answers else None
         return misfit if misfit and misfit.sheet else None
 
     def _fits_here(self, work: Work, found: Fit, sheet: issued.Sheet) -> str:
@@ -136,6 +140,11 @@ class Misfits:
                 if match := best_match(answers, index.until(newest)):
                     leads[name] = match.bits
         return max(leads, key=leads.__getitem__, default=None)
+
+
+def _at_stake(marked: Marked) -> set[str]:
+    """The problems that earn something by follow-through."""
+    return {item.problem for item, mark in marked.steps.items() if mark.follows and mark.credit > 0}
 
 
 def _rows_at_fault(work: Work, marked: Marked, misfit: Misfit) -> list[Placed]:

@@ -41,9 +41,7 @@ class Screening:
                 f"{name} was not recorded: its cells look like points, not answers. If these are points, head "
                 f'the columns like "1a points". {force}'
             )
-        misfits = [
-            (work, own) for work, marked in sample if (own := self.misfits.judge(work, marked.evidence))
-        ]
+        misfits = [(work, own) for work, marked in sample if (own := self.misfits.judge(work, marked))]
         if len(misfits) >= _FEWEST_MISFITS and 2 * len(misfits) > len(sample):
             work, misfit = max(misfits, key=lambda each: bool(each[1].sheet))
             raise AutograderError(

@@ -15,6 +15,7 @@ from autograder.marking.rarity import numeric_keys, rounded
 from autograder.marking.verdicts import Mark, Verdict
 
 _FREE_MISSES = 2
+_BLANKS_PER_MISS = 8
 _MISS_BITS = 2
 """What an answer that misses a sheet's key says against that sheet."""
 _ENOUGH_BITS = 18
@@ -58,11 +59,13 @@ class Fit(NamedTuple):
     bits: float
     misses: int
     other: Match | None
+    blanks: int = 0
 
     @property
     def shows_own_numbers(self) -> bool:
         """False if the sheet has no more of them than chance would give. A few slips are never enough for that."""
-        return self.bits >= min(_ENOUGH_BITS, _MISS_BITS * (self.misses - _FREE_MISSES))
+        against = self.misses and self.misses + self.blanks // _BLANKS_PER_MISS
+        return self.bits >= min(_ENOUGH_BITS, _MISS_BITS * (against - _FREE_MISSES))
 
     @property
     def is_misfit(self) -> bool:
@@ -93,12 +96,15 @@ def evidence(
     return found
 
 
-def fit(answers: Sequence[Evidence], index: KeyIndex) -> Fit:
-    """How one student's answers fit the sheet that they were marked on, and the others in the index."""
+def fit(answers: Sequence[Evidence], index: KeyIndex, blanks: int = 0) -> Fit:
+    """How one student's answers fit the sheet that they were marked on, and the others in the index.
+
+    Give the number of `blanks` where follow-through is at stake: a crib may fill in only what pays.
+    """
     numbers = [each for each in answers if each.is_number]
     bits = sum(index.bits(each.key) for each in numbers if each.outcome is Outcome.RIGHT)
     misses = sum(each.outcome is Outcome.MISSED and index.bits(each.key) > 0 for each in numbers)
-    return Fit(bits, misses, best_match(answers, index))
+    return Fit(bits, misses, best_match(answers, index), blanks)
 
 
 def best_match(answers: Sequence[Evidence], index: KeyIndex) -> Match | None:

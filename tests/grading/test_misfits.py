@@ -159,7 +159,7 @@ def crib(course, keys):
 
 
 def test_follow_through_waits_for_a_person_who_may_give_it(course, crib):
-    assert "No other sheet fits" in crib["reason"]
+    assert "No other sheet" in crib["reason"]
     assert {(row["points"], "waits" in row["feedback"]) for row in followed(course, "007")} == {("0", True)}
     course.run("assign", "quiz.toml", crib["id"], "--sheet", "own")
     assert {row["points"] == row["max_points"] for row in followed(course, "007")} == {True}
@@ -217,3 +217,10 @@ def test_feedback_on_a_classmates_sheet_is_held_back_while_the_classmate_can_han
             1: Cause.SHARED_PROBLEM,
             2: Cause.OWN_DEADLINE,
         }
+
+
+def test_a_crib_that_fills_in_only_what_pays_gets_no_follow_through(course):
+    issue(course, problems=("logistic-predict", "ols-sums", "lda-priors", "slope-test", "ols-simple"))
+    hand_in(course, {"007": {"1a": "1.234", "1b": "0.775"}, "102": {"1a": "1.234"}})
+    assert misfits(course).keys() == {"007"}
+    assert [row["points"] for row in followed(course, "007")] == ["0"]
