@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
@@ -21,7 +21,7 @@ class Sample(NamedTuple):
 
     text: str
     writer: str
-    strokes: list[Any] | None = None
+    strokes: Sequence[Any] = ()
     photo: Path | None = None
 
     @property
@@ -41,7 +41,7 @@ class Symbol(NamedTuple):
 
 def crohme(folder: Path) -> tuple[list[Sample], list[Sample]]:
     """The numbers of two or more characters, or alone in their expression, and the stacked fractions."""
-    numbers, fractions, seen = [], [], set()
+    numbers, fractions = [], []
     for path in sorted(path for name in _FOLDERS for path in (folder / name).rglob("*.inkml")):
         try:
             root = ElementTree.parse(path).getroot()
@@ -59,12 +59,15 @@ def crohme(folder: Path) -> tuple[list[Sample], list[Sample]]:
         for above, below in sorted(set(_FRACTION.findall(truth))):
             runs = [run for run in _runs(symbols, f"{above}-{below}") if run[0].bounds[3] < run[-1].bounds[1]]
             fractions += [_sample(f"{above}/{below}", writer, run) for run in runs[:1]]
+    return _distinct(numbers), _distinct(fractions)
 
-    def is_new(sample: Sample) -> bool:
-        ink = np.vstack(sample.strokes).tobytes()
-        return not (ink in seen or seen.add(ink))
 
-    return list(filter(is_new, numbers)), list(filter(is_new, fractions))
+def _distinct(samples: list[Sample]) -> list[Sample]:
+    """Some expressions are in two of the folders."""
+    firsts: dict[bytes, Sample] = {}
+    for sample in samples:
+        firsts.setdefault(np.vstack(sample.strokes).tobytes(), sample)
+    return list(firsts.values())
 
 
 def joined(numbers: list[Sample]) -> Iterator[Sample]:
@@ -97,7 +100,7 @@ def meza(folder: Path) -> list[Sample]:
 
 def cell_ink(path: Path) -> Any:
     """The share of the light that a cell's writing lets through, without the logbook's ruled lines."""
-    grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE).astype(np.float32)
+    grey = np.asarray(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE), np.float32)
     height, width = grey.shape
     light = grey / cv2.blur(cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((9, 9))), (5, 5))
     level = cv2.morphologyEx(light, cv2.MORPH_CLOSE, np.ones((1, width * 2 // 3)))
@@ -107,7 +110,7 @@ def cell_ink(path: Path) -> Any:
     return np.minimum(light, 1)
 
 
-def _one_high(strokes: list[Any]) -> list[Any]:
+def _one_high(strokes: Sequence[Any]) -> list[Any]:
     points = np.vstack(strokes)
     return [(stroke - points.min(axis=0)) / np.ptp(points[:, 1]) for stroke in strokes]
 

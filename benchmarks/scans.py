@@ -24,8 +24,8 @@ from autograder.paper.bubbles.page import DIGITS, NONE, Field, Form, Page
 from autograder.paper.bubbles.printing import lay_out, spelled
 from autograder.paper.bubbles.reading import BubblePage
 from autograder.paper.bubbles.simulation import Hand
+from autograder.paper.gathering import OnRecord
 from autograder.paper.reading import PictureJob, read_picture
-from autograder.paper.scans import OnRecord
 from autograder.paper.simulation import INKS, Capture
 from autograder.rendering import Mode
 

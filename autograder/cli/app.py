@@ -36,7 +36,7 @@ _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 _HEADINGS = {
     "Start a course": "demo init roster merge staff",
     "Choose and write problems": "list preview catalogue new check judge",
-    "Issue an assessment": "generate solutions serve links export extend reissue rename",
+    "Issue an assessment": "generate spares solutions serve links export extend reissue rename",
     "Grade": "grade score-sheet report history results",
     "Review and decide": "review read-as mark assign dismiss late excuse drop void dispute settle undo",
     "Return the work": "feedback release mail feedback-zip gradebook term",

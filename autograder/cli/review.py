@@ -19,6 +19,7 @@ _NEXT = {
     "unmatched": "assign {exam} {id} --student STUDENT (or --version LETTER, or dismiss it)",
     "outdated": "dismiss {exam} {id}",
     "missing": "grade {exam} SCAN-OF-THE-PAGE",
+    "extra": "dismiss {exam} {id} (after giving any marks for it with mark)",
     "heading": "assign {exam} {id} --item ITEM",
     "replaced": "assign {exam} {id} --student STUDENT (or dismiss it, if the row is this student's)",
     "misfit": "assign {exam} {id} --sheet fitting (or own, or none; or --student STUDENT, if the row is theirs)",

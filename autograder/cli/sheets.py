@@ -62,6 +62,21 @@ def solutions(path: Path, formats: tuple[str, ...], draft: bool, force: bool) ->
     _write(path, formats, draft, force, issuing.solutions, key=True)
 
 
+@main.command()
+@EXAM
+@click.option("--sheets", type=click.IntRange(0, 500), default=3, show_default=True, help="How many.")
+def spares(path: Path, sheets: int) -> None:
+    """Write spare sheets with no name, and an extra page, for an exam on paper.
+
+    Example: autograder spares midterm.toml --sheets 5
+    """
+    from autograder import issuing
+
+    with progress_bar() as progress:
+        written = issuing.spares(open_exam(path), sheets, progress=progress)
+    say_wrote(written.paths, written.notes)
+
+
 def _write(
     path: Path, formats: tuple[str, ...], draft: bool, force: bool, documents: "Writer", *, key: bool
 ) -> None:

@@ -17,6 +17,7 @@ from autograder.delivery.contents import KINDS, Content, Files, check_formats, r
 from autograder.delivery.letters import Letter, read_sender
 from autograder.delivery.smtp import AccountRefused, Refused, Server
 from autograder.errors import AutograderError, suggest
+from autograder.issuing.prints import keep_prints
 from autograder.parallel import Progress, no_progress
 from autograder.record.mailings import Mailing, Mailings
 from autograder.record.students import Standing, Student
@@ -207,6 +208,10 @@ class Mail:
         tasks = [(candidate.content.job, self.formats) for candidate in candidates]
         rendered = parallel.run(render, tasks, doing, progress, few=len(tasks) if self.what == "link" else 24)
         for candidate, files in zip(candidates, rendered, strict=True):
+            if job := candidate.content.job:
+                keep_prints(
+                    self.exam, [(job.cover.code, pdf) for name, pdf in files if name.endswith(".pdf")]
+                )
             yield candidate, self._letter(candidate, files)
 
     def _letter(self, candidate: _Candidate, files: Files) -> Letter:

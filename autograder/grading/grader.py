@@ -12,7 +12,7 @@ from autograder.grading.counting import Work, count
 from autograder.grading.headings import Headings, headings_of
 from autograder.grading.misfits import Misfits
 from autograder.grading.moves import moves
-from autograder.grading.pages import one_of_each_page, report_missing
+from autograder.grading.pages import one_of_each_page, report_extras, report_missing
 from autograder.grading.placing import Placer
 from autograder.grading.problem_marks import Marked
 from autograder.grading.replacing import report_costly_rows
@@ -126,6 +126,7 @@ class Grader:
         step_marks = self.misfits.apply(work, marked)
         marks = score(exam, work, step_marks, by_hand, self.general, partial(self._is_left_on_paper, work))
         report_missing(work, marks)
+        report_extras(work)
         report_costly_rows(exam, work, step_marks, by_hand.worth)
         if of_kind(work.decisions, Excusal):
             del work.findings[placing_findings:]

@@ -1,4 +1,4 @@
-"""Scanned pages that came twice, or not at all."""
+"""Scanned pages that came twice or not at all, and sides with more writing."""
 
 from collections.abc import Collection, Sequence
 
@@ -32,6 +32,16 @@ def one_of_each_page(
             spare += [copy.submission.place for copy in copies if copy is not best and copy not in disputed]
     _keep_answers_given_elsewhere(kept)
     return sorted(kept, key=lambda each: each.key), spare
+
+
+def report_extras(work: Work) -> None:
+    """Backs and extra pages, which a person must see."""
+    extras = [each for each in work.placed if each.submission.extra]
+    for each in extras:
+        work.find(CaseKind.EXTRA, each.submission.extra, each.key, text=each.submission.place)
+    if extras and not work.answers:
+        reason = "Only extra pages of this student's were scanned."
+        work.find(CaseKind.MISSING, reason, None, text="every page")
 
 
 def report_missing(work: Work, marks: Sequence[ItemMark]) -> None:

@@ -178,7 +178,8 @@ class Placer:
     def _sheet(self, each: Received, sender: Sender, records: Sequence[Student], version: str) -> Sheet:
         """The sheet that the student had in hand: by its code, else the newest at the row's first import."""
         coded, keys = self._coded(each.submission.sheet), [record.key for record in records]
-        if coded and (coded.student in keys or (coded.version and coded.version == version)):
+        is_spare = coded and each.submission.is_signed and not coded.version
+        if coded and (coded.student in keys or is_spare or (coded.version and coded.version == version)):
             return coded
         newest = (
             each.newest_sheet

@@ -9,7 +9,7 @@ from autograder.authoring import exact
 from autograder.course.exam import Exam
 from autograder.errors import counted
 from autograder.grading.by_hand import ByHand, Given
-from autograder.grading.counting import Work
+from autograder.grading.counting import Answer, Work
 from autograder.grading.problem_marks import StepMark
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
@@ -22,6 +22,7 @@ from autograder.rendering import show_points
 
 BY_HAND, DROPPED = "by-hand", "dropped"
 _NOTHING = StepMark()
+_UNCONFIRMED = "As a machine read it, it would not earn full credit, so a person must confirm the reading."
 
 
 def worth(exam: Exam, sheet: Sheet) -> dict[Item, Fraction]:
@@ -68,9 +69,9 @@ def score(
         if general and (decision := for_everyone(general, item)):
             marks.append(_overruled(mark, decision))
             continue
-        doubt = answer.placed.doubts.get(item, "") if answer and not reading else ""
+        doubt = _doubt(answer, item, auto) if answer and not reading else ""
         if doubt:
-            mark = mark._replace(verdict=Verdict.UNREADABLE.value, reason=escape(doubt))
+            mark = mark._replace(verdict=Verdict.UNREADABLE.value, points=Fraction(0), reason=escape(doubt))
         if given := by_hand.given.get(item):
             mark = _by_hand(mark, given, work)
         elif max_points and (question := _question(mark, doubt, only_scores, is_left_on_paper)):
@@ -79,6 +80,12 @@ def score(
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
         marks.append(_penalized(mark, exam.settings.late_penalty) if mark.days_late else mark)
     return _no_problem_below_zero(marks) if exam.settings.negative_marks else marks
+
+
+def _doubt(answer: Answer, item: Item, auto: StepMark) -> str:
+    """No student loses a point on a machine's reading alone."""
+    is_unconfirmed = answer.placed.submission.needs_confirming and answer.text and auto.credit < 1
+    return answer.placed.doubts.get(item) or (_UNCONFIRMED if is_unconfirmed else "")
 
 
 @lru_cache(maxsize=1024)

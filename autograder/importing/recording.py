@@ -124,7 +124,7 @@ class _Batch:
                 )
 
     def _open(self, path: Path, name: str) -> _File:
-        # Scans are too large for the record, which keeps the picture of each answer instead.
+        # Scans are too large for the record, which keeps a picture of each page instead.
         is_scan = paper.is_scan(self.exam, path)
         content = b"" if is_scan else files.read_limited(path, MAX_FILE_BYTES)
         place, folders = path.resolve(), self.exam.course.folders

@@ -63,7 +63,7 @@ def _student(
     sheet = sheets.get(submission.sheet)
     if submission.sheet and sheet is None:
         raise NoMatch(_whence(exam, submission.sheet))
-    if sheet is None or sheet.student is None:
+    if sheet is None or sheet.student is None or submission.is_signed:
         return directory.match(submission.identifiers, submission.name)
     owner = directory.students[sheet.student]
     senders = [student for each in submission.identifiers.items() for student in directory.holders(*each)]

@@ -2,5 +2,6 @@
 
 from autograder.issuing.handouts import generate, solutions
 from autograder.issuing.reissuing import reissue
+from autograder.issuing.spare_sheets import spares
 
-__all__ = ["generate", "reissue", "solutions"]
+__all__ = ["generate", "reissue", "solutions", "spares"]

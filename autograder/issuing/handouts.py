@@ -9,6 +9,7 @@ from autograder import files
 from autograder.course.exam import Exam
 from autograder.files import Written
 from autograder.issuing.documents import Job, write_all
+from autograder.issuing.prints import keep_prints
 from autograder.issuing.provenance import note_handouts
 from autograder.issuing.sheets import Confirm, Issue, decline, issue
 from autograder.markup import MarkupError, to_html
@@ -40,6 +41,8 @@ def generate(
             pile = chain(ready, islice(cycle(jobs), max(0, len(exam.course.students()) - len(jobs))))
             with files.replacing(folder / "print.pdf", exam.course.folders.staging) as scratch:
                 merge_for_printing((Path(f"{stem}.pdf") for stem in pile), scratch)
+                pdfs = ((job.cover.code, Path(f"{stem}.pdf").read_bytes()) for stem, job in jobs.items())
+                keep_prints(exam, () if draft else pdfs)
             written.paths.append(folder / "print.pdf")
         else:
             list(ready)

@@ -77,6 +77,7 @@ def _delete_files(exam: Exam, stems: set[str]) -> None:
     made = [*exam.handouts.glob("*.*"), *(exam.private / "solutions").glob("*.*")]
     for path in [
         *(p for p in made if p.stem in stems),
+        *(exam.handouts / "spare").glob("spare-*"),
         exam.private / "key.csv",
         exam.private / "bubbles-key.pdf",
     ]:

@@ -23,11 +23,18 @@ _MAX_RATIO = 200
 
 
 class Pile(NamedTuple):
-    """What one file holds. With an `error`, nothing of it can be used."""
+    """What one file holds: its pages under its name, or a zip's under those of its files.
 
-    pages: list[ScannedPage]
+    With an `error`, nothing of it can be used.
+    """
+
+    files: list[tuple[str, list[ScannedPage]]]
     empty_sides: int = 0
     error: str = ""
+
+    @property
+    def pages(self) -> list[ScannedPage]:
+        return [page for _, pages in self.files for page in pages]
 
 
 def read_piles(
@@ -36,19 +43,24 @@ def read_piles(
     """What each PDF, picture or zip holds, given its path and its name in messages."""
     with TemporaryDirectory() as folder:
         plans = [_plan(find, path, name, Path(folder)) for path, name in files]
-        jobs = [job for _, parts in plans for part in parts for job in part]
+        jobs = [job for _, parts in plans for _, part in parts for job in part]
         results = parallel.run(read_picture, jobs, "Reading scans", progress, few=8)
         for pile, parts in plans:
-            sides = [side for part in parts for side in _with_fronts(list(islice(results, len(part))))]
-            pages = [*pile.pages, *(page for side in sides for page in side)]
-            yield Pile(pages, sum(not side for side in sides), pile.error)
+            empty_sides = 0
+            for name, part in parts:
+                sides = _with_fronts(list(islice(results, len(part))))
+                pile.files.append((name, [page for side in sides for page in side]))
+                empty_sides += sides.count([])
+            yield pile._replace(empty_sides=empty_sides)
 
 
-def _plan(find: Finder, path: Path, name: str, folder: Path) -> tuple[Pile, list[list[PictureJob]]]:
+def _plan(
+    find: Finder, path: Path, name: str, folder: Path
+) -> tuple[Pile, list[tuple[str, list[PictureJob]]]]:
     """What is wrong with the file or with files inside it, and the jobs for each file that opens."""
     try:
         if not (members := scans_in(path)):
-            return Pile([]), [_jobs(find, path, name)]
+            return Pile([]), [(name, _jobs(find, path, name))]
         _refuse_vast(path, name, members)
     except AutograderError as error:
         return Pile([], error=str(error)), []
@@ -57,9 +69,10 @@ def _plan(find: Finder, path: Path, name: str, folder: Path) -> tuple[Pile, list
         for member in members:
             place = f"{name}, {member.filename}"
             try:
-                parts.append(_jobs(find, _unpacked(archive, member, place, folder), place))
+                parts.append((member.filename, _jobs(find, _unpacked(archive, member, place, folder), place)))
             except AutograderError as error:
-                pile.pages.append(LoosePage(place, Fault.DAMAGED, b"", str(error).replace(place, "It", 1)))
+                damaged = LoosePage(place, Fault.DAMAGED, b"", str(error).replace(place, "It", 1))
+                pile.files.append((member.filename, [damaged]))
     return pile, parts
 
 

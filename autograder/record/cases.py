@@ -26,6 +26,7 @@ class CaseKind(StrEnum):
     MISFIT = "misfit"
     HEADING = "heading"
     MISSING = "missing"
+    EXTRA = "extra"
     LATE = "late"
     DISPUTE = "dispute"
 

@@ -6,7 +6,7 @@ APPLICATION_ID = 0x41475244  # "AGRD"
 # The other tables hold the present state of people and pages, or what can be worked out from these.
 _APPEND_ONLY = (
     "rosters", "variants", "sheets", "imports", "submissions", "decisions", "runs", "grades", "revocations",
-    "visits", "pages",
+    "visits", "pages", "prints", "scans",
 )  # fmt: skip
 
 _TABLES = """
@@ -67,6 +67,12 @@ CREATE TABLE key_indexes (
 );
 -- Where the bubbles of each printed page are.
 CREATE TABLE pages (code TEXT PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, layout TEXT NOT NULL);
+-- Each PDF that may come back written on. An extra page has no sheet.
+CREATE TABLE prints (
+    code TEXT PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, sheet TEXT NOT NULL, pdf BLOB NOT NULL
+);
+CREATE INDEX prints_of ON prints (assessment);
+CREATE TABLE scans (digest TEXT PRIMARY KEY, jpeg BLOB NOT NULL);
 
 CREATE TABLE imports (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL,

@@ -3,9 +3,10 @@
 Lengths are in millimetres. Printed pages rely on the frames here, so other values need another letter.
 """
 
+import json
 import re
 from hashlib import sha256
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from zlib import crc32
 
 from autograder.markup import typst_string
@@ -73,15 +74,19 @@ class Code(NamedTuple):
         code = cls(FRAMES[found[1]], found[2].lower(), found[3] == "K") if found else None
         return code if str(code) == text else None
 
-    def svg(self) -> str:
+    def rows(self) -> list[bytes]:
+        """The squares of the QR code, with 0 for a black one."""
         import zxingcpp
 
         symbol = zxingcpp.create_barcode(str(self), zxingcpp.BarcodeFormat.QRCode, ec_level="Q")
         squares = bytes(memoryview(symbol.to_image(add_quiet_zones=False)))  # type: ignore[arg-type]
+        return [squares[start : start + MODULES] for start in range(0, len(squares), MODULES)]
+
+    def svg(self) -> str:
         runs = (
-            f"M{run.start()} {row}.5H{run.end()}"
-            for row in range(MODULES)
-            for run in re.finditer(b"\0+", squares[row * MODULES : (row + 1) * MODULES])
+            f"M{run.start()} {y}.5H{run.end()}"
+            for y, row in enumerate(self.rows())
+            for run in re.finditer(b"\0+", row)
         )
         size = f"viewBox='0 0 {MODULES} {MODULES}'"
         return (
@@ -95,3 +100,24 @@ def with_code(source: str, paper: str, sheet_code: str) -> str:
     return (
         f"{source}\n#metadata((text: {typst_string(str(code))}, svg: {typst_string(code.svg())})) <page-code>"
     )
+
+
+class Exported(NamedTuple):
+    """What templates/paper/marks.typ puts in a PDF's keywords."""
+
+    code: Code
+    pages: int
+    places: list[Any]
+
+
+def exported(pdf: bytes) -> Exported | None:
+    """None if the course's own template leaves that out."""
+    from pypdfium2 import PdfDocument
+
+    with PdfDocument(pdf) as document:
+        keywords, pages = document.get_metadata_value("Keywords"), len(document)
+    if not keywords.startswith('[["'):
+        return None
+    [text], places = json.loads(keywords)
+    code = Code.parse(text)
+    return code and Exported(code, pages, places)

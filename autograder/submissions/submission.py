@@ -41,10 +41,20 @@ class Submission:
     """Until when the LMS has extended the student's deadline, in the form of `time`."""
     draft: bool = False
     """The LMS holds the work as a draft, which the student never handed in."""
+    needs_confirming: bool = False
+    """A machine read its answers and may have erred, so a person confirms any that does not earn full credit."""
+    is_signed: bool = False
+    """Its sheet was printed without a name, so it is the work of whoever signed it."""
+    extra: str = ""
+    """What it is, if it is a scanned side with writing but no places for answers."""
+    scan: str = ""
+    """The digest under which the record keeps the picture of its whole page."""
+    places: dict[str, list[float]] = field(default_factory=dict)
+    """Where each answer is on that page: left, top, width and height in millimetres."""
 
     @property
     def holds_work(self) -> bool:
-        return bool(self.answers or self.scores)
+        return bool(self.answers or self.scores or self.extra)
 
     @property
     def is_notice(self) -> bool:

@@ -59,12 +59,18 @@
   if p.written != "" { at(p.x + 15, p.y + 15, box(width: (p.width - 30) * dot, text(11pt, p.written))) }
 }
 
+#let qr(modules, size) = curve(fill: black, ..modules.map(((x, y)) => (
+  curve.move((x * size, y * size)),
+  ..((size, 0mm), (0mm, size), (-size, 0mm)).map(step => curve.line(step, relative: true)),
+  curve.close(mode: "straight"),
+)).flatten())
+
 #let sheet(page, total) = {
   for (x, y) in {{ geometry.CORNERS }} {
     disc(x, y, 20.5, stroke: 9 * dot)
     disc(x, y, 8, fill: black)
   }
-  at({{ geometry.CODE_X }}, {{ geometry.CODE_Y }}, image(bytes(page.svg), format: "svg", width: {{ geometry.CODE_SIZE }} * dot))
+  at({{ geometry.CODE_X }}, {{ geometry.CODE_Y }}, qr(page.modules, {{ geometry.CODE_SIZE }} * dot / 21))
   at(70, 6, within(670, text(13pt)[
     #strong({{ cover.title }})
     #if {{ cover.version }} != "" [· Version #{{ cover.version }}]

@@ -133,8 +133,10 @@ def test_pages_of_another_assessment_or_a_draft_are_foreign(course, printed):
     quiz = printed()
     shutil.copy(course / "quiz.toml", course / "final.toml")
     scan = quiz.save("a.jpg", quiz.paper(0).solve().scan())
-    course.run("generate", "final.toml")
-    assert "final has no bubble sheets" in course.run("grade", "final.toml", scan, status=1).stderr
+    course.run("generate", "final.toml", "--format", "html")
+    assert (
+        "final has no PDF sheets or bubble sheets" in course.run("grade", "final.toml", scan, status=1).stderr
+    )
     course.run("generate", "final.toml", "--format", "bubbles")
     course.run("generate", "final.toml", "--format", "bubbles", "--draft")
     said = course.run("grade", "final.toml", scan, "private/final/draft/bubbles.pdf").stderr

@@ -15,9 +15,9 @@ from PIL import Image
 
 from autograder import Course, Exam, generate, init
 from autograder.paper.handwriting import decoding
+from autograder.paper.handwriting.ink import pixels
 from autograder.paper.handwriting.model import characters
 from autograder.paper.handwriting.names import Names
-from autograder.paper.handwriting.pages import crop
 from autograder.paper.handwriting.printed import PrintedSheet
 from autograder.paper.handwriting.readings import Doubt, Reading, Signature
 from autograder.paper.handwriting.simulation import STRIKES, Writer, written_pages
@@ -118,7 +118,7 @@ def test_numbers_are_read(quiz, ink, conditions):
     assert (page.sheet, page.number, page.is_unused) == (quiz.sheet.code.name, 1, False)
     for item, answer in page.answers.items():
         assert (answer.reading, answer.has_working) == (Reading(meant.get(item, "")), False)
-    assert from_jpeg(crop(page.picture, page.answers["crabs.prior_a"].place.grown(-1))).min() < 180
+    assert from_jpeg(page.picture)[pixels(page.answers["crabs.prior_a"].place.grown(-1))].min() < 180
 
 
 def test_a_list_of_numbers_is_read(quiz):

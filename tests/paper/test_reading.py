@@ -5,8 +5,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 from autograder.paper.bubbles.page import Page
+from autograder.paper.gathering import OnRecord
 from autograder.paper.reading import LoosePage, PictureJob, read_picture
-from autograder.paper.scans import OnRecord
 
 ENTERED = {"crabs.prior_a": " 0.400", "crabs.mean_a": "-12.3456", "crabs.mean_b": "-     789"}
 MEANT = {"crabs.prior_a": "0.400", "crabs.mean_a": "-12.3456", "crabs.mean_b": "-789"}
@@ -157,7 +157,8 @@ def test_a_scan_that_may_have_lost_light_marks_is_doubted(printed, name, width):
     white = 0.76 * np.median(grey)
     harsh = Image.fromarray((255 + (grey - white) * 255 / width).clip(0, 255).astype(np.uint8))
     submission = read(quiz, harsh.convert("1", dither=None) if name == "a.pdf" else harsh, name)
-    assert "crabs.mean_a" in submission.doubts
+    assert submission.needs_confirming
+    assert "contrast" in submission.doubts["crabs.mean_b"]
 
 
 def test_a_page_printed_by_version_0_2_is_read():

@@ -142,7 +142,9 @@ def _render(task: tuple[Assessment, Booklet, bool]) -> bytes:
         {
             "number": page.number,
             "code": str(code := Code(BUBBLES, name, is_key)),
-            "svg": code.svg(),
+            "modules": [
+                (x, y) for y, row in enumerate(code.rows()) for x, white in enumerate(row) if not white
+            ],
             "panels": [
                 panel
                 for field in page.fields

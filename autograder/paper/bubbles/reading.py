@@ -15,7 +15,7 @@ from autograder.submissions import Submission
 WHOLE_PAGE = ""
 """The heading of the picture that shows whose page it is, or why it can't be used."""
 
-HIGH_CONTRAST = "The scan has so much contrast that it may have lost light marks. Scan it again, in grey."
+_HIGH_CONTRAST = "It looks empty, but the scan has so much contrast that it may have lost light marks."
 
 
 class BubblePage(NamedTuple):
@@ -49,9 +49,8 @@ def read_bubble_page(
             # With the name, as the student wrote it.
             images[WHOLE_PAGE] = data_url(even[: panels[0].panel.y + panels[0].panel.height + 8], 0.6, 2)
             continue
-        # Only a choice that has its one mark can't have lost another that matters.
-        if not (is_faithful or reading.doubt or (field.form is Form.ONE and reading.text)):
-            reading = reading._replace(doubt=HIGH_CONTRAST)
+        if not (is_faithful or reading.doubt or reading.text):
+            reading = reading._replace(doubt=_HIGH_CONTRAST)
         readings[field.item], images[field.item] = reading, _crop(even, panels, reading)
     submission = Submission(
         place,
@@ -61,6 +60,7 @@ def read_bubble_page(
         doubts={item: reading.doubt for item, reading in readings.items() if reading.doubt},
         images=images,
         page=f"{page.number}/{page.total}",
+        needs_confirming=not is_faithful,
     )
     if identity is None:
         return BubblePage(submission, is_key)

@@ -10,7 +10,6 @@ _GRAMMARS = {
     "number": decoding.NUMBER,
     "vector": decoding.NUMBERS,
     "interval": decoding.NUMBERS,
-    "set": decoding.NUMBERS,
 }
 _SURE = 0.5  # Likelier than all other texts together.
 

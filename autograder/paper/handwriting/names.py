@@ -33,7 +33,8 @@ class Names:
             for student, (own_id, own_name) in self._students.items()
             if own_id in ids or own_name in names
         }
-        ranked = sorted(likeness, key=lambda student: -sum(likeness[student]))
+        # One close match says more than two loose ones.
+        ranked = sorted(likeness, key=lambda student: -sum(share**4 for share in likeness[student]))
         exact = [student for student in ranked if likeness[student][0] == 1]
         best_name = max([_ALIKE, *(of_name for _, of_name in likeness.values())])
         return Match(ranked[:3], len(exact) == 1 and likeness[exact[0]][1] >= best_name)

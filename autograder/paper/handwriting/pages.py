@@ -1,5 +1,6 @@
 """Reads one upright page of a sheet."""
 
+import cv2
 import numpy as np
 
 from autograder.paper.handwriting.boxes import read_box
@@ -10,7 +11,7 @@ from autograder.paper.handwriting.options import read_options, rows, strokes_at
 from autograder.paper.handwriting.printed import Box, Places, PrintedSheet
 from autograder.paper.handwriting.readings import Answer, Doubt, Reading, Signature, WrittenPage
 from autograder.paper.handwriting.shapes import Shape
-from autograder.paper.pictures import Grey, from_jpeg, jpeg
+from autograder.paper.pictures import Grey, data_url, jpeg
 from autograder.rendering.page_codes import Frame, Rect
 
 _NEAR = 2.5  # Millimetres around a box, in which writing may belong to its answer.
@@ -30,7 +31,7 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
         *(ink.strokes_in(rect) for rect in [*lines, *(box.rect for box in places.boxes)]),
         *(strokes_at(ink, options) for options in places.options),
     )
-    answers = _answers(ink, places, in_place, has_greys)
+    answers = _answers(flat, ink, places, in_place, has_greys)
     in_areas = set().union(*(ink.writing_in(answer.area) for answer in answers.values()))
     elsewhere = set(np.flatnonzero(ink.is_writing).tolist()) - in_place - in_areas
     signature = Signature(_line(ink, places.name), _line(ink, places.id), _around(lines)) if lines else None
@@ -42,13 +43,8 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
         answers,
         signature,
         _is_much(ink, elsewhere),
-        jpeg(flat),
+        jpeg(cv2.convertScaleAbs(flat, alpha=1.05)),  # Grain on the paper would double its size.
     )
-
-
-def crop(picture: bytes, part: Rect) -> bytes:
-    """A part of a page's picture, such as an answer's place or area. Both pictures are JPEGs."""
-    return jpeg(from_jpeg(picture)[pixels(part)])
 
 
 def _page_number(upright: Grey, frame: Frame) -> int:
@@ -59,13 +55,15 @@ def _page_number(upright: Grey, frame: Frame) -> int:
     return number if check == number % 3 and np.abs(first - second).min() > 30 else 0
 
 
-def _answers(ink: Ink, places: Places, in_place: set[int], has_greys: bool) -> dict[str, Answer]:
+def _answers(flat: Grey, ink: Ink, places: Places, in_place: set[int], has_greys: bool) -> dict[str, Answer]:
     def answer(reading: Reading, frames: list[Rect], place: Rect, area: Rect) -> Answer:
         if not all(map(ink.shows_print, frames)):
             reading = reading._replace(doubt=Doubt.HIDDEN)
         elif reading == Reading("") and not has_greys:
             reading = Reading("", Doubt.NO_GREYS)
-        return Answer(reading, place, area, _is_much(ink, ink.writing_in(area) - in_place))
+        has_working = _is_much(ink, ink.writing_in(area) - in_place)
+        shown = _around([place.grown(5), area]) if has_working else place.grown(5)
+        return Answer(reading, place, area, has_working, data_url(flat[pixels(shown)], 1, 2))
 
     answers = {
         box.item: answer(_box(ink, box, in_place), [box.rect], box.rect, box.area) for box in places.boxes

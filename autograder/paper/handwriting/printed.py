@@ -1,11 +1,10 @@
 """A printed sheet as data: its PDF, which shows what is not handwriting, and the places of its answers."""
 
-import json
 from collections import defaultdict
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from autograder.rendering.page_codes import Code, Rect
+from autograder.rendering.page_codes import Code, Rect, exported
 
 _ABOVE_AREA = 2  # Millimetres. People start to write a little above a question's first line.
 
@@ -47,15 +46,9 @@ class PrintedSheet(NamedTuple):
     @classmethod
     def from_pdf(cls, pdf: bytes) -> Self | None:
         """None if the course's own template leaves out templates/paper/marks.typ."""
-        from pypdfium2 import PdfDocument
-
-        with PdfDocument(pdf) as document:
-            keywords, count = document.get_metadata_value("Keywords"), len(document)
-        if not keywords.startswith('[["'):
+        if (found := exported(pdf)) is None:
             return None
-        [text], exported = json.loads(keywords)
-        code, notes = Code.parse(text), [_Note.of(*note) for note in exported]
-        assert code
+        code, count, notes = found.code, found.pages, [_Note.of(*note) for note in found.places]
         pages = [[note for note in notes if note.page == number + 1] for number in range(count)]
         return cls(code, [_places(page, code.frame.page) for page in pages], pdf)
 

@@ -17,6 +17,7 @@ class Doubt(Enum):
     FAINT = "It holds only traces, of very pale writing or of something erased."
     HIDDEN = "Part of it is hidden or out of place in the scan."
     NO_GREYS = "It looks empty, but the scan is black and white, which can lose light writing."
+    ONLY_WORKING = "No answer is given, but something is written that may be working for it."
     FOR_A_PERSON = "A person reads this kind of answer."
 
 
@@ -34,6 +35,8 @@ class Answer(NamedTuple):
     place: Rect
     area: Rect
     has_working: bool
+    picture: str
+    """A data URL that shows the answer, with the working if there is any."""
 
 
 class Signature(NamedTuple):

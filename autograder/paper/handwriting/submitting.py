@@ -1,0 +1,86 @@
+"""Handwritten pages as submissions: whose they are, what they say, and what a person must see."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from autograder.course.exam import Exam
+from autograder.paper.bubbles.reading import WHOLE_PAGE
+from autograder.paper.handwriting.names import Names
+from autograder.paper.handwriting.readings import Answer, Doubt, Reading, WrittenPage
+from autograder.paper.pictures import data_url, from_jpeg
+from autograder.record import printed
+from autograder.submissions import Submission
+
+_UNREAD = "?"
+
+
+class Submitter:
+    def __init__(self, exam: Exam) -> None:
+        self.record, self.students = exam.record, {each.id: each for each in exam.course.students()}
+        self.names = Names((each.id, each.name) for each in self.students.values())
+
+    def submissions(self, pages: Sequence[WrittenPage]) -> list[Submission]:
+        """One for each page, given those of one file in their order. The pictures are put on record."""
+        found: list[Submission] = []
+        for before, page in zip([None, *pages], pages, strict=False):
+            follows = before and (before.sheet, before.number + 1) == (page.sheet, page.number)
+            owner = found[-1].identifiers.get("id", "") if follows else ""
+            found.append(self._signed(self._submission(page), page, owner))
+        return found
+
+    def back_of(self, front: Submission, place: str, picture: bytes) -> Submission:
+        """A side with writing and no code, as more work by whoever wrote its front."""
+        return Submission(
+            place,
+            front.identifiers,
+            sheet=front.sheet,
+            is_signed=front.is_signed,
+            extra=f"It has no code, and seems to be the back of {front.place}.",
+            fault=front.fault and f"It seems to be the back of {front.place}, whose writer is not known.",
+            images={WHOLE_PAGE: _whole(picture)},
+            scan=printed.add_scan(self.record, picture),
+        )
+
+    def _submission(self, page: WrittenPage) -> Submission:
+        sheet = printed.sheet_of(self.record, page.sheet)
+        readings = {item: _reading(answer, page) for item, answer in page.answers.items()}
+        is_extra = not sheet or (page.has_other_writing and not readings)
+        images = {item: answer.picture for item, answer in page.answers.items()}
+        return Submission(
+            page.place,
+            answers={item: text or _UNREAD * bool(doubt) for item, (text, doubt) in readings.items()},
+            sheet=sheet,
+            doubts={item: doubt.value for item, (_, doubt) in readings.items() if doubt},
+            images=images | ({WHOLE_PAGE: _whole(page.picture)} if is_extra else {}),
+            page=f"{page.number}/{page.total}" if sheet else "",
+            needs_confirming=True,
+            extra="It holds more of this student's work." if is_extra else "",
+            scan=printed.add_scan(self.record, page.picture),
+            places={item: [round(length, 1) for length in each.place] for item, each in page.answers.items()},
+        )
+
+    def _signed(self, submission: Submission, page: WrittenPage, owner: str) -> Submission:
+        """`owner` wrote the page before this one, which is enough to bear out a name that is hard to read."""
+        if (signature := page.signature) is None:
+            return submission
+        ids, is_sure = self.names.match(signature)
+        if is_sure or ids[:1] == [owner]:
+            return replace(submission, identifiers={"id": ids[0]}, is_signed=True)
+        read = " ".join(filter(None, [signature.name, signature.id]))
+        fault = f"Its name and id were read as {read!r}." if read else "It has no name or id."
+        if ids:
+            fault += f" It may be by {' or '.join(str(self.students[id]) for id in ids)}."
+        if owner:
+            fault += f" The page before it is by {self.students[owner]}."
+        images = submission.images | {WHOLE_PAGE: _whole(page.picture)}
+        return replace(submission, fault=fault, images=images, is_signed=True)
+
+
+def _reading(answer: Answer, page: WrittenPage) -> Reading:
+    if answer.reading == Reading("") and (answer.has_working or page.has_other_writing):
+        return Reading("", Doubt.ONLY_WORKING)
+    return answer.reading
+
+
+def _whole(jpeg: bytes) -> str:
+    return data_url(from_jpeg(jpeg), 0.7, 2)

@@ -1,0 +1,156 @@
+import sys
+from unittest.mock import patch
+from zipfile import ZipFile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from autograder.paper.handwriting.printed import PrintedSheet
+from autograder.paper.handwriting.simulation import Writer
+from autograder.paper.simulation import Capture
+from autograder.rendering.page_codes import Rect
+
+RIGHT = {"crabs.prior_a": "0.4", "crabs.mean_a": "2", "crabs.mean_b": "3", "crabs.variance": "0.833"}
+
+
+@pytest.fixture(autouse=True)
+def same_sheets_each_time():
+    with patch("secrets.token_bytes", bytes):
+        yield
+
+
+def script(course, handout, answers=RIGHT, name="", id=""):
+    """A writer for each page, with these answers written."""
+    sheet = PrintedSheet.from_pdf((course / f"handouts/quiz/{handout}.pdf").read_bytes())
+    writers = [Writer(sheet, n + 1, np.random.default_rng(n), dpi=150) for n in range(len(sheet.pages))]
+    for writer in writers:
+        writer.sign(name, id)
+        writer.answer(answers)
+    return writers
+
+
+def scanned(course, name, *writers):
+    first, *others = (Image.fromarray(Capture(150, 1).take(each, each.rng)) for each in writers)
+    first.save(course / name, save_all=True, append_images=others, quality=90)
+    return name
+
+
+def issue(course, settings=""):
+    course.crabs(settings)
+    course.run("generate", "quiz.toml")
+
+
+def verdicts(course, student, *steps):
+    return [course.marks()[student, f"crabs.{step}"]["verdict"] for step in steps]
+
+
+def test_only_full_credit_is_settled_without_a_person(course):
+    issue(course)
+    pages = script(course, "102", RIGHT | {"crabs.mean_a": "2.5", "crabs.variance": "1"})
+    boxes = {box.item: box for box in pages[0].places.boxes}
+    pages[0].write("3 / 5", Rect(40, boxes["crabs.prior_b"].rect.y + 5, 40, 6))
+    course.run("grade", "quiz.toml", scanned(course, "pile.pdf", *pages[::-1], *script(course, "007")))
+    (course / "pile.pdf").unlink()
+    assert [course.grades()[id]["status"] for id in ("007", "102", "103")] == ["graded", "review", "missing"]
+    assert verdicts(course, "007", "prior_a", "prior_b", "variance") == ["correct", "blank", "correct"]
+    slip, working = course.cases()
+    assert [(case["kind"], case["item"], case["text"]) for case in (slip, working)] == [
+        ("doubtful", "crabs.mean_a", "2.5"),
+        ("doubtful", "crabs.prior_b", "?"),
+    ]
+    with Image.open(slip["picture"]) as box, Image.open(working["picture"]) as band:
+        assert band.width > 3 * box.width
+    course.run("read-as", "quiz.toml", "2.5", "--case", slip["id"])
+    course.run("mark", "quiz.toml", "0.25", "--case", working["id"], "--reason", "Method")
+    assert verdicts(course, "102", "mean_a", "variance") == ["incorrect", "follow-through"]
+    assert course.grades()["102"]["status"] == "graded"
+    course.run("feedback", "quiz.toml", "--format", "html", "--format", "pdf")
+    assert "data:image/png" in (course / "private/quiz/feedback/102.html").read_text(encoding="utf-8")
+
+
+def test_follow_through_is_not_settled_on_a_misreading(course):
+    issue(course)
+    pages = script(course, "102", RIGHT | {"crabs.mean_a": "2.5", "crabs.variance": "1"})
+    course.run("grade", "quiz.toml", scanned(course, "a.pdf", *pages))
+    [slip] = course.cases()
+    course.run("read-as", "quiz.toml", "2", "--case", slip["id"])
+    assert [case["item"] for case in course.cases()] == ["crabs.variance"]
+
+
+def test_missing_pages_backs_and_extra_pages_are_cases(course):
+    issue(course)
+    course.run("spares", "quiz.toml", "--sheets", "0")
+    front, *_ = script(course, "007")
+    back, *_ = script(course, "007")
+    back.picture[:] = 255
+    back.write("2 + 2 = 4", Rect(50, 90, 70, 10))
+    signed, unsigned, unused = (script(course, "spare/extra-page")[0] for _ in range(3))
+    signed.sign("ANN LEE", "007")
+    for extra in signed, unsigned:
+        extra.write("1 + 3 = 4", Rect(50, 120, 70, 10))
+    said = course.run(
+        "grade", "quiz.toml", scanned(course, "a.pdf", front, back, signed, unsigned, unused)
+    ).stderr
+    assert "Skipped 1 empty" in said
+    cases = course.cases()
+    assert [(case["kind"], case["students"]) for case in cases] == [
+        ("extra", ["007"]), ("extra", ["007"]), ("missing", ["007"]), ("unmatched", []),
+    ]  # fmt: skip
+    assert "back of a.pdf, page 1" in cases[0]["reason"]
+    assert all(case["picture"] for case in cases if case["kind"] != "missing")
+    course.run("assign", "quiz.toml", cases[3]["id"], "--student", "102")
+    assert {case["kind"] for case in course.cases() if case["students"] == ["102"]} == {"extra", "missing"}
+    course.run("dismiss", "quiz.toml", *(case["id"] for case in cases[:3]))
+    assert course.grades()["007"]["status"] == "graded"
+
+
+def test_with_versions_a_doubtful_name_is_confirmed(course):
+    issue(course, "versions = 2")
+    pile = [*script(course, "B", name="ALEX KIM", id="104"), *script(course, "A", name="ANN LEE", id="102")]
+    course.run("grade", "quiz.toml", scanned(course, "a.pdf", *pile, *script(course, "A", {})))
+    assert [course.grades()["104"][column] for column in ("version", "status")] == ["B", "graded"]
+    assert course.grades()["102"]["status"] == "missing"
+    for case in course.cases():
+        assert "Ann Lee" in case["reason"]
+        course.run("assign", "quiz.toml", case["id"], "--student", "007")
+    assert course.grades()["007"]["points"] == course.grades()["104"]["points"] != "0"
+
+
+def test_a_spare_sheet_counts_for_whoever_signs_it(course):
+    issue(course)
+    course.run("spares", "quiz.toml", "--sheets", "1")
+    course.run(
+        "grade",
+        "quiz.toml",
+        scanned(course, "a.pdf", *script(course, "spare/spare-1", name="BO CHAN", id="555")),
+    )
+    assert {row["status"] for row in course.grades().values()} == {"missing"}
+    roster = (course / "roster.csv").read_text(encoding="utf-8") + "555,Bo Chan,bo@example.edu\n"
+    course.run("roster", course.write("roster.csv", roster))
+    for case in course.cases():
+        course.run("assign", "quiz.toml", case["id"], "--student", "555")
+    assert [row["status"] for row in course.grades().values()] == ["missing"] * 4 + ["graded"]
+    assert verdicts(course, "555", "variance") == ["correct"]
+
+
+def test_an_earlier_print_still_reads_and_a_late_upload_is_late(course):
+    issue(course, "deadline = 2020-01-01T10:00:00\nlate_penalty = 0.5")
+    with ZipFile(course / "submissions.zip", "w") as archive:
+        archive.write(
+            course / scanned(course, "a.pdf", *script(course, "007")), "leeann_LATE_41059_880111_a.pdf"
+        )
+    course.write("quiz.toml", 'instructions = "One.\\n\\nTwo."\n' + (course / "quiz.toml").read_text())
+    course.run("generate", "quiz.toml")
+    course.run("grade", "quiz.toml", "submissions.zip")
+    assert verdicts(course, "007", "variance") == ["correct"]
+    assert [case["kind"] for case in course.cases()] == ["late"]
+
+
+def test_without_the_extra_other_files_are_still_graded(course, monkeypatch):
+    issue(course)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    typed = course.write("typed.csv", "student,item,answer\n007,crabs.mean_a,2\n")
+    said = course.run("grade", "quiz.toml", typed, "handouts/quiz/102.pdf", status=1).stderr
+    assert "pip install onnxruntime" in said
+    assert course.grades()["007"]["status"] == "graded"
