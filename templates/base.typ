@@ -19,7 +19,7 @@
   header: text(9pt, context state("header").final()),
   footer: text(9pt)[
     {% if cover.draft %}
-    *Draft: not issued*
+    #h(1fr) *Draft: not issued*
     {% endif %}
     #h(1fr) #context [Page #here().page() of #counter(page).final().first()]
   ],
@@ -46,7 +46,7 @@
 
 #let statement(number, name, score, body, long, figures, data) = {
   heading[Problem #number. #h(0.3em) #name #h(1fr) #text(10pt, weight: "regular", score)]
-  block(breakable: long, sticky: not long, width: 100%, below: 1.2em, {
+  block(breakable: long, ..if not long { (sticky: true) }, width: 100%, below: 1.2em, {
     illustrated(body, figures, long: long)
     if data != none {
       par[Your data are in the file #raw(data.name), which is also attached to this PDF.]
@@ -70,7 +70,11 @@
   radius: if multiple { 0pt } else { 50% }, fill: if ticked { black },
 )
 
+{% block above_title %}{% endblock %}
 #align(center, {
+  {% if cover.extras.logo %}
+  block(below: 1.2em, image(bytes({{ cover.extras.picture.svg }}), format: "svg", alt: "Logo", width: 8cm, height: 1.6cm, fit: "contain"))
+  {% endif %}
   if {{ cover.course }} != "" { block(text(11pt, smallcaps({{ cover.course }}))) }
   block(std.title(text(17pt, title)))
   let line = (edition, version).filter(part => part != none).join(" · ")

@@ -1,19 +1,21 @@
 {% include "paper/marks.typ" %}
 {% extends "base.typ" %}
 
-{% block header %}[
+{% block header %}{% if cover.extras.cover_page %}context if here().page() > 1 {% endif %}[
   Name: #if {{ cover.name }} == "" { identity-line("name", 6cm) } else { {{ cover.name }} } #h(1.2em)
   ID: #if {{ cover.id }} == "" { identity-line("id", 4cm) } else { {{ cover.id }} }
   #h(1fr) #if version == none { title } else { strong(version) }
 ]{% endblock %}
 
+{% block above_title %}{% if cover.extras.cover_page %}#v(1cm){% endif %}{% endblock %}
+
 {% block head %}
 #export-places
-#let answer-box(item, kind, symbol, hint, width, lines) = grid(
+#let answer-box(item, kind, symbol, hint, width, height) = grid(
   columns: (auto, width), column-gutter: if symbol == none { 0pt } else { 0.4em }, row-gutter: 0.35em,
   align: (right + horizon, right),
   symbol, {
-    let frame(width) = answer-frame(item, kind, width, 3mm + lines * 8mm)
+    let frame(width) = answer-frame(item, kind, width, height * 1mm)
     if width == 1fr { layout(room => frame(room.width)) } else { frame(width) }
   },
   none, text(8pt, fill: faint, hint),
@@ -37,7 +39,7 @@
   }))
 })
 
-#let ask(item, kind, letter, score, question, symbol, hint, options, lettered, multiple, wide, lines, room) = {
+#let ask(item, kind, letter, score, question, symbol, hint, options, lettered, multiple, width, height, room) = {
   let space = v(room * 1.8em)
   part(letter, score, working-area + if lettered {
     question
@@ -49,32 +51,84 @@
     question
     align(right, options.map(option => box[#option-mark(item, option.value, multiple) #option.label]).join(h(2.2em)))
     if multiple { align(right, text(8pt, fill: faint, hint)) }
-  } else if wide {
+  } else if width == 0 {
     question
     space
-    answer-box(item, kind, symbol, hint, 1fr, lines)
+    answer-box(item, kind, symbol, hint, 1fr, height)
   } else {
     grid(columns: (1fr, auto), column-gutter: 1.2em, align: (top, bottom), question + space + v(1em),
-      answer-box(item, kind, symbol, hint, 4.2cm, lines))
+      answer-box(item, kind, symbol, hint, width * 1mm, height))
   })
 }
 
+// Typst moves a run of sticky blocks to the next page if it does not fit on this one, unless it starts a page.
+#let kept-with-next(body) = {
+  set block(sticky: true)
+  body
+}
+
+// Such a run breaks anywhere once it has filled a page, so the last two parts become one block if both are small.
+#let parts(is-whole, ends-small, ..listed) = {
+  let (listed, cut) = (listed.pos(), calc.max(listed.pos().len() - 2, 0))
+  let (others, ending) = (listed.slice(0, cut).join(), listed.slice(cut))
+  if is-whole { kept-with-next(others) } else { others }
+  if ends-small {
+    block(breakable: false, width: 100%, above: 1.1em, ending.join())
+  } else {
+    kept-with-next(ending.slice(0, -1).join()) + ending.last()
+  }
+}
+
+{% if references or cover.extras.cover_page or cover.extras.append %}
+{% include "extras.typ" %}
+
+{% endif %}
+{% if cover.extras.cover_page %}
+#block(above: 2.5em, below: 2.5em, width: 100%, align(center, text(12pt, grid(
+  columns: 2, column-gutter: 0.8em, row-gutter: 1em, align: (right + bottom, left + bottom),
+  [Name:], if {{ cover.name }} == "" { identity-line("name", 9cm) } else { strong({{ cover.name }}) },
+  [ID:], if {{ cover.id }} == "" { identity-line("id", 9cm) } else { strong({{ cover.id }}) },
+))))
+{% endif %}
 #block(stroke: (y: 0.5pt), inset: (y: 0.9em), width: 100%, above: 1.2em, {
   {{ instructions }}
   par(text(9.5pt)[There #if {{ total }} == "1" [is] else [are] #points({{ total }}) in all{% if bonus != "0" %}, and a bonus of #{{ bonus }} on top{% endif %}. {% include "rules.txt" %}])
 })
+{% if cover.extras.cover_page %}
+#v(1.5em)
+#score-grid(({% for each in questions %}({{ each.number }}, {{ each.points }}), {% endfor %}), {{ total if bonus == "0" else total ~ " + " ~ bonus ~ " bonus" }})
+#pagebreak()
+{% endif %}
 {% endblock %}
 
+{##
+  A problem stays on one page, and one that is too long for that starts on a fresh one. Below the title it can't, as
+  that would leave the first page empty. The last two parts always stay together.
+#}
 {% block question %}
+{% set is_whole = cover.extras.cover_page or question is not sameas questions[0] %}
+{% if is_whole %}#kept-with-next[{% endif %}
 #statement({{ question.number }}, working-area + {{ question.title }}, points({{ question.points }}), {{ question.text }}, {{ question.long }}, {{ question.figures }}, {{ question.data }})
+{% if is_whole %}]{% endif %}
+
+#parts({{ is_whole }}, {{ question.parts[-2].small and question.parts[-1].small if question.parts[1:] else false }},
 {% for p in question.parts %}
 {% if p.shared %}
-#shared(working-area + {{ p.shared.text }} + v({{ p.shared.room }} * 1.8em))
+  shared(working-area + {{ p.shared.text }} + v({{ p.shared.room }} * 1.8em)),
 {% endif %}
 {% if p.axes %}
-#sketch({{ p.item }}, {{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.axes }})
+  sketch({{ p.item }}, {{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.axes }}),
 {% elif not p.in_shared %}
-#ask({{ p.item }}, {{ p.kind }}, {{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.symbol }}, {{ p.hint }}, {{ p.options }}, {{ p.lettered }}, {{ p.multiple }}, {{ p.wide }}, {{ p.lines }}, {{ p.room }})
+  ask({{ p.item }}, {{ p.kind }}, {{ p.letter }}, {{ p.points }}, {{ p.ask }}, {{ p.symbol }}, {{ p.hint }}, {{ p.options }}, {{ p.lettered }}, {{ p.multiple }}, {{ p.width }}, {{ p.height }}, {{ p.room }}),
 {% endif %}
 {% endfor %}
+)
+{% if question is sameas questions[-1] %}
+{% for each in references %}
+#reference({{ each.title }}, {{ each.text }}, {{ each.is_table }})
+{% endfor %}
+{% for each in cover.extras.appended %}
+#empty-pages({{ each.pages }}, {{ each.digest }})
+{% endfor %}
+{% endif %}
 {% endblock %}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.course.assessment import Assessment
 from autograder.course.course import Course
+from autograder.course.extras import extras_of
 from autograder.course.settings import AssessmentSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError, Remedy, suggest
@@ -124,6 +125,7 @@ class Exam:
             paper,
             follow_through=settings.follow_through > 0,
             assessment=self.name,
+            extras=extras_of(self.course, settings),
         )
 
     def deadline(self, own: Sequence[Decision]) -> datetime | None:

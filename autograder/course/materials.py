@@ -92,7 +92,8 @@ class Materials:
     ) -> Path:
         if not problems:
             raise AutograderError("No problem matches. See `autograder list`.")
-        variants = [draw(problem, seed) for problem in problems]
+        topics = list(dict.fromkeys(problem.topic for problem in problems))
+        variants = [draw(each, seed) for each in sorted(problems, key=lambda each: topics.index(each.topic))]
         content = self.rendered(variants, format, title="Problem catalogue")
         return files.write(path or self._path("catalogue", format), content)
 

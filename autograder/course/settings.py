@@ -42,12 +42,20 @@ def read_deadline(value: Any) -> Any:
     return _read_time(value, time(23, 59, 59))
 
 
+def _table_name(value: Any) -> Any:
+    name = value.casefold() if isinstance(value, str) else value
+    return "chi2" if name in ("χ²", "χ2", "chisq", "chi-square", "chi-squared") else name
+
+
 _lower = BeforeValidator(lambda value: value.casefold() if isinstance(value, str) else value)
 _as_table = BeforeValidator(lambda value: {"id": value} if isinstance(value, str) else value)
+_as_list = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 Start = Annotated[datetime, BeforeValidator(lambda value: _read_time(value, time.min))]
 End = Annotated[datetime, BeforeValidator(read_deadline)]
 Paper = Annotated[Literal["letter", "a4"], _lower]
+Paths = Annotated[list[str], _as_list, Field(max_length=20)]
+Tables = Annotated[list[Annotated[Literal["z", "t", "chi2", "f"], BeforeValidator(_table_name)]], _as_list]
 Points = Annotated[float, Field(ge=0, le=10**6)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -87,6 +95,7 @@ def _named_apart(categories: list[CategorySettings]) -> list[CategorySettings]:
 class CourseSettings(Settings):
     title: str = ""
     paper: Paper = "letter"
+    logo: str = ""
     timezone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
     dates: Annotated[Literal["day-first", "month-first"], _lower] | None = None
     practice: list[str] = []
@@ -164,6 +173,11 @@ class AssessmentSettings(Settings):
     title: str = Field(min_length=1)
     instructions: str = ""
     paper: Paper | None = None
+    logo: str | None = None
+    cover_page: bool = False
+    formula_sheet: str = ""
+    tables: Tables = []
+    append: Paths = []
     versions: int | None = Field(None, ge=1, le=26)
     shuffle: bool = False
     follow_through: Share = 1

@@ -22,7 +22,17 @@ from autograder.files import Written
 
 MAX_VARIANTS = 2000
 _FEW = 100  # Items that take less time than starting the workers.
-_QUIZ_SETTINGS = "instructions", "shuffle", "opens", "deadline", "time_limit", "late_penalty"
+_QUIZ_SETTINGS = (
+    "instructions",
+    "formula_sheet",
+    "tables",
+    "append",
+    "shuffle",
+    "opens",
+    "deadline",
+    "time_limit",
+    "late_penalty",
+)
 
 
 class _Plan(NamedTuple):

@@ -73,7 +73,7 @@ def package(renderer: Renderer, exam: Exam, groups: list[Group]) -> list[bytes]:
     values = {
         "quiz": quiz,
         "title": printable(settings.title),
-        "instructions": str(typesetter(renderer).block(settings.instructions)),
+        "instructions": _description(renderer, exam),
         "opens": settings.opens and exam.course.moment(settings.opens).astimezone(UTC),
         "deadline": exam.deadline([]),
         "time_limit": settings.time_limit,
@@ -104,11 +104,21 @@ def advice(exam: Exam, groups: list[Group]) -> list[str]:
     ]
 
 
+def _description(renderer: Renderer, exam: Exam) -> str:
+    """Canvas shows it above the questions."""
+    setter = typesetter(renderer)
+    references = (
+        f"<details><summary>{each['title']}</summary>{each['text']}</details>"
+        for each in exam.cover().extras.references(setter)
+    )
+    return "".join([setter.block(exam.settings.instructions), *references])
+
+
 FORMAT = Format(
     "canvas.zip",
     True,
     write_item,
     package,
     advice,
-    frozenset({"instructions", "opens", "deadline", "time_limit"}),
+    frozenset({"instructions", "formula_sheet", "tables", "opens", "deadline", "time_limit"}),
 )

@@ -11,6 +11,7 @@ from autograder.record.students import Student
 
 # Any other setting may move a mark.
 _NOT_ABOUT_MARKS = {
+    "logo", "cover_page", "formula_sheet", "tables", "append",
     "title", "instructions", "paper", "versions", "shuffle", "online", "opens", "time_limit", "regrade_deadline",
 }  # fmt: skip
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from autograder import parallel
 from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
+from autograder.course.extras import try_extras
 from autograder.errors import AutograderError, Remedy
 from autograder.issuing.layout import Renewal, lay_out
 from autograder.issuing.notes import unfollowed
@@ -63,6 +64,7 @@ def issue(
     Once answers exist, issued sheets gain a problem only if `confirm` agrees. With nobody to ask, they stay as
     they are, and a note says so.
     """
+    try_extras(exam.course, exam.assessment)
     with exam.course.taking_turns():
         current = prepare(exam, draft=draft, confirm=confirm, progress=progress)
         if not draft:

@@ -6,7 +6,7 @@ symbol is escaped, so brackets never grow unasked and nothing is read as Typst s
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import ceil
 from xml.etree.ElementTree import Element
 
@@ -31,6 +31,7 @@ DISPLAY, TEXT, SCRIPT, SCRIPTSCRIPT = range(4)
 SIZES = ("display", "inline", "script", "sscript")
 # A formula estimated to be wider than this many ems is measured against its column.
 SURELY_FITS = 22
+UNBROKEN = 18  # Inline, one of up to this many stays on its line.
 
 
 def write(tree: Element, display: bool) -> str:
@@ -43,7 +44,7 @@ def write(tree: Element, display: bool) -> str:
                 f"it needs MathML's {what!r}, which PDF sheets cannot show. Write it another way."
             )
     if not display:
-        return f"#math.equation(${_row(tree, TEXT) or '#none'}$.body,"
+        return f"#{'unbroken' if _is_kept_whole(tree) else 'math.equation'}(${_row(tree, TEXT) or '#none'}$.body,"
     only = tree[0] if len(tree) == 1 else tree
     if only.tag == "mtable" and only.get("displaystyle") == "true" and not _rules(only):
         body = " \\ ".join(_line(row) for row in only)
@@ -54,6 +55,25 @@ def write(tree: Element, display: bool) -> str:
     return f"#{call}${body or '#none'}$.body,"
 
 
+def _is_kept_whole(tree: Element) -> bool:
+    """Whether an inline formula is short, and has a place where Typst might break it."""
+    line = [node for part in tree for node in _on_the_line(part)]
+    operators = (node.text for node in line[1:-1] if node.tag == "mo")
+    return (
+        any(text not in FENCES and text != "," for text in operators)
+        and _width(tree, _usual_length) <= UNBROKEN
+    )
+
+
+def _usual_length(text: str) -> int:
+    """Every number counts alike, since students share a formula that differs only in its numbers."""
+    return len(re.sub("[0-9.]+", "000", text))
+
+
+def _on_the_line(node: Element) -> list[Element]:
+    return [each for child in node for each in _on_the_line(child)] if node.tag == "mrow" else [node]
+
+
 def _line(row: Element) -> str:
     """One line of an alignment: pairs of columns, with a gap between the pairs."""
     cells = [_row(cell, DISPLAY) for cell in row]
@@ -62,21 +82,23 @@ def _line(row: Element) -> str:
     )
 
 
-def _width(node: Element) -> float:
+def _width(node: Element, length: Callable[[str], int] = len) -> float:
     """A generous guess, in ems."""
     if node.tag == "mtable":
         columns = range(max(map(len, node), default=0))
-        return sum(0.8 + max(_width(row[column]) for row in node if column < len(row)) for column in columns)
+        return sum(
+            0.8 + max(_width(row[column], length) for row in node if column < len(row)) for column in columns
+        )
     if node.tag == "mspace":
         return _ems(node.get("width", "0"))
     if node.tag == "mo":
         return 0.4 if node.text in FENCES else 1.2
-    widths = [_width(child) for child in node]
+    widths = [_width(child, length) for child in node]
     if node.tag in ("mfrac", "mover", "munder", "munderover"):
         return max(widths)
     if node.tag in ("msub", "msup", "msubsup"):
         return widths[0] + 0.7 * max(widths[1:])
-    return sum(widths) + 0.55 * len((node.text or "") + (node.tail or ""))
+    return sum(widths) + 0.55 * length((node.text or "") + (node.tail or ""))
 
 
 def _join(parts: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from autograder.rendering.document import (
     show_points,
     show_score,
 )
+from autograder.rendering.extras import Extras
 from autograder.rendering.pdf import can_draw, merge_for_printing
 from autograder.rendering.renderer import FORMATS, Renderer
 
@@ -18,6 +19,7 @@ __all__ = [
     "FORMATS",
     "Cover",
     "Document",
+    "Extras",
     "Marked",
     "Mode",
     "Question",

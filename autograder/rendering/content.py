@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograder.answers import Choice, Kind, Number, Selection, Set, Unreadable, Written
+from autograder.answers import Choice, Kind, Number, Selection, Unreadable, Written
 from autograder.authoring import Rule, Step, Variant, blaming, fill, names_in
 from autograder.authoring.forms import as_rows, is_pandas
 from autograder.authoring.rule import at_line
@@ -16,17 +16,15 @@ from autograder.errors import AutograderError
 from autograder.figures import as_figure
 from autograder.marking import CREDITED
 from autograder.markup import MarkupError, escape
+from autograder.rendering.boxes import Size, size_for_words, size_of
 from autograder.rendering.document import Marked, Mode, Question, add_points, show_points
 from autograder.rendering.sketches import on_axes, split_sketch
 from autograder.rendering.typesetter import Typesetter
 
 Content = dict[str, Any]
 
-# Kinds that fit a short box beside their question. The others get a box as wide as the page.
-_SHORT = "number", "choice", "selection", "set", "interval", "region"
 MAX_SHOWN = 2000  # Characters of an answer in feedback.
 _MAX_ROOM = 12  # Lines for the working of a part and of the steps before it that are not asked.
-_LINES = {"matrix": 3, "written": 6}
 
 
 def data_file(variant: Variant) -> bytes | None:
@@ -126,7 +124,11 @@ def _part(setter: Typesetter, question: Question, step: Step, mode: Mode, unaske
             "shared": None,
             "in_shared": False,
         }
-        if mode is not Mode.SHEET:
+        if variant.kinds[name].needs_person:
+            content |= _box(size_for_words(question.points[name], step.room)) | {"room": 0}
+        if mode is Mode.SHEET:
+            content["small"] = _is_small(step, text, content)
+        else:
             _add_solution(setter, content, question, step, symbol)
             for earlier in reversed(unasked):
                 content["work"] = _worked_aside(setter, variant, earlier) + content["work"]
@@ -135,6 +137,16 @@ def _part(setter: Typesetter, question: Question, step: Step, mode: Mode, unaske
     if mode is Mode.FEEDBACK:
         content["mark"] = _mark(setter, question, step, question.marks[name])
     return content
+
+
+def _is_small(step: Step, ask: str, part: Content) -> bool:
+    """Whether the part surely takes less than half a page. Having Typst measure it would add a third to its time."""
+    if step.axes or step.boxed_in or step.question_figures or "![" in ask:
+        return False
+    lines = (
+        len(ask) // 40 + 2 * ask.count("\n") + sum([2 + len(each["label"]) // 80 for each in part["options"]])
+    )
+    return bool(part["height"] + 7 * part["room"] + 5 * lines < 100)
 
 
 def _likely_source(error: Exception, variant: Variant, step: Step) -> str:
@@ -301,9 +313,11 @@ def _asked(setter: Typesetter, kind: Kind[Any], symbol: str) -> Content:
         "options": [{"value": value, "label": setter.inline(label)} for value, label in entries],
         "lettered": isinstance(kind, Choice | Selection) and kind.lettered,
         "multiple": isinstance(kind, Selection),
-        "wide": kind.name not in _SHORT or (isinstance(kind, Set) and len("".join(kind.universe)) > 16),
-        "lines": _LINES.get(kind.name, 1),
-    }
+    } | _box(size_of(kind))
+
+
+def _box(size: Size) -> Content:
+    return size._asdict() | {"wide": not size.width}
 
 
 def _result(kind: Kind[Any], key: Any, symbol: str) -> str:

@@ -9,6 +9,7 @@ from math import lcm
 
 from autograder.authoring import Variant
 from autograder.authoring.problem import PART_LETTERS
+from autograder.rendering.extras import Extras
 
 
 class Mode(StrEnum):
@@ -92,12 +93,14 @@ class Cover:
     follow_through: bool = True
     draft: bool = False
     show_ids: bool = False
+    """As in the catalogue, which also lists its problems by topic."""
     assessment: str = ""
     code: str = ""
     """Names the issued sheet in a saved answer file. It reveals neither a seed nor the secret."""
     file_stem: str = ""
     score: str = ""
     notes: tuple[str, ...] = ()
+    extras: Extras = field(default_factory=Extras)
 
 
 @dataclass(frozen=True)

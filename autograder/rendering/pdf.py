@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from mmap import mmap
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,17 +17,20 @@ _STAMPS = re.compile(rb"/CreationDate ?\(D:[^)]*\)|/ID ?\[<\w+><\w+>\]")
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
 
 
-def compile_pdf(source: str) -> bytes:
-    """PDF/UA-1, the same bytes each time. This standard makes a missing glyph an error, not an empty box."""
+def compile_pdf(source: str, root: Path | None = None) -> bytes:
+    """PDF/UA-1, the same bytes each time. This standard makes a missing glyph an error, not an empty box.
+
+    The source's paths are relative to `root`.
+    """
     from typst import TypstError
 
     try:
         try:
-            return _compile(source, system_fonts=False)
+            return _compile(source, root, system_fonts=False)
         except TypstError as error:
             if not _NO_GLYPH.search(error.message):
                 raise
-            return _compile(source, system_fonts=True)
+            return _compile(source, root, system_fonts=True)
     except TypstError as error:
         if missing := _NO_GLYPH.search(error.message):
             message = f"No font on this computer can draw {missing[1]!r}. Install one, such as a Noto font."
@@ -60,11 +63,15 @@ def merge_for_printing(paths: Iterable[Path], target: Path, *, duplex: bool = Tr
                 if duplex and len(document) % 2:
                     merged.new_page(*document.get_page_size(0)).close()
         merged.save(target)
-    # PDFium stamps the time and a random id. Blanking them in place makes every run give the same bytes.
     with target.open("r+b") as file, mmap(file.fileno(), 0) as content:
-        for start in 0, max(0, len(content) - 1000):
-            for stamp in _STAMPS.finditer(content[start : start + 2000]):
-                content[start + stamp.start() : start + stamp.end()] = b" " * len(stamp[0])
+        remove_stamps(content)
+
+
+def remove_stamps(content: mmap | bytearray) -> None:
+    """PDFium stamps the time and a random id. Blanking them in place makes every run give the same bytes."""
+    for start in 0, max(0, len(content) - 1000):
+        for stamp in _STAMPS.finditer(content[start : start + 2000]):
+            content[start + stamp.start() : start + stamp.end()] = b" " * len(stamp[0])
 
 
 @cache
@@ -76,15 +83,17 @@ def _has_glyph(character: str) -> bool:
     return True
 
 
-def _compile(source: str, *, system_fonts: bool) -> bytes:
-    pdf = _compiler(system_fonts).compile(source.encode(), format="pdf", pdf_standards="ua-1", timestamp=0)
+def _compile(source: str, root: Path | None, *, system_fonts: bool) -> bytes:
+    pdf = _compiler(root, system_fonts).compile(
+        source.encode(), format="pdf", pdf_standards="ua-1", timestamp=0
+    )
     assert isinstance(pdf, bytes)
     return pdf
 
 
-@cache
-def _compiler(system_fonts: bool) -> "Compiler":
+@lru_cache(maxsize=8)
+def _compiler(root: Path | None, system_fonts: bool) -> "Compiler":
     """Listing the system's fonts is slow, so that waits for a text that needs them."""
     from typst import Compiler, Fonts
 
-    return Compiler(font_paths=Fonts(include_system_fonts=system_fonts))
+    return Compiler(root=root, font_paths=Fonts(include_system_fonts=system_fonts))

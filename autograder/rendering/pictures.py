@@ -27,6 +27,14 @@ class Picture(NamedTuple):
     def url(self) -> str:
         return data_url(self.type, self.content)
 
+    @property
+    def svg(self) -> str:
+        """Typst takes no data URL, but an SVG does."""
+        if not self.size:
+            return self.content.decode()
+        size = 'width="{}" height="{}"'.format(*self.size)
+        return f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} href="{self.url}"/></svg>'
+
 
 def data_url(type: str, content: bytes) -> str:
     return f"data:{type};base64,{b64encode(content).decode()}"

@@ -16,6 +16,7 @@ import autograder.templates
 from autograder import markup
 from autograder.errors import AutograderError
 from autograder.files import read_text
+from autograder.rendering.appending import fill_last_pages
 from autograder.rendering.content import Content, content_of
 from autograder.rendering.document import Cover, Document, Mode, Question, add_points, show_points
 from autograder.rendering.page_codes import SHEETS, with_code
@@ -32,6 +33,8 @@ class Renderer:
 
     def __init__(self, overrides: Path | None = None) -> None:
         self.folders = [overrides, TEMPLATES] if overrides else [TEMPLATES]
+        self.root = overrides and overrides.parent
+        """The course's folder, from which a template's paths lead."""
         self.environment = Environment(
             loader=FunctionLoader(self._load),
             autoescape=select_autoescape(["html", "svg", "xml"]),
@@ -63,7 +66,7 @@ class Renderer:
             return [self.page(f"{document.mode}.html", **values) for document, values in filled]
         filled = zip(documents, _values(self.typst_setter, list(map(_drawable, documents))), strict=True)
         sources = [self._source(document, values) for document, values in filled]
-        return list(map(compile_pdf, sources))
+        return list(map(self._compile, documents, sources))
 
     def html(self, document: Document, template: str, **values: Any) -> str:
         """The document in a template that extends its mode's."""
@@ -86,16 +89,25 @@ class Renderer:
             yield from map(_encode, self.environment.get_template(template).generate(values))
 
     def pdf(self, template: str, **values: Any) -> bytes:
-        return compile_pdf(self._typst(template, values))
+        return compile_pdf(self._typst(template, values), self.root)
 
     def extra_page(self, cover: Cover) -> bytes:
         """A scannable page for more working, which may be photocopied."""
         source = self._typst("paper/extra.typ", {"cover": cover, "questions": []})
-        return compile_pdf(with_code(source, cover.paper, cover.code))
+        return compile_pdf(with_code(source, cover.paper, cover.code), self.root)
 
     def _source(self, document: Document, values: dict[str, Any]) -> str:
         source, cover = self._typst(f"{document.mode}.typ", values), document.cover
         return with_code(source, cover.paper, cover.code) if document.mode is Mode.SHEET else source
+
+    def _compile(self, document: Document, source: str) -> bytes:
+        appended = document.cover.extras.appended if document.mode is Mode.SHEET else []
+        if not all(each.digest in source for each in appended):
+            raise AutograderError(
+                "The course's templates/sheet.typ leaves no pages for `append`. Copy ours anew, or delete it."
+            )
+        pdf = compile_pdf(source, self.root)
+        return fill_last_pages(pdf, appended) if appended else pdf
 
     def _typst(self, template: str, values: dict[str, Any]) -> str:
         with _template_faults(template):
@@ -130,6 +142,7 @@ def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str,
             "total": show_points(add_points(question.total for question in document.questions)),
             "bonus": show_points(add_points(question.bonus_points for question in document.questions)),
             "instructions": setter.block(document.cover.instructions),
+            "references": document.cover.extras.references(setter) if document.mode is Mode.SHEET else [],
         }
         for document in documents
     ]

@@ -11,7 +11,6 @@ from typing import Any, Protocol
 from jinja2 import Environment
 from markupsafe import Markup
 
-from autograder.authoring import Problem
 from autograder.authoring.boxes import BOX
 from autograder.errors import AutograderError
 from autograder.files import read_text
@@ -21,6 +20,17 @@ from autograder.rendering.pictures import SVG, Picture, data_url, read_picture
 PAGE_WIDTH = 430  # Points, of which `{width=50%}` takes its share.
 _DATA_FILES = ".csv", ".tsv", ".txt"
 _BOX_ADDRESS = "box:"
+
+
+class Source(Protocol):
+    """Where texts come from, such as a problem."""
+
+    @property
+    def path(self) -> Path | None: ...
+
+    @property
+    def files(self) -> Mapping[str, str]:
+        """A digest of each file that they may show, by its path from there."""
 
 
 class Embedder(Protocol):
@@ -53,13 +63,8 @@ class HtmlEmbedder:
 
 class TypstEmbedder:
     def picture(self, picture: Picture, alt: str, width: float | None, inline: bool) -> str:
-        if picture.size:  # Typst takes no data URL, but an SVG does.
-            size = 'width="{}" height="{}"'.format(*picture.size)
-            svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size}><image {size} href="{picture.url}"/></svg>'
-        else:
-            svg = picture.content.decode()
         wanted = f"{width}pt" if width else "none"
-        return f"#pictured({typst_string(svg)},{typst_string(alt)},{wanted},{str(inline).lower()});"
+        return f"#pictured({typst_string(picture.svg)},{typst_string(alt)},{wanted},{str(inline).lower()});"
 
     def download(self, label: str, name: str, text: str) -> str:
         return f"#attached({','.join(map(typst_string, (label, name, text)))});"
@@ -77,11 +82,11 @@ class Typesetter:
     embedder: Embedder
     drawable: Callable[[str], str] = str
     """Replaces what the format has no glyph for. A student's odd character must not stop a class's feedback."""
-    problem: Problem | None = None
+    source: Source | None = None
 
-    def of(self, problem: Problem) -> "Typesetter":
-        """The typesetter for a problem's texts, which may show the files beside it and no others."""
-        return _of(self, problem) if problem.files or self.problem else self
+    def of(self, source: Source) -> "Typesetter":
+        """The typesetter for a source's texts, which may show the files beside it and no others."""
+        return _of(self, source) if source.files or self.source else self
 
     def block(self, markdown: str) -> Markup:
         return _set(self, markdown, False)
@@ -109,26 +114,26 @@ class Typesetter:
             raise MarkupError(str(error), f"]({reference.address})") from error
 
     def _embedded(self, reference: Reference, inline: bool) -> str | None:
-        name, problem = normpath(reference.address), self.problem
+        name, source = normpath(reference.address), self.source
         is_data = name.casefold().endswith(_DATA_FILES)
         if not (reference.is_picture or is_data):
             return None
-        if not (problem and problem.path and name in problem.files):
+        if not (source and source.path and name in source.files):
             raise AutograderError(
                 f"There is no file {reference.address} beside the document. Put it there, and name it "
                 "relative to the document's folder."
             )
-        path = problem.path.parent / name
+        path = source.path.parent / name
         if not reference.is_picture:
             return self.embedder.download(reference.label or path.name, path.name, read_text(path))
-        picture = _picture(path, problem.files[name])
+        picture = _picture(path, source.files[name])
         width = reference.share * PAGE_WIDTH if reference.share else picture.size and picture.size[0]
         return self.embedder.picture(picture, reference.label or "A picture", width, inline)
 
 
 @lru_cache(maxsize=256)
-def _of(setter: Typesetter, problem: Problem) -> Typesetter:
-    return replace(setter, problem=problem)
+def _of(setter: Typesetter, source: Source) -> Typesetter:
+    return replace(setter, source=source)
 
 
 @lru_cache(maxsize=64)
@@ -138,7 +143,7 @@ def _picture(path: Path, digest: str) -> Picture:
 
 def _set(setter: Typesetter, markdown: str, inline: bool) -> Markup:
     """A text that differs between students must not keep a copy of its picture for each of them."""
-    return (_convert if setter.problem and "](" in markdown else _remembered)(setter, markdown, inline)
+    return (_convert if setter.source and "](" in markdown else _remembered)(setter, markdown, inline)
 
 
 def _convert(setter: Typesetter, markdown: str, inline: bool) -> Markup:
