@@ -154,3 +154,42 @@ def test_without_the_extra_other_files_are_still_graded(course, monkeypatch):
     said = course.run("grade", "quiz.toml", typed, "handouts/quiz/102.pdf", status=1).stderr
     assert "pip install onnxruntime" in said
     assert course.grades()["007"]["status"] == "graded"
+
+
+TABLE_AND_SKETCH = """\
+# Cells
+
+## Complete the table.
+
+| Source  | df       | MS       |
+|---------|---------:|---------:|
+| Between | [[df]]   | [[ms]]   |
+
+```{python}
+df = step(12, Number(decimals=0))
+ms = step(37.5, Number(decimals=1))
+```
+
+Divide.
+
+## Sketch the test error.
+
+```{python}
+sketch(Plot("Empty axes", "flexibility", "error", size=(260, 150), x_range=(0, 1), y_range=(0, 1)))
+```
+
+- [1] It falls and rises.
+
+It is U-shaped.
+"""
+
+
+def test_boxes_in_a_table_are_read_and_a_sketch_reaches_a_person(course):
+    course.write("problems/cells.md", TABLE_AND_SKETCH)
+    course.write("quiz.toml", 'title = "Quiz"\n[[problem]]\nid = "cells"\n')
+    course.run("generate", "quiz.toml")
+    [drawn], [empty] = (script(course, id, {"cells.df": "12", "cells.ms": "37.5"}) for id in ("007", "102"))
+    drawn.write("U", drawn.places.boxes[-1].rect.grown(-12), 25)
+    course.run("grade", "quiz.toml", scanned(course, "a.pdf", drawn, empty))
+    assert [course.marks()["007", item]["verdict"] for item in ("cells.df", "cells.ms")] == ["correct"] * 2
+    assert [(case["kind"], case["students"]) for case in course.cases()] == [("doubtful", ["007"])]

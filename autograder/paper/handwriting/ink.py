@@ -30,7 +30,9 @@ class Ink:
         smooth = cv2.GaussianBlur(self._dark, (3, 3), 0)
         paper, grain = np.quantile(smooth[::7, ::7], [0.4, 0.7])
         self._threshold = _FAINTEST + paper + 2 * (grain - paper)
-        covered = cv2.dilate((self._printed > 30).view(np.uint8), _disc(7))
+        covered: Values = cv2.dilate((self._printed > 30).view(np.uint8), _disc(7))
+        # Pale print, such as a plot's grid, hides only what is as pale.
+        covered |= cv2.dilate((self._printed > 8).view(np.uint8), _disc(5)) & (smooth < 70).view(np.uint8)
         dark = (smooth > self._threshold).view(np.uint8)
         written = dark & (1 - covered)
         # A stroke that crosses a printed line goes on beneath it.

@@ -45,7 +45,7 @@ class Submitter:
         sheet = printed.sheet_of(self.record, page.sheet)
         readings = {item: _reading(answer, page) for item, answer in page.answers.items()}
         is_extra = not sheet or (page.has_other_writing and not readings)
-        images = {item: answer.picture for item, answer in page.answers.items()}
+        images = {item: _picture(answer, page) for item, answer in page.answers.items()}
         return Submission(
             page.place,
             answers={item: text or _UNREAD * bool(doubt) for item, (text, doubt) in readings.items()},
@@ -80,6 +80,13 @@ def _reading(answer: Answer, page: WrittenPage) -> Reading:
     if answer.reading == Reading("") and (answer.has_working or page.has_other_writing):
         return Reading("", Doubt.ONLY_WORKING)
     return answer.reading
+
+
+def _picture(answer: Answer, page: WrittenPage) -> str:
+    """For an empty place, the working may be anywhere on the page."""
+    return (
+        _whole(page.picture) if answer.reading == Reading("") and page.has_other_writing else answer.picture
+    )
 
 
 def _whole(jpeg: bytes) -> str:
