@@ -16,14 +16,14 @@ class Table(NamedTuple):
     header: list[str]
 
 
-def normal_table(zs: Vector) -> Table:
-    """Φ to four decimals around each |z|. Rows come in fixed blocks of three, so that they do not point to z.
+def normal_table(zs: Vector, block: int = 3) -> Table:
+    """Φ to four decimals around each |z|. Rows come in fixed blocks, so that they do not point to z.
 
     >>> [row[:2] for row in normal_table([-1.04]).rows]
     [['0.9', '0.8159'], ['1.0', '0.8413'], ['1.1', '0.8643']]
     """
-    blocks = sorted({round(100 * abs(z)) // 30 for z in zs})
-    tenths = [3 * block + row for block in blocks for row in range(3)]
+    starts = sorted({round(100 * round(abs(z), 2)) // (10 * block) * block for z in zs})
+    tenths = [start + row for start in starts for row in range(block)]
     rows = [
         [f"{tenth / 10:.1f}", *[f"{standard_normal_cdf(tenth / 10 + k / 100):.4f}" for k in range(10)]]
         for tenth in tenths
@@ -75,6 +75,18 @@ def f_table(dfs: Iterable[tuple[int, int]]) -> Table:
     """
     rows = [[str(pair), *[f"{f_critical(tail, *pair):.3f}" for tail in TAILS]] for pair in dfs]
     return Table(rows, ["df", *map(str, TAILS)])
+
+
+def p_value_bounds(p_value: float, sides: int = 1) -> str:
+    """What a table of critical values says of a p-value that is `sides` times a tail area.
+
+    >>> p_value_bounds(0.03, sides=2), p_value_bounds(0.3), p_value_bounds(0.001)
+    ('0.02 < p < 0.05', 'p > 0.1', 'p < 0.005')
+    """
+    levels = [sides * tail for tail in TAILS]
+    low = max([level for level in levels if level < p_value], default=None)
+    high = min([level for level in levels if level >= p_value], default=None)
+    return f"p < {high}" if low is None else f"p > {low}" if high is None else f"{low} < p < {high}"
 
 
 def _by_tail(critical: Callable[[float, int], float], dfs: Iterable[int]) -> Table:
