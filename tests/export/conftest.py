@@ -55,7 +55,7 @@ class Cloze:
         source, self.solution = node.findtext("questiontext/text"), node.findtext("generalfeedback/text")
         self.gaps = [Gap(*found) for found in _GAP.findall(source)]
         self.visible = _GAP.sub("", source)
-        _, *parts = re.split(r"<strong>Part (\w)</strong>", source)
+        _, *parts = re.split(r"(?:<strong>Part |<td[^>]*>\()([a-z])(?:</strong>|\) )", source)
         self.parts = {
             letter: [Gap(*found) for found in _GAP.findall(text)]
             for letter, text in zip(parts[::2], parts[1::2], strict=True)

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 import pytest
 
-from autograder import Bank, Course, Exam, Number, mark
+from autograder import Bank, Course, Exam, Number, draw, mark
 from autograder.export import pools
 from autograder.problem_checks.students import work_through
 
@@ -25,7 +25,8 @@ def exported_variants(folder, count):
 
 
 def test_the_whole_bank_exports_to_both_and_agrees_with_our_marking(export):
-    problems = Bank(export.course / "none").all()
+    bank = Bank(export.course / "none").all()
+    problems = [each for each in bank if not all(kind.needs_person for kind in draw(each, 0).kinds.values())]
     settings = "".join(f'[[problem]]\nid = "{problem.id}"\n' for problem in problems)
     questions = export.moodle(settings)
     assert len({question.category for question in questions}) == len(problems)
