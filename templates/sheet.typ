@@ -55,6 +55,10 @@
     question
     space
     answer-box(item, kind, symbol, hint, 1fr, height)
+  } else if width > 50 and symbol != none {
+    question
+    space
+    align(right, answer-box(item, kind, symbol, hint, width * 1mm, height))
   } else {
     grid(columns: (1fr, auto), column-gutter: 1.2em, align: (top, bottom), question + space + v(1em),
       answer-box(item, kind, symbol, hint, width * 1mm, height))

@@ -125,7 +125,7 @@ class Exam:
             paper,
             follow_through=settings.follow_through > 0,
             assessment=self.name,
-            extras=extras_of(self.course, settings),
+            extras=extras_of(self.course.folders, self.course.settings, settings),
         )
 
     def deadline(self, own: Sequence[Decision]) -> datetime | None:

@@ -64,7 +64,7 @@ def issue(
     Once answers exist, issued sheets gain a problem only if `confirm` agrees. With nobody to ask, they stay as
     they are, and a note says so.
     """
-    try_extras(exam.course, exam.assessment)
+    try_extras(exam.course.settings, exam.assessment)
     with exam.course.taking_turns():
         current = prepare(exam, draft=draft, confirm=confirm, progress=progress)
         if not draft:

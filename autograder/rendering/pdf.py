@@ -13,7 +13,7 @@ from autograder.markup import typst_string
 if TYPE_CHECKING:
     from typst import Compiler
 
-_STAMPS = re.compile(rb"/CreationDate ?\(D:[^)]*\)|/ID ?\[<\w+><\w+>\]")
+_STAMPS = re.compile(rb"/CreationDate ?\(D:[^)]*\)|/ID ?\[(?:<\w+>|\([\w+/=]+\))<\w+>\]")
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
 
 

@@ -13,6 +13,7 @@ from autograder.answers import Kind
 from autograder.course.assessment import Assessment
 from autograder.course.course import Course
 from autograder.course.exam import files_of
+from autograder.course.extras import extras_of, try_extras
 from autograder.course.settings import CourseSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
@@ -63,14 +64,19 @@ class CourseFiles:
         self._code = [(path, _stamp(path)) for path in sorted(self._folders.problems.rglob("*.py"))]
 
     def _served(self, path: Path) -> Served | None:
-        context = self._code, self._loaded[self._folders.settings]
+        course, last = self._loaded[self._folders.settings], self._loaded.get(path)
+        extras = extras_of(self._folders, course, last.assessment.settings).stamps if last else ()
+        context = self._code, course, extras
         served: Served | None = self._load(path, context, self._read_assessment)
         return served if self._stamps[path] != (None, context) else None
 
     def _read_assessment(self, file: SettingsFile) -> Served:
         with closing(Record(self._folders.record)) as record:  # Any of the server's threads may be here.
             as_issued = issued.as_issued(record, issued.find_assessment(record, file.path.stem)[0])
-        return Served(file.path.stem, Assessment(self._folders, file, as_issued))
+        assessment = Assessment(self._folders, file, as_issued)
+        if file.path in self._loaded:  # A fault in an edited formula sheet must not cost the rendered pages.
+            try_extras(self._loaded[self._folders.settings], assessment)
+        return Served(file.path.stem, assessment)
 
     def _load(self, path: Path, context: object, read: Callable[[SettingsFile], object]) -> Any:
         if (stamp := (_stamp(path), context)) != self._stamps.get(path):
