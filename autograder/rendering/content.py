@@ -112,7 +112,7 @@ def _part(setter: Typesetter, question: Question, step: Step, mode: Mode, unaske
         ask += _question_figures(setter, variant, step)
     try:
         symbol = _public(variant, step.symbol and f"${step.symbol.strip()}$", "A symbol")[1:-1]
-        content = _asked(setter, variant.asked(name), symbol) | {
+        content: Content = _asked(setter, variant.asked(name), symbol) | {
             "ask": ask,
             "letter": letter,
             "label": f"{question.number}{letter}",

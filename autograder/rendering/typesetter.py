@@ -1,6 +1,6 @@
 """Sets a problem's Markdown in one format, with the pictures, files and answer boxes that stand in it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import escape
@@ -22,7 +22,7 @@ _DATA_FILES = ".csv", ".tsv", ".txt"
 _BOX_ADDRESS = "box:"
 
 
-class Source(Protocol):
+class Source(Hashable, Protocol):
     """Where texts come from, such as a problem."""
 
     @property

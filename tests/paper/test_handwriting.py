@@ -187,7 +187,7 @@ def test_an_option_is_picked_in_any_usual_way(quiz, how):
     for options in writer.places.options:
         writer.choose(options, meant[options.item], how)
     answers = quiz.read(scan(writer)).answers
-    assert len(meant) == 2
+    assert len(meant) == 3
     assert not quiz.read(writer.picture).has_other_writing  # The page has a plot with a pale grid.
     assert {item: answers[item].reading for item in meant} == {
         item: Reading(text) for item, text in meant.items()
