@@ -29,7 +29,7 @@ def ruff_check(documents, folder):
         (folder / f"{document.stem}.py").write_text(as_python(document), encoding="utf-8")
     provided = json.dumps([*PROVIDED, *FIGURES, *LIBRARIES, *WORDS, "HERE", "rng", "answer"])
     options = ["--config", f"builtins = {provided}"]
-    command = [sys.executable, "-m", "ruff", "check", "--config", ROOT / "pyproject.toml", *options]
+    command = [sys.executable, "-m", "ruff", "check", "--config", ROOT / "problems/ruff.toml", *options]
     arguments = ["--ignore", "E402", "--no-cache", "--quiet", "--output-format", "concise", folder]
     result = subprocess.run([*command, *arguments], capture_output=True, text=True)
     return result.stdout + result.stderr
