@@ -4,6 +4,7 @@ from zipfile import ZipFile
 
 import numpy as np
 import pytest
+import typst
 from PIL import Image
 
 from autograder.paper.handwriting.printed import PrintedSheet
@@ -193,3 +194,12 @@ def test_boxes_in_a_table_are_read_and_a_sketch_reaches_a_person(course):
     course.run("grade", "quiz.toml", scanned(course, "a.pdf", drawn, empty))
     assert [course.marks()["007", item]["verdict"] for item in ("cells.df", "cells.ms")] == ["correct"] * 2
     assert [(case["kind"], case["students"]) for case in course.cases()] == [("doubtful", ["007"])]
+
+
+def test_a_cover_page_tables_and_appended_pages_raise_no_case_whether_scanned_or_torn_off(course):
+    course.write("output.pdf", typst.compile(b"= Software output\n#lorem(300)"))
+    issue(course, 'cover_page = true\ntables = ["F"]\nappend = ["output.pdf"]')
+    whole, torn = script(course, "007"), script(course, "102")[1:-4]
+    course.run("grade", "quiz.toml", scanned(course, "pile.pdf", *whole, *torn))
+    assert course.cases() == []
+    assert course.points()["007"] == course.points()["102"] != "0"
