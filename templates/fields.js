@@ -38,6 +38,25 @@ function onEdit(callback) {
   });
 }
 
+// A chosen radio button can't be unchosen, so each group gets a button for that.
+for (const fields of [...items.values()].filter(([field]) => field.type === "radio")) {
+  const clear = Object.assign(document.createElement("button"), { type: "button", className: "clear", textContent: "Clear" });
+  clear.addEventListener("click", () => {
+    write(fields, "");
+    fields[0].dispatchEvent(new Event("input", { bubbles: true }));
+    fields[0].focus();
+  });
+  fields[0].closest(".options").append(clear);
+}
+
+// A box prints only what fits in it, so on paper its whole text stands in its place.
+window.addEventListener("beforeprint", () => {
+  for (const box of document.querySelectorAll(".answer :is(input, textarea):not([hidden])")) {
+    if (box.nextElementSibling?.className === "printed") box.nextElementSibling.remove();
+    if (box.value) box.after(Object.assign(document.createElement("span"), { className: "printed", textContent: box.value }));
+  }
+});
+
 // Lets a student draw on a sketch's axes.
 // The answer stays one text: a line of strokes, which rendering/sketches.py reads, and then any words.
 

@@ -34,7 +34,7 @@ _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 
 # In the order of a term's work. A command that is not listed comes last.
 _HEADINGS = {
-    "Start a course": "demo init roster merge staff",
+    "Start a course": "demo init roster merge accommodate staff",
     "Choose and write problems": "list preview catalogue new check judge",
     "Issue an assessment": "generate spares solutions serve links export extend reissue rename",
     "Grade": "grade score-sheet report history results",

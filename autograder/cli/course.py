@@ -15,6 +15,7 @@ from autograder.cli.app import (
     progress_bar,
     say,
     say_wrote,
+    show,
     show_json,
     show_table,
 )
@@ -114,6 +115,27 @@ def merge(keep: str, other: str) -> None:
     say(
         f"{other} is now {merge_students(open_course(), keep, other)}. Run `autograder grade` to update grades."
     )
+
+
+@main.command()
+@click.argument("student", default="")
+@click.argument("factor", type=float, required=False)
+def accommodate(student: str, factor: float | None) -> None:
+    """Give a student a factor on every time limit, or list those who have one.
+
+    The extra minutes also put off their deadline. A factor of 1 ends the accommodation.
+
+    Example: autograder accommodate 20481137 1.5
+    """
+    from autograder.course import accommodations
+
+    course = open_course()
+    if student and factor is None:
+        raise click.UsageError("Give the factor too, such as 1.5.")
+    if factor is not None:
+        say(f"Recorded for {accommodations.accommodate(course, student, factor)}.")
+    lines = [f"{who}: {own:g}" for who, own in accommodations.accommodated(course).items()]
+    show("\n".join(lines)) if lines else say("Nobody has a factor on time limits.")
 
 
 @main.command()

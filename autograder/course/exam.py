@@ -1,5 +1,6 @@
 """One assessment of one course: its file, its place in the record and its folders."""
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from datetime import UTC, datetime, timedelta
@@ -13,7 +14,7 @@ from autograder.course.settings import AssessmentSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError, Remedy, suggest
 from autograder.files import safe_name
-from autograder.record import Record, decisions, issued
+from autograder.record import Record, accommodations, decisions, issued
 from autograder.record.decisions import Decision, Extension, Kind, Release, of_kind
 from autograder.record.issued import Sheet, Slot
 from autograder.rendering import Cover
@@ -77,14 +78,29 @@ class Exam:
 
     def decisions_in_force(self, students: Sequence[int] | None = None) -> list[Decision]:
         """All of them, or those about these students."""
-        return self._without_lapsed(decisions.standing(self.record, self.key, students))
+        found = self._without_lapsed(decisions.standing(self.record, self.key, students))
+        return [*self.accommodations(students), *found]
 
     def extensions(self) -> dict[int | None, list[Extension]]:
         """Those in force, by student."""
         found: dict[int | None, list[Extension]] = {}
-        for each in self._without_lapsed(self.decided(Extension)):
+        for each in (*self.accommodations(), *self._without_lapsed(self.decided(Extension))):
             found.setdefault(each.student, []).append(each)
         return found
+
+    def accommodations(self, students: Sequence[int] | None = None) -> list[Extension]:
+        """Standing factors, as the minutes that they give here. They are no decisions on record, so their key is 0."""
+        factors = accommodations.factors(self.record, self.key, students)
+        limit = self.settings.time_limit if factors and self.path.is_file() else None
+        return [
+            Extension(
+                student=student,
+                minutes=math.ceil(round((factor - 1) * limit, 6)),
+                reason=f"{factor:g} times the limit",
+            )
+            for student, factor in factors.items()
+            if limit
+        ]
 
     def _without_lapsed(self, found: list[Kind]) -> list[Kind]:
         """An LMS's extension lapses with the import that told of it."""
@@ -130,7 +146,12 @@ class Exam:
 
     def deadline(self, own: Sequence[Decision]) -> datetime | None:
         """A student's deadline, given the decisions in force about that student."""
-        times = [self.course.moment(each.until) for each in of_kind(own, Extension) if each.until][-1:]
+        given = of_kind(own, Extension)
+        times = [
+            self.course.moment(each.until).astimezone(UTC) + extra_time(given[place + 1 :])
+            for place, each in enumerate(given)
+            if each.until
+        ][-1:]
         if deadline := self.settings.deadline:  # It may have been put off beyond the extension.
             times.append(self.course.moment(deadline).astimezone(UTC) + extra_time(own))
         return max(times, default=None)
@@ -140,8 +161,10 @@ class Exam:
 
 
 def extra_time(own: Sequence[Decision]) -> timedelta:
-    """A student's extra minutes. They add to the time limit, and to the class's deadline."""
-    return timedelta(minutes=sum(each.minutes for each in of_kind(own, Extension)))
+    """A student's extra minutes, which add to the time limit and the deadline. Merged records have one factor."""
+    given = of_kind(own, Extension)
+    standing = max((each.minutes for each in given if not each.key), default=0)
+    return timedelta(minutes=standing + sum(each.minutes for each in given if each.key))
 
 
 def files_of(course: Course) -> list[Path]:

@@ -4,7 +4,17 @@ from datetime import date, datetime, time
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from autograder.errors import suggest
 
@@ -45,6 +55,14 @@ def read_deadline(value: Any) -> Any:
 def _table_name(value: Any) -> Any:
     name = value.casefold() if isinstance(value, str) else value
     return "chi2" if name in ("χ²", "χ2", "chisq", "chi-square", "chi-squared") else name
+
+
+def _tries(value: Any) -> int | str:
+    if type(value) is int and value >= 1:
+        return value
+    if str(value).casefold() != "unlimited":
+        raise ValueError('Give a number of tries, such as 3, or "unlimited".')
+    return "unlimited"
 
 
 _lower = BeforeValidator(lambda value: value.casefold() if isinstance(value, str) else value)
@@ -184,17 +202,29 @@ class AssessmentSettings(Settings):
     all_or_nothing: bool = False
     negative_marks: Share = 0
     online: bool | None = None
-    """Whether students answer on the server. Unset, they do if there is an opening time."""
+    """Whether students answer on the server. Unset, they do if there is an opening time, or attempts."""
     opens: Start | None = None
     deadline: End | None = None
     time_limit: int | None = Field(None, ge=1, le=10**5)
     late_penalty: Share = 0
+    attempts: Annotated[int | Literal["unlimited"] | None, PlainValidator(_tries)] = None
+    attempt_penalty: Share = 0
+    new_numbers: bool = False
     regrade_deadline: End | None = None
     problem: list[ProblemSettings] = Field(min_length=1, max_length=MAX_PROBLEMS)
 
+    @field_validator("attempt_penalty", "new_numbers")
+    @classmethod
+    def _fits_attempts(cls, value: Any, info: ValidationInfo) -> Any:
+        if value and not info.data.get("attempts", True):
+            raise ValueError('It needs attempts, such as attempts = 3 or attempts = "unlimited".')
+        if value and info.field_name == "new_numbers" and info.data.get("versions"):
+            raise ValueError("It needs a sheet for each student. Take out versions.")
+        return value
+
     @property
     def is_online(self) -> bool:
-        return self.opens is not None if self.online is None else self.online
+        return bool(self.opens or self.attempts) if self.online is None else self.online
 
     @property
     def marking(self) -> "MarkingOptions":

@@ -29,7 +29,10 @@ def revisions(
 ) -> dict[VariantId, Revision]:
     entries, variants, jobs = exam.assessment.entries, issued.variants(exam.record, exam.key), []
     for own in sheets.values():
-        ids = (own[-1].variant_id(slot) for slot in exam.slots(own[-1]))
+        counted_on = (
+            own if exam.settings.attempts else own[-1:]
+        )  # The best attempt may be on earlier numbers.
+        ids = (sheet.variant_id(slot) for sheet in counted_on for slot in exam.slots(sheet))
         if older := {
             id: variants[id] for id in ids if variants[id].fingerprint != entries[id.name].fingerprint
         }:

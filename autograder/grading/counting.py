@@ -20,6 +20,7 @@ class Answer(NamedTuple):
     time: datetime | None
     late: bool
     days_late: int
+    attempt: int = 1
 
 
 @dataclass
@@ -38,10 +39,21 @@ class Work:
     """The one that counts."""
     doubted: frozenset[str] = frozenset()
     """The problems whose follow-through is withheld."""
+    doubt: str = ""
+    """What the student is told of that."""
+    attempted: set[Item] = field(default_factory=set)
+    """The items whose answers are those of a problem's best attempt, and not the latest."""
 
     def __post_init__(self) -> None:
-        variants = set(map(self.sheet.variant_id, self.sheet.slots))
-        self.decisions = [d for d in self.decisions if not isinstance(d, OnAnswers) or d.variant in variants]
+        self.all_decisions = self.decisions
+        self.move_to(self.sheet)
+
+    def move_to(self, sheet: Sheet) -> None:
+        """Decisions on answers hold only for the sheet's own variants."""
+        self.sheet, variants = sheet, set(map(sheet.variant_id, sheet.slots))
+        self.decisions = [
+            d for d in self.all_decisions if not isinstance(d, OnAnswers) or d.variant in variants
+        ]
 
     def text(self, item: Item) -> str:
         return self.answers[item].text if item in self.answers else ""
@@ -63,6 +75,8 @@ def count(exam: Exam, work: Work, submissions: list[Placed]) -> None:
         work.placed.append(placed)
         time = exam.course.moment(placed.submission.time).astimezone(UTC) if placed.submission.time else None
         (use, ruled), days = _ruling(rulings, placed), _days_late(exam, placed, time, deadline)
+        if placed.submission.after_end and not use:
+            continue
         if days is None and ruled is None and placed.answers and exam.settings.late_penalty:
             reason = "The LMS calls it late but gives no time, so it counts as one day late until you decide."
             if of_kind(work.decisions, Extension):
@@ -75,6 +89,8 @@ def count(exam: Exam, work: Work, submissions: list[Placed]) -> None:
             answer = Answer(text, placed, time, late, days)
             earlier.append(answer if time or days or not earlier else _as_first_given(answer, earlier))
     for item, answers in work.given.items():
+        if item in work.attempted:
+            continue
         on_time = [answer for answer in answers if not answer.late]
         # A box that was cleared online holds no answer for late work to replace.
         work.answers[item] = counted = latest(on_time if on_time and latest(on_time).text else answers)
@@ -82,6 +98,14 @@ def count(exam: Exam, work: Work, submissions: list[Placed]) -> None:
         if newest.text != counted.text and _ruling(rulings, newest.placed)[0] is None:
             reason = "Late work changes answers that were on time. Those count until you decide."
             work.find(CaseKind.LATE, reason, newest.placed.key)
+    _report_unsent(work, rulings)
+
+
+def days_late(exam: Exam, time: datetime, deadline: datetime) -> int:
+    """Each started day counts, by the course's clock, on which a day may have 23 or 25 hours."""
+    if time <= deadline.astimezone(UTC):
+        return 0
+    return max(1, math.ceil((exam.course.moment(time) - exam.course.moment(deadline)) / timedelta(days=1)))
 
 
 def latest(answers: list[Answer]) -> Answer:
@@ -99,6 +123,18 @@ def latest(answers: list[Answer]) -> Answer:
     return min(
         (a for a in reversed(answers) if a.text == best.text), key=lambda a: (a.days_late, a is not best)
     )
+
+
+def _report_unsent(work: Work, rulings: list[LateRuling]) -> None:
+    """What a browser sent after the end needs no decision once the student has saved those boxes again."""
+    for placed in work.placed:
+        if placed.submission.after_end and _ruling(rulings, placed)[0] is None:
+            saved_since = {item for item, own in work.given.items() if own[-1].placed.key > placed.key}
+            if not saved_since.issuperset(placed.answers):
+                reason = (
+                    "The student's browser sent these answers after the end. They count only if you use them."
+                )
+                work.find(CaseKind.LATE, reason, placed.key)
 
 
 def _as_first_given(answer: Answer, earlier: list[Answer]) -> Answer:
@@ -134,12 +170,7 @@ def _ruling(rulings: list[LateRuling], placed: Placed) -> tuple[bool | None, int
 
 
 def _days_late(exam: Exam, placed: Placed, time: datetime | None, deadline: datetime | None) -> int | None:
-    """Each started day counts. None where the LMS says late, but not by how much."""
+    """None where the LMS says late, but not by how much."""
     if time and deadline:
-        if time <= deadline.astimezone(UTC):
-            return 0
-        # By the course's clock, on which a day may have 23 or 25 hours.
-        return max(
-            1, math.ceil((exam.course.moment(time) - exam.course.moment(deadline)) / timedelta(days=1))
-        )
+        return days_late(exam, time, deadline)
     return None if placed.submission.late else 0

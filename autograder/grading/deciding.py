@@ -367,6 +367,8 @@ class Decide:
         placer = Placer(self.exam)
         placed = placer.place(students.records_of(self.record, student.key), []) if len(own) > 1 else []
         sheet = placer.sheet_to_mark(holder, placed)
+        if grade and grade.sheet == sheet.code:
+            sheet = sheet.with_generations(grade.generations)
         headings = headings_of(self.exam.slots(sheet))
         items: Sequence[Item] = headings.items(name := find_item(self.exam, headings, item) or NO_ITEM)
         if not items:

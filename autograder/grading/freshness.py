@@ -13,6 +13,7 @@ from autograder.record.students import Student
 _NOT_ABOUT_MARKS = {
     "logo", "cover_page", "formula_sheet", "tables", "append",
     "title", "instructions", "paper", "versions", "shuffle", "online", "opens", "time_limit", "regrade_deadline",
+    "attempts", "new_numbers",
 }  # fmt: skip
 
 
@@ -69,4 +70,5 @@ def awaiting_review(exam: Exam, cases: list[Case]) -> list[str]:
 
 def _settings(exam: Exam) -> str:
     settings = exam.settings.model_dump_json(exclude=_NOT_ABOUT_MARKS, exclude_defaults=True)
-    return exam.code(settings, exam.course.settings.timezone)
+    extra_minutes = [(each.student, each.minutes) for each in exam.accommodations()]  # They move deadlines.
+    return exam.code(settings, exam.course.settings.timezone, *extra_minutes)

@@ -1,12 +1,13 @@
 """Works out students' grades and what needs a person. A student's result depends on no other student's."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from autograder.answers import from_spec
 from autograder.course.exam import Exam
-from autograder.grading import problem_marks
+from autograder.grading import attempts, problem_marks
+from autograder.grading.attempts import Attempt, Attempts
 from autograder.grading.by_hand import ByHand
 from autograder.grading.counting import Work, count
 from autograder.grading.headings import Headings, headings_of
@@ -19,6 +20,7 @@ from autograder.grading.replacing import report_costly_rows
 from autograder.grading.scoring import for_everyone, is_bonus, score, worth
 from autograder.parallel import Progress, no_progress
 from autograder.record import cases, changes, decisions, issued, results, students
+from autograder.record.attempts import checks
 from autograder.record.cases import CaseKind, Finding
 from autograder.record.decisions import Decision, Dismissal, Dispute, Drop, Excusal, Gift, OnAnswers, of_kind
 from autograder.record.issued import student_holder
@@ -39,6 +41,7 @@ class Outcome:
     work: Work | None
     is_new: bool
     """Whether the grade differs from the one on record."""
+    attempts: Attempts
 
 
 @dataclass
@@ -48,6 +51,11 @@ class _Gathered:
     decisions: list[Decision]
     findings: list[Finding]
     work: Work | None = None
+    attempts: Attempts = field(default_factory=dict)
+
+    @property
+    def tried(self) -> list[Attempt]:
+        return [attempt for own in self.attempts.values() for attempt in own]
 
 
 class Grader:
@@ -68,9 +76,10 @@ class Grader:
             records[0].key: records for key in keys if (records := students.records_of(self.record, key))
         }
         gathered = [each for records in families.values() for each in self._gather(records)]
-        marked = problem_marks.mark_all(self.exam, [each.work for each in gathered if each.work], progress)
+        works = [[each.work, *(attempt.work for attempt in each.tried)] for each in gathered if each.work]
+        marked = problem_marks.mark_all(self.exam, works, progress)
         for each in gathered:
-            grade = self._with_work(each.work, next(marked)) if each.work else None
+            grade = self._with_work(each.work, each, next(marked)) if each.work else None
             findings = self._open_findings(each)
             grade = grade or self._without_work(each.student)
             if of_kind(each.decisions, Excusal):
@@ -84,8 +93,12 @@ class Grader:
                 else bool(grade.marks or each.student.standing != Standing.LEFT)
             )
             grade = grade._replace(moves=moves(old, grade)) if old and is_new else grade
-            yield Outcome(each.student, each.seen, grade, findings, each.work, is_new)
+            yield Outcome(each.student, each.seen, grade, findings, each.work, is_new, each.attempts)
         list(marked)  # Lets the workers end.
+
+    def work_of(self, records: list[Student]) -> Work | None:
+        """Which of one person's answers count, apart from those that have attempts. Nothing is marked."""
+        return next(self._gather(records)).work
 
     def store(self, outcomes: Iterable[Outcome]) -> None:
         """Write what differs, unless a student was marked again while these were worked out."""
@@ -110,20 +123,25 @@ class Grader:
             found.work = Work(person.key, self.placer.sheet_to_mark(holders[-1], placed), own, found.findings)
             placed, spare = one_of_each_page(placed, self.placer.assigned, found.work)
             self.spare_pages += spare
+            found.attempts = attempts.gather(
+                self.exam, found.work, placed, checks(self.record, self.key, list(seen))
+            )
             count(self.exam, found.work, placed)
         yield found
         yield from (_Gathered(merged, seen, [], []) for merged in records[1:])
 
-    def _with_work(self, work: Work, marked: Marked) -> Grade | None:
+    def _with_work(self, work: Work, gathered: _Gathered, marked: list[Marked]) -> Grade | None:
         """None if nothing is left that the student handed in, or that a person entered for them."""
-        exam, placing_findings = self.exam, len(work.findings)
+        exam, tried, placing_findings = self.exam, gathered.attempts, len(work.findings)
+        for attempt, own in zip(gathered.tried, marked[1:], strict=True):
+            attempt.marked = own
+        step_marks = attempts.count_best(exam, work, tried, marked[0], self.misfits, self.general)
         by_hand = ByHand(work, worth(exam, work.sheet))
         work.findings += by_hand.findings()
         entered = by_hand.given or by_hand.comments or of_kind(work.decisions, OnAnswers)
         faulty = any(each.kind is CaseKind.POINTS for each in by_hand.faults.values())
-        if not (entered or faulty) and all(each.is_from_a_marker for each in work.placed):
+        if not (entered or faulty or tried) and all(each.is_from_a_marker for each in work.placed):
             return None
-        step_marks = self.misfits.apply(work, marked)
         marks = score(exam, work, step_marks, by_hand, self.general, partial(self._is_left_on_paper, work))
         report_missing(work, marks)
         report_extras(work)
@@ -131,15 +149,12 @@ class Grader:
         if of_kind(work.decisions, Excusal):
             del work.findings[placing_findings:]
         sheet, most = work.sheet, total(mark.max_points for mark in marks if not mark.bonus)
+        grounds = problem_marks.grounds(exam, work)
+        for name, each in tried.items():
+            grounds[name] = attempts.with_grounds(exam, grounds[name], each, self.general)
+        attempted = {name: attempts.summary(each) for name, each in tried.items()}
         return Grade(
-            work.student,
-            Status.GRADED,
-            sheet.code,
-            sheet.version,
-            most,
-            marks,
-            problem_marks.grounds(exam, work),
-            [],
+            work.student, Status.GRADED, sheet.code, sheet.version, most, marks, grounds, [], attempted
         )
 
     def _without_work(self, student: Student) -> Grade:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from autograder.course.course import Course
 from autograder.course.exam import Exam
+from autograder.course.timing import Timing
 from autograder.errors import first_few_and_count
 from autograder.record import issued, online, results, students
 from autograder.record.decisions import Assignment, Excusal, Extension, of_kind
@@ -61,18 +62,24 @@ def _still_working(exam: Exam, now: datetime) -> dict[Student, datetime]:
     if exam.release:
         handed_in = online.handed_in(record, exam.key)
         keys = [
-            each.student or 0
-            for each in exam.decided(Extension)
-            if handed_in.get(each.student or 0, 0) < each.key
+            key or 0 for key, own in exam.extensions().items() if handed_in.get(key or 0, -1) < own[-1].key
         ]
     else:
         keys = [student.key for student in exam.course.students()]
     for records in {own[0].key: own for own in (students.records_of(record, key) for key in keys)}.values():
         own = exam.decisions_in_force([each.key for each in records])
         is_in = records[0].standing != Standing.LEFT and not of_kind(own, Excusal)
-        if is_in and (deadline := exam.deadline(own)) and deadline > now:
-            working[records[0]] = deadline
+        if is_in and (until := _works_until(exam, records[0], of_kind(own, Extension))) and until > now:
+            working[records[0]] = until
     return working
+
+
+def _works_until(exam: Exam, student: Student, extensions: list[Extension]) -> datetime | None:
+    """The deadline, or later if minutes were granted after the student's time had run out."""
+    visits = online.visits(exam.record, exam.key, student.key) if extensions else []
+    timing = Timing(exam, extensions, visits, released=bool(visits and exam.release))
+    times = exam.deadline(extensions), timing.resume_by, timing.ends if visits and exam.release else None
+    return max(filter(None, times), default=None)
 
 
 def _problem_finder(exam: Exam) -> Callable[[Student], list[str]]:

@@ -50,7 +50,7 @@ def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple
     variants = issued.variants(exam.record, exam.key, holder)
     for student, grade in marked.items():
         sheet, decided = (
-            sheets[grade.sheet],
+            sheets[grade.sheet].with_generations(grade.generations),
             exam.decisions_in_force([each.key for each in students.records_of(exam.record, student.key)]),
         )
         readings = {reading.key: reading.text for reading in of_kind(decided, Reading)}

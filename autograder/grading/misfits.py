@@ -10,7 +10,7 @@ from autograder.errors import counted
 from autograder.grading import issued_keys
 from autograder.grading.counting import Work
 from autograder.grading.placing import Placed
-from autograder.grading.problem_marks import Marked, StepMark, Texts, mark_instead, texts
+from autograder.grading.problem_marks import Marked, Texts, mark_instead, texts
 from autograder.marking import Verdict
 from autograder.marking.fit import Evidence, Fit, best_match, fit
 from autograder.marking.key_index import KeyIndex
@@ -18,7 +18,6 @@ from autograder.record import issued, students
 from autograder.record.cases import CaseKind, Finding
 from autograder.record.decisions import Assignment, Dismissal, of_kind
 from autograder.record.issued import student_holder
-from autograder.record.items import Item
 
 _DOUBT = "It follows from an earlier answer, but your answers do not fit the numbers on your sheet."
 _WAITS = f"{_DOUBT} The credit for that waits until a person has looked at them."
@@ -43,24 +42,17 @@ class Misfits:
     def _index(self) -> KeyIndex:
         return issued_keys.of_assessment(self.record, self.exam.register())
 
-    def apply(self, work: Work, marked: Marked) -> dict[Item, StepMark]:
-        """The marks without the follow-through that is in doubt. The cases are added to the work's findings."""
+    def doubt(self, work: Work, marked: Marked) -> None:
+        """Note in the work whose follow-through is in doubt, and add the cases to its findings."""
         self._report_hidden_rows(work)
         if not (misfit := self.judge(work, marked)):
-            return marked.steps
+            return
         if not (findings := self._report(work, misfit, _rows_at_fault(work, marked, misfit))):
-            return marked.steps
+            return
         work.doubted = misfit.problems
         dismissals = of_kind(work.decisions, Dismissal)
         is_open = any(not any(each.closes(finding) for each in dismissals) for finding in findings)
-        at_stake = misfit.problems & _at_stake(marked)
-        doubted = {name: own for name, own in texts(work).items() if name in at_stake}
-        without = mark_instead(self.exam, work, doubted, follow_through=False).steps
-        return marked.steps | {
-            item: marked.steps[item]._replace(credit=mark.credit, reason=_WAITS if is_open else _DENIED)
-            for item, mark in without.items()
-            if mark.credit < marked.steps[item].credit
-        }
+        work.doubt = _WAITS if is_open else _DENIED
 
     def judge(self, work: Work, marked: Marked) -> Misfit | None:
         if not (answers := marked.evidence):
@@ -145,6 +137,19 @@ class Misfits:
 def _at_stake(marked: Marked) -> set[str]:
     """The problems that earn something by follow-through."""
     return {item.problem for item, mark in marked.steps.items() if mark.follows and mark.credit > 0}
+
+
+def withhold(exam: Exam, work: Work, marked: Marked) -> Marked:
+    """The marks without the follow-through that is in doubt."""
+    if not (at_stake := work.doubted and work.doubted & _at_stake(marked)):
+        return marked
+    doubted = {name: own for name, own in texts(work).items() if name in at_stake}
+    lowered = {
+        item: marked.steps[item]._replace(credit=mark.credit, reason=work.doubt, holds_key=False)
+        for item, mark in mark_instead(exam, work, doubted, follow_through=False).steps.items()
+        if item in marked.steps and mark.credit < marked.steps[item].credit
+    }
+    return marked._replace(steps=marked.steps | lowered)
 
 
 def _rows_at_fault(work: Work, marked: Marked, misfit: Misfit) -> list[Placed]:

@@ -56,6 +56,13 @@ def _change(move: Move) -> str:
 
 def _why(old: ItemMark, new: ItemMark, before: Grounds, after: Grounds) -> str | None:
     """None if nothing on record explains it, so that the code must have changed."""
+    if before.best != after.best:
+        is_same = (before.attempts, before.settings, before.doubted) == (
+            after.attempts,
+            after.settings,
+            after.doubted,
+        )
+        return None if is_same else "another attempt counts"
     if old.decision != new.decision:
         return (
             f"decision {new.decision}"
@@ -69,6 +76,8 @@ def _why(old: ItemMark, new: ItemMark, before: Grounds, after: Grounds) -> str |
     if old.automatic != new.automatic:
         if before.answers != after.answers:
             return "another answer to this problem changed"
+        if before.attempts != after.attempts:
+            return "the attempts changed"
         if before.doubted not in (None, after.doubted):
             return (
                 "the answers do not fit the sheet" if after.doubted else "the answers count as this sheet's"

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
 from autograder import parallel
-from autograder.answers import plain
+from autograder.answers import Choice, Selection, plain
+from autograder.authoring import Variant
 from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
 from autograder.grading.counting import Work
-from autograder.marking import Verdict, mark
+from autograder.marking import Mark, Verdict, mark
 from autograder.marking.fit import Evidence, evidence
 from autograder.marking.verdicts import WRONG
 from autograder.record import issued
@@ -20,7 +22,7 @@ from autograder.record.results import Grounds
 
 Texts = Mapping[str, Mapping[str, str]]
 """By problem and step."""
-_Job = tuple[Assessment, list[tuple[str, Stored, Mapping[str, str]]]]
+_Problems = list[tuple[str, Stored, Mapping[str, str]]]
 
 
 class StepMark(NamedTuple):
@@ -31,8 +33,12 @@ class StepMark(NamedTuple):
     reason: str = ""
     mistake: str = ""
     read_as: str = ""
-    follows: bool = False
-    """Whether it builds on an earlier error."""
+    follows: tuple[str, ...] = ()
+    """The earlier steps on whose errors it builds."""
+    holds_key: bool = False
+    """Whether the reason does."""
+    is_choice: bool = False
+    """Whether the answer is picked from a list."""
 
 
 class Marked(NamedTuple):
@@ -59,49 +65,88 @@ def grounds(exam: Exam, work: Work) -> dict[str, Grounds]:
         own = work.sheet.holder, slot.generation, sorted(answers.get(slot.name, {}).items())
         tolerances = [(name, step.tolerance) for name, step in steps.items() if step.tolerance]
         digests[slot.name] = Grounds(
-            _digest(own), _digest((settings.follow_through, tolerances, *options)), slot.name in work.doubted
+            digest(own), digest((settings.follow_through, tolerances, *options)), slot.name in work.doubted
         )
     return digests
 
 
-def mark_all(exam: Exam, works: list[Work], progress: parallel.Progress) -> Iterator[Marked]:
-    """Each student's marks."""
-    return parallel.run(
-        _mark, [_job(exam, work, texts(work)) for work in works], "Marking", progress, few=150
-    )
+def mark_all(exam: Exam, students: list[list[Work]], progress: parallel.Progress) -> Iterator[list[Marked]]:
+    """For each student, the marks of their work and then those of each of their attempts."""
+    jobs = [(exam.assessment, _problems(exam, [(work, texts(work)) for work in own])) for own in students]
+    return parallel.run(_mark_student, jobs, "Marking", progress, few=150)
 
 
 def mark_instead(exam: Exam, work: Work, answers: Texts, *, follow_through: bool = True) -> Marked:
     """What other answers would earn on the student's sheet."""
-    return _mark(_job(exam, work, answers), None if follow_through else Fraction(0))
+    return _mark(
+        exam.assessment, *_problems(exam, [(work, answers)]), None if follow_through else Fraction(0)
+    )
 
 
-def _job(exam: Exam, work: Work, answers: Texts) -> _Job:
-    slots = [slot for slot in exam.slots(work.sheet) if slot.name in answers]
-    variants = issued.variants(exam.record, exam.key, work.sheet.holder) if slots else {}
-    return exam.assessment, [(s.name, variants[work.sheet.variant_id(s)], answers[s.name]) for s in slots]
+@lru_cache(maxsize=10_000)
+def mark_problem(
+    assessment: Assessment, name: str, stored: Stored, answers: frozenset[tuple[str, str]]
+) -> Marked:
+    """Each check needs the marks of all earlier ones, so they are kept. It always has its evidence."""
+    return _mark(assessment, [(name, stored, dict(answers))], with_evidence=True)
 
 
-def _mark(job: _Job, follow_through: Fraction | None = None) -> Marked:
-    assessment, problems = job
+def _problems(exam: Exam, works: list[tuple[Work, Texts]]) -> list[_Problems]:
+    holder = works[0][0].sheet.holder
+    variants = issued.variants(exam.record, exam.key, holder) if any(answers for _, answers in works) else {}
+    return [
+        [
+            (s.name, variants[work.sheet.variant_id(s)], answers[s.name])
+            for s in exam.slots(work.sheet)
+            if s.name in answers
+        ]
+        for work, answers in works
+    ]
+
+
+def _mark_student(job: tuple[Assessment, list[_Problems]]) -> list[Marked]:
+    assessment, works = job
+    if len(works) == 1:
+        return [_mark(assessment, works[0])]
+    marked = (
+        [
+            mark_problem(assessment, name, stored, frozenset(answers.items()))
+            for name, stored, answers in problems
+        ]
+        for problems in works
+    )
+    return [
+        Marked(
+            {i: m for each in own for i, m in each.steps.items()}, [e for each in own for e in each.evidence]
+        )
+        for own in marked
+    ]
+
+
+def _mark(
+    assessment: Assessment,
+    problems: _Problems,
+    follow_through: Fraction | None = None,
+    *,
+    with_evidence: bool = False,
+) -> Marked:
     marks, marked = {}, []
     for name, stored, answers in problems:
         variant = assessment.entries[name].thaw(frozen := stored.frozen)
         results = mark(variant, answers, follow_through, options=assessment.settings.marking)
         marked.append((name, frozen, answers, results))
-        for step, result in results.items():
-            read_as = "" if result.value is None else plain(variant.kinds[step], result.value)
-            marks[Item.of(name, step)] = StepMark(
-                result.verdict.value,
-                result.credit,
-                result.reason,
-                result.mistake,
-                read_as,
-                bool(result.follows),
-            )
-    is_wrong = any(each.verdict in WRONG for each in marks.values())
-    return Marked(marks, [each for problem in marked if is_wrong for each in evidence(*problem)])
+        marks |= {Item.of(name, step): _step_mark(variant, step, result) for step, result in results.items()}
+    with_evidence = with_evidence or any(each.verdict in WRONG for each in marks.values())
+    return Marked(marks, [each for problem in marked if with_evidence for each in evidence(*problem)])
 
 
-def _digest(value: object) -> str:
+def _step_mark(variant: Variant, step: str, result: Mark) -> StepMark:
+    kind = variant.kinds[step]
+    read_as = "" if result.value is None else plain(kind, result.value)
+    is_choice = step in variant.options or isinstance(kind, Choice | Selection)
+    told = result.verdict.value, result.credit, result.reason, result.mistake
+    return StepMark(*told, read_as, result.follows, result.reason_holds_key, is_choice)
+
+
+def digest(value: object) -> str:
     return blake2b(ascii(value).encode(), digest_size=6).hexdigest()

@@ -1,4 +1,4 @@
-"""From the problems' marks to points: marks by hand, dropped items and the late penalty."""
+"""From the problems' marks to points: marks by hand, dropped items and penalties."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -78,6 +78,8 @@ def score(
             work.find(*question, mark.submission, item, mark.answer)
         if item in comments:
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
+        if answer and answer.attempt > 1:
+            mark = _later(mark, answer.attempt, exam.settings.attempt_penalty)
         marks.append(_penalized(mark, exam.settings.late_penalty) if mark.days_late else mark)
     return _no_problem_below_zero(marks) if exam.settings.negative_marks else marks
 
@@ -141,6 +143,13 @@ def _question(
             "A person must mark it, but nobody's answer to it is in the file. It may be on paper.",
         )
     return None
+
+
+def _later(mark: ItemMark, attempt: int, rate: float) -> ItemMark:
+    if not (share := min(exact(rate) * (attempt - 1), Fraction(1))) or mark.points <= 0:
+        return mark
+    reason = f"{mark.reason} It is from attempt {attempt}, which costs {show_points(100 * share)}%.".strip()
+    return mark._replace(points=mark.points * (1 - share), reason=reason)
 
 
 def _penalized(mark: ItemMark, rate: float) -> ItemMark:

@@ -6,7 +6,9 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from autograder import parallel
+from autograder.authoring import Variant
 from autograder.course.assessment import Assessment
+from autograder.course.entry import Entry
 from autograder.course.exam import Exam
 from autograder.course.extras import try_extras
 from autograder.errors import AutograderError, Remedy
@@ -78,11 +80,13 @@ def prepare(
     draft: bool = False,
     renewal: Renewal | None = None,
     confirm: Confirm | None = None,
+    only: Holder | None = None,
     progress: Progress = no_progress,
 ) -> Issue:
-    """Lay out and draw what is missing, without recording it."""
-    history, variants = issued.sheets(exam.record, exam.key), issued.variants(exam.record, exam.key)
-    everyone, renewed = holders(exam), renewal.holders if renewal else ()
+    """Lay out and draw what is missing, for everyone or `only` one, without recording it."""
+    history = issued.sheets(exam.record, exam.key)
+    variants = issued.variants(exam.record, exam.key, only.key if only else None)
+    everyone, renewed = [only] if only else holders(exam), renewal.holders if renewal else ()
     stems = {holder.key: holder.file_name for holder in everyone}
     if not set(stems).issubset(renewed):
         refuse_other_mode(exam, history)
@@ -123,10 +127,32 @@ def prepare(
 
 
 def freeze(exam: Exam, prepared: Issue) -> None:
-    if prepared.new_sheets:
-        with exam.record.transaction():
-            issued.add_variants(exam.record, key := exam.register(), prepared.new_variants)
-            issued.add_sheets(exam.record, key, prepared.new_sheets)
+    """The server gives a student their sheet without waiting for a command, so some may be on record by now."""
+    if not prepared.new_sheets:
+        return
+    with exam.record.transaction():
+        record, key = exam.record, exam.register()
+        done = {sheet.holder for sheet in prepared.new_sheets if _is_on_record(exam, sheet)}
+        issued.add_variants(
+            record, key, {id: each for id, each in prepared.new_variants.items() if id.holder not in done}
+        )
+        issued.add_sheets(record, key, [sheet for sheet in prepared.new_sheets if sheet.holder not in done])
+
+
+def stored(entry: Entry, variant: Variant) -> Stored:
+    frozen = variant.freeze() | {"pinned": entry.settings.given is not None}
+    return Stored(entry.fingerprint, to_json(frozen))
+
+
+def _is_on_record(exam: Exam, sheet: Sheet) -> bool:
+    if not issued.holder_of(exam.record, sheet.code):
+        return False
+    earlier = issued.sheets(exam.record, exam.key, sheet.holder)[sheet.holder]
+    if (earlier[0].code, earlier[0].slots) != (sheet.code, sheet.slots):
+        raise AutograderError(
+            f"A student got another sheet of {exam.name} meanwhile, so nothing was issued. Try again."
+        )
+    return True
 
 
 def has_answers(exam: Exam) -> bool:
@@ -171,7 +197,7 @@ def _draw_missing(
         if seeds := {id: exam.seed("variant", *id) for id in ids if id not in variants}:
             jobs.append((exam.assessment, seeds))
     drawn = parallel.run_batches(_draw, jobs, "Drawing", progress)
-    return {id: stored for own in drawn for id, stored in own.items()}
+    return {id: each for own in drawn for id, each in own.items()}
 
 
 def _draw(jobs: Sequence[tuple[Assessment, dict[VariantId, int]]]) -> list[dict[VariantId, Stored]]:
@@ -179,7 +205,5 @@ def _draw(jobs: Sequence[tuple[Assessment, dict[VariantId, int]]]) -> list[dict[
     drawn = {}
     for name, entry in jobs[0][0].entries.items():
         variants = {id: entry.draw(seed) for id, seed in seeds.items() if id.name == name}
-        for id, variant in variants.items():
-            frozen = variant.freeze() | {"pinned": entry.settings.given is not None}
-            drawn[id] = Stored(entry.fingerprint, to_json(frozen))
+        drawn |= {id: stored(entry, variant) for id, variant in variants.items()}
     return [{id: drawn[id] for id in own} for _, own in jobs]

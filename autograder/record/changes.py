@@ -61,6 +61,11 @@ def unmarked(record: Record, assessment: int | None) -> list[int]:
     return [student for (student,) in record.rows(sql, assessment)]
 
 
+def is_unmarked(record: Record, assessment: int | None, students: Iterable[int]) -> bool:
+    sql = "SELECT 1 FROM changes WHERE assessment = ? AND student = ? AND made > marked"
+    return any(record.rows(sql, assessment, student) for student in students)
+
+
 def basis(record: Record, assessment: int | None) -> Basis | None:
     """That on which the whole class was last marked, if it ever was."""
     rows = record.rows("SELECT basis FROM assessments WHERE key = ? AND basis IS NOT NULL", assessment)

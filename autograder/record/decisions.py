@@ -72,6 +72,8 @@ class Extension(Decision):
     minutes: int = 0
     source: int | None = None
     """The import in which an LMS told of it."""
+    resumed_until: datetime | None = None
+    """The student took up minutes that were granted after their time had run out. This is when those end."""
 
 
 class Excusal(Decision):

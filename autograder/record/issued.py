@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count
 from sys import intern
@@ -70,6 +70,11 @@ class Sheet:
 
     def variant_id(self, slot: Slot) -> VariantId:
         return VariantId(self.holder, slot.name, slot.generation)
+
+    def with_generations(self, generations: Mapping[str, int]) -> "Sheet":
+        """The same sheet with other numbers for these problems."""
+        slots = [slot._replace(generation=generations.get(slot.name, slot.generation)) for slot in self.slots]
+        return replace(self, slots=slots)
 
 
 class Stored(NamedTuple):

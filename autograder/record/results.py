@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -71,6 +71,17 @@ class Grounds(NamedTuple):
     settings: str
     doubted: bool | None = None
     """Whether follow-through was withheld for a misfit. None in marks that were made without asking that."""
+    attempts: str = ""
+    """Of all that decides which attempt is the best."""
+    best: int = 0
+    """That attempt's place among them."""
+
+
+class Attempted(NamedTuple):
+    """A problem that was checked: the generation of its best attempt, and the most that a check of it earned."""
+
+    generation: int
+    checked: Fraction
 
 
 class Status(StrEnum):
@@ -90,6 +101,7 @@ class Grade(NamedTuple):
     marks: list[ItemMark]
     grounds: dict[str, Grounds]
     moves: list[Move]
+    attempted: Mapping[str, Attempted] = {}
 
     def __repr__(self) -> str:
         score = "" if self.points is None else f", {float(self.points):g} of {float(self.max_points):g}"
@@ -101,6 +113,18 @@ class Grade(NamedTuple):
         if self.status in (Status.MISSING, Status.EXCUSED):
             return None
         return total(mark.points for mark in self.marks)
+
+    @property
+    def checked_points(self) -> Fraction | None:
+        """What the student may know before the release. `points` would tell whether unchecked answers are right."""
+        if self.points is None or not self.attempted:
+            return None
+        return total(each.checked for each in self.attempted.values())
+
+    @property
+    def generations(self) -> dict[str, int]:
+        """Where the marks may be for earlier numbers than the sheet has."""
+        return {problem: each.generation for problem, each in self.attempted.items()}
 
     @property
     def days_late(self) -> int:
@@ -136,11 +160,12 @@ def add_run(record: Record, assessment: int, changed: Sequence[Grade]) -> None:
 
 
 def _grade(data: str) -> Grade:
-    student, status, sheet, version, most, marks, grounds, moves = json.loads(data)
+    student, status, sheet, version, most, marks, grounds, moves, *rest = json.loads(data)
     marks = [_mark(*fields) for fields in marks]
     moves = [Move(Item.named(item), _fraction(old), _fraction(new), *why) for item, old, new, *why in moves]
     grounds = {problem: Grounds(*digests) for problem, digests in grounds.items()}
-    return Grade(student, Status(status), sheet, version, _fraction(most), marks, grounds, moves)
+    attempted = {name: Attempted(at, _fraction(best)) for own in rest for name, (at, best) in own.items()}
+    return Grade(student, Status(status), sheet, version, _fraction(most), marks, grounds, moves, attempted)
 
 
 def _mark(

@@ -6,7 +6,7 @@ APPLICATION_ID = 0x41475244  # "AGRD"
 # The other tables hold the present state of people and pages, or what can be worked out from these.
 _APPEND_ONLY = (
     "rosters", "variants", "sheets", "imports", "submissions", "decisions", "runs", "grades", "revocations",
-    "visits", "pages", "prints", "scans",
+    "checks", "restarts", "accommodations", "visits", "pages", "prints", "scans",
 )  # fmt: skip
 
 _TABLES = """
@@ -154,6 +154,23 @@ CREATE TABLE visits (
     newest_decision INTEGER NOT NULL  -- A later extension undoes a hand-in.
 );
 CREATE INDEX visits_of ON visits (assessment, student);
+-- The submissions that were checked at once, and what the student was told of each step.
+CREATE TABLE checks (
+    submission INTEGER PRIMARY KEY REFERENCES submissions, assessment INTEGER NOT NULL REFERENCES assessments,
+    student INTEGER NOT NULL REFERENCES students, holder TEXT NOT NULL, name TEXT NOT NULL,
+    generation INTEGER NOT NULL, uses_try INTEGER NOT NULL, is_last INTEGER NOT NULL, told TEXT NOT NULL
+);
+CREATE INDEX checks_of ON checks (assessment, student);
+-- The variants that students asked for. Unlike a reissued one, each leaves the one before it in force.
+CREATE TABLE restarts (
+    assessment INTEGER NOT NULL REFERENCES assessments, holder TEXT NOT NULL, name TEXT NOT NULL,
+    generation INTEGER NOT NULL, PRIMARY KEY (assessment, holder, name, generation)
+) WITHOUT ROWID;
+-- A student's newest row holds their factor on time limits.
+CREATE TABLE accommodations (
+    key INTEGER PRIMARY KEY, at TEXT NOT NULL, author TEXT NOT NULL, student INTEGER NOT NULL REFERENCES students,
+    factor REAL NOT NULL, newest_visit INTEGER NOT NULL
+);
 -- What each box shows online. Grades rest on the submissions alone.
 CREATE TABLE boxes (
     assessment INTEGER NOT NULL REFERENCES assessments, student INTEGER NOT NULL REFERENCES students,

@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from autograder.answers import Choice, Kind, Number, Selection, Unreadable, Written
+from autograder.answers.kinds.written import MAX_LENGTH
 from autograder.authoring import Rule, Step, Variant, blaming, fill, names_in
 from autograder.authoring.forms import as_rows, is_pandas
 from autograder.authoring.rule import at_line
@@ -23,8 +24,8 @@ from autograder.rendering.typesetter import Typesetter
 
 Content = dict[str, Any]
 
-MAX_SHOWN = 2000  # Characters of an answer in feedback.
 _MAX_ROOM = 12  # Lines for the working of a part and of the steps before it that are not asked.
+_CUT = f" … (cut after {MAX_LENGTH:,} characters)"
 
 
 def data_file(variant: Variant) -> bytes | None:
@@ -239,7 +240,7 @@ def _mark(setter: Typesetter, question: Question, step: Step, marked: Marked) ->
     drawing, answer = sketched(setter, question.variant, step, answer)
     full = marked.points >= marked.max_points and (marked.points or marked.verdict in CREDITED)
     return {
-        "answer": setter.drawable(answer[:MAX_SHOWN]),
+        "answer": setter.drawable(answer if len(answer) <= MAX_LENGTH else answer[:MAX_LENGTH] + _CUT),
         "read_as": setter.inline(
             "" if value is None or kind.needs_person else setter.drawable(kind.show(value, rounded=False))
         ),

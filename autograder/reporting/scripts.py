@@ -45,7 +45,7 @@ def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
         if sheet := by_code.get(grade.sheet) or by_holder.get(issued.student_holder(student.key)):
             marks = {} if grade.points is None else {mark.item: mark for mark in grade.marks}
             script = Script(student, sheet.version, marks, {})
-            for slot in sheet.slots:
+            for slot in sheet.with_generations(grade.generations).slots:
                 frozen = variants[sheet.variant_id(slot)].frozen
                 script.readings.update(readings(slot.name, frozen, marks))
             scripts.append(script)

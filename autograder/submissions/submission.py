@@ -41,6 +41,8 @@ class Submission:
     """Until when the LMS has extended the student's deadline, in the form of `time`."""
     draft: bool = False
     """The LMS holds the work as a draft, which the student never handed in."""
+    after_end: bool = False
+    """The student's browser held it when answering ended, and sent it later."""
     needs_confirming: bool = False
     """A machine read its answers and may have erred, so a person confirms any that does not earn full credit."""
     is_signed: bool = False

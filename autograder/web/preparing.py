@@ -3,7 +3,8 @@
 import logging
 import zlib
 from collections import deque
-from concurrent.futures import Future
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -11,37 +12,57 @@ from typing import Any
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted
 from autograder.issuing.documents import Job
-from autograder.issuing.sheets import issue
-from autograder.record import issued, received, rosters
+from autograder.issuing.sheets import Holder, freeze, issue, prepare
+from autograder.record import issued, rosters
+from autograder.record.students import Student
 from autograder.rendering import Mode
 from autograder.web import workers
 from autograder.web.course_files import Served
 from autograder.web.site import Site
-from autograder.web.sitting import Phase, Sitting, opening
+from autograder.web.sitting import Phase, Sitting, opening, sittings_of_class
 
 LEAD = timedelta(minutes=15)
 """Issuing freezes the numbers, so it waits until shortly before the opening time."""
 
 log = logging.getLogger(__name__)
 
+_at_once = ThreadPoolExecutor(1, "at-once")
+"""For a student who is waiting. Workers take a second to start, and may be busy with the whole class."""
+
 
 def issue_sheets(exam: Exam) -> list[str]:
     return issue(exam).notes
 
 
+def issue_at_once(site: Site, served: Served, records: Sequence[Student]) -> "Future[None]":
+    """Issue only this student's sheet, without waiting for a command or for the rest of the class."""
+
+    def issue_one() -> None:
+        connection = site.take_connection()
+        try:
+            sitting = Sitting(connection.exam(served), records, site.clock())
+            name = issued.version_of(sitting.holder) or sitting.owner.file_name
+            prepared = prepare(sitting.exam, only=Holder(sitting.holder, name))
+        finally:
+            site.give_back(connection)
+        site.change(served, records, lambda current: freeze(current.exam, prepared))
+
+    return _at_once.submit(issue_one)
+
+
 def sheet_job(sitting: Sitting) -> Job:
     assert sitting.sheet
-    variants = issued.variants(sitting.record, sitting.key, sitting.sheet.holder)
-    return Job.of(sitting.exam, Mode.SHEET, sitting.sheet, variants, sitting.student)
+    return Job.of(sitting.exam, Mode.SHEET, sitting.sheet, sitting.stored, sitting.student)
 
 
-def sheet_page(served: Served, sitting: Sitting) -> "Future[bytes]":
+def sheet_page(served: Served, sitting: Sitting, *, at_once: bool = False) -> "Future[bytes]":
     """The questions as compressed HTML, which is rendered once. A failure is not kept."""
     assert sitting.sheet
     key = sitting.sheet.code, sitting.student.key, sitting.student.name
     page = served.pages.get(key)
     if page is None or (page.done() and page.exception()):
-        page = served.pages[key] = workers.submit(_compressed_sheet, sheet_job(sitting))
+        submit = _at_once.submit if at_once else workers.submit
+        page = served.pages[key] = submit(_compressed_sheet, sheet_job(sitting))
     return page
 
 
@@ -59,9 +80,9 @@ def keep_prepared(site: Site) -> None:
         for served in site.files.all():
             try:
                 exam = connection.exam(served)
-                newest = rosters.count(exam.record), received.newest_sheet(exam.record)
-                if _is_near(site, exam) and prepared.get(served.name) != (served, newest):
-                    prepared[served.name] = served, newest
+                roster = rosters.count(exam.record)
+                if _is_near(site, exam) and prepared.get(served.name) != (served, roster):
+                    prepared[served.name] = served, roster
                     _prepare(site, served, exam)
             except AutograderError as error:
                 log.warning("%s", error)
@@ -79,28 +100,29 @@ def _is_near(site: Site, exam: Exam) -> bool:
 
 
 def _prepare(site: Site, served: Served, exam: Exam) -> None:
-    now, students, before = site.clock(), exam.course.students(), len(served.pages)
+    now = site.clock()
     then = max(now, opening(exam) or now)
-    students = [each for each in students if Sitting(exam, [each], then).phase in (Phase.READY, Phase.OPEN)]
+    students = [
+        each.records for each in sittings_of_class(exam, then) if each.phase in (Phase.READY, Phase.OPEN)
+    ]
     if not students:
         return
     notes = site.jobs.ask(issue_sheets, served.name).result()
     # Few at a time, so that a student who is waiting gets a turn in between.
     rendering: deque[Future[bytes]] = deque()
-    for student in students:
+    for records in students:
         if site.closing.is_set():
             return
-        if (sitting := Sitting(exam, [student], then)).sheet:
+        if (sitting := Sitting(exam, records, then)).sheet:
             rendering.append(sheet_page(served, sitting))
         if len(rendering) > 3:
             rendering.popleft().result()
     for page in rendering:
         page.result()
-    if len(served.pages) > before:
-        log.info(
-            "%s", "\n".join([f"{served.name} is ready for {counted(len(students), 'student')}.", *notes])
-        )
+    log.info("%s", "\n".join([f"{served.name} is ready for {counted(len(students), 'student')}.", *notes]))
 
 
 def _compressed_sheet(job: Job) -> bytes:
-    return zlib.compress(render_html(job, "web/sheet.html", {}).encode(errors="replace"))
+    return zlib.compress(
+        render_html(job, "web/sheet.html", {"settings": job.assessment.settings}).encode(errors="replace")
+    )

@@ -1,6 +1,5 @@
 """One student's time with one assessment: what they may do now, and what they saved."""
 
-import math
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
@@ -10,15 +9,18 @@ from typing import NamedTuple
 
 from werkzeug.utils import cached_property  # That of Python 3.11 makes all threads wait for one lock.
 
-from autograder.course.exam import Exam, extra_time
-from autograder.course.settings import AssessmentSettings
+from autograder.course.exam import Exam
+from autograder.course.timing import Timing
 from autograder.grading.holds import Cause, Hold, holds
-from autograder.record import issued, online, received
+from autograder.record import attempts, changes, decisions, issued, online, received
+from autograder.record.attempts import Check
 from autograder.record.decisions import Decision, Extension, of_kind
-from autograder.record.issued import Sheet
+from autograder.record.issued import Sheet, Stored, VariantId
 from autograder.record.online import Box, Step, Visit
 from autograder.record.students import Student
 from autograder.submissions import Submission
+
+_MAX_UNSENT = 20
 
 
 class Phase(StrEnum):
@@ -35,12 +37,6 @@ def clock() -> datetime:
 
 def opening(exam: Exam) -> datetime | None:
     return exam.settings.opens and exam.course.moment(exam.settings.opens).astimezone(UTC)
-
-
-def last_chance(settings: AssessmentSettings, deadline: datetime) -> datetime:
-    """Late work is taken only under a late penalty, and for as long as it can still earn something."""
-    days = math.ceil(1 / max(settings.late_penalty, 1e-3)) - 1 if settings.late_penalty else 0
-    return deadline.astimezone(UTC) + timedelta(days=days)
 
 
 class Recorded(NamedTuple):
@@ -74,13 +70,14 @@ class Sitting:
         self, exam: Exam, records: Sequence[Student], now: datetime, recorded: Recorded | None = None
     ) -> None:
         self.exam, self.record, self.now, self.student = exam, exam.record, now, records[0]
+        self.records = records
         self.key, self.released, self.decisions, visits = recorded or self._read(records)
         self.extensions = of_kind(self.decisions, Extension)
-        # Where the class has no deadline, an extension's would cut the student short, until the release.
-        self.deadline = exam.deadline(self.extensions) if exam.settings.deadline or self.released else None
         # Work that began under a record which was merged since goes on there, with its sheet and its clock.
         begun = ((each, found) for each in records if (found := visits.get(each.key)))
         self.owner, self.visits = next(begun, (self.student, []))
+        self.timing = Timing(exam, self.extensions, self.visits, released=self.released)
+        self.deadline = self.timing.deadline
 
     def _read(self, records: Sequence[Student]) -> Recorded:
         exam, key, keys = self.exam, self.exam.key, [each.key for each in records]
@@ -96,6 +93,8 @@ class Sitting:
             return Phase.CLOSED if self.released else Phase.HIDDEN
         if self.handed_in:
             return Phase.HANDED_IN
+        if (resume_by := self.timing.resume_by) and self.now <= resume_by and not self.saw_solution:
+            return Phase.READY
         extended = self.extensions and self.ends
         if (self.ends and self.now > self.ends) or (self.released and not extended) or self.saw_solution:
             return Phase.CLOSED
@@ -114,19 +113,21 @@ class Sitting:
         return found if found and found.cause is Cause.SHARED_PROBLEM else None
 
     @property
+    def needs_start(self) -> bool:
+        """Whether a clock starts when the student presses a button."""
+        return self.phase is Phase.READY and bool(self.time_limit or self.timing.waiting)
+
+    def takes(self, sheet: str) -> bool:
+        """Whether the sheet with this code is the current one, and open."""
+        return self.phase is Phase.OPEN and self.sheet is not None and self.sheet.code == sheet
+
+    @property
     def time_limit(self) -> timedelta | None:
-        limit = self.exam.settings.time_limit
-        return timedelta(minutes=limit) + extra_time(self.extensions) if limit else None
+        return self.timing.limit
 
     @cached_property
     def ends(self) -> datetime | None:
-        """When saving stops."""
-        limits = []
-        if self.deadline:
-            limits.append(self.deadline if self.released else last_chance(self.exam.settings, self.deadline))
-        if self.time_limit and self.visits:
-            limits.append(datetime.fromisoformat(self.visits[0].at) + self.time_limit)
-        return min(limits, default=None)
+        return self.timing.ends
 
     @property
     def handed_in(self) -> datetime | None:
@@ -143,17 +144,50 @@ class Sitting:
         return bool(seen and self.sheet and self.sheet.code in seen)
 
     @cached_property
+    def holder(self) -> str:
+        """A version is kept once the student has started on it."""
+        if not (versions := self.exam.settings.versions):
+            return issued.student_holder(self.owner.key)
+        begun = self.visits and issued.holder_of(self.record, self.visits[0].sheet)
+        drawn = issued.version_holder(ascii_uppercase[self.exam.seed("version", self.owner.key) % versions])
+        return begun if begun and issued.version_of(begun) else drawn
+
+    @cached_property
     def sheet(self) -> Sheet | None:
-        """The current sheet, if one was issued. A version is kept once the student has started on it."""
-        holder = issued.student_holder(self.owner.key)
-        if versions := self.exam.settings.versions:
-            holder = issued.version_holder(
-                ascii_uppercase[self.exam.seed("version", self.owner.key) % versions]
-            )
-            begun = self.visits and issued.holder_of(self.record, self.visits[0].sheet)
-            holder = begun if begun and issued.version_of(begun) else holder
-        own = issued.sheets(self.record, self.key, holder).get(holder)
+        """The current sheet, if one was issued."""
+        own = issued.sheets(self.record, self.key, self.holder).get(self.holder)
         return own[-1] if own else None
+
+    @cached_property
+    def stored(self) -> dict[VariantId, Stored]:
+        return issued.variants(self.record, self.key, self.holder)
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        slots = self.exam.slots(self.sheet) if self.sheet else []
+        return {item: label for slot in slots for item, label in slot.labels.items()}
+
+    @property
+    def codes(self) -> dict[str, str]:
+        """Each problem's public code, under which the browser keeps edits until they have arrived."""
+        if self.sheet is None:
+            return {}
+        return {
+            slot.name: self.exam.code(*self.sheet.variant_id(slot)) for slot in self.exam.slots(self.sheet)
+        }
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return attempts.checks(self.record, self.key, [self.owner.key])
+
+    @cached_property
+    def locked(self) -> set[str]:
+        """The checked items of the problems that are finished."""
+        if not (self.sheet and self.checks):
+            return set()
+        current = set(map(self.sheet.variant_id, self.sheet.slots))
+        finished = (each for each in self.checks if each.is_last and each.variant in current)
+        return {f"{each.variant.name}.{step}" for each in finished for step in each.told}
 
     @cached_property
     def variants(self) -> dict[str, str]:
@@ -173,6 +207,21 @@ class Sitting:
         return {item: box.text for item, box in self.boxes.items() if box.text.strip()}
 
     @property
+    def unsent(self) -> dict[str, str]:
+        """What arrived after the end, unless its box has been saved since."""
+        return {
+            item: text
+            for each in self._unsent
+            for item, text in each.answers.items()
+            if item in self.variants and (item not in self.boxes or self.boxes[item].at < each.time)
+        }
+
+    @cached_property
+    def _unsent(self) -> list[Submission]:
+        own = received.sent_by(self.record, self.key, self.owner.key) if self.visits else []
+        return [each.submission for each, _ in sorted(own) if each.submission.after_end]
+
+    @property
     def last_saved(self) -> datetime | None:
         return datetime.fromisoformat(max(box.at for box in self.boxes.values())) if self.boxes else None
 
@@ -189,46 +238,70 @@ class Sitting:
     # What follows writes, and so must run inside the transaction in which the sitting was read.
 
     def start(self) -> None:
-        if self.phase is Phase.READY:
+        if self.phase is Phase.READY and self.visits:
+            decisions.add(
+                self.record, key := self.exam.register(), self.timing.resumption(self.student.key, self.now)
+            )
+            changes.touch(self.record, key, [self.student.key])
+        elif self.phase is Phase.READY:
             self._visit(Step.START)
 
     def save(self, sheet: str, edits: Mapping[str, tuple[str, int]]) -> None:
         """Take each item's text unless a later edit is there, if the sheet is the current one and open."""
-        if self.phase is not Phase.OPEN or self.sheet is None or self.sheet.code != sheet:
+        if not self.takes(sheet):
             return
-        at = self._next_time()
-        new = [
-            Box(item, self.variants[item], text, edited, at)
-            for item, (text, edited) in edits.items()
-            if item in self.variants and (item not in self.boxes or edited > self.boxes[item].edited)
-        ]
-        before = self.answers
-        # An empty text is recorded too, so that it takes the place of the earlier answer.
-        texts = {box.item: box.text if box.text.strip() else "" for box in new}
-        if changed := {item: text for item, text in texts.items() if text != before.get(item, "")}:
-            self._submit("saved online", at, changed)
+        new = self._newer(edits)
+        if changed := self._changed(new):
+            self.submit("saved online", changed)
         online.put_boxes(self.record, self.key or 0, self.owner.key, new)
         self.boxes.update((box.item, box) for box in new)
 
+    def keep_unsent(self, edits: Mapping[str, tuple[str, int]]) -> bool:
+        """Put on record what did not arrive before the end. False if there is nothing new in it."""
+        known = self.unsent
+        new = {
+            item: text for item, text in self._changed(self._newer(edits)).items() if known.get(item) != text
+        }
+        if not (new and self.visits) or self.phase is Phase.OPEN or len(self._unsent) >= _MAX_UNSENT:
+            return False
+        seen = ", and after the student saw the solution" * self.saw_solution
+        self.submit(f"sent by the student's browser after answering had ended{seen}", new, after_end=True)
+        return True
+
     def hand_in(self) -> None:
         if self.phase is Phase.OPEN:
-            self._submit(f"handed in online with receipt {self.receipt}", self._next_time(), {})
+            self.submit(f"handed in online with receipt {self.receipt}", {})
             self._visit(Step.HAND_IN)
 
     def see_solution(self) -> None:
         if self.sheet and not self.saw_solution:
             self._visit(Step.SOLUTION)
 
+    def submit(self, place: str, answers: dict[str, str], *, after_end: bool = False) -> int:
+        assert self.sheet and self.key
+        new = Submission(
+            place, answers=answers, sheet=self.sheet.code, time=self._next_time(), after_end=after_end
+        )
+        return received.add_online(self.record, self.key, self.owner.key, new)
+
+    def _newer(self, edits: Mapping[str, tuple[str, int]]) -> list[Box]:
+        at, open_items = self._next_time(), self.variants.keys() - self.locked
+        return [
+            Box(item, self.variants[item], text, edited, at)
+            for item, (text, edited) in edits.items()
+            if item in open_items and (item not in self.boxes or edited > self.boxes[item].edited)
+        ]
+
+    def _changed(self, new: Sequence[Box]) -> dict[str, str]:
+        """An empty text is among them too, so that it takes the place of the earlier answer."""
+        before, texts = self.answers, {box.item: box.text if box.text.strip() else "" for box in new}
+        return {item: text for item, text in texts.items() if text != before.get(item, "")}
+
     def _next_time(self) -> str:
         """Grading orders saves by their times, so each gets a later one, even if the clock is set back."""
         saved = self.last_saved
         time = max(self.now, saved + timedelta(microseconds=1)) if saved else self.now
         return time.isoformat(timespec="microseconds")
-
-    def _submit(self, place: str, at: str, answers: dict[str, str]) -> None:
-        assert self.sheet and self.key
-        submission = Submission(place, answers=answers, sheet=self.sheet.code, time=at)
-        received.add_online(self.record, self.key, self.owner.key, submission)
 
     def _visit(self, step: Step) -> None:
         assert self.sheet and self.key

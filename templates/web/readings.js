@@ -1,4 +1,4 @@
-// Shows beside each box how the server reads it. It follows fields.js.
+// Shows beside each box how the server reads it. It follows fields.js and unsent.js.
 
 const page = document.getElementById("hand-in").dataset;
 const MAX_LENGTH = 20000;
@@ -24,13 +24,13 @@ function showReading(item, { html, readable }) {
   if (field === document.activeElement) document.getElementById("spoken").textContent = shown.textContent;
 }
 
+// Says that an answer is late, or that an earlier one counts in its place.
+function showNote(item, note) {
+  const box = readings.get(item) ?? items.get(item)[0].closest(".options");
+  if (box.nextElementSibling?.className === "late") box.nextElementSibling.remove();
+  if (note) box.after(Object.assign(document.createElement("p"), { className: "late", textContent: note }));
+}
+
 const fadeReading = (item) => readings.get(item)?.classList.add("stale");
 
-function post(address, body) {
-  return fetch(address, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", "X-Proof": page.proof },
-    body: JSON.stringify(body),
-    signal: AbortSignal.timeout(10000),
-  });
-}
+const post = (address, body) => postJson(address, page.proof, body);

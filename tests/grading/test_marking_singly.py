@@ -1,6 +1,7 @@
 """Marking only the students whom a change touches gives what marking everyone anew would."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 from random import Random
 
 import pytest
@@ -9,8 +10,13 @@ from autograder import AutograderError, Course, Decide, Exam, grade, recorded
 from autograder.grading import mark_students
 from autograder.grading.freshness import can_mark_singly, newer_than_marks
 from autograder.grading.grader import Grader
-from autograder.record import issued, received
+from autograder.grading.problem_marks import mark_problem
+from autograder.issuing.restarting import restart, with_new_numbers
+from autograder.issuing.sheets import issue
+from autograder.record import issued, received, students
 from autograder.submissions import Submission
+from autograder.web.sitting import Sitting
+from autograder.web.student.tries import Tries
 
 IDS = "007", "102", "103"
 TEXTS = "0.4", "2", "3", "0.5", "5/6", "9", "5-Jun", ""
@@ -66,6 +72,36 @@ def act(exam, random):
     return by.touched
 
 
+def attempt(exam, random):
+    """A check, new numbers or a decision about attempts. Returns the students whom it touched."""
+    by, who = Decide(exam), random.choice(IDS)
+    records = students.records_of(exam.record, by.directory.find(who).key)
+    now = datetime(2026, 9, random.choice([13, 14, 16]), tzinfo=UTC)
+    Sitting(exam, records, now).start()
+    sitting = Sitting(exam, records, now)
+    tries = Tries(sitting, sitting.sheet.slots[0])
+    if tries.is_finished and (drawn := with_new_numbers(exam, sitting.sheet, "crabs")):
+        restart(exam, drawn)
+    elif sitting.takes(sitting.sheet.code):
+        variant, edited = (
+            exam.assessment.entries["crabs"].thaw(tries.stored.frozen),
+            received.newest_submission(exam.record),
+        )
+        typed = {
+            step: random.choice([variant.printed_key(step), *TEXTS[:3]])
+            for step in random.sample(tries.steps, 4)
+        }
+        sitting.save(
+            sitting.sheet.code, {f"crabs.{step}": (text, edited + 1) for step, text in typed.items()}
+        )
+        marked = mark_problem(exam.assessment, "crabs", tries.stored, frozenset(tries.answers.items()))
+        if random.random() < 0.8:
+            tries.record(
+                tries.answers, {item.step: each for item, each in marked.steps.items()}, giving_up=False
+            )
+    return {records[0].key}
+
+
 def snapshot(grades, cases):
     return {student.id: each._replace(moves=[]) for student, each in grades.items()}, cases
 
@@ -90,6 +126,31 @@ def test_it_equals_marking_everything(course, seed):
             assert snapshot(*recorded(exam)) == snapshot(anew.grades, anew.cases)
             assert newer_than_marks(exam) == []
     assert singly > 8
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_equals_marking_everything_with_attempts(course, seed):
+    random = Random(seed)
+    settings = (
+        "attempts = 2\nnew_numbers = true\nattempt_penalty = 0.1\ndeadline = 2026-09-14\nlate_penalty = 0.25"
+    )
+    course.write("quiz.toml", f'title = "Quiz"\n{settings}\n[[problem]]\nid = "lda-crabs"\nname = "crabs"')
+    with Course(course.path) as opened:
+        issue(exam := Exam(opened, "quiz.toml"))
+        grade(exam)
+        for step in range(36):
+            before = {student.key: each.checked_points for student, each in recorded(exam)[0].items()}
+            touched = (attempt if step % 3 else act)(exam, random)
+            if not can_mark_singly(exam):
+                grade(exam)
+                continue
+            marked = mark_students(exam, touched)
+            anew = grade(exam, dry_run=True)
+            assert snapshot(*recorded(exam)) == snapshot(anew.grades, anew.cases)
+            for student, each in marked.items():
+                if step % 3 and before[student.key] and not any(own.doubted for own in each.grounds.values()):
+                    assert each.checked_points >= before[student.key]  # Trying again never costs points.
+        assert any(each.generations.get("crabs") for each in recorded(exam)[0].values())
 
 
 def test_a_slow_run_does_not_overwrite_a_decision_made_meanwhile(course):

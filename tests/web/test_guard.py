@@ -8,7 +8,14 @@ from autograder.web.limits import Allowance
 from autograder.web.server import WithoutTokens
 
 PUBLIC = {"asset", "entrance.enter", "entrance.left"}
-ARGUMENTS = {"name": "quiz", "id": "knn", "number": 1, "key": 1, "file": "quiz/gradebook.xlsx"}
+ARGUMENTS = {
+    "problem": "crabs",
+    "name": "quiz",
+    "id": "knn",
+    "number": 1,
+    "key": 1,
+    "file": "quiz/gradebook.xlsx",
+}
 SCRIPT = "<script>alert(1)</script>"
 
 

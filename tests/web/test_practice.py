@@ -24,6 +24,11 @@ def side(response):
     return int(re.search(r"The coin shows \D*(\d)", response.text)[1])
 
 
+def marked(student, path, answer):
+    body, headers = {"answers": {"coin.half": answer}}, {"X-Proof": student.proof}
+    return student.client.post(f"{path}/mark", json=body, headers=headers)
+
+
 def test_practice_is_marked_at_once_and_not_recorded(course, web):
     offer(course)
     ann = web.student()
@@ -35,8 +40,8 @@ def test_practice_is_marked_at_once_and_not_recorded(course, web):
         f"{path}/read", json={"answers": {"coin.half": "1/"}}, headers={"X-Proof": ann.proof}
     )
     assert not read.json["coin.half"]["readable"]
-    assert "1 of 1 points" in ann.post(path, **{"coin.half": f"{side(page)}/2"})
-    assert re.search("0 of 1 points.*Divide by two", ann.post(path, **{"coin.half": "77"}))
+    assert "1 of 1 points" in marked(ann, path, f"{side(page)}/2").json["html"]
+    assert re.search("(?s)0 of 1 points.*Divide by two", marked(ann, path, "77").json["html"])
     assert ann.get("/practice/coin").request.path != path
     assert web.course.record.rows("SELECT count(*) FROM submissions") == [(0,)]
 
@@ -58,6 +63,6 @@ def test_no_variant_of_graded_work_is_on_offer(course, web):
             course.run("generate", "a.toml", "--format", "html")
             (course / "a.toml").unlink()
         assert side(ann.get(f"/practice/coin/{sides[3]}")) == 4
-        assert "Divide by two" not in ann.post(f"/practice/coin/{sides[3]}")
+        assert marked(ann, f"/practice/coin/{sides[3]}", "").status_code == 404
     course.write("b.toml", 'title = "B"\n[[problem]]\nid = "coin"\ngiven = { side = 4 }')
     assert "no variant left" in web.student("102").text("/practice/coin", 404)

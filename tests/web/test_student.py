@@ -199,7 +199,7 @@ def test_release_shows_feedback_and_undo_hides_it(course, web):
     course.run("undo", "quiz.toml", number)
     assert "Correct" not in ann.text("/work/quiz")
     jose.save(mean_b="3")
-    course.run("extend", "quiz.toml", "007", "2021-01-01")
+    course.run("extend", "quiz.toml", "007", "2999-01-01")
     ann.save(409, mean_b="3")  # She has seen the solution.
 
 
@@ -259,15 +259,15 @@ def test_a_regrade_can_be_asked_for_from_release_to_its_deadline(course, web):
     def ask(status, item="crabs.mean_a", explanation="I misread the table"):
         return ann.post("/work/quiz/regrade", status, item=item, explanation=explanation)
 
-    ask(403)
+    ask(400)
     course.run("release", "quiz.toml", "--force")
     ask(400, explanation=" ")
     ask(400, explanation="x" * 2001)
-    ask(403, item="crabs.other")
+    ask(400, item="crabs.other")
     assert "You asked for a regrade: I misread the table" in ask(200)
-    ask(403)
+    ask(400, explanation="And again")
     web.wait(days=2)
-    ask(403, item="crabs.mean_b")
+    ask(400, item="crabs.mean_b")
     assert "Ask for a regrade" not in ann.text("/work/quiz")
     course.run("grade", "quiz.toml")
     assert [row["text"] for row in course.rows("private/quiz/review.csv")] == ["I misread the table"]

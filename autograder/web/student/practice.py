@@ -2,15 +2,15 @@
 
 import json
 import secrets
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, redirect, url_for
 from markupsafe import Markup
 from pydantic import BaseModel
 from werkzeug import Response
 
-from autograder.answers.kinds.written import MAX_LENGTH
+from autograder.answers import Question as Asked
 from autograder.authoring import Frozen, Problem, Variant
 from autograder.course.folders import Folders
 from autograder.course.materials import Materials
@@ -22,10 +22,12 @@ from autograder.record.items import Item
 from autograder.rendering import Cover, Document, Marked, Mode, Question, show_score
 from autograder.web import workers
 from autograder.web.guard import caller
-from autograder.web.readings import Reading, reading, typed_kinds
-from autograder.web.student import Text, sent
+from autograder.web.student.finding import Text, sent
+from autograder.web.student.hints import Hints, hints_of
+from autograder.web.student.readings import Reading, reading, typed_kinds
 
 _TRIES = 30
+_TAKEN = "These numbers are now part of graded work. Choose a new variant."
 _VARIANT = "/<id>/<int(max=1000000000000):number>"
 
 pages = Blueprint("practice", __name__, url_prefix="/practice")
@@ -50,25 +52,35 @@ def new(id: str) -> Response:
     return abort(404, "This problem has no variant left that is not part of graded work.")
 
 
-@pages.route(_VARIANT, methods=["GET", "POST"])
+@pages.get(_VARIANT)
 def attempt(id: str, number: int) -> bytes | Response:
+    """The browser keeps the answers, and asks for the marks again after a reload."""
     me = caller()
     if (frozen := _unissued(id, number)) is None:
         return redirect(url_for(".new", id=id), 303)
-    answers = None
-    if request.method == "POST":
-        answers = {
-            step: ", ".join(request.form.getlist(f"{id}.{step}"))[:MAX_LENGTH] for step in frozen["key"]
-        }
-    html = me.wait_for(lambda: workers.submit(_render, me.course.folders, frozen, answers))
-    return me.page("practising.html", id=id, number=number, question=Markup(html), marked=answers is not None)
+    html, hints = me.wait_for(lambda: workers.submit(_render, me.course.folders, frozen))
+    return me.page("practising.html", id=id, number=number, question=Markup(html), hints=hints)
+
+
+@pages.post(f"{_VARIANT}/mark")
+def marked(id: str, number: int) -> dict[str, str]:
+    me, typed, frozen = caller(), sent(Typed).answers, _unissued(id, number) or abort(404, _TAKEN)
+    answers = {step: typed.get(Item.of(id, step), "") for step in frozen["key"]}
+    return {"html": me.wait_for(lambda: workers.submit(_render_marked, me.course.folders, frozen, answers))}
 
 
 @pages.post(f"{_VARIANT}/read")
 def read(id: str, number: int) -> dict[str, Reading]:
-    answers, kinds = sent(Typed).answers, typed_kinds(id, _unissued(id, number) or abort(404))
-    problem = Materials(caller().course.folders).problem
-    return {item: reading(kinds.get(Item(item)), item, text, problem) for item, text in answers.items()}
+    answers, frozen = sent(Typed).answers, _unissued(id, number) or abort(404, _TAKEN)
+    kinds, folders = typed_kinds(id, frozen), caller().course.folders
+
+    def question(step: str) -> Asked:
+        return Variant.thaw(_problem(folders, id), frozen, unsolved=True).question(step)
+
+    return {
+        item: reading(kinds.get(Item(item)), text, partial(question, Item(item).step))
+        for item, text in answers.items()
+    }
 
 
 def _unissued(id: str, number: int) -> Frozen | None:
@@ -124,16 +136,19 @@ def _draw(folders: Folders, id: str, seed: int) -> Frozen:
     return frozen
 
 
-def _render(folders: Folders, frozen: Frozen, answers: dict[str, str] | None) -> str:
-    variant, renderer = (
-        Variant.thaw(_problem(folders, frozen["problem"]), frozen),
-        _materials(folders).renderer,
-    )
-    question = Question.alone(variant)
-    if answers is None:
-        return renderer.html(
-            Document(Mode.SHEET, Cover("Practice"), [question]), "web/sheet.html", practice=True
-        )
+def _question(folders: Folders, frozen: Frozen) -> Question:
+    return Question.alone(Variant.thaw(_problem(folders, frozen["problem"]), frozen))
+
+
+def _render(folders: Folders, frozen: Frozen) -> tuple[str, Hints]:
+    question, renderer = _question(folders, frozen), _materials(folders).renderer
+    html = renderer.html(Document(Mode.SHEET, Cover("Practice"), [question]), "web/sheet.html", practice=True)
+    return html, hints_of(renderer, question.variant, question.letters)
+
+
+def _render_marked(folders: Folders, frozen: Frozen, answers: dict[str, str]) -> str:
+    question, renderer = _question(folders, frozen), _materials(folders).renderer
+    variant = question.variant
     marks = {}
     for step, result in mark(variant, answers).items():
         most = question.points[step]

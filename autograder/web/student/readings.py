@@ -7,9 +7,7 @@ from typing import Any, TypedDict
 from markupsafe import escape
 
 from autograder import markup
-from autograder.answers import Choice, Kind, Selection, Unreadable, from_spec, is_blank
-from autograder.authoring import Problem
-from autograder.record import issued
+from autograder.answers import Choice, Kind, Question, Selection, Unreadable, from_spec, is_blank
 from autograder.record.database import to_json
 from autograder.record.items import Item
 from autograder.web.course_files import Served
@@ -37,32 +35,40 @@ def typed_kinds(name: str, frozen: Mapping[str, Any]) -> dict[Item, Kind[Any]]:
     }
 
 
-def kinds_on(served: Served, sitting: Sitting) -> dict[str, Kind[Any]]:
+def reading_on(served: Served, sitting: Sitting, item: Item, text: str) -> Reading:
+    """For an item of the sitting's sheet."""
+
+    def question() -> Question:
+        assert sitting.sheet
+        stored = sitting.stored[sitting.sheet.variant_id(sitting.sheet.slot(item.problem))]
+        return served.assessment.entries[item.problem].thaw(stored.frozen, unsolved=True).question(item.step)
+
+    return reading(_kinds_on(served, sitting).get(item), text, question)
+
+
+def reading(kind: Kind[Any] | None, text: str, question: Callable[[], Question]) -> Reading:
+    """The question is fetched only for an answer that leans on its words."""
+    if kind is None or is_blank(text):
+        return Reading(html="", readable=True)
+    try:
+        shown = dict.fromkeys(kind.show(value, rounded=False) for value in kind.readings(text, question))
+    except Unreadable as error:
+        return Reading(html=str(escape(error)), readable=False)
+    return Reading(html=_typeset(" or ".join(shown)), readable=True)
+
+
+def _kinds_on(served: Served, sitting: Sitting) -> dict[str, Kind[Any]]:
     """The typed kinds of the sitting's sheet, at today's tolerances."""
     sheet = sitting.sheet
     assert sheet
     if sheet.code not in served.kinds:
-        stored = issued.variants(sitting.record, sitting.key, sheet.holder)
         kinds: dict[str, Kind[Any]] = {}
         for slot in sitting.exam.slots(sheet):
-            frozen = stored[sheet.variant_id(slot)].frozen
-            for item, kind in typed_kinds(slot.name, frozen).items():
+            for item, kind in typed_kinds(slot.name, sitting.stored[sheet.variant_id(slot)].frozen).items():
                 tolerance = served.assessment.entries[slot.name].step(item.step).tolerance
                 kinds[item] = kind.with_tolerance(**tolerance) if tolerance else kind
         served.kinds[sheet.code] = kinds
     return served.kinds[sheet.code]
-
-
-def reading(kind: Kind[Any] | None, item: str, text: str, problem: Callable[[str], Problem]) -> Reading:
-    """`problem` finds one by its name, for an answer that leans on its question's words."""
-    name, step = Item(item).problem, Item(item).step
-    if kind is None or is_blank(text):
-        return Reading(html="", readable=True)
-    try:
-        shown = kind.show(kind.read_reply(text, lambda: problem(name).steps[step].ask), rounded=False)
-    except Unreadable as error:
-        return Reading(html=str(escape(error)), readable=False)
-    return Reading(html=_typeset(shown), readable=True)
 
 
 def _kind(spec: Mapping[str, Any]) -> Kind[Any]:
