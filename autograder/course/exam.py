@@ -38,6 +38,9 @@ class Exam:
         self.handouts = course.folders.handouts / self.name
         self.private = course.folders.private / self.name
 
+    def __repr__(self) -> str:
+        return f"<Exam {self.name}>"
+
     @cached_property
     def assessment(self) -> Assessment:
         return Assessment(
