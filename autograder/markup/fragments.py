@@ -79,7 +79,6 @@ def to_typst_inline(markdown: str, embed: Embed | None = None) -> str:
 
 def _convert(markdown: str, output: Output, inline: bool, write: FormulaWriter, embed: Embed | None) -> str:
     maths: list[str] = []
-    numbers: list[str] = []
 
     def cut_formula(match: re.Match[str]) -> str:
         if match.lastgroup in ("address", "percent") and embed and (written := embed(_reference(match))):
@@ -94,12 +93,6 @@ def _convert(markdown: str, output: Output, inline: bool, write: FormulaWriter, 
         maths.append(write(latex, display))
         return DISPLAY if display else INLINE
 
-    def cut_number(match: re.Match[str]) -> str:
-        if match[1]:
-            return match[1]
-        numbers.append(match[0])
-        return NUMBER
-
     text = markdown.replace("\r\n", "\n")
     try:
         if len(text) > MAX_LENGTH:
@@ -111,10 +104,23 @@ def _convert(markdown: str, output: Output, inline: bool, write: FormulaWriter, 
         maths_and_code = _MATH_OR_CODE if "`" in text or "~~~" in text else MATH
         if "](" in text:
             maths_and_code = _MATH_CODE_OR_REFERENCE
-        skeleton = _NUMBER.sub(cut_number, maths_and_code.sub(cut_formula, text))
+        skeleton, numbers = _without_numbers(maths_and_code.sub(cut_formula, text))
         return _template(skeleton, output, inline).format(*maths, *numbers)
     except Unrenderable as reason:
         raise reason.naming("text", markdown) from None
+
+
+@lru_cache(maxsize=4096)
+def _without_numbers(words: str) -> tuple[str, list[str]]:
+    numbers: list[str] = []
+
+    def cut_number(match: re.Match[str]) -> str:
+        if match[1]:
+            return match[1]
+        numbers.append(match[0])
+        return NUMBER
+
+    return _NUMBER.sub(cut_number, words), numbers
 
 
 def _reference(match: re.Match[str]) -> Reference:

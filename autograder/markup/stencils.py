@@ -8,7 +8,7 @@ Stencil = Callable[[list[str]], str]
 """Takes the numbers, in the order of the source."""
 
 NUMBER = re.compile(
-    r"""( (?<![0-9.^_\#]) [0-9]{1,6}+ (?: \.[0-9]{1,9}+ )?+ )      # The digits of x^23 are separate.
+    r"""( [0-9] (?<![0-9.^_\#].) [0-9]{0,5}+ (?: \.[0-9]{1,9}+ )?+ )  # The digits of x^23 are separate.
         (?! [0-9] | \.\S | [ ]?(?:e[mx]|p[tc]|[cm]m|in|mu)\b )  # A length is not shown.""",
     re.VERBOSE,
 )

@@ -36,18 +36,20 @@ class Template:
     """`range(3)` calls the function, and `range` alone is a value, so a step may have a function's name."""
 
     def __init__(self, source: str, language: Language) -> None:
-        tree = language.environment.parse(source)
+        environment = language.environment
+        tree = environment.parse(source)
         macros = {macro.name for macro in tree.find_all(nodes.Macro)}
-        self._called = {}
+        called = {}
         for callee in [call.node for call in tree.find_all(nodes.Call)]:
             if isinstance(callee, nodes.Name) and callee.name in language.functions.keys() - macros:
                 function, callee.name = language.functions[callee.name], f"_{callee.name}_function"
-                self._called[callee.name] = function
-        self.names = tuple(sorted(meta.find_undeclared_variables(tree) - self._called.keys()))
-        self._template = language.environment.from_string(tree)
+                called[callee.name] = function
+        self.names = tuple(sorted(meta.find_undeclared_variables(tree) - called.keys()))
+        # `from_string` would chain these globals to the environment's, and copying a chain is slow.
+        self._template = jinja2.Template.from_code(environment, environment.compile(tree), called)
 
     def fill(self, scope: Mapping[str, Any]) -> str:
-        return self._template.render(self._called | {name: _look_up(name, scope) for name in self.names})
+        return self._template.render({name: _look_up(name, scope) for name in self.names})
 
 
 def _look_up(name: str, scope: Mapping[str, Any]) -> Any:

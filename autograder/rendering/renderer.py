@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from operator import methodcaller
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateError, select_autoescape
@@ -132,7 +133,9 @@ def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str,
     """What each document's template is handed. All variants of a problem are set in a row."""
     placed = [(question, document) for document in documents for question in document.questions]
     contents = {
-        (id(question), id(document)): content_of(setter, question, document.mode, document.cover.file_stem)
+        (id(question), id(document)): _with_attributes(
+            content_of(setter, question, document.mode, document.cover.file_stem)
+        )
         for question, document in sorted(placed, key=lambda pair: pair[0].name)
     }
     return [
@@ -146,6 +149,11 @@ def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str,
         }
         for document in documents
     ]
+
+
+def _with_attributes(question: Content) -> SimpleNamespace:
+    """Jinja finds `part.label` several times sooner as an attribute than in a dict."""
+    return SimpleNamespace(**question | {"parts": [SimpleNamespace(**part) for part in question["parts"]]})
 
 
 def _drawable(document: Document) -> Document:
