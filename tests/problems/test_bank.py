@@ -16,7 +16,7 @@ EXAMPLES = json.loads((Path(__file__).parent.parent / "reference/data/worked-exa
 
 def test_every_file_loads_and_is_named_for_its_problem():
     assert not BANK.broken
-    assert len(PROBLEMS) == 90
+    assert len(PROBLEMS) == 108
     assert [p.id for p in PROBLEMS if p.path.stem.replace("_", "-") != p.id] == []
 
 
