@@ -1,7 +1,7 @@
 """Every page and endpoint of `autograder serve`, over HTTP on loopback, at a first and a repeated visit.
 
 Two students go through an online assessment from a cold start. Their classmates' answers are then put on
-record as the server would, and the instructor marks, reviews and releases them.
+record as the server would, and the instructor marks and releases them. `desk.py` times the marking desk.
 """
 
 import argparse
@@ -102,14 +102,6 @@ def classmates_answer(folder: Path, assessment: str) -> None:
 def instruct(instructor: Browser, assessment: str) -> None:
     base = f"/instructor/assessments/{assessment}"
 
-    def decide(name: str, path: str, form: dict[str, str]) -> str:
-        """Marking goes on behind the next page. It must not slow what is timed next."""
-        instructor.ask(f"instructor: {name}", path, form)
-        location = instructor.location
-        while "Marking is under way" in instructor.ask("", f"{base}/review"):
-            time.sleep(0.3)
-        return location.partition("made=")[2]
-
     instructor.ask("", "/instructor")
     instructor.twice("instructor: mark", f"{base}/mark", {})
     instructor.twice("instructor: home", "/instructor")
@@ -117,14 +109,14 @@ def instruct(instructor: Browser, assessment: str) -> None:
     instructor.twice("instructor: marked sheet", f"{base}/students/3")
     instructor.twice("instructor: report", f"{base}/report")
     form = {"assessment": assessment, "to": "xlsx", "force": "on"}
-    page = instructor.twice("instructor: gradebook", "/instructor/gradebook", form)
+    instructor.twice("instructor: gradebook", "/instructor/gradebook", form)
+    page = instructor.ask("", instructor.location)
     instructor.twice("instructor: download", first(r'href="(/instructor/gradebook/.*?)"', page))
     for _ in range(2):
-        case = first(r'action="(\S+/review/\w+)"', instructor.ask("instructor: review", f"{base}/review"))
-        decide("decide a case", case, {"action": "zero"})
-        made = decide("extend", f"{base}/extend", {"student": "3", "minutes": "10"})
-        decide("undo", f"{base}/undo", {"decisions": made})
-    decide("release", f"{base}/release", {})
+        instructor.ask("instructor: extend", f"{base}/extend", {"student": "20000002", "minutes": "10"})
+        made = first(r'name="decisions" value="(.*?)"', instructor.ask("", instructor.location))
+        instructor.ask("instructor: undo", f"{base}/undo", {"decisions": made})
+    instructor.ask("instructor: release", f"{base}/release", {"force": "on"})
 
 
 def visit(server: subprocess.Popen[str], began: float, folder: Path, assessment: str) -> Times:

@@ -34,4 +34,4 @@
 
 {% block score %}{{ question.earned }} + " of " + points({{ question.points }}){% endblock %}
 
-{% block mark %}marked({{ names[p.mark.verdict] }}, {{ p.mark.standing }}, {{ p.mark.points and p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, {{ p.mark.read_as }}, {{ p.mark.reason }}, {{ p.mark.image }}){% if p.mark.drawing %} + {{ p.mark.drawing }}{% endif %}{% endblock %}
+{% block mark %}marked({{ names[p.mark.verdict] }}, {{ p.mark.standing }}, {{ p.mark.points and p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, {{ p.mark.read_as }}, {% for points, words in p.mark.rubric %}strong({{ points }}) + h(0.5em) + {{ words }} + {% if p.mark.reason or not loop.last %}linebreak() + {% endif %}{% endfor %}{{ p.mark.reason }}, {{ p.mark.image }}){% if p.mark.drawing %} + {{ p.mark.drawing }}{% endif %}{% endblock %}

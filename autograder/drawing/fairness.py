@@ -40,7 +40,10 @@ def flaws(variant: Variant) -> Iterator[str]:
     honest = honest_trail(variant)
     for name, step in variant.problem.steps.items():
         kind = variant.kinds[name]
-        if step.condition is None and not any(kind.tolerances(variant.key[name])) and _can_tip(honest, step):
+        is_exact = step.condition is None and not (
+            kind.needs_person or any(kind.tolerances(variant.key[name]))
+        )
+        if is_exact and _can_tip(honest, step):
             yield f"{name} depends on how earlier steps are rounded, so either outcome can earn credit"
         earlier: dict[str, Any] = {}
         for mistake, value in mistaken_values(variant, step):

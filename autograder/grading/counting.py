@@ -9,7 +9,16 @@ from typing import NamedTuple
 from autograder.course.exam import Exam
 from autograder.grading.placing import Placed
 from autograder.record.cases import CaseKind, Finding
-from autograder.record.decisions import Decision, Extension, LateRuling, OnAnswers, Reading, of_kind
+from autograder.record.decisions import (
+    Comment,
+    Decision,
+    Extension,
+    HandMark,
+    LateRuling,
+    OnAnswers,
+    Reading,
+    of_kind,
+)
 from autograder.record.issued import Sheet
 from autograder.record.items import NO_ITEM, Item
 
@@ -61,6 +70,16 @@ class Work:
     def readings(self) -> dict[Item, Reading]:
         """How people said that the answers which count should be read."""
         return {d.item: d for d in of_kind(self.decisions, Reading) if d.answers[d.item] == self.text(d.item)}
+
+    def comments(self) -> dict[Item, Comment]:
+        """The newest on each answer that counts, unless it was marked by hand since."""
+        found: dict[Item, Comment] = {}
+        for each in self.decisions:
+            if isinstance(each, Comment) and each.answers.get(each.item) == self.text(each.item):
+                found[each.item] = each
+            elif isinstance(each, HandMark):
+                found.pop(each.item, None)
+        return found
 
     def find(
         self, kind: CaseKind, reason: str, submission: int | None, item: Item = NO_ITEM, text: str = ""

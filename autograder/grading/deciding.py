@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from enum import StrEnum
+from fractions import Fraction
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
@@ -18,11 +19,12 @@ from autograder.grading.extensions import refuse_unless_later
 from autograder.grading.headings import find_item, headings_of
 from autograder.grading.placing import Placer
 from autograder.grading.scoring import worth
-from autograder.record import cases, changes, decisions, issued, received, results, students
+from autograder.record import cases, changes, deciders, decisions, issued, received, results, students
 from autograder.record.cases import Case, CaseKind
 from autograder.record.decisions import (
     Acceptance,
     Assignment,
+    Comment,
     Decision,
     Discarding,
     Dismissal,
@@ -34,9 +36,11 @@ from autograder.record.decisions import (
     HandMark,
     HeadingMeaning,
     LateRuling,
-    OnAnswers,
     Reading,
     Release,
+    RubricAddition,
+    RubricEdit,
+    RubricItem,
     Settlement,
     Undoing,
     Voiding,
@@ -50,7 +54,8 @@ from autograder.record.students import Student
 _WITHOUT_POINTS = CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED
 SETTLED_BY_A_MARK = (*_WITHOUT_POINTS, CaseKind.WRITTEN, CaseKind.CHANGED, CaseKind.POINTS, CaseKind.CONFLICT)
 SETTLED_BY_ASSIGNING = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED, CaseKind.MISFIT
-_MARKING = OnAnswers, Settlement, Dismissal
+MARKING = HandMark, Reading, Comment, RubricAddition, RubricEdit, Settlement, Dismissal
+"""What a marker may decide."""
 
 
 class WorkedOn(StrEnum):
@@ -106,6 +111,20 @@ class Decide:
         self._add(
             HandMark(**self._as_seen(student, sheet, name), share=share, through=self._newest()), reason
         )
+
+    def mark_share(
+        self, who: Student, item: str, share: Fraction, rubric: Sequence[RubricItem], reason: str
+    ) -> None:
+        """Give this share of the item's points, and on top of it these items of its rubric."""
+        seen = self._as_seen(*self._locate(who, item))
+        self._add(HandMark(**seen, share=share, rubric=tuple(rubric), through=self._newest()), reason)
+
+    def comment(self, who: Student | str, item: str, comment: str) -> None:
+        """Say something to the student about an answer, and leave its mark as it is."""
+        self._add(Comment(**self._as_seen(*self._locate(who, item))), comment)
+
+    def change_rubric(self, change: RubricAddition | RubricEdit) -> None:
+        self._add(change, "")
 
     def read_as(self, who: Student | str, item: str, reading: str, reason: str = "") -> None:
         """Mark this text in place of the student's, follow-through included."""
@@ -315,7 +334,7 @@ class Decide:
 
     def _add(self, decision: Decision, reason: str, like: Decision | None = None) -> None:
         """`like` is the decision whose students this one touches, if not itself."""
-        if self._is_marker and not isinstance(like or decision, _MARKING):
+        if self._is_marker and not isinstance(like or decision, MARKING):
             raise AutograderError("Only an instructor can decide that.")
         if self._is_marker and like and like.staff != self.staff:
             raise AutograderError(f"{like.author} decided that. A marker can undo only their own decisions.")
@@ -340,6 +359,9 @@ class Decide:
                 for each in self.exam.decided(Assignment)
                 if {*each.submissions} & {*decision.submissions}
             }
+        if isinstance(decision, RubricAddition | RubricEdit):
+            id = decision.id if isinstance(decision, RubricEdit) else decision.added.id
+            keys |= deciders.students_given(self.record, self.exam.key, decision.item, id)
         return {key for key in keys if key is not None}
 
     def _student(self, who: Student | str) -> Student:

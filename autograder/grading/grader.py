@@ -17,6 +17,7 @@ from autograder.grading.pages import one_of_each_page, report_extras, report_mis
 from autograder.grading.placing import Placer
 from autograder.grading.problem_marks import Marked
 from autograder.grading.replacing import report_costly_rows
+from autograder.grading.rubrics import with_rubrics_applied
 from autograder.grading.scoring import for_everyone, is_bonus, score, worth
 from autograder.parallel import Progress, no_progress
 from autograder.record import cases, changes, decisions, issued, results, students
@@ -114,7 +115,7 @@ class Grader:
 
     def _gather(self, records: list[Student]) -> Iterator[_Gathered]:
         seen = {each.key: changes.made(self.record, self.key, each.key) for each in records}
-        person, own = records[0], self.exam.decisions_in_force(list(seen))
+        person, own = records[0], with_rubrics_applied(self.exam, self.exam.decisions_in_force(list(seen)))
         found = _Gathered(person, seen, own, [])
         placed = self.placer.place(records, found.findings)
         holders = [decision.variant.holder for decision in of_kind(own, OnAnswers)]

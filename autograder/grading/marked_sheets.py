@@ -68,7 +68,7 @@ def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple
         marks: dict[str, Marked] = {
             m.item: Marked(
                 m.answer, m.verdict, m.points, m.max_points, m.reason, readings.get(m.decision or 0, ""),
-                images.get((m.submission or 0, m.item), ""), m.of_whole, m.bonus,
+                images.get((m.submission or 0, m.item), ""), m.of_whole, m.bonus, rubric=m.rubric,
             )
             for m in grade.marks
         }  # fmt: skip

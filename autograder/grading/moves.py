@@ -69,6 +69,8 @@ def _why(old: ItemMark, new: ItemMark, before: Grounds, after: Grounds) -> str |
             if (new.decision or 0) > (old.decision or 0)
             else f"decision {old.decision} no longer applies"
         )
+    if old.rubric != new.rubric and old.max_points == new.max_points:
+        return "the rubric changed"
     if old.answer != new.answer:
         return "another answer counts"
     if old.submission != new.submission and "by-hand" in (old.verdict, new.verdict):

@@ -11,6 +11,7 @@ from autograder.answers import Choice, Selection, plain
 from autograder.authoring import Variant
 from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
+from autograder.grading import sameness
 from autograder.grading.counting import Work
 from autograder.marking import Mark, Verdict, mark
 from autograder.marking.fit import Evidence, evidence
@@ -39,6 +40,7 @@ class StepMark(NamedTuple):
     """Whether the reason does."""
     is_choice: bool = False
     """Whether the answer is picked from a list."""
+    question: str = ""
 
 
 class Marked(NamedTuple):
@@ -135,17 +137,19 @@ def _mark(
         variant = assessment.entries[name].thaw(frozen := stored.frozen)
         results = mark(variant, answers, follow_through, options=assessment.settings.marking)
         marked.append((name, frozen, answers, results))
-        marks |= {Item.of(name, step): _step_mark(variant, step, result) for step, result in results.items()}
+        asked = sameness.questions(variant.problem, frozen, answers, results)
+        for step, result in results.items():
+            marks[Item.of(name, step)] = _step_mark(variant, step, result, asked.get(step, ""))
     with_evidence = with_evidence or any(each.verdict in WRONG for each in marks.values())
     return Marked(marks, [each for problem in marked if with_evidence for each in evidence(*problem)])
 
 
-def _step_mark(variant: Variant, step: str, result: Mark) -> StepMark:
+def _step_mark(variant: Variant, step: str, result: Mark, question: str) -> StepMark:
     kind = variant.kinds[step]
     read_as = "" if result.value is None else plain(kind, result.value)
     is_choice = step in variant.options or isinstance(kind, Choice | Selection)
     told = result.verdict.value, result.credit, result.reason, result.mistake
-    return StepMark(*told, read_as, result.follows, result.reason_holds_key, is_choice)
+    return StepMark(*told, read_as, result.follows, result.reason_holds_key, is_choice, question)
 
 
 def digest(value: object) -> str:

@@ -11,6 +11,7 @@ from autograder.errors import counted
 from autograder.grading.by_hand import ByHand, Given
 from autograder.grading.counting import Answer, Work
 from autograder.grading.problem_marks import StepMark
+from autograder.grading.rubrics import signed
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
 from autograder.record.cases import CaseKind
@@ -55,7 +56,9 @@ def score(
     """The student's marks. What needs a person is added to the work's findings."""
     labels = {item: label for slot in work.sheet.slots for item, label in slot.labels.items()}
     comments, readings, marks = _comments(work, by_hand), work.readings(), []
-    only_scores = not work.answers and bool(by_hand.given if any(p.scores for p in work.placed) else comments)
+    only_scores = not work.answers and bool(
+        by_hand.given if any(p.scores for p in work.placed) else by_hand.comments
+    )
     for item, max_points in by_hand.worth.items():
         auto, answer, reading = step_marks.get(item, _NOTHING), work.answers.get(item), readings.get(item)
         mark = ItemMark(
@@ -63,6 +66,7 @@ def score(
             _times(auto.credit, max_points), max_points, intern(auto.reason), auto.mistake,
             answer.placed.key if answer else None, reading.key if reading else None, "",
             answer.days_late if answer else 0, intern(f"{auto.verdict} {auto.credit}"),
+            question=auto.question if answer and item not in answer.placed.images else "",
         )  # fmt: skip
         if is_bonus(exam, item):  # Trying one costs nothing, even with negative marks.
             mark = mark._replace(bonus=True, points=max(mark.points, Fraction(0)))
@@ -122,6 +126,9 @@ def _by_hand(mark: ItemMark, given: Given, work: Work) -> ItemMark:
         decision=decision.key if decision else None,
         marker=given.marker,
         of_whole=not given.item.step,
+        rubric=tuple((signed(each.share * mark.max_points), each.text) for each in decision.rubric)
+        if decision
+        else (),
     )
 
 
@@ -176,4 +183,5 @@ def _no_problem_below_zero(marks: list[ItemMark]) -> list[ItemMark]:
 def _comments(work: Work, by_hand: ByHand) -> dict[Item, str]:
     """A comment on a whole problem stands at its first item."""
     first = {slot.name: next(iter(slot.labels)) for slot in work.sheet.slots} if by_hand.comments else {}
-    return {first.get(name, name): text for name, text in by_hand.comments.items()}
+    entered = {first.get(name, name): text for name, text in by_hand.comments.items()}
+    return entered | {item: comment.reason for item, comment in work.comments().items()}

@@ -24,11 +24,26 @@ def mark(
     """Mark the answers, given by step name. `follow_through` replaces that one of the options."""
     if follow_through is not None:
         options = replace(options, follow_through=follow_through)
+    return _marked(variant, answers, options).marks
+
+
+def followed(variant: Variant, answers: Mapping[str, str]) -> dict[str, Any]:
+    """What each step comes to on the student's own earlier answers, where that is not the key."""
+    work, found = _marked(variant, answers, DEFAULT_OPTIONS), {}
+    for name, step in variant.problem.steps.items():
+        boxes = work.own.exact.recomputed(step, step.rule) if work.errors_before(step, step.rule) else []
+        kind, key = variant.kinds[name], variant.key[name]
+        if boxes and kind.write(boxes[0].anchor) != kind.write(key):
+            found[name] = boxes[0].anchor
+    return found
+
+
+def _marked(variant: Variant, answers: Mapping[str, str], options: MarkingOptions) -> Work:
     values, unread = _read(variant, answers)
     work = Work(variant, values)
     for name, step in variant.problem.steps.items():
         work.record(name, unread.get(name) or _mark(work, step, values[name], answers[name], options))
-    return work.marks
+    return work
 
 
 def _read(variant: Variant, answers: Mapping[str, str]) -> tuple[dict[str, Any], dict[str, Mark]]:

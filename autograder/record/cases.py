@@ -89,11 +89,11 @@ def grouped(findings: Iterable[Finding]) -> list[Case]:
 
 
 def queue(record: Record, assessment: int | None) -> list[Case]:
-    return grouped(_select(record, "assessment = ?", assessment))
+    return grouped(select(record, "assessment = ?", assessment))
 
 
 def starting_with(record: Record, assessment: int | None, id: str) -> list[Case]:
-    return grouped(_select(record, "assessment = ? AND id BETWEEN ? AND ?", assessment, id, f"{id}g"))
+    return grouped(select(record, "assessment = ? AND id BETWEEN ? AND ?", assessment, id, f"{id}g"))
 
 
 def count(record: Record, assessment: int | None) -> int:
@@ -105,7 +105,7 @@ def count(record: Record, assessment: int | None) -> int:
 
 def about(record: Record, assessment: int | None, student: int | None) -> list[Finding]:
     """With None, the findings about submissions that are nobody's."""
-    return _select(record, "assessment = ? AND student IS ?", assessment, student)
+    return select(record, "assessment = ? AND student IS ?", assessment, student)
 
 
 def replace(record: Record, assessment: int, student: int | None, new: Sequence[Finding]) -> None:
@@ -137,7 +137,7 @@ def _case(id: str, group: list[Finding]) -> Case:
     )
 
 
-def _select(record: Record, condition: str, *values: object) -> list[Finding]:
+def select(record: Record, condition: str, *values: object) -> list[Finding]:
     rows = record.rows(f"SELECT key, {', '.join(Finding._fields)} FROM findings WHERE {condition}", *values)
     return [
         Finding(CaseKind(kind), reason, Item.named(item), *rest)

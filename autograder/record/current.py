@@ -79,17 +79,14 @@ def label(record: Record, assessment: int | None, item: Item) -> str:
     return next((found for (found,) in record.rows(sql, assessment, item)), "")
 
 
-def rows_of(record: Record, assessment: int | None, item: Item, question: str | None = None) -> list[Row]:
-    """Everyone's marks for the item, or only those of the students who had this very question."""
-    sql = f"SELECT {', '.join(Row._fields)} FROM marks INDEXED BY marks_of WHERE assessment = ? AND item = ?"
-    if question is None:
-        rows = record.rows(sql, assessment, item)
-    else:
-        rows = record.rows(f"{sql} AND question = ?", assessment, item, question)
-    return [
-        Row(student, answer, verdict, _fraction(points), _fraction(most), marker)
-        for student, answer, verdict, points, most, marker in sorted(rows)
-    ]
+def rows_of(record: Record, assessment: int | None, item: Item) -> list[Row]:
+    return _rows(record, "assessment = ? AND item = ?", assessment, item)
+
+
+def with_same_question(record: Record, assessment: int | None, student: int, item: Item) -> list[Row]:
+    """The marks of all who had this student's very question, if it is one that others can share."""
+    own = "SELECT question FROM marks WHERE assessment = ?1 AND item = ?2 AND student = ?3 AND question != ''"
+    return _rows(record, f"assessment = ?1 AND item = ?2 AND question = ({own})", assessment, item, student)
 
 
 def kept_lines(record: Record, assessment: int | None, release: str) -> dict[int, bytes]:
@@ -103,6 +100,16 @@ def keep_lines(record: Record, assessment: int, release: str, new: Mapping[int, 
     rows = [(assessment, student, run, release, lines) for student, (run, lines) in new.items()]
     with record.transaction():
         record.many("INSERT OR REPLACE INTO csv_lines VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _rows(record: Record, condition: str, *values: object) -> list[Row]:
+    rows = record.rows(
+        f"SELECT {', '.join(Row._fields)} FROM marks INDEXED BY marks_of WHERE {condition}", *values
+    )
+    return [
+        Row(student, answer, verdict, _fraction(points), _fraction(most), marker)
+        for student, answer, verdict, points, most, marker in sorted(rows)
+    ]
 
 
 def _stored(points: Fraction) -> str:

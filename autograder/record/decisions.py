@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
@@ -43,17 +43,62 @@ class OnAnswers(Decision):
     """What the student had written when this was decided."""
 
 
+class RubricItem(NamedTuple):
+    """`share` is of the question's points, and may be negative. `text` is Markdown."""
+
+    id: str
+    share: Fraction
+    text: str
+
+    @classmethod
+    def authored(cls, digest: str, share: Fraction, text: str) -> "RubricItem":
+        """One of the problem's own. The id of any other is the number of the decision that added it."""
+        return cls(f"p{digest}", share, text)
+
+    @property
+    def is_authored(self) -> bool:
+        return self.id.startswith("p")
+
+
 class HandMark(OnAnswers):
     kind = "mark"
     share: Fraction
     """Of the item's points, so that the mark follows when those are edited."""
     through: int
     """The newest submission at the time."""
+    rubric: tuple[RubricItem, ...] = ()
+    """The items that apply, before any edit. Their shares are added to `share`."""
 
 
 class Reading(OnAnswers):
     kind = "read"
     text: str
+
+
+class Comment(OnAnswers):
+    """Its reason is shown to the student, beside a mark that stays as it is."""
+
+    kind = "comment"
+
+
+class RubricAddition(Decision):
+    kind = "add-to-rubric"
+    share: Fraction
+    text: str
+
+    @property
+    def added(self) -> RubricItem:
+        return RubricItem(str(self.key), self.share, self.text)
+
+
+class RubricEdit(Decision):
+    """What is None stays as it was."""
+
+    kind = "edit-rubric"
+    id: str
+    share: Fraction | None = None
+    text: str | None = None
+    removed: bool = False
 
 
 class Drop(Decision):
@@ -197,6 +242,10 @@ def standing_of_kind(record: Record, assessment: int | None, kind: type[Kind]) -
 
 def find_standing(record: Record, assessment: int | None, key: int) -> Decision | None:
     return next(iter(_in_force(record, "key = ? AND assessment = ?", key, assessment)), None)
+
+
+def with_keys(record: Record, keys: Sequence[int]) -> list[Decision]:
+    return _select(record, f"key IN ({slots(keys)})", *keys)
 
 
 def newest(record: Record) -> int:

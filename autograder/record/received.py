@@ -84,6 +84,11 @@ def submission(record: Record, key: int) -> Submission:
     return Submission(**json.loads(record.rows("SELECT data FROM submissions WHERE key = ?", key)[0][0]))
 
 
+def find_submission(record: Record, assessment: int | None, key: int) -> Submission | None:
+    rows = record.rows(f"{_SUBMISSIONS} WHERE assessment = ? AND key = ?", assessment, min(key, 2**62))
+    return _received(*rows[0]).submission if rows else None
+
+
 def sent_by(record: Record, assessment: int | None, student: int | None) -> list[tuple[Received, Sender]]:
     """With None, those that are nobody's."""
     return _sent(record, "senders.assessment = ? AND student IS ?", assessment, student)

@@ -250,6 +250,7 @@ def _mark(setter: Typesetter, question: Question, step: Step, marked: Marked) ->
         "standing": "full" if full else "partial" if marked.points else "none",
         "points": "" if marked.of_whole else show_points(marked.points),
         "reason": setter.inline(setter.drawable(marked.reason)),
+        "rubric": [(points, setter.inline(setter.drawable(words))) for points, words in marked.rubric],
     }
 
 

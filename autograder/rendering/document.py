@@ -36,6 +36,8 @@ class Marked:
     of_whole: bool = False
     """The problem was scored as a whole, so the part has no mark of its own."""
     bonus: bool = False
+    rubric: tuple[tuple[str, str], ...] = ()
+    """The points and the words, in Markdown, of each item that applied."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 """The class report: how an assessment went, and what a person should look at. It changes no mark."""
 
-from autograder.reporting.page import report
+from autograder.reporting.page import render, report
 
-__all__ = ["report"]
+__all__ = ["render", "report"]

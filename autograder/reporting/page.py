@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 from markupsafe import Markup
 
 from autograder import markup
+from autograder.course import links
 from autograder.course.exam import Exam
 from autograder.course.materials import Materials
 from autograder.course.settings import AssessmentSettings
@@ -26,35 +28,45 @@ _SIZE = 250, 165
 
 
 def report(exam: Exam) -> Written:
-    """Write private/EXAM/report.html from the marks on record. It runs no problem's code."""
+    """Write private/EXAM/report.html from the marks on record. It runs no problem's code.
+
+    If the course has a server, the report links to the sheets and answers there.
+    """
     with exam.course.taking_turns():
-        grades, cases = recorded(exam)
-        everyone = scripts.load(exam, grades)
-        if not any(script.marks for script in everyone):
-            raise AutograderError(
-                f"Nobody has a result in {exam.name} yet. {exam.advice(Remedy.GRADE_FILES)}"
-            )
-        totals = {
-            script: float(grade.points / grade.max_points)
-            for script in everyone
-            if (grade := grades[script.student]).points is not None and grade.max_points
-        }
-        settings = exam.settings if exam.path.is_file() else None
-        findings = _findings(everyone, totals, settings)
-        renderer = Materials(exam.course.folders).renderer
-        page = renderer.page(
-            "report/report.html",
-            course=exam.course.settings.title,
-            title=settings.title if settings else exam.name,
-            file=exam.path.name,
-            statuses=Counter(grade.status for grade in grades.values()),
-            cases=len(cases),
-            see_review=exam.advice(Remedy.REVIEW),
-            markdown=lambda text: Markup(markup.to_html(text)),
-            svg=lambda figure: Markup(figure.svg(renderer.environment)),
-            **findings,
-        )
-        return Written([exam.write(exam.private / "report.html", page)], _notes(findings))
+        server = links.remembered_url(exam.course) or links.remembered_url(exam.course, "local")
+        desk = server and f"{server}/instructor/assessments/{quote(exam.name)}/desk"
+        page, notes = render(exam, "report/report.html", desk=desk)
+        return Written([exam.write(exam.private / "report.html", page.encode(errors="replace"))], notes)
+
+
+def render(exam: Exam, template: str, **values: Any) -> tuple[str, list[str]]:
+    """The findings in this template, and a sentence on each that needs attention."""
+    grades, cases = recorded(exam)
+    everyone = scripts.load(exam, grades)
+    if not any(script.marks for script in everyone):
+        raise AutograderError(f"Nobody has a result in {exam.name} yet. {exam.advice(Remedy.GRADE_FILES)}")
+    totals = {
+        script: float(grade.points / grade.max_points)
+        for script in everyone
+        if (grade := grades[script.student]).points is not None and grade.max_points
+    }
+    settings = exam.settings if exam.path.is_file() else None
+    findings = _findings(everyone, totals, settings)
+    renderer = Materials(exam.course.folders).renderer
+    page = renderer.text(
+        template,
+        course=exam.course.settings.title,
+        title=settings.title if settings else exam.name,
+        file=exam.path.name,
+        statuses=Counter(grade.status for grade in grades.values()),
+        cases=len(cases),
+        see_review=exam.advice(Remedy.REVIEW),
+        markdown=lambda text: Markup(markup.to_html(text)),
+        svg=lambda figure: Markup(figure.svg(renderer.environment)),
+        **findings,
+        **values,
+    )
+    return page, _notes(findings)
 
 
 def _findings(

@@ -11,14 +11,14 @@ from werkzeug.exceptions import HTTPException, InternalServerError
 
 from autograder.errors import AutograderError
 from autograder.rendering import show_points
-from autograder.web import accommodations, forms, guard, instructor, progress, review, student, team
+from autograder.web import accommodations, desk, forms, guard, instructor, progress, student, team
 from autograder.web.limits import MAX_REQUEST_BYTES
 from autograder.web.site import Site
 
 log = logging.getLogger(__name__)
 
 _FOR_STUDENTS = student.pages, student.practice.pages
-_FOR_STAFF = instructor.pages, progress.pages, accommodations.pages, team.pages, review.pages
+_FOR_STAFF = instructor.pages, progress.pages, accommodations.pages, team.pages, desk.pages
 _BOXES = "fields.js", "web/unsent.js", "web/readings.js"
 _TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow down", 503: "One moment"}
 
@@ -47,13 +47,16 @@ def _add_assets(app: Flask, site: Site) -> None:
 
     assets = {
         "site.css": (joined("math.css", "sheet.css", "web/site.css", "web/forms.css"), "text/css"),
-        "staff.css": (joined("math.css", "sheet.css", "web/forms.css", "web/staff/staff.css"), "text/css"),
+        "staff.css": (
+            joined("math.css", "sheet.css", "web/forms.css", "web/staff/staff.css", "web/desk/desk.css"),
+            "text/css",
+        ),
         "sheet.js": (joined(*_BOXES, "web/sheet.js", "web/checks.js"), "text/javascript"),
         "practice.js": (joined(*_BOXES, "web/practice.js"), "text/javascript"),
         "unsent.js": (joined("web/unsent.js"), "text/javascript"),
         "live.js": (joined("web/staff/live.js"), "text/javascript"),
-        "page.js": (joined("scrolling.js"), "text/javascript"),
-        "review.js": (joined("web/review.js"), "text/javascript"),
+        "page.js": (joined("scrolling.js", "web/forms.js"), "text/javascript"),
+        "desk.js": (joined("web/desk/desk.js"), "text/javascript"),
         "math.woff2": (b64decode(helpers["asset_base64"]("fonts/math.woff2")), "font/woff2"),
     }
     edition = sha256(b"".join(content for content, _ in assets.values())).hexdigest()[:8]

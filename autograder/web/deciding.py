@@ -10,6 +10,7 @@ from werkzeug import Response
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.grading import Decide, is_graded
+from autograder.record import changes
 from autograder.web import forms
 from autograder.web.guard import caller
 from autograder.web.marks import mark_at_once, regrade
@@ -34,7 +35,8 @@ def decide(
     by, notes = Decide(exam, me.staff or ""), []
     with by.together():
         text = action(by)
-        is_marked = len(by.touched) <= _MOST_AT_ONCE and mark_at_once(exam, by.touched)
+        left = [key for key in by.touched if changes.is_unmarked(exam.record, exam.key, [key])]
+        is_marked = len(left) <= _MOST_AT_ONCE and mark_at_once(exam, left)
     if is_graded(exam) and is_marked:
         me.site.jobs.ask_soon(regrade, name)  # The files follow.
     elif is_graded(exam):

@@ -93,7 +93,9 @@ class Caller:
 
     @property
     def home(self) -> str:
-        return url_for("instructor.home" if self.staff else "student.home")
+        return url_for(
+            "instructor.home" if self.is_instructor else "desk.home" if self.staff else "student.home"
+        )
 
     @property
     def said(self) -> Notice | Refusal | None:
@@ -167,6 +169,8 @@ def admit() -> Response | None:
         _turn_away(f"Open your {'personal' if role == 'student' else 'staff'} link to sign in.")
     view = current_app.view_functions.get(request.endpoint or "")
     if me.staff and not (me.is_instructor or getattr(view, "is_for_markers", False)):
+        if request.endpoint == "instructor.home":
+            return redirect(me.home)
         abort(403, "This page is for instructors. Your link is a marker's.")
     allowance = me.gate.saves if request.is_json else me.gate.pages
     me.spend(allowance, 1 + (request.content_length or 0) / _BYTES_PER_TOKEN)

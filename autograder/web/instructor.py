@@ -1,4 +1,4 @@
-"""The instructor's pages: who has handed in, extensions, release, the class report and the gradebook."""
+"""The instructor's pages: who has handed in, extensions, release and the gradebook."""
 
 import re
 from collections import Counter
@@ -21,15 +21,10 @@ from autograder.web import forms, workers
 from autograder.web.deciding import decide, exam_named, made_in, mark_now, marking_state, undo_form
 from autograder.web.guard import caller, for_markers
 from autograder.web.listing import Listing
-from autograder.web.marks import accept_changes, class_report, marked_job, release_marks, write_gradebook
+from autograder.web.marks import accept_changes, marked_job, release_marks, write_gradebook
 from autograder.web.preparing import render_html
 from autograder.web.sitting import Phase, Sitting, opening, sittings_of_class
 
-# The report is one file with its styles inside. In a sandbox, it has none of the instructor's rights.
-_REPORT_POLICY = (
-    "sandbox; default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; "
-    "frame-ancestors 'none'"
-)
 _MAX_MINUTES = 10**5
 
 pages = Blueprint("instructor", __name__, url_prefix="/instructor")
@@ -151,14 +146,6 @@ def undo(name: str) -> Response:
         return "That was undone."
 
     return decide(name, take_back, lambda: forms.form_page("to") or forms.form_page())
-
-
-@pages.get("/assessments/<name>/report")
-def report(name: str) -> Response:
-    me = caller()
-    exam_named(name)
-    page = me.wait_for(lambda: me.site.jobs.ask(class_report, name))
-    return Response(page, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
 @pages.post("/gradebook")

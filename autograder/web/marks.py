@@ -14,7 +14,6 @@ from autograder.record import results
 from autograder.record.results import Grade
 from autograder.record.staff import Staff
 from autograder.record.students import Student
-from autograder.reporting import report
 
 
 def regrade(exam: Exam) -> None:
@@ -45,11 +44,6 @@ def marked_job(exam: Exam, student: Student) -> Job | None:
     """The student's marked sheet, if they have a result."""
     own = grade_of(exam, student)
     return next(feedback_jobs(exam, {student: own}))[1] if own and own.points is not None else None
-
-
-def class_report(exam: Exam) -> bytes:
-    with exam.course.taking_turns():
-        return report(exam).paths[0].read_bytes()
 
 
 def write_gradebook(first: Exam, others: tuple[str, ...], to: str, force: bool, points: str) -> Written:

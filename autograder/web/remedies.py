@@ -11,7 +11,7 @@ WORDING = {
     Remedy.GRADE: _MARK_NOW,
     Remedy.GRADE_FILES: _MARK_NOW,
     Remedy.ACCEPT_CHANGES: "To accept this, tick the box beside “Mark now” on the assessment's page, and press that.",
-    Remedy.REVIEW: "Press “Review” on the assessment's page.",
+    Remedy.REVIEW: "Decide them under “Marking”.",
     Remedy.HISTORY: "It may have been undone already.",
     Remedy.FORCE_MARKS: "To go on with the marks as they stand, tick “Go on although the marks may still change”.",
     Remedy.FORCE_RELEASE: "To release the marks all the same, tick “Release all the same”.",

@@ -62,10 +62,12 @@ class Jobs:
         with self._lock:
             latest = self.latest(job, name, *arguments)
             if latest is None or latest.running() or latest.done():
-                latest = self._latest[job, name, *arguments] = self._lane.submit(
-                    lambda: submit(_on_exam, job, self._root, name, *arguments).result()
-                )
+                latest = self._latest[job, name, *arguments] = self.run(job, name, *arguments)
             return latest
+
+    def run(self, job: Callable[..., Result], name: str, *arguments: object) -> "Future[Result]":
+        """As `ask`, for a call that nobody else shares. Its result is not kept."""
+        return self._lane.submit(lambda: submit(_on_exam, job, self._root, name, *arguments).result())
 
     def ask_soon(self, job: Callable[[Exam], object], name: str) -> None:
         """Ask in a few seconds, so that one call serves a run of quick changes."""

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from autograder import AutograderError, Course, Decide, Exam, grade, recorded
+from autograder.desk import Judgement, Script, add_rubric_item, edit_rubric_item, settle
 from autograder.grading import mark_students
 from autograder.grading.freshness import can_mark_singly, newer_than_marks
 from autograder.grading.grader import Grader
@@ -38,7 +39,7 @@ def imports(random):
     return form, [*form, row("2026-09-17 09:00,")], ["student,version,1a,1c,1d,odd", row(), row()], scores
 
 
-def act(exam, random):
+def act(exam, random, at_the_desk=1):
     """One decision or hand-in. Returns the students whom it touched."""
     by, who, item = Decide(exam), random.choice(IDS), random.choice(ITEMS)
     case = random.choice([case.id for case in recorded(exam)[1]] or ["none"])
@@ -53,9 +54,20 @@ def act(exam, random):
         received.add_online(exam.record, exam.key, student, sent)
         by.touched.add(student)
 
+    def at_desk():
+        answer = Script(exam, by.directory.find(who)).answer(f"crabs.{random.choice(['prior_a', 'mean_a'])}")
+        ids = [each.id for each in answer.rubric]
+        if not ids or random.random() < 0.2:
+            add_rubric_item(by, answer, random.choice(["0.5", "-0.25"]), "x")
+        elif random.random() < 0.3:
+            edit_rubric_item(by, answer, random.choice(ids), "0.75", "y")
+        else:
+            settle(by, answer, Judgement(rubric=ids[: random.randint(0, 2)], comment="z"), equals=True)
+
     with suppress(AutograderError):
         random.choice([
             hand_in,
+            *[at_desk] * at_the_desk,
             lambda: by.mark(who, random.choice([item, "1"]), random.choice(["0", "50%"]), "x"),
             lambda: by.read_as(who, item, random.choice(TEXTS)),
             lambda: by.assign(case, student=who, version="A"),
@@ -116,7 +128,7 @@ def test_it_equals_marking_everything(course, seed):
         exam, singly = Exam(opened, "quiz.toml"), 0
         grade(exam, files)
         for _ in range(30):
-            touched = act(exam, random)
+            touched = act(exam, random, at_the_desk=5)
             if not can_mark_singly(exam):
                 grade(exam)
                 continue

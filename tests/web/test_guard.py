@@ -4,12 +4,15 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from autograder.course import links, team
 from autograder.web.limits import Allowance
 from autograder.web.server import WithoutTokens
+from tests.web.conftest import Visitor
 
 PUBLIC = {"asset", "entrance.enter", "entrance.left"}
 ARGUMENTS = {
     "problem": "crabs",
+    "item": "crabs.mean_a",
     "name": "quiz",
     "id": "knn",
     "number": 1,
@@ -29,7 +32,7 @@ def routes(web, role="student"):
 
 
 def is_instructors(endpoint):
-    return endpoint.startswith(("instructor.", "review.", "team."))
+    return endpoint.startswith(("instructor.", "desk.", "team."))
 
 
 def counts(web):
@@ -49,6 +52,7 @@ def ann(course, web):
 
 
 def test_nobody_gets_anything(web, ann):
+    web.app.extensions["gate"].strangers = Allowance(1, 1000)
     before = counts(web)
     for _, method, path in routes(web):
         response = web.nobody().client.open(path, method=method, data={"proof": ann.proof})
@@ -57,7 +61,22 @@ def test_nobody_gets_anything(web, ann):
     assert counts(web) == before
 
 
+def test_a_marker_gets_only_the_desk(web, ann):
+    marker, before = Visitor(web.app, links.link(web.course, team.add(web.course, "Tess"))), counts(web)
+    opened = {
+        endpoint
+        for endpoint, method, path in routes(web)
+        if marker.client.open(path, method=method, data={"proof": marker.proof}).status_code != 403
+    }
+    desk = {endpoint for endpoint, _, _ in routes(web) if endpoint.startswith("desk.")}
+    assert desk - opened == {"desk.case", "desk.settle_case", "desk.report", "desk.report_file", "desk.drop"}
+    homes = {"student.home", "instructor.home"}  # They lead to the desk.
+    assert opened - desk - homes <= {"instructor.mark", "instructor.undo", "progress.live"}
+    assert counts(web) == before
+
+
 def test_a_student_gets_none_of_the_instructors_pages(web, ann):
+    web.app.extensions["gate"].strangers = Allowance(1, 1000)
     cookie = web.app.extensions["gate"].cookies["staff"]
     ann.client.set_cookie(cookie, web.link("007").rpartition("/")[2])
     paths = [(method, path) for endpoint, method, path in routes(web) if is_instructors(endpoint)]

@@ -3,6 +3,7 @@ import re
 import pytest
 
 QUIZ = "/instructor/assessments/quiz"
+ANSWER = f"{QUIZ}/desk/students/1/crabs.mean_a"
 
 
 @pytest.fixture
@@ -16,13 +17,6 @@ def boss(course, web):
     return web.instructor()
 
 
-def settle(boss, status=200, **form):
-    address = re.search(r'action="([^"]*/review/\w+)"', boss.get(f"{QUIZ}/review").text)[1]
-    page = boss.post(address, status, **form)
-    boss.post(f"{QUIZ}/mark")
-    return page
-
-
 def test_it_shows_who_has_handed_in(web, boss):
     page = boss.text(QUIZ)
     assert "2 not started 1 handed in 1 working" in page
@@ -33,52 +27,18 @@ def test_it_shows_who_has_handed_in(web, boss):
     assert "Quiz Online" in boss.text("/")
 
 
-@pytest.mark.parametrize(
-    ("form", "points"),
-    [
-        ({"action": "full"}, "2"),
-        ({"action": "zero"}, "1"),
-        ({"action": "dismiss"}, "1"),
-        ({"action": "points", "points": "50%"}, "1.5"),
-        ({"action": "read", "reading": "2"}, "2"),
-    ],
-)
-def test_a_case_is_decided_for_everyone_in_it(course, boss, form, points):
-    assert "Review 1 case" in boss.submit(QUIZ, "/mark")
-    assert "Nothing to review" in settle(boss, **form)
-    assert [course.grades()[id]["points"] for id in ("007", "102")] == [points] * 2
-
-
-def test_a_bad_decision_is_explained_and_a_good_one_can_be_undone(course, web, boss):
-    boss.post(f"{QUIZ}/mark")
-    assert "not between 0 and 1" in settle(boss, 400, action="points", points="5")
-    assert "Type the answer" in settle(boss, 400, action="read")
-    assert web.course.record.rows("SELECT count(*) FROM decisions") == [(0,)]
-    settle(boss, action="full")
-    boss.post(f"{QUIZ}/undo", decisions="1-2", back=QUIZ)
-    assert "Review 1 case" in boss.submit(QUIZ, "/mark")
-
-
 def test_release_and_a_dispute(course, web, boss):
     assert "1 case awaits review" in boss.submit(QUIZ, "/release", 400)
     assert "The marks are released." in boss.submit(QUIZ, "/release", force="on")
-    settle(boss, action="zero")
+    boss.submit(ANSWER, "mean_a", equals="on", points="0")
     ann = web.student()
     ann.post("/work/quiz/regrade", item="crabs.mean_a", explanation="I meant 2")
-    boss.post(f"{QUIZ}/mark")
-    assert re.search("I meant 2.*You wrote 2 or so", boss.text(f"{QUIZ}/review"))
-    settle(boss, action="uphold", reason="So you did.")
+    assert re.search("2 or so.*I meant 2", boss.text(ANSWER))
+    boss.submit(ANSWER, "mean_a", points="1", comment="So you did.")
     assert "2 of 12 points Your request about 1c was upheld. So you did." in ann.text("/work/quiz")
     assert "2 of 12 points" in boss.text(f"{QUIZ}/students/1")
     boss.post(f"{QUIZ}/undo", decisions="1-1")
     assert "of 12" not in ann.text("/work/quiz")
-
-
-def test_an_unmatched_submission_is_assigned(course, boss):
-    course.run("grade", "quiz.toml", course.write("a.csv", "student,item,answer\n999,crabs.mean_a,2\n"))
-    assert "A submission without a place" in boss.text(f"{QUIZ}/review")
-    settle(boss, action="assign", student="103")
-    assert course.grades()["103"]["points"] == "1"
 
 
 def test_an_extension_is_granted_once_and_withdrawn(web, boss):
@@ -133,15 +93,15 @@ def test_the_students_are_searched_filtered_and_sorted(boss):
 
 
 def test_notices_name_the_pages_own_controls(course, boss):
-    assert "Press “Mark now”" in boss.text(f"{QUIZ}/report", 400)
+    assert "Press “Mark now”" in boss.text(f"{QUIZ}/report")
     export = "Student,ID,SIS User ID,SIS Login ID,Quiz (7)\nPoints Possible,,,,10\nAnn Lee,41,007,ann,\n"
     course.run("roster", course.write("canvas.csv", export), "--add")
     boss.post(f"{QUIZ}/mark")
-    assert "Press “Review”" in boss.text(f"{QUIZ}/report")
+    assert "Review them" in boss.text(f"{QUIZ}/report")
     course.run("excuse", "quiz.toml", "104")
     form = {"assessment": "quiz", "to": "canvas"}
     pages = {
-        "Press “Review” on the assessment's page. To go on with the marks as they stand, tick": (400, form),
+        "Decide them under “Marking”. To go on with the marks as they stand, tick": (400, form),
         "Choose “Scale the points” to convert the marks. Choose “Keep": (400, form | {"force": "on"}),
         "The marks are scaled": (200, form | {"force": "on", "points": "scale"}),
         "To fill another, give it this title in Moodle": (200, form | {"force": "on", "to": "moodle"}),
@@ -160,18 +120,19 @@ def test_each_sort_of_late_case_offers_what_settles_it(course, web):
     course.write("in/leeann_LATE_41_900_a.txt", "1a: 0.4")
     course.run("grade", "quiz.toml", "in")
     boss = web.instructor()
-    page = boss.text(f"{QUIZ}/review")
+    page = boss.text(case := f"{QUIZ}/desk/cases/{course.cases()[0]['id']}")
     assert "gives no time" in page and "changes answers that were on time" in page
-    settle(boss, action="dismiss")
+    boss.post(case, **boss.form(case, case) | {"action": "dismiss"})
+    boss.post(f"{QUIZ}/mark")
     assert (course.points()["007"], course.cases()) == ("0", [])
     course.run("late", "quiz.toml", "007", "--use")
     assert (course.points()["007"], course.cases()) == ("0.5", [])
 
 
 def test_the_report_and_the_gradebook_are_those_of_the_commands(course, boss):
-    boss.get(f"{QUIZ}/report", 400)
+    boss.get(f"{QUIZ}/report.html", 400)
     boss.post(f"{QUIZ}/mark")
-    assert boss.get(f"{QUIZ}/report").data == (course / "private/quiz/report.html").read_bytes()
+    assert boss.get(f"{QUIZ}/report.html").data == (course / "private/quiz/report.html").read_bytes()
     refused = boss.submit("/instructor", "/gradebook", 400, assessment="quiz", to="xlsx")
     assert "Write the gradebook In quiz, 1 case awaits review" in refused
     page = boss.post("/instructor/gradebook", assessment="quiz", to="xlsx", force="on")
@@ -192,6 +153,9 @@ def test_a_misfit_is_marked_on_the_sheet_that_fits_with_one_button(course, web):
     )
     course.write("quiz.toml", quiz.replace('"ols-sums"', '"ols-sums", name = "sums"'))
     boss = web.instructor()
-    assert "fit version B" in boss.text(f"{QUIZ}/review")
-    settle(boss, action="fitting")
+    case = f"{QUIZ}/desk/cases/{course.cases()[0]['id']}"
+    assert "fit version B" in boss.text(case)
+    assert re.search(r"sheet that fits: Ann Lee \(007\) goes from", boss.text(case))
+    boss.post(case, **boss.form(case, case) | {"action": "fitting"})
+    boss.post(f"{QUIZ}/mark")
     assert course.grades()["007"]["percent"] == "100"

@@ -1,0 +1,59 @@
+"""The scanned pictures that go with an answer or a case."""
+
+from base64 import b64decode
+from typing import NamedTuple
+
+from autograder.course.exam import Exam
+from autograder.grading.counting import Work
+from autograder.grading.headings import headings_of
+from autograder.record import printed, received
+from autograder.record.items import Item
+
+PAGE = "/page"
+"""The name of the picture of a submission's whole page."""
+
+
+class Picture(NamedTuple):
+    """`submission` and `name` say where it is kept."""
+
+    submission: int
+    name: str
+    caption: str
+
+
+def of_answer(work: Work, item: Item) -> list[Picture]:
+    """The box with its working, from the scan that counts. An empty box may have a picture too."""
+    headings, counted = headings_of(work.sheet.slots), work.answers.get(item)
+    for placed in [counted.placed] if counted else reversed(work.placed):
+        if names := [name for name in placed.submission.images if name and headings.find(name) == item]:
+            return [Picture(placed.key, name, "The answer") for name in names]
+    return []
+
+
+def pages_around(work: Work, item: Item) -> list[Picture]:
+    """The whole page that the answer is on, and the student's backs and extra pages."""
+    own = [work.answers[item].placed] if item in work.answers else []
+    pages = [Picture(each.key, PAGE, "The whole page") for each in own if each.submission.scan]
+    extras = [each for each in work.placed if each.submission.extra]
+    return pages + [
+        Picture(each.key, PAGE, f"More writing {number}") for number, each in enumerate(extras, 1)
+    ]
+
+
+def of_submission(exam: Exam, key: int) -> list[Picture]:
+    submission = received.submission(exam.record, key)
+    return [Picture(key, PAGE, "The page")] if submission.scan or "" in submission.images else []
+
+
+def content(exam: Exam, submission: int, name: str) -> tuple[bytes, str] | None:
+    """A picture's bytes and its media type."""
+    if (found := received.find_submission(exam.record, exam.key, submission)) is None:
+        return None
+    if name == PAGE and found.scan:
+        return printed.scan(exam.record, found.scan), "image/jpeg"
+    head, _, data = found.images.get("" if name == PAGE else name, "").partition(";base64,")
+    return (
+        (b64decode(data), head.removeprefix("data:"))
+        if head in ("data:image/png", "data:image/jpeg")
+        else None
+    )

@@ -1,0 +1,75 @@
+"""What the desk's pages share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, abort, current_app, request, url_for
+from werkzeug import Response
+
+from autograder.course.exam import Exam
+from autograder.desk import BadEntry, Dealer, progress
+from autograder.grading import Decide, is_graded
+from autograder.grading.freshness import can_mark_singly
+from autograder.grading.rubrics import signed
+from autograder.record.items import Item
+from autograder.record.staff import Staff
+from autograder.record.students import Student
+from autograder.web import forms
+from autograder.web.deciding import decide, exam_named, mark_now
+from autograder.web.desk.showing import Shown
+from autograder.web.guard import caller
+
+DESK = "/assessments/<name>/desk"
+NAMES_COOKIE = "desk-names"
+
+pages = Blueprint("desk", __name__, url_prefix="/instructor")
+
+
+def dealer() -> Dealer:
+    """Each running server has one."""
+    found: Dealer = current_app.extensions.setdefault("dealer", Dealer())
+    return found
+
+
+def marker() -> Staff:
+    return caller().staff or abort(403)
+
+
+def marked_exam(name: str) -> Exam:
+    """The assessment, marked again first if something changed for the whole class."""
+    exam = exam_named(name)
+    if is_graded(exam) and not can_mark_singly(exam):
+        mark_now(name)
+    return exam
+
+
+def item_named(exam: Exam, item: str) -> Item:
+    return Item.named(item) if item in progress.items(exam) else abort(404, "There is no such question.")
+
+
+def decide_at_desk(
+    name: str, action: Callable[[Decide], str], onward: Callable[[], str] = forms.form_page
+) -> Response:
+    marked_exam(name)
+    try:
+        return decide(name, action, onward)
+    except BadEntry as error:
+        raise forms.Refused(str(error), error.field) from error
+
+
+def shows_names() -> bool:
+    return NAMES_COOKIE in request.cookies
+
+
+def called(student: Student) -> str:
+    return str(student) if shows_names() else f"Student {student.key}"
+
+
+def page(template: str, exam: Exam, **values: Any) -> bytes:
+    me, name = caller(), exam.path.stem
+
+    def to(endpoint: str, **arguments: Any) -> str:
+        return url_for(f"desk.{endpoint}", name=name, **arguments)
+
+    helpers = {"to": to, "called": called, "signed": signed, "show": Shown(me.site.renderer.html_setter)}
+    return me.page(f"desk/{template}", exam=exam, name=name, shows_names=shows_names(), **helpers, **values)
