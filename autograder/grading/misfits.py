@@ -109,6 +109,8 @@ class Misfits:
         assert found.other
         if sheet.holder == work.sheet.holder:
             whose = "an earlier sheet, from before the numbers were reissued"
+        elif sheet.spare:
+            whose = f"spare sheet {sheet.spare}"
         elif sheet.student is None:
             whose = f"version {sheet.version}, not version {work.sheet.version}"
         else:

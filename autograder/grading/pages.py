@@ -15,12 +15,11 @@ def one_of_each_page(
 
     Copies with different answers are different pieces of paper, so none counts until a person assigns it.
     """
-    if not (scans := [each for each in submissions if each.submission.page]):
+    if not any(each.submission.page for each in submissions):
         return submissions, []
-    kept = [each for each in submissions if not each.submission.page]
-    spare = []
-    for copies in _by_page(scans):
-        marked = [copy for copy in copies if not _is_blank(copy)] or copies
+    kept, spare = [each for each in submissions if not _is_from_a_pile(each)], []
+    for copies in _by_page(list(filter(_is_from_a_pile, submissions))):
+        marked = [copy for copy in copies if any(copy.answers.values())] or copies
         chosen = [copy for copy in marked if copy.key in assigned]
         best = (chosen or marked)[-1]
         disputed = [copy for copy in marked if any(_differ(copy, other) for other in chosen[-1:] or marked)]
@@ -39,14 +38,14 @@ def report_extras(work: Work) -> None:
     extras = [each for each in work.placed if each.submission.extra]
     for each in extras:
         work.find(CaseKind.EXTRA, each.submission.extra, each.key, text=each.submission.place)
-    if extras and not work.answers:
+    if any(each.source for each in extras) and not work.answers:
         reason = "Only extra pages of this student's were scanned."
         work.find(CaseKind.MISSING, reason, None, text="every page")
 
 
 def report_missing(work: Work, marks: Sequence[ItemMark]) -> None:
     """Every item on a scanned page has an answer, if only an empty one. So one without is on a lost page."""
-    if not (scans := [each for each in work.placed if each.submission.page]):
+    if not (scans := list(filter(_is_from_a_pile, work.placed))):
         return
     if lost := [m.label for m in marks if m.submission is None and m.decision is None and m.max_points]:
         total = int(scans[-1].submission.page.partition("/")[2])
@@ -55,9 +54,17 @@ def report_missing(work: Work, marks: Sequence[ItemMark]) -> None:
         reason = f"It is missing from the scans, and with it the answers to {', '.join(lost)}."
     elif not any(mark.answer or mark.marker for mark in marks):
         text, reason = "every page", "No mark can be seen. The student may be absent, or the scan too pale."
+    elif faded := [mark.label for mark in marks if _may_have_faded(work, mark)]:
+        text = f"any light writing in {', '.join(faded)}"
+        reason = "That looks empty, but a scan without greys can lose pencil. Look at the paper, or scan it in grey."
     else:
         return
     work.find(CaseKind.MISSING, reason, None, text=text)
+
+
+def _may_have_faded(work: Work, mark: ItemMark) -> bool:
+    answer, is_open = work.answers.get(mark.item), mark.decision is None and bool(mark.max_points)
+    return bool(is_open and answer and not answer.text and answer.placed.submission.may_be_faded)
 
 
 def _by_page(scans: list[Placed]) -> list[list[Placed]]:
@@ -84,8 +91,9 @@ def _number(scan: Placed) -> int:
     return int(scan.submission.page.partition("/")[0])
 
 
-def _is_blank(scan: Placed) -> bool:
-    return not any(scan.answers.values())
+def _is_from_a_pile(placed: Placed) -> bool:
+    """A page that the student uploaded has a time, and counts as their typed answers do."""
+    return bool(placed.submission.page and placed.source)
 
 
 def _differ(one: Placed, other: Placed) -> bool:

@@ -94,13 +94,17 @@ class Placer:
             key=lambda row: row[0].key,
         )
         stated = [version for each, _, _ in own if (version := self._version(each))]
+        spare = self._spare_among([each.submission for each, _, _ in own])
         for each, sender, named in own:
             submission = each.submission
+            if spare and submission.sheet != spare.code and submission.is_empty_page:
+                continue  # The sheet that was printed for the student went unused.
             try:
                 if submission.draft and each.key not in self.assigned:
                     raise NoMatch(_DRAFT)
                 version = self._version(each) or next(reversed(stated), "")
-                sheet = self._sheet(each, sender, [named, *records], version)
+                is_on_spare = not submission.sheet and spare
+                sheet = is_on_spare or self._sheet(each, sender, [named, *records], version)
             except NoMatch as error:
                 if not submission.is_notice:
                     findings.append(
@@ -170,6 +174,11 @@ class Placer:
         holder = issued.holder_of(self.record, code) if code else None
         return next((sheet for sheet in self.sheets(holder) if sheet.code == code), None) if holder else None
 
+    def _spare_among(self, submissions: Sequence[Submission]) -> Sheet | None:
+        """The spare sheet that a student wrote on. What names no sheet, such as an extra page, is for that."""
+        signed = (self._coded(each.sheet) for each in reversed(submissions) if each.is_signed)
+        return next((sheet for sheet in signed if sheet and sheet.spare), None)
+
     def _version(self, each: Received) -> str:
         assignment, sheet = self.assigned.get(each.key), self._coded(each.submission.sheet)
         stated = (assignment and assignment.version) or (sheet and sheet.version) or each.submission.version
@@ -178,8 +187,7 @@ class Placer:
     def _sheet(self, each: Received, sender: Sender, records: Sequence[Student], version: str) -> Sheet:
         """The sheet that the student had in hand: by its code, else the newest at the row's first import."""
         coded, keys = self._coded(each.submission.sheet), [record.key for record in records]
-        is_spare = coded and each.submission.is_signed and not coded.version
-        if coded and (coded.student in keys or is_spare or (coded.version and coded.version == version)):
+        if coded and (coded.student in keys or coded.spare or (coded.version and coded.version == version)):
             return coded
         newest = (
             each.newest_sheet

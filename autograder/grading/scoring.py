@@ -24,6 +24,7 @@ from autograder.rendering import show_points
 BY_HAND, DROPPED = "by-hand", "dropped"
 _NOTHING = StepMark()
 _UNCONFIRMED = "As a machine read it, it would not earn full credit, so a person must confirm the reading."
+_UNCONFIRMED_GROUNDS = "It follows from a machine's reading of an earlier answer, which nobody has confirmed."
 
 
 def worth(exam: Exam, sheet: Sheet) -> dict[Item, Fraction]:
@@ -74,6 +75,8 @@ def score(
             marks.append(_overruled(mark, decision))
             continue
         doubt = _doubt(answer, item, auto) if answer and not reading else ""
+        if auto.follows and auto.credit > 0 and not (doubt or reading):
+            doubt = _doubt_of_grounds(work, item, auto, by_hand)
         if doubt:
             mark = mark._replace(verdict=Verdict.UNREADABLE.value, points=Fraction(0), reason=escape(doubt))
         if given := by_hand.given.get(item):
@@ -92,6 +95,17 @@ def _doubt(answer: Answer, item: Item, auto: StepMark) -> str:
     """No student loses a point on a machine's reading alone."""
     is_unconfirmed = answer.placed.submission.needs_confirming and answer.text and auto.credit < 1
     return answer.placed.doubts.get(item) or (_UNCONFIRMED if is_unconfirmed else "")
+
+
+def _doubt_of_grounds(work: Work, item: Item, auto: StepMark, by_hand: ByHand) -> str:
+    """Follow-through waits with the case of the answer that it rests on. Points alone close that unconfirmed."""
+    marked = (
+        {Item.of(item.problem, step) for step in auto.follows} & by_hand.given.keys() & work.answers.keys()
+    )
+    is_unconfirmed = any(
+        work.answers[each].placed.submission.needs_confirming for each in marked - work.readings().keys()
+    )
+    return _UNCONFIRMED_GROUNDS if is_unconfirmed else ""
 
 
 @lru_cache(maxsize=1024)

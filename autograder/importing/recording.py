@@ -88,7 +88,7 @@ class _Batch:
         ):
             self.repeated += 1
         else:
-            file.found = [] if file.is_scan else self._read(file, self.result.notes)
+            file.found = self._read(file, self.result.notes)
             if self.screen:
                 self.screen(name, file.found)
             self.new[file.digest] = file
@@ -100,7 +100,7 @@ class _Batch:
             self.exam, [(file.path, file.name) for file in scans], dry_run=self.dry_run, progress=progress
         )
         for file, scan in zip(scans, read, strict=True):
-            file.found = scan.submissions
+            file.found += scan.submissions
             if scan.error:
                 self.result.errors.append(scan.error)
                 del self.new[file.digest]
@@ -126,7 +126,9 @@ class _Batch:
     def _open(self, path: Path, name: str) -> _File:
         # Scans are too large for the record, which keeps a picture of each page instead.
         is_scan = paper.is_scan(self.exam, path)
-        content = b"" if is_scan else files.read_limited(path, MAX_FILE_BYTES)
+        content = (
+            b"" if is_scan and not paper.has_other_files(path) else files.read_limited(path, MAX_FILE_BYTES)
+        )
         place, folders = path.resolve(), self.exam.course.folders
         if (
             place.is_relative_to(folders.private.resolve())
@@ -160,9 +162,13 @@ class _Batch:
     def _reads_otherwise(self, file: _File, earlier: Import) -> bool:
         """Once `dates` is put right, the same bytes say something new."""
         then = [each.time for each in received.of_import(self.exam.record, earlier.key)]
-        return not file.is_scan and [each.time for each in self._read(file, [])] != then
+        now = [each.time for each in self._read(file, [])]
+        return now != (then[: len(now)] if file.is_scan else then)
 
     def _read(self, file: _File, notes: list[str]) -> list[Submission]:
+        """All but the scanned pages."""
+        if file.is_scan and not file.content:
+            return []
         settings = self.exam.course.settings
         return read_submissions(
             file.name,
@@ -171,6 +177,7 @@ class _Batch:
             times_matter=bool(self.exam.settings.deadline),
             zone=ZoneInfo(settings.timezone),
             note=notes.append,
+            skip=lambda name: file.is_scan and paper.is_named_as_scan(name),
         )
 
     def _revised_by(self, file: _File) -> list[int]:

@@ -69,7 +69,8 @@ def _holder(exam: Exam, who: str) -> Holder:
 
 def _file_names(exam: Exam, sheets: dict[str, list[issued.Sheet]]) -> list[str]:
     students = exam.course.directory().students
-    return [own[0].version or students[own[0].student or 0].file_name for own in sheets.values()]
+    firsts = (own[0] for own in sheets.values())
+    return [students[each.student].file_name if each.student else each.version for each in firsts]
 
 
 def _delete_files(exam: Exam, stems: set[str]) -> None:

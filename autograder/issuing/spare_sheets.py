@@ -1,5 +1,6 @@
 """Sheets for students who are not on the roster, and extra pages."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, islice
 
@@ -7,28 +8,32 @@ from autograder.course.exam import Exam
 from autograder.files import Written
 from autograder.issuing.documents import Job, write_all
 from autograder.issuing.prints import keep_prints
-from autograder.issuing.sheets import issue
+from autograder.issuing.sheets import Holder, freeze, holders, prepare
 from autograder.parallel import Progress, no_progress
+from autograder.record.issued import spare_holder
 from autograder.rendering import Mode
 
 
 def spares(exam: Exam, count: int = 3, *, progress: Progress = no_progress) -> Written:
-    """Write an extra page and `count` spare sheets to handouts/EXAM/spare/. All may be photocopied.
+    """Write an extra page and `count` spare sheets, with lines for a name and an id, to handouts/EXAM/spare/.
 
-    A spare sheet has the numbers of a sheet that was issued, with empty lines for the name and the id.
+    Each spare sheet has numbers of its own. With versions, it is one of those.
     """
-    folder = exam.handouts / "spare"
+    folder, written = exam.handouts / "spare", Written()
     with exam.course.taking_turns():
         exam.issued_sheets()
-        current, jobs, written = issue(exam, progress=progress), {}, Written()
-        # By their codes, so that nobody can tell whose numbers they have.
-        sheets = sorted(current.sheets.values(), key=lambda sheet: sheet.code)
-        for number, sheet in enumerate(islice(cycle(sheets), count), 1):
-            job, stem = Job.of(exam, Mode.SHEET, sheet, current.variants, None), f"spare-{number}"
-            jobs[folder / stem] = replace(job, cover=replace(job.cover, file_stem=sheet.version or stem))
+        jobs = {folder / f"spare-{number}": job for number, job in enumerate(_jobs(exam, count), 1)}
         list(write_all(exam, jobs, ["pdf"], written, progress))
         extra = exam.assessment.materials.renderer.extra_page(replace(exam.cover(), code=exam.code("extra")))
         sheet_pdfs = ((job.cover.code, stem.with_suffix(".pdf").read_bytes()) for stem, job in jobs.items())
         keep_prints(exam, [*sheet_pdfs, ("", extra)])
         written.paths.append(exam.write(folder / "extra-page.pdf", extra))
     return written
+
+
+def _jobs(exam: Exam, count: int) -> Iterator[Job]:
+    own = (Holder(spare_holder(number), f"spare-{number}") for number in range(1, count + 1))
+    for holder in islice(cycle(holders(exam)), count) if exam.settings.versions else own:
+        freeze(exam, current := prepare(exam, only=holder))
+        job = Job.of(exam, Mode.SHEET, current.sheets[holder], current.variants, None)
+        yield replace(job, cover=replace(job.cover, file_stem=holder.file_name))

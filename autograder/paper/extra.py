@@ -11,6 +11,10 @@ _PACKAGES = {
 }
 
 
+def has_extra() -> bool:
+    return all(map(find_spec, _PACKAGES))
+
+
 def require_extra() -> None:
     """Printing bubble sheets asks for them too, so that nobody finds one missing after the exam."""
     if missing := [package for module, package in _PACKAGES.items() if not find_spec(module)]:

@@ -4,7 +4,7 @@ import re
 import zipfile
 from pathlib import Path
 
-from autograder.submissions.archives import is_clutter
+from autograder.submissions.archives import is_clutter, is_document
 
 HEIC = re.compile(rb"....ftyp(hei[cx]|mif1)", re.DOTALL)
 _PICTURE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP|" + HEIC.pattern, re.DOTALL)
@@ -19,18 +19,30 @@ def is_pdf(path: Path) -> bool:
     return start_of(path).startswith(b"%PDF-")
 
 
+def is_named_as_scan(name: str) -> bool:
+    return name.lower().endswith(_SUFFIXES)
+
+
 def scans_in(path: Path) -> list[zipfile.ZipInfo]:
-    """The files in a zip, if all are pictures or PDFs. Any other zip holds answer files."""
+    """The pictures and PDFs in a zip."""
+    return [each for each in _members(path) if is_named_as_scan(each.filename)]
+
+
+def has_other_files(path: Path) -> bool:
+    """Whether it is a zip that holds more than pictures and PDFs."""
+    return not all(is_named_as_scan(each.filename) for each in _members(path))
+
+
+def _members(path: Path) -> list[zipfile.ZipInfo]:
+    """None for a workbook, whose pictures are no scans."""
     if not start_of(path).startswith(b"PK"):
         return []
     try:
         with zipfile.ZipFile(path) as archive:
-            members = [
-                each for each in archive.infolist() if not (each.is_dir() or is_clutter(each.filename))
-            ]
+            members = [] if is_document(archive) else archive.infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         return []
-    return members if all(each.filename.lower().endswith(_SUFFIXES) for each in members) else []
+    return [each for each in members if not (each.is_dir() or is_clutter(each.filename))]
 
 
 def start_of(path: Path) -> bytes:

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.paper import formats
-from autograder.paper.extra import require_extra
+from autograder.paper.extra import has_extra, require_extra
 from autograder.parallel import Progress, no_progress
 from autograder.record import printed
 from autograder.submissions import Submission
@@ -24,7 +24,8 @@ class Scan:
 
 def is_scan(exam: Exam, path: Path) -> bool:
     """A PDF or a zip counts only where something was printed: else it was sent by mistake."""
-    if not path.is_file():
+    # Without the extra, the typed answers in a zip must still be read.
+    if not path.is_file() or (formats.has_other_files(path) and not has_extra()):
         return False
     may_be = formats.is_pdf(path) or bool(formats.scans_in(path))
     return formats.is_picture(path) or (may_be and printed.any_pages(exam.record, exam.key))

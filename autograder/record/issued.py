@@ -42,6 +42,10 @@ def version_holder(letter: str) -> str:
     return f"version:{letter}"
 
 
+def spare_holder(number: int) -> str:
+    return f"spare:{number}"
+
+
 def version_of(holder: str) -> str:
     """The letter, or nothing for a student."""
     return holder.removeprefix("version:") if holder.startswith("version:") else ""
@@ -49,7 +53,7 @@ def version_of(holder: str) -> str:
 
 @dataclass(frozen=True)
 class Sheet:
-    """`holder` is 'student:KEY' or 'version:LETTER'. `code` is public, and names it in answer files."""
+    """`holder` is 'student:KEY', 'version:LETTER' or 'spare:NUMBER'. `code` names it in public."""
 
     key: int
     holder: str
@@ -63,7 +67,11 @@ class Sheet:
 
     @property
     def student(self) -> int | None:
-        return None if self.version else int(self.holder.removeprefix("student:"))
+        return self._number("student:")
+
+    @property
+    def spare(self) -> int | None:
+        return self._number("spare:")
 
     def slot(self, problem: str) -> Slot:
         return next(slot for slot in self.slots if slot.name == problem)
@@ -75,6 +83,9 @@ class Sheet:
         """The same sheet with other numbers for these problems."""
         slots = [slot._replace(generation=generations.get(slot.name, slot.generation)) for slot in self.slots]
         return replace(self, slots=slots)
+
+    def _number(self, prefix: str) -> int | None:
+        return int(self.holder.removeprefix(prefix)) if self.holder.startswith(prefix) else None
 
 
 class Stored(NamedTuple):

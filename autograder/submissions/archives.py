@@ -61,8 +61,7 @@ class Archive:
                 f"{place} is a damaged zip archive or workbook. Download it again."
             ) from error
         parts = self._zip.infolist()
-        self.is_document = not _DOCUMENT_PARTS.isdisjoint(self._zip.namelist())
-        """A workbook or a word processor's file, which is a zip archive too."""
+        self.is_document = is_document(self._zip)
         named = ((_path(part), part) for part in parts if not part.filename.endswith("/"))
         self.files = [(path, part) for path, part in named if not is_clutter(path)]
         allowance.spend(
@@ -77,6 +76,11 @@ class Archive:
                 return file.read(part.file_size + 1)
         except Exception as error:
             raise AutograderError(f"{place} is damaged. Download it again.") from error
+
+
+def is_document(archive: zipfile.ZipFile) -> bool:
+    """A workbook or a word processor's file, which is a zip archive too."""
+    return not _DOCUMENT_PARTS.isdisjoint(archive.namelist())
 
 
 def is_clutter(path: str) -> bool:

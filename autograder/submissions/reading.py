@@ -30,6 +30,7 @@ class _Source:
     rules: TimeRules
     allowance: Allowance
     note: Callable[[str], None]
+    skip: Callable[[str], bool]
     uploader: Uploader | None = None
     depth: int = 0
 
@@ -42,18 +43,19 @@ def read_submissions(
     times_matter: bool = False,
     zone: tzinfo = UTC,
     note: Callable[[str], None] = lambda text: None,
+    skip: Callable[[str], bool] = lambda name: False,
 ) -> list[Submission]:
     """Everything that a file holds, in its order. What can't be used is there too, with its `fault`.
 
     `day_first` settles dates such as 05/06/2027. With `times_matter`, a time must be certain. `zone` is the
-    course's. `note` hears what was skipped.
+    course's. `note` hears what was skipped. `skip` tells the files of a zip that the caller reads itself.
     """
     name = name.encode(errors="backslashreplace").decode()
     if len(data) > MAX_FILE_BYTES:
         raise AutograderError(
             f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit. Split it, or unpack it."
         )
-    source = _Source(TimeRules(day_first, times_matter, zone), Allowance(), note)
+    source = _Source(TimeRules(day_first, times_matter, zone), Allowance(), note, skip)
     # A download that was unpacked into a folder still holds students' uploads.
     uploader = uploader_of(name)
     return _read_upload(name, data, source, uploader) if uploader else _read(name, data, source)
@@ -100,6 +102,8 @@ def _read_archive(place: str, archive: Archive, source: _Source) -> list[Submiss
     among_uploads = any(uploader_of(path) for path, _ in archive.files)
     found = []
     for path, part in archive.files:
+        if source.depth == 0 and source.skip(path):
+            continue
         where = f"{place}, {path}"
         # Inside an upload, the student chose the names.
         uploader = None if source.uploader else uploader_of(path, among_uploads=among_uploads)

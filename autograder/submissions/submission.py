@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+UNREAD = "?"
+"""The text of a scanned answer of which nothing could be read."""
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -45,6 +48,8 @@ class Submission:
     """The student's browser held it when answering ended, and sent it later."""
     needs_confirming: bool = False
     """A machine read its answers and may have erred, so a person confirms any that does not earn full credit."""
+    may_be_faded: bool = False
+    """The scanner may have lost light writing, so that an answer only looks empty."""
     is_signed: bool = False
     """Its sheet was printed without a name, so it is the work of whoever signed it."""
     extra: str = ""
@@ -57,6 +62,10 @@ class Submission:
     @property
     def holds_work(self) -> bool:
         return bool(self.answers or self.scores or self.extra)
+
+    @property
+    def is_empty_page(self) -> bool:
+        return bool(self.page) and not (self.extra or any(self.answers.values()))
 
     @property
     def is_notice(self) -> bool:

@@ -7,9 +7,11 @@ import pytest
 import typst
 from PIL import Image
 
+from autograder import Course
 from autograder.paper.handwriting.printed import PrintedSheet
 from autograder.paper.handwriting.simulation import Writer
 from autograder.paper.simulation import Capture
+from autograder.record import issued
 from autograder.rendering.page_codes import Rect
 
 RIGHT = {"crabs.prior_a": "0.4", "crabs.mean_a": "2", "crabs.mean_b": "3", "crabs.variance": "0.833"}
@@ -79,6 +81,40 @@ def test_follow_through_is_not_settled_on_a_misreading(course):
     assert [case["item"] for case in course.cases()] == ["crabs.variance"]
 
 
+def test_follow_through_waits_for_a_person_if_the_slip_was_given_points_unread(course):
+    issue(course)
+    pages = script(course, "102", RIGHT | {"crabs.mean_a": "2.5", "crabs.variance": "1"})
+    course.run("grade", "quiz.toml", scanned(course, "a.pdf", *pages))
+    course.run("mark", "quiz.toml", "100%", "--case", course.cases()[0]["id"], "--reason", "Fine")
+    [later] = course.cases()
+    course.run("read-as", "quiz.toml", "1", "--case", later["id"])
+    assert verdicts(course, "102", "variance") == ["follow-through"]
+    assert course.cases() == []
+
+
+def test_a_zip_may_mix_scans_with_typed_answers(course):
+    issue(course)
+    with ZipFile(course / "all.zip", "w") as archive:
+        archive.write(course / scanned(course, "a.pdf", *script(course, "007")), "a.pdf")
+        archive.writestr("typed.csv", "student,item,answer\n102,crabs.mean_a,2\n")
+    for _ in range(2):
+        course.run("grade", "quiz.toml", "all.zip")
+        assert verdicts(course, "007", "mean_a") == verdicts(course, "102", "mean_a") == ["correct"]
+        assert course.cases() == []
+
+
+def test_black_and_white_raises_one_case_for_the_pages_where_no_writing_came_through(course):
+    issue(course)
+    first, *others = script(course, "007", {"crabs.prior_a": "0.4"})
+    pictures = [Image.fromarray(each.picture > 150) for each in (first, *others)]
+    pictures[0].save(course / "a.tiff", save_all=True, append_images=pictures[1:])
+    course.run("grade", "quiz.toml", "a.tiff")
+    [case] = course.cases()
+    doubted = case["text"].removeprefix("any light writing in ").split(", ")
+    on_others = {place.item for each in others for place in [*each.places.boxes, *each.places.options]}
+    assert set(doubted) == {course.marks()["007", item]["label"] for item in on_others}
+
+
 def test_missing_pages_backs_and_extra_pages_are_cases(course):
     issue(course)
     course.run("spares", "quiz.toml", "--sheets", "0")
@@ -133,6 +169,25 @@ def test_a_spare_sheet_counts_for_whoever_signs_it(course):
         course.run("assign", "quiz.toml", case["id"], "--student", "555")
     assert [row["status"] for row in course.grades().values()] == ["missing"] * 4 + ["graded"]
     assert verdicts(course, "555", "variance") == ["correct"]
+
+
+def test_a_spare_sheet_has_numbers_of_its_own_and_takes_the_place_of_an_unused_sheet(course):
+    course.write("quiz.toml", 'title = "Quiz"\n[[problem]]\nid = "ols-simple"\n')
+    course.run("generate", "quiz.toml")
+    course.run("spares", "quiz.toml", "--sheets", "2")
+    with Course(course / "") as opened:
+        given = [str(each.frozen["given"]) for each in issued.variants(opened.record, 1).values()]
+    assert len(set(given)) == len(given) == 4 + 2
+    [extra] = script(course, "spare/extra-page", name="ANN LEE", id="007")
+    extra.write("1 + 3 = 4", Rect(50, 120, 70, 10))
+    spare = script(course, "spare/spare-2", {}, "ANN LEE", "007")
+    spare[0].write("99", spare[0].places.boxes[0].rect)
+    course.run("grade", "quiz.toml", scanned(course, "a.pdf", *spare, *script(course, "007", {}), extra))
+    assert [(case["kind"], case["students"]) for case in course.cases()] == [
+        ("doubtful", ["007"]),
+        ("extra", ["007"]),
+    ]
+    course.run("reissue", "quiz.toml", "--all", "--force")
 
 
 def test_an_earlier_print_still_reads_and_a_late_upload_is_late(course):

@@ -168,7 +168,7 @@ def test_light_writing_is_never_taken_for_an_empty_box(quiz):
     assert quiz.read(picture).answers["crabs.prior_a"].reading.doubt is Doubt.FAINT
     for name in "plain.pdf", "plain.png":
         [page] = quiz.pile(quiz.save(name, Image.fromarray(picture > 190))).pages
-        assert page.answers["crabs.prior_a"].reading.doubt is Doubt.NO_GREYS
+        assert page.may_be_faded
 
 
 def test_a_formula_goes_to_a_person(quiz):

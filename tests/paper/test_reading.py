@@ -158,7 +158,7 @@ def test_a_scan_that_may_have_lost_light_marks_is_doubted(printed, name, width):
     harsh = Image.fromarray((255 + (grey - white) * 255 / width).clip(0, 255).astype(np.uint8))
     submission = read(quiz, harsh.convert("1", dither=None) if name == "a.pdf" else harsh, name)
     assert submission.needs_confirming
-    assert "contrast" in submission.doubts["crabs.mean_b"]
+    assert submission.may_be_faded
 
 
 def test_a_page_printed_by_version_0_2_is_read():

@@ -15,8 +15,6 @@ from autograder.submissions import Submission
 WHOLE_PAGE = ""
 """The heading of the picture that shows whose page it is, or why it can't be used."""
 
-_HIGH_CONTRAST = "It looks empty, but the scan has so much contrast that it may have lost light marks."
-
 
 class BubblePage(NamedTuple):
     """Where a number was bubbled, `identity` tells what sort, and the submission's identifier is its digits."""
@@ -49,8 +47,6 @@ def read_bubble_page(
             # With the name, as the student wrote it.
             images[WHOLE_PAGE] = data_url(even[: panels[0].panel.y + panels[0].panel.height + 8], 0.6, 2)
             continue
-        if not (is_faithful or reading.doubt or reading.text):
-            reading = reading._replace(doubt=_HIGH_CONTRAST)
         readings[field.item], images[field.item] = reading, _crop(even, panels, reading)
     submission = Submission(
         place,
@@ -61,6 +57,7 @@ def read_bubble_page(
         images=images,
         page=f"{page.number}/{page.total}",
         needs_confirming=not is_faithful,
+        may_be_faded=not is_faithful,
     )
     if identity is None:
         return BubblePage(submission, is_key)

@@ -31,7 +31,7 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
         *(ink.strokes_in(rect) for rect in [*lines, *(box.rect for box in places.boxes)]),
         *(strokes_at(ink, options) for options in places.options),
     )
-    answers = _answers(flat, ink, places, in_place, has_greys)
+    answers = _answers(flat, ink, places, in_place)
     in_areas = set().union(*(ink.writing_in(answer.area) for answer in answers.values()))
     elsewhere = set(np.flatnonzero(ink.is_writing).tolist()) - in_place - in_areas
     signature = Signature(_line(ink, places.name), _line(ink, places.id), _around(lines)) if lines else None
@@ -44,6 +44,7 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
         signature,
         _is_much(ink, elsewhere),
         jpeg(cv2.convertScaleAbs(flat, alpha=1.05)),  # Grain on the paper would double its size.
+        has_greys,
     )
 
 
@@ -55,12 +56,10 @@ def _page_number(upright: Grey, frame: Frame) -> int:
     return number if check == number % 3 and np.abs(first - second).min() > 30 else 0
 
 
-def _answers(flat: Grey, ink: Ink, places: Places, in_place: set[int], has_greys: bool) -> dict[str, Answer]:
+def _answers(flat: Grey, ink: Ink, places: Places, in_place: set[int]) -> dict[str, Answer]:
     def answer(reading: Reading, frames: list[Rect], place: Rect, area: Rect) -> Answer:
         if not all(map(ink.shows_print, frames)):
             reading = reading._replace(doubt=Doubt.HIDDEN)
-        elif reading == Reading("") and not has_greys:
-            reading = Reading("", Doubt.NO_GREYS)
         has_working = _is_much(ink, ink.writing_in(area) - in_place)
         shown = _around([place.grown(5), area]) if has_working else place.grown(5)
         return Answer(reading, place, area, has_working, data_url(flat[pixels(shown)], 1, 2))

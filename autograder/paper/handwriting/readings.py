@@ -16,7 +16,6 @@ class Doubt(Enum):
     BESIDE = "Something is written just outside the place for the answer."
     FAINT = "It holds only traces, of very pale writing or of something erased."
     HIDDEN = "Part of it is hidden or out of place in the scan."
-    NO_GREYS = "It looks empty, but the scan is black and white, which can lose light writing."
     ONLY_WORKING = "No answer is given, but something is written that may be working for it."
     FOR_A_PERSON = "A person reads this kind of answer."
 
@@ -59,6 +58,13 @@ class WrittenPage(NamedTuple):
     has_other_writing: bool
     """Something is written outside all working areas. On an extra page, that is all of its writing."""
     picture: bytes
+    has_greys: bool
+
+    @property
+    def may_be_faded(self) -> bool:
+        """Black and white can lose light pencil. An answer that is read clearly shows that it kept this writing."""
+        readings = (answer.reading for answer in self.answers.values())
+        return not (self.has_greys or any(text and not doubt for text, doubt in readings))
 
     @property
     def is_unused(self) -> bool:

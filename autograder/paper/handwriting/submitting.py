@@ -10,8 +10,7 @@ from autograder.paper.handwriting.readings import Answer, Doubt, Reading, Writte
 from autograder.paper.pictures import data_url, from_jpeg
 from autograder.record import printed
 from autograder.submissions import Submission
-
-_UNREAD = "?"
+from autograder.submissions.submission import UNREAD
 
 
 class Submitter:
@@ -48,12 +47,13 @@ class Submitter:
         images = {item: _picture(answer, page) for item, answer in page.answers.items()}
         return Submission(
             page.place,
-            answers={item: text or _UNREAD * bool(doubt) for item, (text, doubt) in readings.items()},
+            answers={item: text or UNREAD * bool(doubt) for item, (text, doubt) in readings.items()},
             sheet=sheet,
             doubts={item: doubt.value for item, (_, doubt) in readings.items() if doubt},
             images=images | ({WHOLE_PAGE: _whole(page.picture)} if is_extra else {}),
             page=f"{page.number}/{page.total}" if sheet else "",
             needs_confirming=True,
+            may_be_faded=page.may_be_faded,
             extra="It holds more of this student's work." if is_extra else "",
             scan=printed.add_scan(self.record, page.picture),
             places={item: [round(length, 1) for length in each.place] for item, each in page.answers.items()},
