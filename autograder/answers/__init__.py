@@ -14,10 +14,12 @@ from autograder.answers.kinds.region import Region
 from autograder.answers.kinds.sets import Set
 from autograder.answers.kinds.written import RubricItem, Written
 from autograder.answers.numeric import Numeric
+from autograder.answers.reading.conventions import Bound, table_brackets
 from autograder.answers.reading.text import is_blank
 from autograder.answers.specs import from_spec, to_spec
 
 __all__ = [
+    "Bound",
     "Choice",
     "Expression",
     "Factorization",
@@ -41,5 +43,6 @@ __all__ = [
     "is_blank",
     "judge",
     "plain",
+    "table_brackets",
     "to_spec",
 ]

@@ -5,7 +5,17 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from autograder.answers import Choice, Kind, Question, Selection, Unreadable, to_spec
+from autograder.answers import (
+    Bound,
+    Choice,
+    Kind,
+    Number,
+    Question,
+    Selection,
+    Unreadable,
+    table_brackets,
+    to_spec,
+)
 from autograder.authoring.forms import like_result
 from autograder.authoring.problem import Given, Problem, Step
 from autograder.authoring.rule import LineError, Rule, blaming
@@ -121,6 +131,11 @@ class Variant:
         """What the student sees of a step, whose words an answer may repeat."""
         step = self.problem.steps[name]
         return Question(*(fill(text, self.scope) for text in (step.ask, step.symbol, self.problem.text)))
+
+    def brackets(self, name: str) -> list[Bound]:
+        """The possible answers, if the step asks for a p-value's bounds from a table that the problem prints."""
+        asks_for_bounds = "bounds" in self.problem.steps[name].ask and isinstance(self.kinds[name], Number)
+        return table_brackets(self.question(name)) if asks_for_bounds else []
 
     def read(self, name: str, text: str) -> Any:
         """The value of an answer; for a step turned into multiple choice, of the option that was picked."""

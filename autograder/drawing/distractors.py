@@ -1,5 +1,6 @@
 """Turns a step into multiple choice."""
 
+from collections.abc import Iterator
 from itertools import chain
 from random import Random
 from typing import Any
@@ -48,7 +49,13 @@ def _wrong_answers(variant: Variant, name: str, count: int, random: Random) -> d
     random.shuffle(named)
     found: dict[str, Any] = {}
     ranked = bool(kind.numbers(variant.key[name]))
-    for candidate in chain(named, kind.neighbours(variant.key[name], random)):
+    candidates: Iterator[Any] = chain(named, kind.neighbours(variant.key[name], random))
+    if brackets := variant.brackets(name):
+        # A reader of the table can't tell the key from another value between the same two columns.
+        own = [bracket for bracket in brackets if could_pass(honest, step, bracket)]
+        spread = [random.uniform(bracket.low, bracket.high) for bracket in brackets * 2]
+        candidates = (p for p in named + spread if not any(each.holds(float(kind.write(p))) for each in own))
+    for candidate in candidates:
         text = kind.write(candidate)
         try:
             value = _as_read(kind, candidate, text)

@@ -42,6 +42,19 @@ CASES = [
     (COUNT, "How many models are there?", 524288,
      "524,288|2^19 = 524,288|524,288 models", "524,287|524.288|524,28", "524, 288|524,288 or 524,287"),
     (Number(exact=True), "How many?", 1217, "1217|1,217", "1218|1,218", "1, 217"),
+    (Number(decimals=3), "Find the accuracy.", 0.733,
+     "0.733 (unchanged)|11/15 = 0.733 (same as before)|0.733, as before|0.733 - no change|73.3% (unchanged)"
+     "|0.733 because the scores keep their order", "0.8 (unchanged)|0.267, as before",
+     "0.733 (maybe)|0.733 (or its complement)|0.733 (was 0.8)|0.733 (percent)|0.733 (negative)|0.733 (decrease)"
+     "|0.733 (squared)|0.733 (thousands)|0.733 (minutes)|0.733 (at least)|0.733 (not this)|0.733 (log scale)"
+     "|0.733, then zero|0.733 (I think)|0.733 (unchanged?)|0.733 (ab)|(unchanged)"),
+    (COUNT, "What is the smallest number of cables that will do?", 95,
+     "95 (rounded up)|94.2, so 95|94.2 → 95|n ≥ 94.2 so n = 95|94.2 rounded up to 95|n ≥ 95|at least 95"
+     "|95 or more|95 cables (rounding up)", "94.2, so 94|n >= 94|94 (rounded down)",
+     "90.2, so 95|94, so 95|94.2 or 95|n > 95|n ≤ 95|at most 95|95 or 96"),
+    (Number(unit="cakes per week"), "", 3.5, "3.5 cakes per week|3.5 per week|3.5/week|3.5 cakes a week|3.5 week^-1",
+     "3 per week", "3.5 per day|3.5 weeks|3.5 pies per week"),
+    (Number(unit="km per hour"), "", 3.5, "3.5 km/h", "3 km/h", "3.5 per hour"),
     (COUNT, "", 12, "twelve|Twelve.", "eleven|twenty", "twelve hundred|not twelve|twelve or ten|twenty twelve"),
     (DIGITS, "For which trees is case C out of bag?", "24",
      "trees 2 and 4|tree 2 and tree 4|the trees {2, 4}", "trees 2-4|tree 2",

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 
 from autograder.answers import rounding
@@ -12,11 +13,12 @@ from autograder.answers.markdown import escaped
 from autograder.answers.numeric import TOLERANCES, Bounded
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.arrays import read_rows
-from autograder.answers.reading.conventions import Bound, as_fractions, both_signs, p_value_bound
+from autograder.answers.reading.conventions import Bound, as_counts, as_fractions, both_signs, p_value_bound
 from autograder.answers.reading.functions import ON_REQUEST
 from autograder.answers.reading.labels import sides, unchain
 from autograder.answers.reading.nouns import without_counted_noun
 from autograder.answers.reading.numerals import in_digits, plain_numerals
+from autograder.answers.reading.reasons import without_idle_remark
 from autograder.answers.reading.text import inside, normalize
 from autograder.answers.reading.units import without_unit
 
@@ -95,13 +97,18 @@ class Number(Bounded[float]):
 
     def readings(self, text: str, question: Callable[[], Question]) -> list[float]:
         try:
-            return super().readings(text, question)
+            return self._bound_or_numbers(text, question)
         except Refused:
             raise
         except Unreadable:
-            if (bound := p_value_bound(text, question())) is None:
-                raise
-            return [bound]
+            if answer := without_idle_remark(normalize(text)):
+                with suppress(Unreadable):
+                    return self._bound_or_numbers(answer, question)
+            raise
+
+    def _bound_or_numbers(self, text: str, question: Callable[[], Question]) -> list[float]:
+        bound = p_value_bound(text, question)  # It comes first, since 0.01-0.05 is then no difference.
+        return super().readings(text, question) if bound is None else [bound]
 
     def _spellings(self, text: str, question: Callable[[], Question]) -> list[str]:
         return [text] if self.whole and _THOUSANDS.fullmatch(text) else super()._spellings(text, question)
@@ -112,7 +119,7 @@ class Number(Bounded[float]):
         if question.ask or counted:
             yield without_counted_noun(text, question.ask + counted)
         yield from super().standing_alone(text, question)
-        yield from () if self.whole else as_fractions(text, question)
+        yield from (as_counts if self.whole else as_fractions)(text, question)
         if size := both_signs(text, question):
             yield from (size, f"-{size}")
 
@@ -135,7 +142,8 @@ class Number(Bounded[float]):
 
     @property
     def hint(self) -> str:
-        parts = [self.unit and f"in {escaped(self.unit)}", self.plain and "worked out", self.precision]
+        unit = self.unit if self.unit.startswith("per ") else f"in {self.unit}"
+        parts = [self.unit and escaped(unit), self.plain and "worked out", self.precision]
         return "; ".join(part for part in parts if part)
 
     def numbers(self, value: float) -> tuple[float, ...]:

@@ -1,7 +1,8 @@
 """What statisticians write for a number where the question invites it: `p < .001`, `±2.074`, `3:1`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Self
 
 from autograder.answers import rounding
@@ -23,7 +24,8 @@ _BOUNDS = [
     for pattern in (
         rf"(?:{_END} ?<=? ?)?{_P}? ?<=? ?{_END}",
         rf"(?:{_P} )?(?:between {_END} and |)(?<=and ){_END}",
-        rf"{_P} (?:∈|in) ?[(\[]{_END}[,;] {_END}[)\]]",
+        rf"(?:{_P} (?:∈ ?|in ?)?)?[(\[]{_END}[,;] {_END}[)\]]",
+        rf"(?:{_P} )?(?:from )?([\d.,%]+)(?: to | ?- ?)([\d.,%]+)",
     )
 ]
 _DESCENDING = re.compile(rf"(?:{_END} ?>=? ?)?{_P}? ?>=? ?{_END}", re.IGNORECASE)
@@ -32,9 +34,8 @@ _TABLE_IN_WORDS = re.compile(
     r"(?i)(?:\b[tF]|χ\S*|chi\S*|squared?|statistical|printed|distribution|values?)[ -]tables?\b"
     r"|\btables? of (?:the )?(?:critical|[tF]\b|χ|chi|Student)|\b(?:use|using|from|with) (?:a table|tables)\b"
 )
-_TWO_SIDED = re.compile(
-    r"(?i)two[ -](?:sided|tailed)|≠|∣\w+∣|\bdiffer(?:s|ent) from|critical values|confidence interval"
-)
+_TWO_SIDED_TEST = re.compile(r"(?i)two[ -](?:sided|tailed)|≠|∣\w+∣|\bdiffer(?:s|ent) from")
+_TWO_SIDED = re.compile(f"{_TWO_SIDED_TEST.pattern}|critical values|confidence interval")
 _ONE_SIDED = re.compile(r"(?i)one[ -](?:sided|tailed)|H_?[1a] ?:[^.,]*[<>]")
 _BOTH_SIGNS = re.compile(
     rf"(?:±|\+-) ?({DECIMAL})|\(?-([\d.]+)(?:,| and| or) \+?\2\)?|\+?([\d.]+)(?:,| and| or) -\3"
@@ -43,6 +44,11 @@ _ODDS = re.compile(
     r"(?i)(?P<lead>.*[=:] ?|[^\d]* )?(?<![\d.])([\d.]+)(?: ?: ?|[ -]to[ -])([\d.]+)(?: (?:on|in favou?r|(against)))?"
 )
 _QUANTITY = re.compile(r"log[ -]odds|probability|chance|(odds|\bratio\b)")
+_ROUNDED_TO_A_COUNT = re.compile(
+    r"(?i)(?:.*[=>] ?)?(\d+\.\d+),? ?(?:->|=>|→|⇒|so|thus|hence|round(?:ed|s)? (?:up |down )?to) ?(?:\w (?:>?=) )?(\d+)"
+)
+_LEAST = re.compile(r"(?i)\b(?:smallest|minimum|fewest|least number)\b")
+_OR_MORE = re.compile(r"(?i)^(?:\w ?)?>= ?|^at least | or more$")
 _ONE_IN = re.compile(r"(?<![\d.,])(\d+|[Oo]ne) (?:in|of) (\d[\d.]*)(?: chance)?$")
 
 
@@ -66,17 +72,36 @@ class Bound(float):
         return f"p > {low}" if self.high == 1 else f"{low} < p < {high}" if self.low else f"p < {high}"
 
 
-def p_value_bound(text: str, question: Question) -> Bound | None:
+def p_value_bound(text: str, question: Callable[[], Question]) -> Bound | None:
     """The bound that a text gives, if it is as narrow as software or the problem's table reports."""
-    ask, setting = prose(question.ask), prose(question.text)
-    names_p = question.symbol == "p" or re.search(r"(?i)(?:find|give|is) p[.?]", ask)
-    is_p_value = _P_VALUE.search(ask) or (names_p and re.search("(?i)hypothes|H_0|p-value", ask + setting))
-    if not is_p_value or not (ends := _ends(normalize(text))):
+    if not (ends := _ends(normalize(text))) or not _asks_for_p_value(asked := question()):
         return None
     low, high = ends
-    if (low == 0 and high <= SMALL_P) or _is_a_tables_bracket(low, high, f"{setting}\n{ask}"):
+    if (low == 0 and high <= SMALL_P) or _is_a_tables_bracket(low, high, _all_prose(asked)):
         return Bound.around((low + high) / 2, low, high)
     raise Unreadable("This bound is too wide. Give the p-value itself.")
+
+
+def table_brackets(question: Question) -> list[Bound]:
+    """All that the problem's printed table can say of the p-value that is asked for, from the smallest up."""
+    text = _all_prose(question)
+    if not (_asks_for_p_value(question) and (levels := _printed_levels(text))):
+        return []
+    sides = 2 if _TWO_SIDED_TEST.search(text) and not _ONE_SIDED.search(text) else 1
+    ends = sorted({0, 1, *(round(sides * level, 9) for level in levels)})
+    return [Bound.around((low + high) / 2, low, high) for low, high in pairwise(ends)]
+
+
+def _all_prose(question: Question) -> str:
+    return f"{prose(question.text)}\n{prose(question.ask)}"
+
+
+def _asks_for_p_value(question: Question) -> bool:
+    ask = prose(question.ask)
+    names_p = question.symbol == "p" or re.search(r"(?i)(?:find|give|is) p[.?]", ask)
+    return bool(
+        _P_VALUE.search(ask) or (names_p and re.search("(?i)hypothes|H_0|p-value", _all_prose(question)))
+    )
 
 
 def _ends(text: str) -> tuple[float, float] | None:
@@ -95,12 +120,12 @@ def _ends(text: str) -> tuple[float, float] | None:
 
 
 def _is_a_tables_bracket(low: float, high: float, text: str) -> bool:
-    """Whether the ends are neighbouring tail areas of the table, as printed or doubled for two sides."""
+    """Whether the ends are tail areas of this or a fuller table, perhaps doubled, and skip no printed column."""
     printed = _printed_levels(text)
     if not (printed or _TABLE_IN_WORDS.search(text)):
         return False
     for sides in (1, 2):
-        ends = {0, 1, *(round(sides * level, 9) for level in printed or _LEVELS)}
+        ends = {0, 1, *(round(sides * level, 9) for level in _LEVELS)}
         between = (round(sides * level, 9) for level in printed or _IN_EVERY_TABLE)
         if {round(low, 9), round(high, 9)} <= ends and not any(low < level < high for level in between):
             return True
@@ -129,6 +154,14 @@ def both_signs(text: str, question: Question) -> str | None:
         return None
     found = _BOTH_SIGNS.fullmatch(re.sub(r"^[^\W\d][\w^* /]*= ?", "", text))
     return next(filter(None, found.groups())) if found else None
+
+
+def as_counts(text: str, question: Question) -> Iterator[str]:
+    """The count in `94.2, so 95`, and in `n ≥ 95` where the smallest one is asked for."""
+    if (found := _ROUNDED_TO_A_COUNT.fullmatch(text)) and abs(float(found[1]) - int(found[2])) < 1:
+        yield found[2]
+    elif _LEAST.search(question.ask):
+        yield _OR_MORE.sub("", text, count=1)
 
 
 def as_fractions(text: str, question: Question) -> Iterator[str]:

@@ -1,10 +1,11 @@
-"""A reason in brackets after a choice: "no (0.66 < 0.71)"."""
+"""A remark after an answer: "no (0.66 < 0.71)", "175 (rounded up)"."""
 
 import re
 
-from autograder.answers.reading.labels import DOUBT
+from autograder.answers.reading.labels import DOUBT, NEGATION, NUMBER_WORD
 from autograder.answers.reading.prose import terms
 from autograder.answers.reading.text import outline
+from autograder.answers.reading.units import KNOWN_UNIT
 
 _BRACKET = re.compile(r"(?<=\S) ?[(\[](\0+)[)\]]$")
 _AFTER_A_SIGN = re.compile(r"(?<=\S)(?: -{1,2}|[,;:]) (.+)$")
@@ -12,6 +13,18 @@ _HEDGE = re.compile(rf"{DOUBT.pattern}|\b(?:might|may|could|also|too close|reall
 _COMPARES = re.compile(
     r"(?i)[<>]|\d\.\d|\d%|\b(?:because|since|than|more|less|most|least|m(?:in|ax)(?:imum)?|vs|majority|votes?"
     r"|(?:low|high|small|larg|great|bigg|near|clos|few|simpl|short|long|cheap|strong|weak)e(?:r|st)|better|best|above|below)\b"
+)
+_AFTER_A_NUMBER = re.compile(r"(?<=\S)(?:,? (?:because|since)| -{1,2}|,) (.+)$")
+_IN_WORDS = re.compile(r"(?=.*[^\W\d_]{4})(?:[^\W\d_]|[ ,'-])+")
+_IDLE_PHRASE = re.compile(
+    r"(?i)\b(?:one|two)[ -](?:sided|tailed)|\bnot significant|\bround(?:ed|ing) (?:up|down)"
+)
+# A second value, a unit, a scale, a bound or a direction could each make the number stand for another.
+_CHANGES_A_NUMBER = re.compile(
+    rf"(?i){NEGATION.pattern}|\b(?:{NUMBER_WORD}|(?!in )(?:{KNOWN_UNIT})\b)"
+    r"|\b(?:per|cent|times|twice|half|halved|doubled?|squared?|cubed?|root|log|ln|exp|inverse|reciprocal|complement"
+    r"|minus|plus|negative|sign|absolute|least|most|over|under|up|down|more|less|fewer|above|below|against|and|to"
+    r"|(?:low|high|small|larg)er|(?:de|in)creas\w+|drops?|falls?|rises?|loss|gain|max\w*|min\w*)\b"
 )
 
 
@@ -23,6 +36,13 @@ def with_bracket(text: str) -> tuple[str, str] | None:
 def with_remark(text: str) -> tuple[str, str] | None:
     """The same, but the remark may also follow a dash, comma or colon."""
     return _parted(text, _AFTER_A_SIGN) or with_bracket(text)
+
+
+def without_idle_remark(text: str) -> str | None:
+    """A normalized number without a remark in words that leaves its value as it is."""
+    answer, remark = _parted(text, _AFTER_A_NUMBER) or with_bracket(text) or ("", "")
+    changes = _CHANGES_A_NUMBER.search(_IDLE_PHRASE.sub("", remark))
+    return answer if _IN_WORDS.fullmatch(remark) and not changes and not is_hedge(remark) else None
 
 
 def _parted(text: str, remark: re.Pattern[str]) -> tuple[str, str] | None:

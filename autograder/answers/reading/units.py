@@ -85,7 +85,12 @@ def _forms(unit: str) -> set[str]:
     if len(parts := re.split(" per | an? |/", unit)) == 2 and all(parts):
         above, below = (_forms(part) for part in parts)
         above |= {f"{form}s" for form in above if len(form) > 2}
-        return {unit} | {a + per + b for a in above for per in ("/", " / ", " per ", " a ") for b in below}
+        forms = {unit} | {a + per + b for a in above for per in ("/", " / ", " per ", " a ") for b in below}
+        is_counted = usual_spelling(parts[0]) not in _USUAL and parts[0].endswith("s")
+        return forms | _forms(f"per {parts[1]}") if is_counted else forms  # "3 per week" for cakes per week.
+    if unit.startswith("per "):
+        shapes = "per {}", "a {}", "/{}", "/ {}", "{}^-1", "{}^(-1)", "{}s^-1", "{}s^(-1)"
+        return {shape.format(form) for shape in shapes for form in _forms(unit.removeprefix("per "))}
     if found := re.fullmatch(r"(.+)\^\(?(\d)\)?", unit):
         bases, power = _forms(found[1]), found[2]
         bases |= {f"{form}s" for form in bases if len(form) > 2}
