@@ -36,6 +36,8 @@ def binomial_probability(successes: int, trials: int, probability: float) -> flo
     k, n, p = _binomial(successes, trials, probability)
     if not 0 <= k <= n:
         return 0.0
+    if n <= 100:  # As by hand, so that marking can allow for rounded powers.
+        return math.comb(n, k) * p**k * (1 - p) ** (n - k)
     # On the log scale, since C(n, k) overflows where the powers underflow.
     log_ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
     return min(math.e ** float(log_ways + xlogy(k, p) + xlog1py(n - k, -p)), 1.0)

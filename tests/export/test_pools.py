@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from html import unescape
 from pathlib import Path
 from random import Random
 from string import ascii_lowercase
@@ -9,6 +10,7 @@ import pytest
 from autograder import Bank, Course, Exam, Number, draw, mark
 from autograder.export import pools
 from autograder.problem_checks.students import work_through
+from autograder.reference.printed_tables import p_value_bounds
 
 CRABS = '[[problem]]\nid = "lda-crabs"\nname = "crabs"\n'
 PINNED = CRABS + "given = { a = [1.5, 2.5], b = [2.0, 3.0, 4.0], x_new = 2.5 }\n"
@@ -138,3 +140,18 @@ def test_bad_requests_are_refused(export, arguments, message):
     lms, *rest = arguments
     export.run(lms, CRABS + '[[problem]]\nid = "awkward"\n', *rest, status=1)
     assert message in export.said
+
+
+@pytest.mark.parametrize(
+    ("id", "letter", "smallest"), [("one-sample-t", "d", "0.01"), ("paired-t", "e", "0.005")]
+)
+def test_a_p_value_from_a_table_is_a_choice_among_its_bounds(export, id, letter, smallest):
+    questions = export.moodle(f'[[problem]]\nid = "{id}"\n', 4)
+    assert "among the table's bounds" in export.said
+    for question, variant in zip(questions, exported_variants(export.course, 4), strict=True):
+        (gap,) = question.parts[letter]
+        percents = {unescape(text).strip(" \\()"): percent for text, percent in gap.percents().items()}
+        assert len(percents) == 6
+        assert f"p < {smallest}" in percents
+        assert percents[p_value_bounds(variant.key["p_value"], sides=2 if smallest == "0.01" else 1)] == 100
+        assert list(percents.values()).count(100) <= 2  # Rounding may cross a column.

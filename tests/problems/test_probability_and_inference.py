@@ -1,14 +1,17 @@
 """The problems with fixed names solve any valid data, and work from the printed tables earns full marks."""
 
 import json
+import math
 import re
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
 from scipy import stats
 
 from autograder import Bank, draw, mark, pin
+from autograder.drawing import choices
 
 BANK = Bank()
 EXAMPLES = json.loads((Path(__file__).parent / "data/probability-and-inference.json").read_text())
@@ -113,3 +116,56 @@ def test_bounds_from_the_printed_table_earn_full_marks_and_the_next_ones_do_not(
         marks = mark(variant, answers | {"p_value": bounds[place]})
         assert {each.verdict for each in marks.values()} == {"correct"}, seed
         assert mark(variant, answers | {"p_value": bounds[place - 3]})["p_value"].credit < 1
+
+
+@pytest.mark.parametrize("id", ["one-sample-t", "paired-t", "two-sample-t", "anova-table", "goodness-of-fit"])
+def test_the_table_is_enough_to_pick_a_p_value_from_options(id):
+    tails = [(2 if "sample" in id else 1) * tail for tail in (0.1, 0.05, 0.025, 0.01, 0.005)]
+    for seed in range(4):
+        variant = draw(BANK[id], seed)
+        options = choices(variant, "p_value", 5, Random(seed)).values()
+        columns = [sum(p > tail for tail in tails) for p in options]
+        assert len(columns) == 5
+        assert columns.count(sum(variant.key["p_value"] > tail for tail in tails)) <= 1
+
+
+def four_digits(number):
+    return float(f"{number:.4g}")
+
+
+def test_binomial_terms_from_powers_with_four_digits_are_right():
+    for n, p, k in [(9, 0.3, 3), *((n, p, 3) for n in range(7, 15) for p in (0.15, 0.3, 0.35, 0.45))]:
+        powers = [four_digits(p**x) * four_digits((1 - p) ** (n - x)) for x in range(k + 1)]
+        terms = [four_digits(math.comb(n, x) * power) for x, power in enumerate(powers)]
+        values = {"exactly": terms[k], "at_most": sum(terms), "at_least": 1 - sum(terms[:k])}
+        marks = mark(
+            pin(BANK["binomial-count"], {"n": n, "p": p, "k": k}),
+            {name: f"{x:.3f}" for name, x in values.items()},
+        )
+        assert [marks[name].credit for name in values] == [1, 1, 1], (n, p)
+
+
+@pytest.mark.parametrize(
+    ("id", "step", "words"),
+    [
+        (
+            "binomial-count",
+            "mean",
+            {"seeds": "seeds", "calls": "calls", "parcels": "parcels", "penalties": "kicks"},
+        ),
+        (
+            "mle-poisson",
+            "rate",
+            {"bakery": "cakes per week", "lifeboat": "per month", "server": "/h", "meteors": "a night"},
+        ),
+        (
+            "power-sample-size",
+            "size",
+            {"cables": "cables", "waiting": "patients", "apples": "apples", "salt": "slices"},
+        ),
+    ],
+)
+def test_an_answer_may_name_what_it_counts(id, step, words):
+    for variant in (draw(BANK[id], seed) for seed in range(10)):
+        answer = f"{variant.printed_key(step)} {words[variant.given['story']]}"
+        assert mark(variant, {step: answer})[step].verdict == "correct", answer
