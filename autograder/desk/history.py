@@ -52,6 +52,5 @@ def describe(exam: Exam, decision: Decision) -> str:
 
 
 def _item(share: Fraction | None, text: str | None) -> str:
-    return " ".join(
-        filter(None, [share is not None and f"{signed(100 * share)}%", text and plain_text(text)])
-    )
+    points = "" if share is None else f"{signed(100 * share)}%"
+    return f"{points} {plain_text(text or '')}".strip()

@@ -92,7 +92,9 @@ def unchanged(answer: Answer, seen: str) -> Answer:
 def _steps(by: Decide, answer: Answer, judgement: Judgement) -> list[_Step]:
     """What to record for each student who has this answer."""
     if not answer.mark.max_points:
-        raise AutograderError("This part is worth no points, or has been dropped.")
+        if judgement.points or judgement.rubric or judgement.comment:
+            raise AutograderError("This part is worth no points, or has been dropped.")
+        return []
     comment = answer.comment if judgement.comment is None else within_limit(judgement.comment, "comment")
     steps: list[_Step] = []
     if (reading := _reading(answer, judgement)) is not None:

@@ -7,17 +7,15 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any
 
 from autograder.answers import Unreadable, is_blank
 from autograder.course.directory import Directory
 from autograder.course.exam import Exam
 from autograder.course.settings import read_deadline
-from autograder.errors import AutograderError, Remedy, suggest
+from autograder.errors import AutograderError, Remedy
 from autograder.grading.by_hand import read_points
 from autograder.grading.extensions import refuse_unless_later
-from autograder.grading.headings import find_item, headings_of
-from autograder.grading.placing import Placer
+from autograder.grading.locating import as_seen, locate, meanings
 from autograder.grading.scoring import worth
 from autograder.record import cases, changes, deciders, decisions, issued, received, results, students
 from autograder.record.cases import Case, CaseKind
@@ -45,8 +43,7 @@ from autograder.record.decisions import (
     Undoing,
     Voiding,
 )
-from autograder.record.issued import Sheet, student_holder
-from autograder.record.items import NO_ITEM, Item
+from autograder.record.items import Item
 from autograder.record.results import total
 from autograder.record.staff import Role, Staff
 from autograder.record.students import Student
@@ -82,13 +79,17 @@ class Decide:
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """The block's decisions are all recorded or none, and are listed as one."""
-        with self.record.transaction():
-            self._together = len(self.made)
-            try:
+        """The block's decisions are all recorded or none, and are listed as one. An inner block joins the outer."""
+        outer, count = self._together, len(self.made)
+        self._together = count if outer is None else outer
+        try:
+            with self.record.transaction():
                 yield
-            finally:
-                self._together = None
+        except BaseException:
+            del self.made[count:]
+            raise
+        finally:
+            self._together = outer
 
     @cached_property
     def directory(self) -> Directory:
@@ -102,37 +103,37 @@ class Decide:
 
     def mark(self, who: Student | str, item: str, points: str, reason: str) -> None:
         """Set the points of an item, or of a whole problem, before any late penalty."""
-        student, sheet, name = self._locate(who, item)
+        student, sheet, name = locate(self.exam, self._student(who), item)
         most = total(each for part, each in worth(self.exam, sheet).items() if name.covers(part))
         try:
             share = read_points(points, most) / (most or 1)
         except ValueError as error:
             raise AutograderError(f"{item}: {error}") from error
         self._add(
-            HandMark(**self._as_seen(student, sheet, name), share=share, through=self._newest()), reason
+            HandMark(**as_seen(self.exam, student, sheet, name), share=share, through=self._newest()), reason
         )
 
     def mark_share(
         self, who: Student, item: str, share: Fraction, rubric: Sequence[RubricItem], reason: str
     ) -> None:
         """Give this share of the item's points, and on top of it these items of its rubric."""
-        seen = self._as_seen(*self._locate(who, item))
+        seen = as_seen(self.exam, *locate(self.exam, self._student(who), item))
         self._add(HandMark(**seen, share=share, rubric=tuple(rubric), through=self._newest()), reason)
 
     def comment(self, who: Student | str, item: str, comment: str) -> None:
         """Say something to the student about an answer, and leave its mark as it is."""
-        self._add(Comment(**self._as_seen(*self._locate(who, item))), comment)
+        self._add(Comment(**as_seen(self.exam, *locate(self.exam, self._student(who), item))), comment)
 
     def change_rubric(self, change: RubricAddition | RubricEdit) -> None:
         self._add(change, "")
 
     def read_as(self, who: Student | str, item: str, reading: str, reason: str = "") -> None:
         """Mark this text in place of the student's, follow-through included."""
-        student, sheet, name = self._locate(who, item)
+        student, sheet, name = locate(self.exam, self._student(who), item)
         if not name.step:
             example = next(iter(sheet.slot(name).labels))
             raise AutograderError(f"{item} is a whole problem. Name one of its items, such as {example}.")
-        decision = Reading(**self._as_seen(student, sheet, name), text=reading)
+        decision = Reading(**as_seen(self.exam, student, sheet, name), text=reading)
         stored = issued.variants(self.record, self.exam.key, sheet.holder)[decision.variant]
         try:
             if not is_blank(reading):
@@ -149,7 +150,7 @@ class Decide:
 
     def drop(self, item: str, reason: str, *, give_points: bool = False) -> None:
         """Leave an item or a problem out of everyone's total, or give everyone its points."""
-        if len(names := self._meanings(item)) > 1:
+        if len(names := meanings(self.exam, item)) > 1:
             raise AutograderError(
                 f"{item} differs between sheets. Name one of {', '.join(sorted(names)[:6])}."
             )
@@ -174,7 +175,7 @@ class Decide:
             self._assign_sheet(case, sheet or WorkedOn.OWN, reason)
         elif case.kind is CaseKind.HEADING and item:
             # A label that differs between sheets is kept, and looked up on each student's own.
-            names = self._meanings(item)
+            names = meanings(self.exam, item)
             self._add(
                 HeadingMeaning(item=Item(item) if len(names) > 1 else min(names), heading=case.text), reason
             )
@@ -277,7 +278,7 @@ class Decide:
 
     def dispute(self, who: Student | str, item: str, explanation: str, deadline: datetime | str = "") -> None:
         """Record a request for a regrade. The deadline is by default the assessment's `regrade_deadline`."""
-        student, _, name = self._locate(who, item)
+        student, _, name = locate(self.exam, self._student(who), item)
         until = self._time(deadline or self.exam.settings.regrade_deadline or "")
         self._add(Dispute(student=student.key, item=name, deadline=until), explanation)
 
@@ -369,46 +370,6 @@ class Decide:
 
     def _person(self, key: int) -> Student:
         return students.records_of(self.record, key)[0]
-
-    def _as_seen(self, student: Student, sheet: Sheet, name: Item) -> dict[str, Any]:
-        """The fields of a decision on answers, as the marks on record show them."""
-        grade, slot = results.grade_of(self.record, self.exam.key, student.key), sheet.slot(name.problem)
-        shown = {mark.item: mark.answer for mark in grade.marks} if grade else {}
-        answers = {item: shown.get(item, "") for item in slot.labels if name.covers(item)}
-        return {"student": student.key, "item": name, "variant": sheet.variant_id(slot), "answers": answers}
-
-    def _locate(self, who: Student | str, item: str) -> tuple[Student, Sheet, Item]:
-        """A problem with one step is taken for that step."""
-        student = self._student(who)
-        grade = results.grade_of(self.record, self.exam.key, student.key)
-        holder = issued.holder_of(self.record, grade.sheet if grade else "") or student_holder(student.key)
-        if not (own := issued.sheets(self.record, self.exam.key, holder).get(holder)):
-            raise AutograderError(
-                f"{student} has no sheet of {self.exam.name}, or no answers that name a version."
-            )
-        placer = Placer(self.exam)
-        placed = placer.place(students.records_of(self.record, student.key), []) if len(own) > 1 else []
-        sheet = placer.sheet_to_mark(holder, placed)
-        if grade and grade.sheet == sheet.code:
-            sheet = sheet.with_generations(grade.generations)
-        headings = headings_of(self.exam.slots(sheet))
-        items: Sequence[Item] = headings.items(name := find_item(self.exam, headings, item) or NO_ITEM)
-        if not items:
-            raise AutograderError(
-                f"The sheet of {student} has no item {item!r}. {suggest(item, headings.labels)}"
-            )
-        return student, sheet, items[0] if len(items) == 1 else name
-
-    def _meanings(self, item: str) -> set[Item]:
-        layouts = {
-            headings_of(self.exam.slots(own[-1]))
-            for own in issued.sheets(self.record, self.exam.key).values()
-        }
-        names = {name for headings in layouts if (name := find_item(self.exam, headings, item))}
-        if not names:
-            known = dict.fromkeys(name for headings in layouts for name in headings.labels)
-            raise AutograderError(f"{self.exam.name} has no item {item!r}. {suggest(item, known)}")
-        return names
 
     def _newest(self) -> int:
         return received.newest_submission(self.record)

@@ -197,6 +197,7 @@ def test_a_grid_confirms_many_at_once_and_spares_what_changed(course, web):
     assert "changed for Student 3" in refused.text and refused.text.count(" checked") == 2
     assert "2 answers marked" in send(tess, grid, chosen=chosen[:2], **readings).text
     assert marks(course, "halving.half") == ["1", "0", "0.5", "1"]
+    assert tess.text(f"{DESK}/decisions").count("Undo") == 2  # A heading, and the one action.
 
 
 def test_a_dispute_is_upheld_by_more_points_and_refused_with_a_reason(course, tess):

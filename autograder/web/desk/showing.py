@@ -34,7 +34,8 @@ class Shown:
         return self._problems[key]
 
     def part(self, answer: Answer) -> Content:
-        return next(part for part in self.problem(answer)["parts"] if part["item"] == answer.item)
+        parts: list[Content] = self.problem(answer)["parts"]
+        return next(part for part in parts if part["item"] == answer.item)
 
     def table(self, answer: Answer) -> Markup:
         """The table that holds the answer's box, if one does."""
