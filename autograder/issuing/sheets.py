@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -196,6 +197,10 @@ def _draw_missing(
         ids = (sheet.variant_id(slot) for slot in exam.slots(sheet))
         if seeds := {id: exam.seed("variant", *id) for id in ids if id not in variants}:
             jobs.append((exam.assessment, seeds))
+    if jobs:
+        import_module(
+            "numpy.random"
+        )  # Here once, and not by each worker that draws, and again by each that renders.
     drawn = parallel.run_batches(_draw, jobs, "Drawing", progress)
     return {id: each for own in drawn for id, each in own.items()}
 

@@ -6,15 +6,15 @@ import re
 _STEP = r"(?:[^$\\\n]++|\n(?![ \t]*\n)|\\(?:text[a-z]*|mbox)\{(?:[^{}\\]|\\.|\{[^{}]*\})*+\}|\\[\s\S])"
 _UP_TO_BRACKET = r"(?:[^\\]|\\[^{0}])*+"
 
-# `display` or `inline` is the span with its delimiters.
+# The last group is `display` or `inline`. The first character stands apart, since a search then skips ahead to it.
 MATH = re.compile(
-    rf"""(?=[$\\]) (?: (?<!\\) | (?<=(?<!\\)\\\\) ) (?:
-        (?P<display> \$\$ (?:{_STEP}|\n)++ \$\$ | \\\[ {_UP_TO_BRACKET.format(r"][")} \\\] )
+    rf"""[$\\] (?: (?<!\\.) | (?<=(?<!\\)\\\\.) ) (?:
+        (?P<display> (?<=\$)\$ (?:{_STEP}|\n)++ \$\$ | (?<=\\)\[ {_UP_TO_BRACKET.format(r"][")} \\\] )
       | (?P<inline>
-            \$ (?!\s) {_STEP}++ (?<!\s) \$ (?!\d)  # Pandoc's rule, which leaves prices alone.
-          | \\\( {_UP_TO_BRACKET.format("()")} \\\)
+            (?<=\$) (?!\s) {_STEP}++ (?<!\s) \$ (?!\d)  # Pandoc's rule, which leaves prices alone.
+          | (?<=\\)\( {_UP_TO_BRACKET.format("()")} \\\)
             # A space before the closing dollar is forgiven in what is plainly a formula.
-          | \$ (?![\d$]) (?=[^$\n]*[\\^_=]|[ ][A-Za-z][ ]\$) {_STEP}++ (?<=[ ]) \$ (?![\w\\{{(|$-])
+          | (?<=\$) (?![\d$]) (?=[^$\n]*[\\^_=]|[ ][A-Za-z][ ]\$) {_STEP}++ (?<=[ ]) \$ (?![\w\\{{(|$-])
         )
     )""",
     re.VERBOSE,

@@ -44,12 +44,19 @@ class Template:
             if isinstance(callee, nodes.Name) and callee.name in language.functions.keys() - macros:
                 function, callee.name = language.functions[callee.name], f"_{callee.name}_function"
                 called[callee.name] = function
-        self.names = tuple(sorted(meta.find_undeclared_variables(tree) - called.keys()))
+        self.names = tuple(sorted(_free_names(tree) - called.keys()))
         # `from_string` would chain these globals to the environment's, and copying a chain is slow.
         self._template = jinja2.Template.from_code(environment, environment.compile(tree), called)
 
     def fill(self, scope: Mapping[str, Any]) -> str:
         return self._template.render({name: _look_up(name, scope) for name in self.names})
+
+
+def _free_names(tree: nodes.Template) -> set[str]:
+    """Jinja finds them by compiling the text, which a text of nothing but values does not need."""
+    if all(isinstance(statement, nodes.Output) for statement in tree.body):
+        return {name.name for name in tree.find_all(nodes.Name)}
+    return meta.find_undeclared_variables(tree)
 
 
 def _look_up(name: str, scope: Mapping[str, Any]) -> Any:

@@ -17,6 +17,7 @@ from autograder.answers.kind import Kind, Unreadable
 from autograder.answers.kinds.sets import subset
 from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.names import lookup
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import inside, normalize
 
 # Sorted pairs of a node and its sorted parents, so `dict(value)` is the graph. A student's product may lack
@@ -24,11 +25,11 @@ from autograder.answers.reading.text import inside, normalize
 Factors: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]
 
 _DENSITY = r"(?:[fp]|pr|prob)(?:_\w+|_\{[^{}]*\})? ?[(\[]"
-_FACTOR = re.compile(rf"\s*{_DENSITY}([^()\[\]]*)[)\]](?:\s*[*.x](?=\s*[\w(\[]))?", re.IGNORECASE)
-_GROUP = re.compile(rf"[(\[]((?:{_FACTOR.pattern})+)\s*[)\]]", re.IGNORECASE)
-_JOINT = re.compile(rf"{_DENSITY}[^()\[\]|]*[)\]]", re.IGNORECASE)
-_BAR = re.compile(r"\||\bgiven\b")
-_AT_ITS_VALUE = re.compile(r"\b(\w+) ?= ?\1\b", re.IGNORECASE)  # P(A = a)
+_FACTOR = regex(rf"\s*{_DENSITY}([^()\[\]]*)[)\]](?:\s*[*.x](?=\s*[\w(\[]))?", re.IGNORECASE)
+_GROUP = regex(rf"[(\[]((?:{_FACTOR.pattern})+)\s*[)\]]", re.IGNORECASE)
+_JOINT = regex(rf"{_DENSITY}[^()\[\]|]*[)\]]", re.IGNORECASE)
+_BAR = regex(r"\||\bgiven\b")
+_AT_ITS_VALUE = regex(r"\b(\w+) ?= ?\1\b", re.IGNORECASE)  # P(A = a)
 
 
 @dataclass(frozen=True)

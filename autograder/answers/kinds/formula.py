@@ -1,6 +1,5 @@
 """A formula in named variables, right in any equivalent form."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
@@ -19,12 +18,13 @@ from autograder.answers.kind import Question, Unreadable
 from autograder.answers.numeric import Numeric
 from autograder.answers.reading.functions import FUNCTIONS, Tree
 from autograder.answers.reading.labels import sides, unchain
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import normalize, outline
 
-_VARIABLE = re.compile(r"[^\W\d_]\w*")
-_FUNCTION_NAME = re.compile(r"(?:[^\W\d]|pi)(?:hat|\^|_?\d)? ?\([^\W\d]\w*(?:, ?[^\W\d]\w*)*\)|e|pi|π")
+_VARIABLE = regex(r"[^\W\d_]\w*")
+_FUNCTION_NAME = regex(r"(?:[^\W\d]|pi)(?:hat|\^|_?\d)? ?\([^\W\d]\w*(?:, ?[^\W\d]\w*)*\)|e|pi|π")
 # `2y = …` and `y - x = …` are equations for y, not names for what follows.
-_EQUATION = re.compile(r"(?<![^\W\d]{3})[-+*](?!hat)|^y\^\(?\d|^\(?\d|/ ?\w$|^(?:xy|yx)$")
+_EQUATION = regex(r"(?<![^\W\d]{3})[-+*](?!hat)|^y\^\(?\d|^\(?\d|/ ?\w$|^(?:xy|yx)$")
 
 
 def check_variables(variables: Sequence[str]) -> None:

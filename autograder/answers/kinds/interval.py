@@ -14,19 +14,20 @@ from autograder.answers.reading.conventions import both_signs
 from autograder.answers.reading.entries import labelled
 from autograder.answers.reading.functions import apply
 from autograder.answers.reading.labels import is_label, unchain
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import inside, normalize, outline, split
 
 Ends: TypeAlias = tuple[float, float]
 
-_MARGIN = re.compile(r"±|\+-")
-_TO = re.compile(r"\bto\b")
-_MEMBER = re.compile(r"∈|\bin\b")
-_COMPARISON = re.compile("[<>]=?")
-_WORDS = re.compile(r"^(?:from|between|(?:\d\d ?% )?(?:CI|confidence interval)) ", re.IGNORECASE)
-_END_NAME = re.compile(
+_MARGIN = regex(r"±|\+-")
+_TO = regex(r"\bto\b")
+_MEMBER = regex(r"∈|\bin\b")
+_COMPARISON = regex("[<>]=?")
+_WORDS = regex(r"^(?:from|between|(?:\d\d ?% )?(?:CI|confidence interval)) ", re.IGNORECASE)
+_END_NAME = regex(
     r"(?i)(?:(?P<lower>lower|low|left|lwr|l[lb]?)|(?P<upper>upper|high|right|upr|u[lb]?))(?: end| bound| limit)?"
 )
-_R_HEADING = re.compile(
+_R_HEADING = regex(
     r"^(?:[\d.]+ % [\d.]+ % ?\n ?(?:\(Intercept\)|[A-Za-z]\S*)?|\d+ percent confidence interval:)"
 )
 

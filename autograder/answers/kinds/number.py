@@ -18,17 +18,18 @@ from autograder.answers.reading.functions import ON_REQUEST
 from autograder.answers.reading.labels import sides, unchain
 from autograder.answers.reading.nouns import without_counted_noun
 from autograder.answers.reading.numerals import in_digits, plain_numerals
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.reasons import without_idle_remark
 from autograder.answers.reading.text import inside, normalize
 from autograder.answers.reading.units import without_unit
 
-_DECIMAL = re.compile(DECIMAL)
-_EVALUATED = re.compile(rf"{DECIMAL}(?:[*xX]10\^[-+]?\d+)?(?:%|percent)?")
-_FRACTION = re.compile(r"[-+]?(?:\(\d+\+)?\(*(\d+)\)?/\(?(\d+)\)*")
-_CONSTANT_AS_NAME = re.compile(r"(?:e|pi|π)(?: ?\(\w+\))?")  # A residual or a prior.
-_ALSO_AS_PERCENTAGE = re.compile(r"(?<![^ =])(0?\.\d+) \(([\d.]+ ?%)\)$")
-_PRINTOUT = re.compile(r"(?:array|tensor)\(|\S+ ?\n ?\S+$")
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_DECIMAL = regex(DECIMAL)
+_EVALUATED = regex(rf"{DECIMAL}(?:[*xX]10\^[-+]?\d+)?(?:%|percent)?")
+_FRACTION = regex(r"[-+]?(?:\(\d+\+)?\(*(\d+)\)?/\(?(\d+)\)*")
+_CONSTANT_AS_NAME = regex(r"(?:e|pi|π)(?: ?\(\w+\))?")  # A residual or a prior.
+_ALSO_AS_PERCENTAGE = regex(r"(?<![^ =])(0?\.\d+) \(([\d.]+ ?%)\)$")
+_PRINTOUT = regex(r"(?:array|tensor)\(|\S+ ?\n ?\S+$")
+_THOUSANDS = regex(r"-?[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)

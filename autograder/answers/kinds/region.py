@@ -18,11 +18,12 @@ from autograder.answers.markdown import escaped
 from autograder.answers.numeric import Numeric
 from autograder.answers.reading.arithmetic import scalar
 from autograder.answers.reading.labels import unchain
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.regions import read_region, with_symbols
 from autograder.answers.reading.text import normalize
 from autograder.answers.reading.units import without_units
 
-_WORKED_BOUNDARY = re.compile(r"(?:(?<=[<>])|(?<=[<>]=))[^<>=]+= ?-?[\d.]+(?=$| or | and )")  # x < 5/3 = 1.67
+_WORKED_BOUNDARY = regex(r"(?:(?<=[<>])|(?<=[<>]=))[^<>=]+= ?-?[\d.]+(?=$| or | and )")  # x < 5/3 = 1.67
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,15 @@ from autograder.answers.reading.labels import unchain
 from autograder.answers.reading.names import lookup, words
 from autograder.answers.reading.nouns import without_naming_noun
 from autograder.answers.reading.numerals import in_digits
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.reasons import is_hedge, is_reason, with_bracket
 from autograder.answers.reading.text import normalize
 
 Members: TypeAlias = frozenset[str]
 
-_ALL = re.compile(r"all (\w+)(?: of them)?|both", re.IGNORECASE)
-_PLUS = re.compile(r"(?<=\w) ?\+ ?(?=[^\W\d])")
-_RANGE = re.compile(r"(?<![\w.-])(?<!- )(\d{1,2})(?: ?- ?| to | through )(\d{1,2})(?![\w.]| ?-)")
+_ALL = regex(r"all (\w+)(?: of them)?|both", re.IGNORECASE)
+_PLUS = regex(r"(?<=\w) ?\+ ?(?=[^\W\d])")
+_RANGE = regex(r"(?<![\w.-])(?<!- )(\d{1,2})(?: ?- ?| to | through )(\d{1,2})(?![\w.]| ?-)")
 
 
 @dataclass(frozen=True)

@@ -7,23 +7,24 @@ from functools import lru_cache
 from itertools import takewhile
 
 from autograder.answers.reading.labels import DOUBT, NEGATION
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.prose import FUNCTION_WORDS
 
 _WORD = r"[^\W\d_][\w'-]*"
 _PHRASE = rf"{_WORD}(?: {_WORD}){{0,9}}"
 _CODED = r"(?:(?i:class|group|label|category|type|model|method)|\b[Yy] ?=) ?\+?"
 _CODE = r"(?P<code>-?\d|[A-Z])(?!\w|\.\d)"
-_NAME_FIRST = re.compile(rf"\b(?P<name>{_PHRASE})\"? \((?:{_CODED}|(?=[-01A-Z])){_CODE}\)")
+_NAME_FIRST = regex(rf"\b(?P<name>{_PHRASE})\"? \((?:{_CODED}|(?=[-01A-Z])){_CODE}\)")
 _CODE_FIRST = [
-    re.compile(rf"{_CODED}{_CODE} \((?P<name>{_PHRASE})\)"),
-    re.compile(rf"(?:{_CODED}|\| ){_CODE}(?::| if| means| for| stands for| is| are) \"?(?P<name>{_PHRASE})"),
-    re.compile(rf"{_CODED}-?\d (?:if|for) [^.=]*?\band {_CODE} (?:if|for) \"?(?P<name>{_PHRASE})"),
+    regex(rf"{_CODED}{_CODE} \((?P<name>{_PHRASE})\)"),
+    regex(rf"(?:{_CODED}|\| ){_CODE}(?::| if| means| for| stands for| is| are) \"?(?P<name>{_PHRASE})"),
+    regex(rf"{_CODED}-?\d (?:if|for) [^.=]*?\band {_CODE} (?:if|for) \"?(?P<name>{_PHRASE})"),
 ]
-_LISTED = re.compile(
+_LISTED = regex(
     r"\(([A-Z])\) (\w[\w <>=.-]{2,40}?)(?=(?:,|,? and|,? or) \([A-Z]\)|\.(?:\s|$))"
 )  # (A) x < 1.5
-_COUNTED = re.compile(r"(?i)\b(?:two|three|four|five) ([a-z]{3,})s\b")
-_REVERSES = re.compile(
+_COUNTED = regex(r"(?i)\b(?:two|three|four|five) ([a-z]{3,})s\b")
+_REVERSES = regex(
     rf"(?i){NEGATION.pattern}|\b(?:non?|without|fails?|free|lacks?|absen\w+|less|fewer|other)\b"
 )
 _LINKS = {"is", "are", "has", "have", "labelled", "called"}

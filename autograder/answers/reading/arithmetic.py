@@ -10,14 +10,15 @@ from autograder.answers.kind import Unreadable
 from autograder.answers.reading.functions import Tree, evaluate
 from autograder.answers.reading.lexer import Token, literal, tokenize, vocabulary
 from autograder.answers.reading.numerals import plain_numerals
+from autograder.answers.reading.patterns import regex
 
 DECIMAL = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
-_DECIMAL = re.compile(DECIMAL)
-_SIMPLE = re.compile(rf"({DECIMAL})(?: ?(?P<percent>%)| ?/ ?(?P<divisor>{DECIMAL}))?")
-_WITH_ERROR = re.compile(rf"{DECIMAL}%?(?: \( ?{DECIMAL}%? ?\)| ?\+- ?[\d.]+%?)|(?:\+-|-\+).*")
+_DECIMAL = regex(DECIMAL)
+_SIMPLE = regex(rf"({DECIMAL})(?: ?(?P<percent>%)| ?/ ?(?P<divisor>{DECIMAL}))?")
+_WITH_ERROR = regex(rf"{DECIMAL}%?(?: \( ?{DECIMAL}%? ?\)| ?\+- ?[\d.]+%?)|(?:\+-|-\+).*")
 _REWRITES = [
-    (re.compile(pattern), replacement)
+    (regex(pattern), replacement)
     for pattern, replacement in [
         (r"log_e", "ln "),
         (r"log_(10|2)(?![\d.])", r"log\1 "),
@@ -33,12 +34,12 @@ _REWRITES = [
         (r"^(-?[\d.]+) ([eE]) ?([-+]?\d+)$", r"\1\2\3"),
     ]
 ]
-_NEEDS_REWRITING = re.compile(
+_NEEDS_REWRITING = regex(
     r"log|ln|sqrt\d|exp\d|C|choose|mean|var|sd|sum|cent|pct|minus|negative|\d [oe]|e\{", re.IGNORECASE
 )
-_CODE = re.compile(r"\]\[-?\d+\]|^0[xX]\d")  # An index, or a hexadecimal number.
-_BEFORE_POWER = re.compile(r"([)}]|\^\d+) (?=[\d.]+\^)")  # 0.3^2 0.7^3
-_TIMES_LETTER = re.compile(r"(?<=[\d)]) ?[xX] ?(?=[\d.(])")
+_CODE = regex(r"\]\[-?\d+\]|^0[xX]\d")  # An index, or a hexadecimal number.
+_BEFORE_POWER = regex(r"([)}]|\^\d+) (?=[\d.]+\^)")  # 0.3^2 0.7^3
+_TIMES_LETTER = regex(r"(?<=[\d)]) ?[xX] ?(?=[\d.(])")
 
 
 def parse(text: str, variables: tuple[str, ...] = (), allowed: tuple[str, ...] = ()) -> Tree:

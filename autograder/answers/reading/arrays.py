@@ -7,27 +7,28 @@ from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.functions import apply
 from autograder.answers.reading.labels import is_label, reads
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import inside, outline, split
 
 Rows: TypeAlias = list[list[float]]
 
 MAX_ENTRIES = 64
 
-_TRANSPOSED = re.compile(r"(?<=[)\]}]) ?(?:\^ ?(?:[Tt']|\([Tt]\)|\{[Tt']\})|'|\.?T)$")
-_CALL = re.compile(r"(c|t|array|[mM]atrix|rbind|cbind|list|tensor) ?\(\0*\)")
+_TRANSPOSED = regex(r"(?<=[)\]}]) ?(?:\^ ?(?:[Tt']|\([Tt]\)|\{[Tt']\})|'|\.?T)$")
+_CALL = regex(r"(c|t|array|[mM]atrix|rbind|cbind|list|tensor) ?\(\0*\)")
 _LIST = r"(?:\b(?:c|array|matrix|rbind|cbind))?[(\[{]\0*[)\]}]"
-_SCALED = re.compile(rf"(?P<factor>.+?) ?\*? ?(?P<list>{_LIST})")
-_DIVIDED = re.compile(rf"(?P<list>{_LIST}) ?(?P<sign>[*/]) ?(?P<factor>[\w.√]*(?:\(\0*\))?)")
-_GROUPS = re.compile(rf"(?:{_LIST}[\s,;]*)+")
-_SEPARATED = re.compile(r"[,;\t\n]|[\d.)] -?[\d.]")
-_R_WRAPPED = re.compile(r"\n ?\[\d+\] (?=[^\s\[])")
-_R_INDEX = re.compile(r"^ *\[\d+,\] +(?=[^\s\[])|^ *(?:\[,\d+\] *)+\n", re.MULTILINE)
-_ROW_END = re.compile(r"\s*;\s*|\s*\n\s*")
-_COMMA = re.compile(r",|,? and ")
-_SPACED_COMMA = re.compile(r",\s")
-_SPACE = re.compile(r"(?<![-+*/^√\s])\s+(?![*/^%\s]|[-+]\s)")
-_ROW_NAME = re.compile(r"(?:^|[,;\n]? ?)\b(?:row ?|r)(\d) ?[:=] ?", re.IGNORECASE)
-_TAB = re.compile(r"\s*\t\s*")
+_SCALED = regex(rf"(?P<factor>.+?) ?\*? ?(?P<list>{_LIST})")
+_DIVIDED = regex(rf"(?P<list>{_LIST}) ?(?P<sign>[*/]) ?(?P<factor>[\w.√]*(?:\(\0*\))?)")
+_GROUPS = regex(rf"(?:{_LIST}[\s,;]*)+")
+_SEPARATED = regex(r"[,;\t\n]|[\d.)] -?[\d.]")
+_R_WRAPPED = regex(r"\n ?\[\d+\] (?=[^\s\[])")
+_R_INDEX = regex(r"^ *\[\d+,\] +(?=[^\s\[])|^ *(?:\[,\d+\] *)+\n", re.MULTILINE)
+_ROW_END = regex(r"\s*;\s*|\s*\n\s*")
+_COMMA = regex(r",|,? and ")
+_SPACED_COMMA = regex(r",\s")
+_SPACE = regex(r"(?<![-+*/^√\s])\s+(?![*/^%\s]|[-+]\s)")
+_ROW_NAME = regex(r"(?:^|[,;\n]? ?)\b(?:row ?|r)(\d) ?[:=] ?", re.IGNORECASE)
+_TAB = regex(r"\s*\t\s*")
 
 
 def read_rows(text: str, *, vector: bool) -> Rows:

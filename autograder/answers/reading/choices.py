@@ -10,6 +10,7 @@ from autograder.answers.kind import Unreadable
 from autograder.answers.reading.labels import DOUBT, NEGATION, is_label
 from autograder.answers.reading.names import Names, lookup, words
 from autograder.answers.reading.numerals import in_digits
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.reasons import is_hedge, is_reason, with_remark
 from autograder.answers.reading.synonyms import implied
 from autograder.answers.reading.text import normalize, split, unknown
@@ -29,7 +30,7 @@ _HARMLESS = frozenset(
 )
 _NULL = r"(?:the )?(?:null(?: hypothesis)?(?:,? h_? ?[0o]| \(h_? ?[0o]\))?|h_? ?[0o]\b)"
 _REWRITES = [
-    (re.compile(pattern, re.IGNORECASE), replacement)
+    (regex(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
         (r"\b(?:can'?t|cannot)\b", "can not"),
         (r"\bwon'?t\b", "will not"),
@@ -51,11 +52,11 @@ _REWRITES = [
     ]
 ]
 _SYNONYMS = [("yes", "true", "yeah", "yep"), ("no", "false", "nope")]
-_REASON = re.compile(r",? \(?(?:because|since)\b|, as\b| (?=\(p\b)|, (?=p\b)", re.IGNORECASE)
-_CONCLUSION = re.compile(r"(?<=\w)[,;]? (?:so|therefore|hence|thus),? ", re.IGNORECASE)
-_AFTER_YES_OR_NO = re.compile(r"(yes|no|true|false) ?[,;:.-] ?(.+)", re.IGNORECASE | re.DOTALL)
-_COMPARED = re.compile(r"\bthan\b.*|(?<=\w)(?:_\w+|\(\w\))")  # As in "lower than B" and MSE_B.
-_LABEL_END = re.compile(r"(?<![<>!α])(?<!α )(?<!alpha)(?<!alpha )[=:]")
+_REASON = regex(r",? \(?(?:because|since)\b|, as\b| (?=\(p\b)|, (?=p\b)", re.IGNORECASE)
+_CONCLUSION = regex(r"(?<=\w)[,;]? (?:so|therefore|hence|thus),? ", re.IGNORECASE)
+_AFTER_YES_OR_NO = regex(r"(yes|no|true|false) ?[,;:.-] ?(.+)", re.IGNORECASE | re.DOTALL)
+_COMPARED = regex(r"\bthan\b.*|(?<=\w)(?:_\w+|\(\w\))")  # As in "lower than B" and MSE_B.
+_LABEL_END = regex(r"(?<![<>!α])(?<!α )(?<!alpha)(?<!alpha )[=:]")
 
 
 def read_option(text: str, options: tuple[str, ...], synonyms: Phrases = (), in_text: Phrases = ()) -> str:

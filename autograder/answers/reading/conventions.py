@@ -10,6 +10,7 @@ from autograder.answers.kind import Question, Unreadable
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.labels import reads
 from autograder.answers.reading.numerals import in_digits
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.prose import prose, tables
 from autograder.answers.reading.text import normalize
 
@@ -20,7 +21,7 @@ _IN_EVERY_TABLE = (0.01, 0.05, 0.1)
 _P = r"(?:p(?:[ -]?val(?:ue)?)?)"
 _END = r"([^<>=]+?)"
 _BOUNDS = [
-    re.compile(pattern, re.IGNORECASE)
+    regex(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?:{_END} ?<=? ?)?{_P}? ?<=? ?{_END}",
         rf"(?:{_P} )?(?:between {_END} and |)(?<=and ){_END}",
@@ -28,28 +29,28 @@ _BOUNDS = [
         rf"(?:{_P} )?(?:from )?([\d.,%]+)(?: to | ?- ?)([\d.,%]+)",
     )
 ]
-_DESCENDING = re.compile(rf"(?:{_END} ?>=? ?)?{_P}? ?>=? ?{_END}", re.IGNORECASE)
-_P_VALUE = re.compile(r"(?i)(?<!each )\bp[ -]?value\b(?!s)")
-_TABLE_IN_WORDS = re.compile(
+_DESCENDING = regex(rf"(?:{_END} ?>=? ?)?{_P}? ?>=? ?{_END}", re.IGNORECASE)
+_P_VALUE = regex(r"(?i)(?<!each )\bp[ -]?value\b(?!s)")
+_TABLE_IN_WORDS = regex(
     r"(?i)(?:\b[tF]|χ\S*|chi\S*|squared?|statistical|printed|distribution|values?)[ -]tables?\b"
     r"|\btables? of (?:the )?(?:critical|[tF]\b|χ|chi|Student)|\b(?:use|using|from|with) (?:a table|tables)\b"
 )
-_TWO_SIDED_TEST = re.compile(r"(?i)two[ -](?:sided|tailed)|≠|∣\w+∣|\bdiffer(?:s|ent) from")
-_TWO_SIDED = re.compile(f"{_TWO_SIDED_TEST.pattern}|critical values|confidence interval")
-_ONE_SIDED = re.compile(r"(?i)one[ -](?:sided|tailed)|H_?[1a] ?:[^.,]*[<>]")
-_BOTH_SIGNS = re.compile(
+_TWO_SIDED_TEST = regex(r"(?i)two[ -](?:sided|tailed)|≠|∣\w+∣|\bdiffer(?:s|ent) from")
+_TWO_SIDED = regex(f"{_TWO_SIDED_TEST.pattern}|critical values|confidence interval")
+_ONE_SIDED = regex(r"(?i)one[ -](?:sided|tailed)|H_?[1a] ?:[^.,]*[<>]")
+_BOTH_SIGNS = regex(
     rf"(?:±|\+-) ?({DECIMAL})|\(?-([\d.]+)(?:,| and| or) \+?\2\)?|\+?([\d.]+)(?:,| and| or) -\3"
 )
-_ODDS = re.compile(
+_ODDS = regex(
     r"(?i)(?P<lead>.*[=:] ?|[^\d]* )?(?<![\d.])([\d.]+)(?: ?: ?|[ -]to[ -])([\d.]+)(?: (?:on|in favou?r|(against)))?"
 )
-_QUANTITY = re.compile(r"log[ -]odds|probability|chance|(odds|\bratio\b)")
-_ROUNDED_TO_A_COUNT = re.compile(
+_QUANTITY = regex(r"log[ -]odds|probability|chance|(odds|\bratio\b)")
+_ROUNDED_TO_A_COUNT = regex(
     r"(?i)(?:.*[=>] ?)?(\d+\.\d+),? ?(?:->|=>|→|⇒|so|thus|hence|round(?:ed|s)? (?:up |down )?to) ?(?:\w (?:>?=) )?(\d+)"
 )
-_LEAST = re.compile(r"(?i)\b(?:smallest|minimum|fewest|least number)\b")
-_OR_MORE = re.compile(r"(?i)^(?:\w ?)?>= ?|^at least | or more$")
-_ONE_IN = re.compile(r"(?<![\d.,])(\d+|[Oo]ne) (?:in|of) (\d[\d.]*)(?: chance)?$")
+_LEAST = regex(r"(?i)\b(?:smallest|minimum|fewest|least number)\b")
+_OR_MORE = regex(r"(?i)^(?:\w ?)?>= ?|^at least | or more$")
+_ONE_IN = regex(r"(?<![\d.,])(\d+|[Oo]ne) (?:in|of) (\d[\d.]*)(?: chance)?$")
 
 
 class Bound(float):

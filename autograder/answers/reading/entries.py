@@ -15,27 +15,28 @@ from autograder.answers.reading.arithmetic import DECIMAL
 from autograder.answers.reading.arrays import MAX_ENTRIES
 from autograder.answers.reading.labels import DOUBT, NEGATION, is_label
 from autograder.answers.reading.names import Words, lookup, words
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.prose import prose, tables, terms
 from autograder.answers.reading.text import inside, outline, split
 
 Order: TypeAlias = tuple[int, ...]
 """For each place in the answer, which of the labels belongs there."""
 
-_MAY_BE_LABELLED = re.compile(r"(?s)[=:>].*[=:>]|[^\W\d_] -?\.?\d|\d \(|\d for ")
-_BETWEEN = re.compile(r",? and |[;\n] ?|,(?!\d)|(?<=\.\d),|(?<=\.\d\d),|(?<=\.\d{3}),")
-_BEFORE_LABEL = re.compile(r"(?<=[\d%]) (?=[^\W\d]\w*(?: \d)?(?:\(\0*\))? ?[=:])")
-_NAMING = re.compile(r"(?<![<>!])[=:]|->|→")
-_CONDITION = re.compile(r"([^\W\d]\w* ?= ?\w+) ?(?::|->|→) ?(.+)")  # z = 0: 2.5
+_MAY_BE_LABELLED = regex(r"(?s)[=:>].*[=:>]|[^\W\d_] -?\.?\d|\d \(|\d for ")
+_BETWEEN = regex(r",? and |[;\n] ?|,(?!\d)|(?<=\.\d),|(?<=\.\d\d),|(?<=\.\d{3}),")
+_BEFORE_LABEL = regex(r"(?<=[\d%]) (?=[^\W\d]\w*(?: \d)?(?:\(\0*\))? ?[=:])")
+_NAMING = regex(r"(?<![<>!])[=:]|->|→")
+_CONDITION = regex(r"([^\W\d]\w* ?= ?\w+) ?(?::|->|→) ?(.+)")  # z = 0: 2.5
 _VALUE = rf"{DECIMAL}(?:/\d+|%)?"
-_LABEL_FIRST = re.compile(rf"(?P<label>[^\W\d].*?)(?: is)? (?P<value>{_VALUE})")
-_LABEL_LAST = re.compile(rf"(?P<value>{_VALUE}) (?:\((?=.*\)$)|for )(?P<label>[^\W\d][^()]*)\)?")
-_HEADED = re.compile(r"[(\[]([^=]+)[)\]] ?[=:] ?[(\[]([^=]+)[)\]]")
-_COMMA = re.compile("[,;]")
-_NUMBERED = re.compile(r"\d+(?: [^\W\d]+)*")
-_ITEM_END = re.compile(r",? (?:and|or|then) |[,;] ")
-_SENTENCE_END = re.compile(r"[.?](?: |$)|\n")
-_LETTER_RANGE = re.compile(r"\b([A-Z]) to ([A-Z])\b")
-_LETTER_LIST = re.compile(r"\b[A-Z](?:, [A-Z])*,? and [A-Z]\b")
+_LABEL_FIRST = regex(rf"(?P<label>[^\W\d].*?)(?: is)? (?P<value>{_VALUE})")
+_LABEL_LAST = regex(rf"(?P<value>{_VALUE}) (?:\((?=.*\)$)|for )(?P<label>[^\W\d][^()]*)\)?")
+_HEADED = regex(r"[(\[]([^=]+)[)\]] ?[=:] ?[(\[]([^=]+)[)\]]")
+_COMMA = regex("[,;]")
+_NUMBERED = regex(r"\d+(?: [^\W\d]+)*")
+_ITEM_END = regex(r",? (?:and|or|then) |[,;] ")
+_SENTENCE_END = regex(r"[.?](?: |$)|\n")
+_LETTER_RANGE = regex(r"\b([A-Z]) to ([A-Z])\b")
+_LETTER_LIST = regex(r"\b[A-Z](?:, [A-Z])*,? and [A-Z]\b")
 _UNPLACED = "It is unclear which entry each label means. Give the numbers alone, in the order asked for."
 
 

@@ -6,49 +6,50 @@ from itertools import islice
 from typing import TypeVar
 
 from autograder.answers.kind import Refused, Unreadable
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import outline, split
 
 V = TypeVar("V")
 
 MAX_SIDES = 10
 
-DOUBT = re.compile(
+DOUBT = regex(
     r"\b(?:or|either|maybe|perhaps|possibly|probably|guess|unsure|sure|idea|know|but|unless|except|else|"
     r"otherwise|instead|actually|wait|wrong|incorrect|opposite|depends)\b|\?",
     re.IGNORECASE,
 )
-NEGATION = re.compile(r"\b(?:not|never|neither|nor|cannot|isnt)\b|n't|[≠¬]", re.IGNORECASE)
+NEGATION = regex(r"\b(?:not|never|neither|nor|cannot|isnt)\b|n't|[≠¬]", re.IGNORECASE)
 
-_EQUALS = re.compile(
+_EQUALS = regex(
     r"(?<![<>!=/~])(?:~=|=~|==?)(?![<>=])|:=?|\b(?:is|are|equals)\b(?: equal to\b)?"
     r"|(?<=[A-Za-z]t)'s(?= [^=]+$)|<-(?= )| ~(?= ?-?[\d.]+$)"
 )
-_SOFTENER = re.compile(
+_SOFTENER = regex(
     r"^(?:(?:about|approx(?:imately|\.)?|roughly|around|ca\.|exactly|I g[eo]t)(?![a-z])|~)\s*"
     r"| ?\((?:approx(?:imately|\.)?|rounded)\)$| approx(?:imately)?$"
     r"|(?: ?\((?:to )?| to )\d+ ?(?:d\.?p\.?|s\.?f\.?|decimals?(?: places?)?)\)?$",
     re.IGNORECASE,
 )
-_GAP = re.compile(r"(?<![-+*/^])\s(?![-+*/^])")
+_GAP = regex(r"(?<![-+*/^])\s(?![-+*/^])")
 # The start of 95% CI, 90th percentile, 5-fold error and 1 - p.
-_PART = re.compile(
+_PART = regex(
     r"^(?:\d{1,2}(?:\.\d+)? ?%|\d+(?:st |nd |rd |th |-(?=fold|sided|tailed|NN|step|year))|1 ?- ?)\s*(?=[^\W\d])"
 )
-_ARGUMENTS = re.compile(r"(?<=[^\W\d])(\w* ?)[(\[{]\0*[)\]}]")
-_NOT_A_LABEL = re.compile(
+_ARGUMENTS = regex(r"(?<=[^\W\d])(\w* ?)[(\[{]\0*[)\]}]")
+_NOT_A_LABEL = regex(
     r"[,;<>±!\n\"&]|^[-+]|[-+/]$|^lambda [^\W\d]$"
     r"|^\(?[\d.]+\)? ?[^\W\d]|\d\.\d+ ?[^\W\d]|[^\W\d] [-+]?\d*\.\d"
     r"|\b(?:than|minus|negative|twice|half)\b(?! predictive| rate| like)"
 )
-_FREE_NUMBER = re.compile(r"(?<![\w^(.])(?<![^\W\d] )(?<![\w^]-)\d|\d\.\d")
+_FREE_NUMBER = regex(r"(?<![\w^(.])(?<![^\W\d] )(?<![\w^]-)\d|\d\.\d")
 # The y of x = 1/3 y = 2, and of x = 3 / y = 2.
-_NEXT_LABEL = re.compile(r"(?:(?<![\w^])\d+|\)) ?[^\W\d]\w*$|^[-\d(][^A-Za-z]* / [^\W\d]\w*$")
+_NEXT_LABEL = regex(r"(?:(?<![\w^])\d+|\)) ?[^\W\d]\w*$|^[-\d(][^A-Za-z]* / [^\W\d]\w*$")
 NUMBER_WORD = (
     r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozen|hundred|thousand|[mb]illion"
     r"|(?:twen|thir|fou?r|fif|six|seven|eigh|nine)(?:teen|ty)|third|quarter|(?:four|fif|six|eigh|ten)th)s?\b"
 )
-_IN_WORDS = re.compile(rf"(?:a |point )?{NUMBER_WORD}(?:[ -](?:and a |and |point )?{NUMBER_WORD})*", re.I)
-_SYMBOL = re.compile(r"(?![e\d_π])\w(?:hat|bar)?(?:_?\d)?")
+_IN_WORDS = regex(rf"(?:a |point )?{NUMBER_WORD}(?:[ -](?:and a |and |point )?{NUMBER_WORD})*", re.I)
+_SYMBOL = regex(r"(?![e\d_π])\w(?:hat|bar)?(?:_?\d)?")
 
 
 def unchain(

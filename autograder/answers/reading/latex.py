@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from autograder.answers.kind import Unreadable
+from autograder.answers.reading.patterns import regex
 
 GREEK = {
     name: unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda').upper()}")
@@ -48,14 +49,14 @@ _TEMPLATES = (
     | dict.fromkeys(["operatorname", "boldsymbol", "bm", "boxed", "vec", "mathsf", "texttt", "textit"], "{}")
     | {"sqrt": " sqrt({})", "hat": "{}hat", "widehat": "{}hat", "bar": "{}bar", "overline": "{}bar"}
 )
-_COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
-_ARGUMENT = re.compile(r"\s*(\\[A-Za-z]+|\S)")
-_BRACE = re.compile(r"[{}]")
-_MATRIX = re.compile(r"\\begin\{(?:[pbB]?matrix|smallmatrix|array\}\{[lcr]+)\}(.*?)\\end\{\w+\}", re.DOTALL)
-_WHOLE_NUMBER = re.compile(r"(?<![\w^.])\d+ ?$")
-_DEGREE = re.compile(r"\^(?:\\circ|\{\\circ\}) ?")
-_INFIX = re.compile(r"\{([^{}]*)\\(over|choose)\b([^{}]*)\}")
-_INDEX = re.compile(r"\[(\d+)\]")
+_COMMAND = regex(r"\\([A-Za-z]+|.)", re.DOTALL)
+_ARGUMENT = regex(r"\s*(\\[A-Za-z]+|\S)")
+_BRACE = regex(r"[{}]")
+_MATRIX = regex(r"\\begin\{(?:[pbB]?matrix|smallmatrix|array\}\{[lcr]+)\}(.*?)\\end\{\w+\}", re.DOTALL)
+_WHOLE_NUMBER = regex(r"(?<![\w^.])\d+ ?$")
+_DEGREE = regex(r"\^(?:\\circ|\{\\circ\}) ?")
+_INFIX = regex(r"\{([^{}]*)\\(over|choose)\b([^{}]*)\}")
+_INDEX = regex(r"\[(\d+)\]")
 
 
 def without_latex(text: str) -> str:

@@ -10,13 +10,14 @@ from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.functions import FUNCTIONS, ON_REQUEST
 from autograder.answers.reading.labels import DOUBT
 from autograder.answers.reading.latex import GREEK
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import CLOSING, OPENING, unknown
 
 Token: TypeAlias = tuple[str, Any]
 
 MAX_TOKENS = 300
 
-_PIECE = re.compile(
+_PIECE = regex(
     r"(\s*)(?:((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|([^\W\d_]\w*)|(\S))",
 )
 _SYMBOLS: dict[str, Token] = {

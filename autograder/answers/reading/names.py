@@ -8,23 +8,24 @@ from typing import TypeAlias
 from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.labels import DOUBT
 from autograder.answers.reading.latex import GREEK
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import inside, normalize, unknown
 
 Words: TypeAlias = tuple[str, ...]
 
 MAX_WORDS = 300
 
-EMPTY = re.compile(
+EMPTY = regex(
     r"(?:the |an )?(?:empty|null)(?: ?set)?|none(?: of (?:them|these|the above))?|nothing|[∅Øøφ]|\{ ?\}|\[ ?\]"
     r"|\( ?\)|(?:set|c)\(\)|character\(0\)|no (?:nodes?|variables?|elements?|members?|solutions?|values?)",
     re.IGNORECASE,
 )
 
-_GLOSSED = re.compile(r"^(\S+) \((.+)\)$")  # {} (the empty set)
-_WORD = re.compile(r"[^\W\d_]+|\d*\.\d+|\d+|[^\s_\"']")
-_POINT_ZERO = re.compile(r"(?<=\d)\.0+(?![\d.])")
+_GLOSSED = regex(r"^(\S+) \((.+)\)$")  # {} (the empty set)
+_WORD = regex(r"[^\W\d_]+|\d*\.\d+|\d+|[^\s_\"']")
+_POINT_ZERO = regex(r"(?<=\d)\.0+(?![\d.])")
 _BETWEEN = {",", ";", "&", "and", "only", "just", "both", "node", "nodes", "variable", "variables", "options"}
-_SHORT_WORD = re.compile("no[rt]?|any|dk")
+_SHORT_WORD = regex("no[rt]?|any|dk")
 _SPELLED = {letter: name for name, letter in GREEK.items()}
 
 

@@ -12,23 +12,22 @@ from itertools import takewhile
 from autograder.answers.reading.labels import DOUBT, NEGATION, NUMBER_WORD
 from autograder.answers.reading.names import words
 from autograder.answers.reading.numerals import SMALL
+from autograder.answers.reading.patterns import regex
 
 _PHRASE = r" (?:of )?(?:(?:all|the|these|those) )*((?:[^\W\d_]+(?:'s)?[ -]?){1,5})"
-_HOW_MANY = re.compile(
-    rf"\b(?:how many|(?:which|what|(?:is|find|give|estimate) the)(?: \w+)? number of){_PHRASE}"
-)
-_WHICH = re.compile(rf"\b(?:which|list){_PHRASE}")
-_ENDS_THE_PHRASE = re.compile(
+_HOW_MANY = regex(rf"\b(?:how many|(?:which|what|(?:is|find|give|estimate) the)(?: \w+)? number of){_PHRASE}")
+_WHICH = regex(rf"\b(?:which|list){_PHRASE}")
+_ENDS_THE_PHRASE = regex(
     r"an?|the|is|are|was|were|do|does|did|ha(?:s|ve|d)|will|can|must|[cw]ould|should|that|in|on|at|to|for|by"
     r"|with|from|than|if|and"
 )
-_CHANGES_THE_MEANING = re.compile(
+_CHANGES_THE_MEANING = regex(
     rf"{DOUBT.pattern}|{NEGATION.pattern}|{NUMBER_WORD}|(?:no|non|percent|half|halves|other)\b"
 )
-_MULTIPLIER = re.compile(
+_MULTIPLIER = regex(
     r"\b(?:hundred|thousand|[mb]illion|dozen|square|cubic|per)s?\b"
 )  # The noun alone differs.
-_SHARE = re.compile(r"/|\b(?:out of|over)\b")  # "2 out of 40 crabs" counts 2, but would be read as 0.05.
+_SHARE = regex(r"/|\b(?:out of|over)\b")  # "2 out of 40 crabs" counts 2, but would be read as 0.05.
 
 
 def without_counted_noun(text: str, question: str) -> str:

@@ -3,30 +3,31 @@
 import re
 
 from autograder.answers.kind import Refused, Unreadable
+from autograder.answers.reading.patterns import regex
 
 _IN_WORDS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty"""
 SMALL = {word: str(number) for number, word in enumerate(_IN_WORDS.split())}
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
+_DATE = regex(
     rf"\d\d?([-/.])\d\d?\1\d\d(?:\d\d)?|\d{{4}}([-/.])\d\d?\2\d\d?(?:[ T].*)?|0\d[-/]\d\d"
     rf"|\d\d?[-/. ]+{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/. ]+\d+",
     re.IGNORECASE,
 )
-_BARE_DECIMALS = re.compile(r"-?,\d+")
-_NEEDS_WORK = re.compile(r"\d[, '_]\d|\.\d*\.")
-_SPACED = re.compile(r"(?<![\w.,^/])[1-9]\d{0,2}(?:[ '_]\d{3})+(?![\d/])|\.\d{3}(?: \d{3})+(?![\d/.,])")
-_MIXED = re.compile(r"(?<![\w.,^/])(\d+) (\d+)/(\d+)(?![\d.,^!])")
-_RUN = re.compile(
+_BARE_DECIMALS = regex(r"-?,\d+")
+_NEEDS_WORK = regex(r"\d[, '_]\d|\.\d*\.")
+_SPACED = regex(r"(?<![\w.,^/])[1-9]\d{0,2}(?:[ '_]\d{3})+(?![\d/])|\.\d{3}(?: \d{3})+(?![\d/.,])")
+_MIXED = regex(r"(?<![\w.,^/])(\d+) (\d+)/(\d+)(?![\d.,^!])")
+_RUN = regex(
     r"(?P<call>(?<![A-Za-z])(?:choose|comb|binom(?:ial)?|nCr|[cC]|mean|var|sd|sum) ?\([^()]*\))"
     r"|(?P<base>log\(\d+,\d+\))|(?<![\d.])\.?\d+(?:[.,]\d+)+",
 )
-_MAY_BE_DECIMAL = re.compile(r"\d(?:[,·⋅∙]|\{,\})\d")
-_RAISED_POINT = re.compile(r"(?<![\d.,^·⋅∙])(\d+)[·⋅∙](\d+)(?![\d·⋅∙]|[.,]\d)")
-_ZERO_RAISED = re.compile(r"(?<![\d.,])0[·⋅∙]\d+(?![\d·⋅∙]|[.,]\d)")
-_DECIMAL_COMMA = re.compile(r"(?<![\w.])(?<!\d,)(?<!log\()(\d+),(\d+)(?!\d|[.,]\d)")
-_THOUSANDS = re.compile(r"(?<![\w.])(?<!\d,)(?<!log\()[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)")
+_MAY_BE_DECIMAL = regex(r"\d(?:[,·⋅∙]|\{,\})\d")
+_RAISED_POINT = regex(r"(?<![\d.,^·⋅∙])(\d+)[·⋅∙](\d+)(?![\d·⋅∙]|[.,]\d)")
+_ZERO_RAISED = regex(r"(?<![\d.,])0[·⋅∙]\d+(?![\d·⋅∙]|[.,]\d)")
+_DECIMAL_COMMA = regex(r"(?<![\w.])(?<!\d,)(?<!log\()(\d+),(\d+)(?!\d|[.,]\d)")
+_THOUSANDS = regex(r"(?<![\w.])(?<!\d,)(?<!log\()[1-9]\d{0,2}(?:,\d{3})+(?!\d|,\d)")
 
 
 def in_digits(text: str) -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from autograder.answers.kind import Unreadable
 from autograder.answers.reading.names import Words, words
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import normalize
 
 FUNCTION_WORDS = frozenset(
@@ -14,11 +15,11 @@ FUNCTION_WORDS = frozenset(
     )
 )
 
-_MATHS = re.compile(r"(?<!\\)(\$\$?)(.+?)(?<!\\)\1", re.DOTALL)
-_EMPHASIS = re.compile(r"[*`]|\\(?=\W)")
-_WRAPPED = re.compile(r"(?<=[^\n|])\n(?![\n|]|- )")
-_TERM = re.compile(r"[^\W\d_]+|\d*\.\d+|\d+")
-_ACCENT = re.compile(r"(?<=\b\w)(?:hat|bar)")
+_MATHS = regex(r"(?<!\\)(\$\$?)(.+?)(?<!\\)\1", re.DOTALL)
+_EMPHASIS = regex(r"[*`]|\\(?=\W)")
+_WRAPPED = regex(r"(?<=[^\n|])\n(?![\n|]|- )")
+_TERM = regex(r"[^\W\d_]+|\d*\.\d+|\d+")
+_ACCENT = regex(r"(?<=\b\w)(?:hat|bar)")
 
 
 @lru_cache(maxsize=256)

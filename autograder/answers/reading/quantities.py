@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from autograder.answers.kind import Question
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.prose import FUNCTION_WORDS, prose, terms
 from autograder.answers.reading.units import KNOWN_UNIT, usual_spelling
 
 _UNIT = (
     rf"(?:(?:thousand|[mb]illion)s? (?:of )?|square |cubic )?{KNOWN_UNIT}[²³]?(?:(?: per | an? |/)[^\W\d]+)?"
 )
-_MENTION = re.compile(
+_MENTION = regex(
     rf"(?:\bin |\(|(?<=\d) (?!in\b)|(?=[a-z]{{4,}}s of ))(?P<known>{_UNIT})(?![\w'-]| ?[=(])"
     r"|(?P<sign>[$€£])(?=\d)"
     r"|(?<=\w )\((?:in )?(?P<bracketed>%|[^\W\d_]{2,}(?:(?:/| per )[^\W\d]+)?)\)"
@@ -30,24 +31,22 @@ _NO_UNIT_NAME = FUNCTION_WORDS | {
     "them",
     "person",
 }
-_CLAUSE_START = re.compile(
-    r"[.?;] |\n|\||,? (?:and|on|from|against) (?![\d-])|, (?=[^\W\d]\w* (?:is|be|its))"
-)
-_VARIABLE = re.compile(r"(?<![\w'])([xyXY])(?:hat|bar)?(?:_?(\d))?(?![a-zA-Z])")
+_CLAUSE_START = regex(r"[.?;] |\n|\||,? (?:and|on|from|against) (?![\d-])|, (?=[^\W\d]\w* (?:is|be|its))")
+_VARIABLE = regex(r"(?<![\w'])([xyXY])(?:hat|bar)?(?:_?(\d))?(?![a-zA-Z])")
 
-_HAS_NO_PLAIN_UNIT = re.compile(
+_HAS_NO_PLAIN_UNIT = regex(
     r"(?i:probabilit|proportion|\b(?:ratio|share|fraction|odds|factor|prior|posterior|how many|[AB]IC)s?\b)"
     r"|p-value|risk difference|association|test error|kernel|\bK\(|\^T"
     r"|correlation|covariance|leverage|standardi[sz]ed|likelihood|densit|discriminant|critical|error rate"
     r"|Mahalanobis|\bR\^2|\bS_xy|degrees of freedom|\b(?:[tzF]|test|χ\S*|chi\S*)[ -](?:statistic|value|score)"
     r"|\| (?:[tzF]|χ\S*)$"
 )
-_SQUARED = re.compile(r"variance|squared|squares|\b(?:MSE|RSS)\b|\^2")
-_PER_UNIT = re.compile(r"slope|coefficient|β(?!(?:hat)?_0(?!,))")
-_OF_THE_RESPONSE = re.compile(
+_SQUARED = regex(r"variance|squared|squares|\b(?:MSE|RSS)\b|\^2")
+_PER_UNIT = regex(r"slope|coefficient|β(?!(?:hat)?_0(?!,))")
+_OF_THE_RESPONSE = regex(
     r"(?i)predict(?!or)|residual|intercept|fitted|effect|outcome|errors?\b|\b(?:MSE|RSS)\b"
 )
-_MEASURED = re.compile(
+_MEASURED = regex(
     r"(?i)\b(?:mean|median|average|expected|deviation|difference|boundary|margin|interval|range|total|effect"
     r"|bias|estimate|statistic|quartile|percentile|quantile|limit|width|variance|how (?:much|long|far))"
 )

@@ -3,24 +3,23 @@
 import re
 
 from autograder.answers.reading.labels import DOUBT, NEGATION, NUMBER_WORD
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.prose import terms
 from autograder.answers.reading.text import outline
 from autograder.answers.reading.units import KNOWN_UNIT
 
-_BRACKET = re.compile(r"(?<=\S) ?[(\[](\0+)[)\]]$")
-_AFTER_A_SIGN = re.compile(r"(?<=\S)(?: -{1,2}|[,;:]) (.+)$")
-_HEDGE = re.compile(rf"{DOUBT.pattern}|\b(?:might|may|could|also|too close|really|kidding|idk|think)\b", re.I)
-_COMPARES = re.compile(
+_BRACKET = regex(r"(?<=\S) ?[(\[](\0+)[)\]]$")
+_AFTER_A_SIGN = regex(r"(?<=\S)(?: -{1,2}|[,;:]) (.+)$")
+_HEDGE = regex(rf"{DOUBT.pattern}|\b(?:might|may|could|also|too close|really|kidding|idk|think)\b", re.I)
+_COMPARES = regex(
     r"(?i)[<>]|\d\.\d|\d%|\b(?:because|since|than|more|less|most|least|m(?:in|ax)(?:imum)?|vs|majority|votes?"
     r"|(?:low|high|small|larg|great|bigg|near|clos|few|simpl|short|long|cheap|strong|weak)e(?:r|st)|better|best|above|below)\b"
 )
-_AFTER_A_NUMBER = re.compile(r"(?<=\S)(?:,? (?:because|since)| -{1,2}|,) (.+)$")
-_IN_WORDS = re.compile(r"(?=.*[^\W\d_]{4})(?:[^\W\d_]|[ ,'-])+")
-_IDLE_PHRASE = re.compile(
-    r"(?i)\b(?:one|two)[ -](?:sided|tailed)|\bnot significant|\bround(?:ed|ing) (?:up|down)"
-)
+_AFTER_A_NUMBER = regex(r"(?<=\S)(?:,? (?:because|since)| -{1,2}|,) (.+)$")
+_IN_WORDS = regex(r"(?=.*[^\W\d_]{4})(?:[^\W\d_]|[ ,'-])+")
+_IDLE_PHRASE = regex(r"(?i)\b(?:one|two)[ -](?:sided|tailed)|\bnot significant|\bround(?:ed|ing) (?:up|down)")
 # A second value, a unit, a scale, a bound or a direction could each make the number stand for another.
-_CHANGES_A_NUMBER = re.compile(
+_CHANGES_A_NUMBER = regex(
     rf"(?i){NEGATION.pattern}|\b(?:{NUMBER_WORD}|(?!in )(?:{KNOWN_UNIT})\b)"
     r"|\b(?:per|cent|times|twice|half|halved|doubled?|squared?|cubed?|root|log|ln|exp|inverse|reciprocal|complement"
     r"|minus|plus|negative|sign|absolute|least|most|over|under|up|down|more|less|fewer|above|below|against|and|to"

@@ -15,31 +15,32 @@ from autograder.answers.reading.functions import apply
 from autograder.answers.reading.labels import is_label
 from autograder.answers.reading.lexer import vocabulary
 from autograder.answers.reading.names import EMPTY
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.text import inside, outline, split
 
 MAX_SIGNS = 24
 
-_EVERYTHING = re.compile(
+_EVERYTHING = regex(
     r"R|(?i:(?:all|any|every) (?:the )?(?:reals?|real numbers?|(?:real )?values?|(?:real )?\w)"
     r"|(?:the )?(?:whole |entire )?real line|everywhere|always)"
 )
-_OR = re.compile(
+_OR = regex(
     r"(?i:,? ?\bor\b)|∪|(?<=[)\]}]) ?(?:[Uu]|union) ?(?=[(\[{])| U "
     r"|\|\|(?= )|(?<=[\d)] )\|(?= [^\W\d]\w* ?[<>])"
 )
-_AND = re.compile(r"(?i:,? ?\band\b)|∩|&&?")
-_LIST = re.compile(r", |[;\n]|,(?!\d)")
-_COMPARISON = re.compile(r"(<=?|>=?)")
-_INFINITY = re.compile(r"([-+]?) ?(?:∞|inf(?:inity|ty)?|oo)", re.IGNORECASE)
-_NAME = re.compile(r"(?i:(?:χ|chi)(?:\^[({]?2[)}]?|2|[- ]?squared?))|[^\W\d_]\w*(?:\*(?= ?[<>|]))?")
-_KEYWORD = re.compile(r"(?i:or|and|in|u|union|inf(?:inity|ty)?|oo|e\d+)|R")
+_AND = regex(r"(?i:,? ?\band\b)|∩|&&?")
+_LIST = regex(r", |[;\n]|,(?!\d)")
+_COMPARISON = regex(r"(<=?|>=?)")
+_INFINITY = regex(r"([-+]?) ?(?:∞|inf(?:inity|ty)?|oo)", re.IGNORECASE)
+_NAME = regex(r"(?i:(?:χ|chi)(?:\^[({]?2[)}]?|2|[- ]?squared?))|[^\W\d_]\w*(?:\*(?= ?[<>|]))?")
+_KEYWORD = regex(r"(?i:or|and|in|u|union|inf(?:inity|ty)?|oo|e\d+)|R")
 # Where x is in play, y is another variable. The rest are products, functions of x, or denials.
-_NOT_THE_VARIABLE = re.compile(
+_NOT_THE_VARIABLE = regex(
     r"y(?:hat|bar|_?\d)?|[a-z]x|(?:ln|log|exp|sqrt|abs).*|nan|accept|retain|keep|no|none|nothing",
     re.IGNORECASE,
 )
 _IN_WORDS = [
-    (re.compile(pattern, re.IGNORECASE), replacement)
+    (regex(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
         (r"=<|\b(?:is )?(?:(?:less|smaller|lower) than(?: or equal to)?|below|at most)\b", "<"),
         (r"=>|\b(?:is )?(?:(?:greater|larger|more) than(?: or equal to)?|above|at least)\b", ">"),

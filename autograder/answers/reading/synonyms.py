@@ -7,6 +7,7 @@ from functools import lru_cache
 from autograder.answers.kind import Unreadable
 from autograder.answers.reading.labels import DOUBT, NEGATION
 from autograder.answers.reading.names import Words, words
+from autograder.answers.reading.patterns import regex
 from autograder.answers.reading.prose import prose, terms
 from autograder.answers.reading.reasons import is_hedge, with_remark
 from autograder.answers.reading.text import normalize
@@ -21,9 +22,9 @@ _SAME_MEANING = [
         "second, 2nd, 2",
     ]
 ]
-_PLAIN_WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
-_LETTER = re.compile(r"\(?([a-z])[).:] ")
-_LETTERED_THING = re.compile(
+_PLAIN_WORD = regex(r"[^\W\d]+(?:-[^\W\d]+)*")
+_LETTER = regex(r"\(?([a-z])[).:] ")
+_LETTERED_THING = regex(
     r"\b(class|species|group|category|label|type|model|method|test|classifier|cluster|node|variable|feature"
     r"|predictor|treatment|population|sample|estimator|graph|plot|tree|point|observation)(?:e?s)?"
     r" [^\w.,;]*([a-z])\b",

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from autograder.answers.kind import Refused, Unreadable
 from autograder.answers.reading.latex import without_latex
+from autograder.answers.reading.patterns import regex
 
 MAX_LENGTH = 2000
 MAX_WORD = 100
@@ -45,22 +46,22 @@ _PLAIN = {
     }.items()
     for character in characters
 }
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-ⁿⁱˣʰʲʳʷʸᵃᵇᵈᵉᵏᵐᵖᵗᵘᵛᵝᶜᶻᶿˢ]+")
-_SUBSCRIPTS = re.compile("([₀-₉ₐ-ₜᵢⱼ]+)(?=([0-9]?))")
-_VULGAR = re.compile(r"(?:(?<![\d_^])(\d+) ?)?([¼-¾⅐-⅞])")
-_SMALL_FRACTION = re.compile("([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)")
-_BRACKET = re.compile(r"[(\[{]|[)\]}]")
-_OPERATOR = re.compile(r"[-+*/^!%√|=<>(\[{\\]")
-_DELIMITED = re.compile(r"(?<!\\)(\$\$?|`{1,3})([^$`]+)(?<!\\)\1(?!\d)")
-_BRACED_SUBSCRIPT = re.compile(r"_\{\s*(\w+)\s*\}(?=([0-9]?))")
-_CONSOLE = re.compile(r"^(?:> [\w.$]+\n)?(?:#+>? *)?\[1\] +(?=[^\s\[*/^])|^Out\[\d+\]: *")
-_NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|int|str_)\d*\(([^()]*)\)")
-_DTYPE = re.compile(r",\s*dtype ?= ?[\w'<.]+(?=\))")
-_MODULE = re.compile(r"\b(?:np|numpy|math)\.(?=[A-Za-z])")
-_FROM_A_CONSOLE = re.compile(r"\]|dtype|[pyh]\.")
-_QUOTED = re.compile(r"""(["']|\*\*)([^"'*]+)\1|'([^']+)""")  # A spreadsheet marks text with one apostrophe.
-_FULL_STOP = re.compile(r"(?:(?<=\d)\.\.\.|(?<!\.)[.;,])$")
-_PLAIN_NUMBER = re.compile(r"-?[0-9]{0,15}\.?[0-9]{1,20}")
+_SUPERSCRIPTS = regex("[⁰¹²³⁴-ⁿⁱˣʰʲʳʷʸᵃᵇᵈᵉᵏᵐᵖᵗᵘᵛᵝᶜᶻᶿˢ]+")
+_SUBSCRIPTS = regex("([₀-₉ₐ-ₜᵢⱼ]+)(?=([0-9]?))")
+_VULGAR = regex(r"(?:(?<![\d_^])(\d+) ?)?([¼-¾⅐-⅞])")
+_SMALL_FRACTION = regex("([⁰¹²³⁴-⁹]+)[⁄/]([₀-₉]+)")
+_BRACKET = regex(r"[(\[{]|[)\]}]")
+_OPERATOR = regex(r"[-+*/^!%√|=<>(\[{\\]")
+_DELIMITED = regex(r"(?<!\\)(\$\$?|`{1,3})([^$`]+)(?<!\\)\1(?!\d)")
+_BRACED_SUBSCRIPT = regex(r"_\{\s*(\w+)\s*\}(?=([0-9]?))")
+_CONSOLE = regex(r"^(?:> [\w.$]+\n)?(?:#+>? *)?\[1\] +(?=[^\s\[*/^])|^Out\[\d+\]: *")
+_NUMPY_SCALAR = regex(r"\b(?:np|numpy)\.(?:float|int|str_)\d*\(([^()]*)\)")
+_DTYPE = regex(r",\s*dtype ?= ?[\w'<.]+(?=\))")
+_MODULE = regex(r"\b(?:np|numpy|math)\.(?=[A-Za-z])")
+_FROM_A_CONSOLE = regex(r"\]|dtype|[pyh]\.")
+_QUOTED = regex(r"""(["']|\*\*)([^"'*]+)\1|'([^']+)""")  # A spreadsheet marks text with one apostrophe.
+_FULL_STOP = regex(r"(?:(?<=\d)\.\.\.|(?<!\.)[.;,])$")
+_PLAIN_NUMBER = regex(r"-?[0-9]{0,15}\.?[0-9]{1,20}")
 
 
 def is_blank(text: str) -> bool:
