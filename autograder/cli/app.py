@@ -40,6 +40,7 @@ _HEADINGS = {
     "Grade": "grade score-sheet report history results",
     "Review and decide": "review read-as mark assign dismiss late excuse drop void dispute settle undo",
     "Return the work": "feedback release mail feedback-zip gradebook term",
+    "Keep it safe": "backup restore",
 }
 
 
