@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,12 @@ class Assessment:
     def minutes(self) -> int:
         """Roughly how long a sheet takes."""
         return round(sum(pool.minutes for pool in self.pools))
+
+    @property
+    def points(self) -> Fraction:
+        """What a sheet is worth, without any bonus."""
+        picked = (entry for pool in self.pools for entry in pool.members[: pool.pick])
+        return sum((entry.worth(entry.required) for entry in picked), Fraction(0))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process loads the problems once for itself."""

@@ -21,8 +21,11 @@ _BASE_URL = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:]+\])(:[0-9]{1,5})?(/[\w
 def link(course: Course, person: Student | Staff, base_url: str = "") -> str:
     """The address is by default the remembered one."""
     base = _checked(base_url) if base_url else remembered_url(course) or remembered_url(course, "local")
-    token = person.token if isinstance(person, Staff) else _token(course, person.key)
-    return f"{base or _DEFAULT_URL}/link/{token}"
+    return f"{base or _DEFAULT_URL}/link/{token(course, person)}"
+
+
+def token(course: Course, person: Student | Staff) -> str:
+    return person.token if isinstance(person, Staff) else _token(course, person.key)
 
 
 def owner(course: Course, token: str) -> Student | Staff | None:

@@ -10,7 +10,7 @@ from autograder import files
 from autograder.course.course import Course
 from autograder.course.directory import Directory, name_key
 from autograder.errors import AutograderError, counted, first_few
-from autograder.record import rosters, students
+from autograder.record import lms, rosters, students
 from autograder.record.students import Standing, Student
 from autograder.rosters import read_roster
 from autograder.tables import MAX_BYTES, Identity
@@ -55,16 +55,9 @@ def import_roster(
             _refuse_reused_ids(roster.students, matches, path.name, has_work=has_work)
             if has_work and not add:
                 _refuse_other_class(course.students(), matches, path.name)
-        taken = _RESERVED | {student.file_name.casefold() for student in known.values()}
-        keys = count(max(known, default=0) + 1)
-        first = max((student.position for student in known.values()), default=0) + 1 if add else 0
-        for position, (who, match) in enumerate(zip(roster.students, matches, strict=True), first):
-            student = match or _new(who, next(keys), position, taken)
-            if student.standing == Standing.LEFT:
-                changes.added.append(student)
-            student.position = student.position if add else position
-            _update(student, who)
-            students.save(course.record, student)
+        present = {key for key, student in known.items() if student.standing != Standing.LEFT}
+        enrolled = enrol(course, list(zip(roster.students, matches, strict=True)), append=add)
+        changes.added = [student for student in enrolled if student.key not in present]
         listed = {match.key for match in matches if match}
         for student in known.values():
             if not add and student.key not in listed and student.standing != Standing.LEFT:
@@ -73,6 +66,21 @@ def import_roster(
                 changes.left.append(student)
         rosters.add(course.record, path.name, roster.layout, roster.header, content)
     return changes
+
+
+def enrol(course: Course, rows: list[tuple[Identity, Student | None]], *, append: bool) -> list[Student]:
+    """Bring each row's student up to date, or make one. With `append`, those on record keep their places."""
+    known, enrolled = students.load(course.record), []
+    taken = _RESERVED | {student.file_name.casefold() for student in known.values()}
+    keys = count(max(known, default=0) + 1)
+    first = max((student.position for student in known.values()), default=0) + 1 if append else 0
+    for position, (who, match) in enumerate(rows, first):
+        student = match or _new(who, next(keys), position, taken)
+        student.position = student.position if append else position
+        _update(student, who)
+        students.save(course.record, student)
+        enrolled.append(student)
+    return enrolled
 
 
 def merge_students(course: Course, keep: str, other: str) -> Student:
@@ -89,6 +97,7 @@ def merge_students(course: Course, keep: str, other: str) -> Student:
         merged.merged_into, merged.standing = kept.key, Standing.LEFT
         students.save(course.record, kept)
         students.save(course.record, merged)
+        lms.move_members(course.record, merged.key, kept.key)
     return kept
 
 
@@ -109,7 +118,7 @@ def _refuse_reused_ids(
     clashes = [
         f"{file}, row {who.row}: {who.label} is {who.name} there, but {student.name} in this course."
         for who, student in zip(rows, matches, strict=True)
-        if student and _is_stranger(student, who, has_work=has_work)
+        if student and is_stranger(student, who, has_work=has_work)
     ]
     if clashes:
         raise AutograderError(
@@ -118,7 +127,7 @@ def _refuse_reused_ids(
         )
 
 
-def _is_stranger(student: Student, who: Identity, *, has_work: bool) -> bool:
+def is_stranger(student: Student, who: Identity, *, has_work: bool) -> bool:
     """Another name with another email or login. Without those, a wholly other name where marks are at stake."""
     old, new = set(name_key(student.name).split()), set(name_key(who.name).split())
     if not old or not new or old == new:

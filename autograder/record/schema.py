@@ -190,6 +190,42 @@ CREATE TABLE previews (
     assessment INTEGER NOT NULL REFERENCES assessments, kind TEXT NOT NULL,
     student INTEGER NOT NULL REFERENCES students, seal TEXT NOT NULL, PRIMARY KEY (assessment, kind, student)
 );
+
+CREATE TABLE lms_tool (private_key TEXT NOT NULL);
+CREATE TABLE lms_invitations (
+    token TEXT PRIMARY KEY, site TEXT NOT NULL, expires REAL NOT NULL, platform INTEGER REFERENCES lms_platforms
+);
+CREATE TABLE lms_platforms (
+    site TEXT NOT NULL, issuer TEXT NOT NULL, client_id TEXT NOT NULL, login_url TEXT NOT NULL,
+    keys_url TEXT NOT NULL, token_url TEXT NOT NULL, token_audience TEXT NOT NULL, key INTEGER PRIMARY KEY,
+    UNIQUE (issuer, client_id)
+);
+CREATE TABLE lms_courses (
+    platform INTEGER NOT NULL REFERENCES lms_platforms, deployment TEXT NOT NULL, context TEXT NOT NULL,
+    title TEXT NOT NULL, asked_by TEXT NOT NULL, roster_url TEXT NOT NULL, columns_url TEXT NOT NULL,
+    scopes TEXT NOT NULL, confirmed INTEGER NOT NULL, roster_at TEXT NOT NULL, roster_fault TEXT NOT NULL,
+    columns_fault TEXT NOT NULL, key INTEGER PRIMARY KEY, UNIQUE (platform, deployment, context)
+);
+CREATE TABLE lms_members (
+    lms_course INTEGER NOT NULL REFERENCES lms_courses, user TEXT NOT NULL, name TEXT NOT NULL,
+    sort_name TEXT NOT NULL, identifiers TEXT NOT NULL, listed_as TEXT, student INTEGER REFERENCES students,
+    staff INTEGER REFERENCES staff, staff_role TEXT NOT NULL, key INTEGER PRIMARY KEY, UNIQUE (lms_course, user)
+);
+CREATE TABLE lms_nonces (nonce TEXT PRIMARY KEY, expires REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE lms_columns (
+    key INTEGER PRIMARY KEY, lms_course INTEGER NOT NULL REFERENCES lms_courses, url TEXT NOT NULL,
+    assessment TEXT NOT NULL,  -- Its salt, since a link can be made before anything is on record.
+    tag TEXT, gone INTEGER NOT NULL DEFAULT 0, UNIQUE (lms_course, url)
+);
+CREATE TABLE lms_scores (
+    key INTEGER PRIMARY KEY, gradebook_column INTEGER NOT NULL REFERENCES lms_columns,
+    member INTEGER NOT NULL REFERENCES lms_members, run INTEGER REFERENCES runs, points REAL NOT NULL,
+    max_points REAL NOT NULL, state TEXT NOT NULL DEFAULT 'waiting', reason TEXT NOT NULL DEFAULT '',
+    at TEXT NOT NULL, tries INTEGER NOT NULL DEFAULT 0, next_try REAL NOT NULL DEFAULT 0,
+    overwrites INTEGER NOT NULL DEFAULT 0, is_final INTEGER NOT NULL
+);
+CREATE INDEX lms_scores_of ON lms_scores (gradebook_column, member);
+CREATE INDEX lms_scores_to_send ON lms_scores (next_try) WHERE state IN ('waiting', 'refused');
 """
 
 SCHEMA = _TABLES + "".join(

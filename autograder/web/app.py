@@ -11,14 +11,14 @@ from werkzeug.exceptions import HTTPException, InternalServerError
 
 from autograder.errors import AutograderError
 from autograder.rendering import show_points
-from autograder.web import accommodations, desk, forms, guard, instructor, progress, student, team
+from autograder.web import accommodations, desk, forms, guard, instructor, lms, lti, progress, student, team
 from autograder.web.limits import MAX_REQUEST_BYTES
 from autograder.web.site import Site
 
 log = logging.getLogger(__name__)
 
 _FOR_STUDENTS = student.pages, student.practice.pages
-_FOR_STAFF = instructor.pages, progress.pages, accommodations.pages, team.pages, desk.pages
+_FOR_STAFF = instructor.pages, progress.pages, accommodations.pages, team.pages, lms.pages, desk.pages
 _BOXES = "fields.js", "web/unsent.js", "web/readings.js"
 _TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow down", 503: "One moment"}
 
@@ -31,7 +31,7 @@ def create_app(site: Site) -> Flask:
     app.after_request(guard.protect)
     app.teardown_request(guard.close_request)
     app.register_error_handler(Exception, _explain)
-    for pages in guard.entrance, *_FOR_STUDENTS, *_FOR_STAFF:
+    for pages in guard.entrance, lti.pages, *_FOR_STUDENTS, *_FOR_STAFF:
         app.register_blueprint(pages)
     app.view_functions = {endpoint: forms.once(view) for endpoint, view in app.view_functions.items()}
     _add_assets(app, site)
@@ -57,6 +57,7 @@ def _add_assets(app: Flask, site: Site) -> None:
         "live.js": (joined("web/staff/live.js"), "text/javascript"),
         "page.js": (joined("scrolling.js", "web/forms.js"), "text/javascript"),
         "desk.js": (joined("web/desk/desk.js"), "text/javascript"),
+        "registered.js": (joined("web/lti/registered.js"), "text/javascript"),
         "math.woff2": (b64decode(helpers["asset_base64"]("fonts/math.woff2")), "font/woff2"),
     }
     edition = sha256(b"".join(content for content, _ in assets.values())).hexdigest()[:8]

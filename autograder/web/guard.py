@@ -1,7 +1,7 @@
 """Who is asking, whether they may, and the headers that keep a browser from giving anything away."""
 
 import hmac
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
 from threading import BoundedSemaphore
 from typing import Any, NoReturn, TypeVar
@@ -28,11 +28,25 @@ THREADS = 128
 _FOR_SAVES = 32
 _PATIENCE_SECONDS = 25
 _BYTES_PER_TOKEN = 2000
+_POLICY = {
+    "default-src": "'none'",
+    "script-src": "'self'",
+    "style-src": "'self' 'unsafe-inline'",
+    "font-src": "'self'",
+    "img-src": "'self' data:",
+    "connect-src": "'self'",
+    "form-action": "'self'",
+    "frame-ancestors": "'none'",
+    "base-uri": "'none'",
+}
+
+
+def content_policy(changes: Mapping[str, str]) -> str:
+    return "; ".join(f"{name} {sources}" for name, sources in {**_POLICY, **changes}.items())
+
+
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self'; "
-        "img-src 'self' data:; connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
-    ),
+    "Content-Security-Policy": content_policy({}),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -155,7 +169,7 @@ def for_markers(view: View) -> View:
 
 def admit() -> Response | None:
     """Runs before every request. A page is for instructors alone, unless it is declared to be for others."""
-    if request.endpoint in ("asset", "entrance.enter", "entrance.left"):
+    if request.endpoint in ("asset", "entrance.enter", "entrance.left") or request.blueprint == "lti":
         return None
     me = caller()
     is_stray = request.endpoint is None and me.gate.cookies["staff"] not in request.cookies
@@ -166,7 +180,7 @@ def admit() -> Response | None:
         me.role, me.records, me.staff = "", [], None
         if request.endpoint == "student.home" and me.gate.cookies["staff"] in request.cookies:
             return redirect(url_for("instructor.home"))
-        _turn_away(f"Open your {'personal' if role == 'student' else 'staff'} link to sign in.")
+        turn_away(f"Open your {'personal' if role == 'student' else 'staff'} link to sign in.")
     view = current_app.view_functions.get(request.endpoint or "")
     if me.staff and not (me.is_instructor or getattr(view, "is_for_markers", False)):
         if request.endpoint == "instructor.home":
@@ -202,13 +216,24 @@ def enter(token: str) -> Response:
     """Move the token into a cookie, so that no page ever has it in its address."""
     me = caller()
     if request.headers.get("Sec-Fetch-Dest", "document") != "document" or not me.accept(token):
-        _turn_away(
+        turn_away(
             "This link does not work. Check that you have all of it, or ask your instructor for a new one."
         )
-    response = redirect(me.home, 303)
+    return _with_cookie(me.home)
+
+
+def sign_in(person: Student | Staff, page: str = "") -> Response:
+    """Sign in someone for whom the LMS vouches, and send them to the page or else to their first."""
+    me = caller()
+    me.accept(links.token(me.course, person))
+    return _with_cookie(page or me.home)
+
+
+def _with_cookie(page: str) -> Response:
+    me, response = caller(), redirect(page, 303)
     secure = links.remembered_url(me.course).startswith("https:")
     response.set_cookie(
-        me.gate.cookies[me.role], token, path=_cookie_path(), secure=secure, httponly=True, samesite="Lax"
+        me.gate.cookies[me.role], me.token, path=_cookie_path(), secure=secure, httponly=True, samesite="Lax"
     )
     return response
 
@@ -231,7 +256,7 @@ def _cookie_path() -> str:
     return request.script_root or "/"
 
 
-def _turn_away(message: str) -> NoReturn:
+def turn_away(message: str) -> NoReturn:
     if not caller().gate.strangers.grants(request.remote_addr):
         _too_often()
     abort(403, message)

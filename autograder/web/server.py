@@ -16,6 +16,7 @@ from autograder.errors import AutograderError
 from autograder.web.app import create_app
 from autograder.web.guard import THREADS
 from autograder.web.limits import MAX_REQUEST_BYTES
+from autograder.web.lms import keep_sending
 from autograder.web.preparing import keep_prepared
 from autograder.web.site import Site
 
@@ -57,14 +58,16 @@ class Server:
     def run(self) -> None:
         """Serve until Ctrl+C."""
         _tune_process()
-        preparing = Thread(target=keep_prepared, args=[self.site], daemon=True)
-        preparing.start()
+        threads = [Thread(target=job, args=[self.site], daemon=True) for job in (keep_prepared, keep_sending)]
+        for thread in threads:
+            thread.start()
         try:
             self._waitress.run()
         finally:
             self.site.closing.set()
             self._waitress.close()
-            preparing.join()
+            for thread in threads:
+                thread.join()
 
 
 class WithoutTokens(logging.Formatter):

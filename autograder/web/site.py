@@ -10,6 +10,7 @@ from autograder.course import links
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.course.materials import Materials
+from autograder.lti.sending import Sender
 from autograder.record import Record
 from autograder.record.students import Student
 from autograder.web.course_files import CourseFiles, Served
@@ -47,6 +48,7 @@ class Site:
         self.base_url = links.remembered_url(course)
         self.files, self.jobs = CourseFiles(course), Jobs(course.folders.root)
         self.renderer = Materials(course.folders).renderer
+        self.sender = Sender()
         self._free: list[Connection] = []
         self._writing = Connection(course)
         self._writer = Writer(self._writing.course.record)

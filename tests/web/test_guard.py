@@ -10,6 +10,7 @@ from autograder.web.server import WithoutTokens
 from tests.web.conftest import Visitor
 
 PUBLIC = {"asset", "entrance.enter", "entrance.left"}
+PUBLIC |= {f"lti.{name}" for name in ("keys", "login", "launch", "register", "register_by_hand")}
 ARGUMENTS = {
     "problem": "crabs",
     "item": "crabs.mean_a",
@@ -32,7 +33,7 @@ def routes(web, role="student"):
 
 
 def is_instructors(endpoint):
-    return endpoint.startswith(("instructor.", "desk.", "team."))
+    return endpoint.startswith(("instructor.", "desk.", "team.", "lms."))
 
 
 def counts(web):

@@ -13,7 +13,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "server.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
 CONFIGURATION = """
 daemon off; master_process off; pid nginx.pid; error_log error.log info;
