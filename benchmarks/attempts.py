@@ -1,4 +1,4 @@
-"""A class does homework with attempts on `autograder serve`, on loopback; or one student meets a cold server.
+"""A class does homework with attempts on `autograder serve`, on loopback; or its students meet a cold server.
 
 Each student types a problem's answers box by box, as a simulated student who slips, and then checks it. They go
 round the problems again with other slips, so that later checks have many earlier attempts behind them.
@@ -108,27 +108,38 @@ def homework(folder: Path, links: list[str], pace: float, seconds: float) -> Non
     )
 
 
-def cold(folder: Path, links: list[str]) -> None:
+def cold(folder: Path, links: list[str], seconds: float) -> None:
+    """One student comes as soon as the server listens, and two more each second while it prepares the class."""
+    times = []
     with serving(folder) as (server, run):
-        began, before = time.perf_counter(), cpu_seconds(server)
-        asyncio.run(open_sheet(run, links[-1]))
-        seconds, used = time.perf_counter() - began, cpu_seconds(server) - before
+        before, used = cpu_seconds(server), 0.0
+        for link in links[::-1][: max(1, int(2 * seconds))]:
+            began = time.perf_counter()
+            asyncio.run(open_sheet(run, link))
+            times.append(time.perf_counter() - began)
+            used = used or cpu_seconds(server) - before
+            time.sleep(max(0.0, 0.5 - times[-1]))
     print(
-        f"The first sheet of {len(links)} took {seconds:.2f} s, in which the server used {used:.2f} s of CPU"
+        f"The first sheet of {len(links)} took {times[0]:.2f} s, in which the server used {used:.2f} s of CPU"
     )
+    print(f"The next {len(times) - 1}: {spread(times[1:])}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=500)
     parser.add_argument("--pace", type=float, default=60, help="seconds between a student's checks")
-    parser.add_argument("--seconds", type=float, default=600, help="for which the class works")
-    parser.add_argument("--cold", action="store_true", help="time one sheet, as soon as the server listens")
+    parser.add_argument("--seconds", type=float, default=600, help="for which the class works or arrives")
+    parser.add_argument(
+        "--cold", action="store_true", help="time first sheets, as soon as the server listens"
+    )
     options = parser.parse_args()
     with course_of(options.students) as folder:
         (exam := folder / "midterm.toml").write_bytes(b'attempts = "unlimited"\n' + exam.read_bytes())
         links = put_online(folder)
-        cold(folder, links) if options.cold else homework(folder, links, options.pace, options.seconds)
+        cold(folder, links, options.seconds) if options.cold else homework(
+            folder, links, options.pace, options.seconds
+        )
 
 
 if __name__ == "__main__":

@@ -68,6 +68,7 @@ class Placer:
             self._given[assignment.student].append(key)
         self._import = cache(partial(received.find_import, self.record))
         self._newest_holder = cache(partial(issued.newest_holder, self.record, self.key))
+        self._holder_of = cache(partial(issued.holder_of, self.record))
         self._sheets: dict[str, list[Sheet]] = {}
 
     def sheets(self, holder: str) -> list[Sheet]:
@@ -171,7 +172,7 @@ class Placer:
         )
 
     def _coded(self, code: str) -> Sheet | None:
-        holder = issued.holder_of(self.record, code) if code else None
+        holder = self._holder_of(code) if code else None
         return next((sheet for sheet in self.sheets(holder) if sheet.code == code), None) if holder else None
 
     def _spare_among(self, submissions: Sequence[Submission]) -> Sheet | None:

@@ -6,13 +6,16 @@ from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
+from time import sleep
 from typing import Any
 
 from autograder.course.exam import Exam
+from autograder.course.extras import try_extras
 from autograder.errors import AutograderError, counted
 from autograder.issuing.documents import Job
-from autograder.issuing.sheets import Holder, freeze, issue, prepare
+from autograder.issuing.sheets import Holder, freeze, prepare
 from autograder.record import issued, rosters
 from autograder.record.students import Student
 from autograder.rendering import Mode
@@ -23,6 +26,9 @@ from autograder.web.sitting import Phase, Sitting, opening, sittings_of_class
 
 LEAD = timedelta(minutes=15)
 """Issuing freezes the numbers, so it waits until shortly before the opening time."""
+_AT_A_TIME = 500
+_WRITERS_TURN = 0.1
+"""In seconds. SQLite lets a writer that waits try again at least this often."""
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +37,14 @@ _at_once = ThreadPoolExecutor(1, "at-once")
 
 
 def issue_sheets(exam: Exam) -> list[str]:
-    return issue(exam).notes
+    """The sheets go on record a few at a time, since nobody can save while that lasts."""
+    with exam.course.taking_turns():
+        try_extras(exam.course, exam.assessment)
+        prepared = prepare(exam)
+        for start in range(0, len(prepared.new_sheets), _AT_A_TIME):
+            freeze(exam, replace(prepared, new_sheets=prepared.new_sheets[start : start + _AT_A_TIME]))
+            sleep(_WRITERS_TURN)
+    return prepared.notes
 
 
 def issue_at_once(site: Site, served: Served, records: Sequence[Student]) -> "Future[None]":

@@ -101,8 +101,10 @@ def solution(name: str, problem: str) -> bytes | Response:
 
 
 def _tries(sitting: Sitting, problem: str) -> Tries:
-    slots = sitting.exam.slots(sitting.sheet) if sitting.sheet and sitting.exam.settings.attempts else []
+    slots = sitting.exam.slots(sitting.sheet) if sitting.sheet else []
     tries = Tries(sitting, next((slot for slot in slots if slot.name == problem), None) or missing())
+    if not (tries.settings.attempts or tries.is_finished):
+        missing()
     return tries if tries.steps else abort(400, "A person marks this problem, so it can't be checked.")
 
 

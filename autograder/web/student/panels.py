@@ -36,13 +36,18 @@ class Line(NamedTuple):
 
 def panels(sitting: Sitting, outcome: Outcome | None = None) -> dict[str, Any]:
     """By problem. `outcome` is the student's, if it is at hand."""
-    if not (sitting.exam.settings.attempts and sitting.sheet):
+    has_attempts = sitting.exam.settings.attempts  # If they were turned off, what was finished stays so.
+    if not (sitting.sheet and (has_attempts or sitting.locked)):
         return {}
     if sitting.checks and not outcome:
         outcome = next(Grader(sitting.exam).outcomes([sitting.student.key]))
     everything = (Tries(sitting, slot) for slot in sitting.exam.slots(sitting.sheet))
     tried = outcome.attempts if outcome else {}
-    return {each.slot.name: _panel(each, tried.get(each.slot.name, [])) for each in everything if each.steps}
+    return {
+        each.slot.name: _panel(each, tried.get(each.slot.name, []))
+        for each in everything
+        if each.is_finished or (has_attempts and each.steps)
+    }
 
 
 def letters(slot: Slot) -> dict[Item, str]:
