@@ -110,8 +110,11 @@ def homework(folder: Path, links: list[str], pace: float, seconds: float) -> Non
 
 def cold(folder: Path, links: list[str], seconds: float) -> None:
     """One student comes as soon as the server listens, and two more each second while it prepares the class."""
-    times = []
+    times, began = [], time.perf_counter()
     with serving(folder) as (server, run):
+        print(
+            f"The server listened after {time.perf_counter() - began:.2f} s and {cpu_seconds(server):.2f} s of CPU"
+        )
         before, used = cpu_seconds(server), 0.0
         for link in links[::-1][: max(1, int(2 * seconds))]:
             began = time.perf_counter()

@@ -80,9 +80,8 @@ def mark_all(exam: Exam, students: list[list[Work]], progress: parallel.Progress
 
 def mark_instead(exam: Exam, work: Work, answers: Texts, *, follow_through: bool = True) -> Marked:
     """What other answers would earn on the student's sheet."""
-    return _mark(
-        exam.assessment, *_problems(exam, [(work, answers)]), None if follow_through else Fraction(0)
-    )
+    [problems] = _problems(exam, [(work, answers)])
+    return _mark(exam.assessment, problems, None if follow_through else Fraction(0))
 
 
 @lru_cache(maxsize=10_000)

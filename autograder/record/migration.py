@@ -106,9 +106,9 @@ def _old_case(record: Record, assessment: int, id: str) -> list[Any]:
 
 
 def _grades(record: Record) -> None:
-    def converted(data: str) -> str:
+    def converted(data: str) -> bytes:
         *head, bases, moves = json.loads(data)
-        return to_json([*head, {problem: both.split() for problem, both in bases.items()}, moves])
+        return results.packed([*head, {problem: both.split() for problem, both in bases.items()}, moves])
 
     for (run,) in record.rows("SELECT key FROM runs"):
         rows = record.rows("SELECT student, data FROM old_grades WHERE run = ?", run)

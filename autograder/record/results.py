@@ -2,6 +2,7 @@
 
 import json
 import math
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from fractions import Fraction
@@ -154,13 +155,18 @@ def history(record: Record, assessment: int | None, student: int) -> list[tuple[
 
 def add_run(record: Record, assessment: int, changed: Sequence[Grade]) -> None:
     run = record.insert("runs", assessment=assessment, at=now())
-    rows = ((run, grade.student, json.dumps(grade, default=str, separators=(",", ":"))) for grade in changed)
+    rows = ((run, grade.student, packed(grade)) for grade in changed)
     record.many("INSERT INTO grades VALUES (?, ?, ?)", rows)
     current.replace(record, assessment, run, changed)
 
 
-def _grade(data: str) -> Grade:
-    student, status, sheet, version, most, marks, grounds, moves, *rest = json.loads(data)
+def packed(grade: object) -> bytes:
+    """Compressed, since each check of a problem stores the student's whole grade again."""
+    return zlib.compress(json.dumps(grade, default=str, separators=(",", ":")).encode(), 1)
+
+
+def _grade(data: bytes) -> Grade:
+    student, status, sheet, version, most, marks, grounds, moves, *rest = json.loads(zlib.decompress(data))
     marks = [_mark(*fields) for fields in marks]
     moves = [Move(Item.named(item), _fraction(old), _fraction(new), *why) for item, old, new, *why in moves]
     grounds = {problem: Grounds(*digests) for problem, digests in grounds.items()}

@@ -17,7 +17,7 @@ def listed() -> bytes:
 
 @pages.post("")
 def grant() -> Response:
-    me, factor = caller(), request.form.get("factor", 0, float)
+    me, factor = caller(), request.form.get("factor", 0.0, float)
     with forms.about("student"):
         student = me.course.directory().find(request.form.get("student", "").strip())
     with forms.about("factor"):

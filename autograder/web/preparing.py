@@ -39,10 +39,13 @@ _at_once = ThreadPoolExecutor(1, "at-once")
 def issue_sheets(exam: Exam) -> list[str]:
     """The sheets go on record a few at a time, since nobody can save while that lasts."""
     with exam.course.taking_turns():
-        try_extras(exam.course, exam.assessment)
+        try_extras(exam.course.settings, exam.assessment)
         prepared = prepare(exam)
         for start in range(0, len(prepared.new_sheets), _AT_A_TIME):
-            freeze(exam, replace(prepared, new_sheets=prepared.new_sheets[start : start + _AT_A_TIME]))
+            sheets = prepared.new_sheets[start : start + _AT_A_TIME]
+            holders = {sheet.holder for sheet in sheets}
+            variants = {id: each for id, each in prepared.new_variants.items() if id.holder in holders}
+            freeze(exam, replace(prepared, new_sheets=sheets, new_variants=variants))
             sleep(_WRITERS_TURN)
     return prepared.notes
 

@@ -62,7 +62,7 @@ def what_counts(sitting: Sitting) -> dict[str, Answer]:
     """After the deadline, the answers that marking will take. Those that have attempts are left out."""
     if not (sitting.deadline and sitting.now > sitting.deadline):
         return {}
-    work = Grader(sitting.exam).work_of(sitting.records)
+    work = Grader(sitting.exam).work_of(list(sitting.records))
     return dict(work.answers.items()) if work else {}
 
 
