@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -27,19 +27,13 @@ def back_up(course: Course, folder: Path | str) -> Path:
         )
     with course.taking_turns():
         path = folder / f"{root.name}-{course.moment(datetime.now(UTC)):%Y-%m-%d-%H%M%S}.zip"
-        with files.replacing(path) as scratch, TemporaryDirectory(dir=course.folders.private) as temporary:
-            # The record comes first, so that every file which it speaks of is there to be found.
-            course.record.back_up(record := Path(temporary, course.folders.record.name))
-            scratch.touch(mode=0o600)
-            with scratch.open("wb") as file:
-                with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-                    archive.write(record, record.name)
-                    for each in _files(root, _left_out(course.folders) | {folder, record.parent.resolve()}):
-                        with suppress(FileNotFoundError):
-                            method = ZIP_STORED if each.suffix.casefold() in _COMPRESSED else ZIP_DEFLATED
-                            archive.write(each, each.relative_to(root), method)
-                file.flush()
-                os.fsync(file.fileno())
+        # The record comes first, so that every file which it speaks of is there to be found.
+        course.record.back_up(record := course.folders.staging / course.folders.record.name)
+        others = {each.relative_to(root): each for each in _files(root, _left_out(course.folders) | {folder})}
+        try:
+            _write_zip(path, {Path(record.name): record} | others)
+        finally:
+            record.unlink()
     return path
 
 
@@ -67,6 +61,19 @@ def restore(backup: Path | str, folder: Path | str) -> Path:
             pass
         unpacked.root.rename(folder)
     return folder
+
+
+def _write_zip(path: Path, sources: Mapping[Path, Path]) -> None:
+    with files.replacing(path) as scratch:
+        scratch.touch(mode=0o600)
+        with scratch.open("wb") as file:
+            with ZipFile(file, "w", compresslevel=1, strict_timestamps=False) as archive:
+                for name, source in sources.items():
+                    method = ZIP_STORED if source.suffix.casefold() in _COMPRESSED else ZIP_DEFLATED
+                    with suppress(FileNotFoundError):  # Such as an editor's scratch file.
+                        archive.write(source, name, method)
+            file.flush()
+            os.fsync(file.fileno())
 
 
 def _left_out(folders: Folders) -> set[Path]:

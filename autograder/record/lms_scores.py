@@ -123,12 +123,13 @@ def confirm(record: Record, score: Score, run: int | None, is_final: bool) -> No
 
 
 def next_to_send(record: Record, lms_course: int, time: float, assessments: list[str]) -> Addressed | None:
-    """One that keeps failing goes behind the others."""
+    """One that keeps failing goes behind the others. None goes to a column that now has another assessment."""
     rows = record.rows(
         "SELECT s.*, url, user FROM lms_scores s INDEXED BY lms_scores_to_send "
         "JOIN lms_columns c ON c.key = gradebook_column JOIN lms_members m ON m.key = member "
+        "JOIN runs ON runs.key = run JOIN assessments a ON a.key = runs.assessment AND salt = c.assessment "
         "WHERE state IN ('waiting', 'refused') AND next_try <= ? AND c.lms_course = ? AND NOT gone "
-        f"AND student IS NOT NULL AND assessment IN ({', '.join('?' * len(assessments))}) "
+        f"AND student IS NOT NULL AND salt IN ({', '.join('?' * len(assessments))}) "
         "ORDER BY next_try, s.key LIMIT 1",
         time, lms_course, *assessments,
     )  # fmt: skip

@@ -38,7 +38,7 @@ def test_a_backup_made_while_a_student_saves_restores_their_work_and_the_scans(c
     saving.join()
     names = zipfile.ZipFile(path).namelist()
     assert not [
-        name for name in names if any(part in name for part in (".venv", "-wal", ".lock", "loop", "tmp"))
+        name for name in names if any(part in name for part in (".venv", "-wal", ".lock", "loop", ".partial"))
     ]
 
     restored = type(course)(path.parent / "restored")

@@ -216,3 +216,14 @@ def test_each_attempt_sends_what_was_checked_and_the_release_sends_the_rest(cour
     course.run("release", "quiz.toml", "--force")
     lms.send()
     assert [points for user, points in platform.scores if user == "ann"] == [1, 2, 3]
+
+
+def test_a_waiting_score_does_not_go_to_a_link_that_now_has_another_assessment(course, lms, platform, quiz):
+    quiz()
+    course.run("release", "quiz.toml")
+    platform.faults["score"] = [503]
+    lms.send()
+    course.write("second.toml", (course / "quiz.toml").read_text())
+    platform.columns[0]["tag"] = "second/0"
+    lms.send(9999)
+    assert platform.scores == []
