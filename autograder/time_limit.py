@@ -4,6 +4,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 
 
 class OutOfTime(BaseException):
@@ -19,17 +20,22 @@ def time_limit(seconds: float) -> AbstractContextManager[None]:
 @contextmanager
 def _by_signal(seconds: float) -> Iterator[None]:
     """Counts processor time, so a busy computer stops nothing. It needs no thread, which would prevent forking."""
-
-    def interrupt(*_: object) -> None:
-        raise OutOfTime
-
-    handler = signal.signal(signal.SIGVTALRM, interrupt)
+    _handle_signal()
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     try:
         yield
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, handler)
+
+
+@cache
+def _handle_signal() -> None:
+    """The handler may stay, since only our timer sends this signal."""
+
+    def interrupt(*_: object) -> None:
+        raise OutOfTime
+
+    signal.signal(signal.SIGVTALRM, interrupt)
 
 
 @contextmanager

@@ -58,6 +58,8 @@ def flaws(variant: Variant) -> Iterator[str]:
 
 def _can_tip(honest: Trail, step: Step) -> bool:
     """The inputs get their margins, so that an exact tie counts too."""
+    if not step.other_routes and not honest.variant.problem.needs(step.rule.inputs):
+        return False
     boxes = [box for route in step.routes for box in honest.range_over(honest.with_margin, step, route)]
     outcomes = merged(honest.variant.kinds[step.name], boxes)
     return len(outcomes) > 1 or any(box.low != box.high for box in outcomes)

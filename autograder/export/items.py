@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -115,6 +116,7 @@ def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, lis
     return item, changes
 
 
+@lru_cache(maxsize=256)
 def _points(entry: Entry) -> dict[str, Fraction]:
     """An LMS has no bonus questions."""
     return {name: entry.worth([name]) for name in entry.required}
@@ -125,6 +127,8 @@ def _share_questions(
 ) -> list[Part]:
     """Put the parts' boxes in their tables. A question of one field has that field below, and a ? in the table."""
     steps, boxes, placed = variant.problem.steps, dict(results), []
+    if not any(steps[part.name].boxed_in for part in parts):
+        return parts
     for part in parts:
         fits = not one_field and len(part.form.fields) == 1 and isinstance(part.form.fields[0], Blank)
         fits = fits and isinstance(variant.kinds[part.name], Number) and bool(steps[part.name].boxed_in)

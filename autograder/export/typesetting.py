@@ -78,6 +78,7 @@ def _formula(latex: str, display: bool) -> str:
         latex = rewrite(latex)  # It gives the lines an environment.
     # In text, MathJax prints the backslash of \% and needs none.
     latex = _TEXT.sub(lambda text: _ESCAPED_IN_TEXT.sub(r"\1", text[0]), latex)
-    latex = _COMMAND.sub(lambda command: _STAND_INS.get(command[1], command[0]), latex)
+    if not _STAND_INS.keys().isdisjoint(_COMMAND.findall(latex)):
+        latex = _COMMAND.sub(lambda command: _STAND_INS.get(command[1], command[0]), latex)
     html = escape(" ".join(latex.split()), quote=False)
     return rf"\[{html}\]" if display else rf"\({html}\)"

@@ -81,12 +81,13 @@ def _convert(markdown: str, output: Output, inline: bool, write: FormulaWriter, 
     maths: list[str] = []
 
     def cut_formula(match: re.Match[str]) -> str:
-        if match.lastgroup in ("address", "percent") and embed and (written := embed(_reference(match))):
-            maths.append(written)
-            return INLINE
-        if match.lastgroup not in ("display", "inline"):
-            return match[0]
-        span, display = match[0], match.lastgroup == "display"
+        span, found = match[0], match.lastgroup
+        if found not in ("display", "inline"):
+            if found in ("address", "percent") and embed and (written := embed(_reference(match))):
+                maths.append(written)
+                return INLINE
+            return span
+        display = found == "display"
         latex = span[2:-2] if display or span[0] == "\\" else span[1:-1]
         if "\n" in latex and _QUOTE_MARKS.match(text, text.rfind("\n", 0, match.start()) + 1):
             latex = _QUOTE_MARKS.sub("", latex)

@@ -1,7 +1,7 @@
 """One pipeline for every document: content, then a template, then HTML or PDF."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -29,6 +29,12 @@ TEMPLATES = Path(autograder.templates.__file__).parent
 _encode = methodcaller("encode", "utf-8", "replace")
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Ours are set once. Jinja's default follows later changes, and is slow to copy for every figure."""
+        return {**self.globals, **(d or {})}
+
+
 class Renderer:
     """Renders with our templates, or with those of the same name in a course's `overrides` folder."""
 
@@ -36,7 +42,7 @@ class Renderer:
         self.folders = [overrides, TEMPLATES] if overrides else [TEMPLATES]
         self.root = overrides and overrides.parent
         """The course's folder, from which a template's paths lead."""
-        self.environment = Environment(
+        self.environment = _Environment(
             loader=FunctionLoader(self._load),
             autoescape=select_autoescape(["html", "svg", "xml"]),
             undefined=StrictUndefined,
