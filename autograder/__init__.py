@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         judge,
     )
     from autograder.authoring import Bank, Given, Problem, Reject, Rng, require
+    from autograder.course.accommodations import accommodate
     from autograder.course.course import Course
     from autograder.course.exam import Exam
     from autograder.course.roster import import_roster
@@ -66,6 +67,7 @@ __all__ = [
     "Tree",
     "Vector",
     "Written",
+    "accommodate",
     "as_figure",
     "check",
     "draw",
@@ -91,7 +93,8 @@ __all__ = [
 
 _HOMES = (
     "errors", "answers", "authoring", "figures", "marking", "drawing", "problem_checks", "course.course",
-    "course.exam", "course.roster", "course.starting", "issuing", "grading", "gradebook", "frames",
+    "course.exam", "course.accommodations",
+    "course.roster", "course.starting", "issuing", "grading", "gradebook", "frames",
 )  # fmt: skip
 
 

@@ -207,7 +207,7 @@ def _draw_missing(
 
 def _draw(jobs: Sequence[tuple[Assessment, dict[VariantId, int]]]) -> list[dict[VariantId, Stored]]:
     seeds = {id: seed for _, own in jobs for id, seed in own.items()}
-    drawn = {}
+    drawn: dict[VariantId, Stored] = {}
     for name, entry in jobs[0][0].entries.items():
         variants = {id: entry.draw(seed) for id, seed in seeds.items() if id.name == name}
         drawn |= {id: stored(entry, variant) for id, variant in variants.items()}

@@ -87,6 +87,7 @@ def answer_every_kind(page):
     count = data.value.path().read_text().split()[1]
     page.get_by_label("Halve it.").fill(f"{count}/2")
     page.get_by_label("yes").check()
+    expect(page.get_by_role("group", name="Zero is what?")).not_to_contain_text("letters")
     for label in "None of these", "Even", "Whole":
         page.get_by_label(label).check()
     page.get_by_label("Give the identity.").fill("1 0\n0 1")
