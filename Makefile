@@ -22,7 +22,7 @@ lint: .venv/tools
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --editable '.[paper]'
 	$(BIN)/python -m compileall -q autograder reference problems
 	touch $@
 

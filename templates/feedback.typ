@@ -11,7 +11,11 @@
   let picture = image.with(svg, format: "svg", alt: "Your answer, as it was scanned")
   picture(width: calc.min(0.65 * measure(picture()).width, 9cm))
 }
-#let marked(verdict, standing, score, answer, read-as, reason, scan) = block(
+#let explained(rubric, reason) = {
+  let items = rubric.map(((points, words)) => strong(points) + h(0.5em) + words)
+  (..items, reason).filter(line => line != none).join(linebreak())
+}
+#let marked(verdict, standing, score, answer, read-as, reason, scan, is-scanned) = block(
   width: 100%, inset: 0.6em, fill: luma(96%), stroke: (left: 2.5pt + tints.at(standing)), {
     text(fill: tints.at(standing), weight: "bold", verdict) + h(1fr) + score
     if scan != "" {
@@ -20,8 +24,9 @@
       ]
       block(above: 0.6em, grid(columns: (auto, 1fr), column-gutter: 1em, scanned(scan), read + parbreak() + reason))
     } else if answer != "" {
-      linebreak() + [You wrote #text(font: "DejaVu Sans Mono", 8.5pt, answer)]
-      if read-as != none [, read as #read-as]
+      linebreak() + if is-scanned [Your sheet was read as ] else [You wrote ]
+      text(font: "DejaVu Sans Mono", 8.5pt, answer)
+      if read-as != none and not is-scanned [, read as #read-as]
     }
     if reason != none and scan == "" { linebreak() + reason }
   },
@@ -30,8 +35,9 @@
 {% for note in cover.notes %}
 #align(center, {{ note }})
 {% endfor %}
+{% if script %}{% include "script.typ" %}{% endif %}
 {% endblock %}
 
 {% block score %}{{ question.earned }} + " of " + points({{ question.points }}){% endblock %}
 
-{% block mark %}marked({{ names[p.mark.verdict] }}, {{ p.mark.standing }}, {{ p.mark.points and p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, {{ p.mark.read_as }}, {% for points, words in p.mark.rubric %}strong({{ points }}) + h(0.5em) + {{ words }} + {% if p.mark.reason or not loop.last %}linebreak() + {% endif %}{% endfor %}{{ p.mark.reason }}, {{ p.mark.image }}){% if p.mark.drawing %} + {{ p.mark.drawing }}{% endif %}{% endblock %}
+{% block mark %}marked({{ names[p.mark.verdict] }}, {{ p.mark.standing }}, {{ p.mark.points and p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, {{ p.mark.read_as }}, explained({{ p.mark.rubric }}, {{ p.mark.reason }}), {{ p.mark.image }}, {{ p.mark.is_scanned }}){% if p.mark.drawing %} + {{ p.mark.drawing }}{% endif %}{% endblock %}

@@ -31,9 +31,11 @@ def demo(folder: Path) -> None:
     from autograder.demo import run_demo
 
     with progress_bar() as progress:
-        paths, grades = run_demo(folder, progress)
-    say_wrote(paths)
+        written, grades = run_demo(folder, progress)
+    say_wrote(written.paths, written.notes)
     show_table(grades)
+    say(f"See a marked script in {folder / 'private/midterm/feedback/S001.pdf'}.")
+    say(f"To mark the rest at the desk: cd {folder}, then autograder serve")
     say(
         f"Look in {folder / 'handouts'} and {folder / 'private'}. To start your own course: autograder init DIR"
     )

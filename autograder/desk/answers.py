@@ -24,9 +24,9 @@ from autograder.record.decisions import HandMark, RubricItem, of_kind
 from autograder.record.items import Item
 from autograder.record.results import Grade, ItemMark
 from autograder.record.students import Student
+from autograder.submissions.submission import UNREAD
 
 _FOR_EQUALS = {CaseKind.WRITTEN, CaseKind.UNREADABLE}
-_NO_READING = "?"  # What a scan says of a box that it could not read.
 
 
 def digest(*parts: object) -> str:
@@ -147,9 +147,20 @@ class Answer:
         return [each for each in self.findings if each.kind in kinds]
 
     @property
+    def rests_on_doubts(self) -> list["Answer"]:
+        """The earlier answers that it is worked from, and whose readings still wait."""
+        steps = self.variant.problem.ancestors(self.step, self.step.rule)
+        earlier = (
+            self.script.answers.get(Item.of(self.item.problem, step))
+            for step in self.variant.problem.steps
+            if step in steps
+        )
+        return [each for each in earlier if each and each.waits_as(CaseKind.DOUBTFUL)]
+
+    @property
     def can_be_confirmed(self) -> bool:
         """Whether its reading is in doubt, and can be marked as it stands."""
-        if self.kind.needs_person or not self.waits_as(CaseKind.DOUBTFUL) or self.text == _NO_READING:
+        if self.kind.needs_person or not self.waits_as(CaseKind.DOUBTFUL) or self.text == UNREAD:
             return False
         try:
             if not is_blank(self.text):

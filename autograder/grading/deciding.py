@@ -50,7 +50,13 @@ from autograder.record.students import Student
 
 _WITHOUT_POINTS = CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED
 SETTLED_BY_A_MARK = (*_WITHOUT_POINTS, CaseKind.WRITTEN, CaseKind.CHANGED, CaseKind.POINTS, CaseKind.CONFLICT)
-SETTLED_BY_ASSIGNING = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED, CaseKind.MISFIT
+SETTLED_BY_ASSIGNING = (
+    CaseKind.UNMATCHED,
+    CaseKind.OUTDATED,
+    CaseKind.REPLACED,
+    CaseKind.MISFIT,
+    CaseKind.EXTRA,
+)
 MARKING = HandMark, Reading, Comment, RubricAddition, RubricEdit, Settlement, Dismissal
 """What a marker may decide."""
 

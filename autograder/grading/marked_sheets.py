@@ -6,15 +6,19 @@ from dataclasses import replace
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
 from autograder.files import Written
-from autograder.grading.headings import headings_of
+from autograder.grading.grader import Grader
+from autograder.grading.headings import Headings, headings_of
+from autograder.grading.scripts import script_of
 from autograder.grading.tables import recorded
 from autograder.issuing.documents import Job, write_all
 from autograder.parallel import Progress, no_progress
-from autograder.record import issued, received, students
+from autograder.record import issued, printed, received, students
 from autograder.record.decisions import Reading, Settlement, of_kind
+from autograder.record.items import Item
 from autograder.record.results import Grade, Status
 from autograder.record.students import Student
 from autograder.rendering import Marked, Mode, show_score
+from autograder.submissions.submission import UNREAD
 
 
 def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progress = no_progress) -> Written:
@@ -48,34 +52,45 @@ def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple
         sheet.code: sheet for own in issued.sheets(exam.record, exam.key, holder).values() for sheet in own
     }
     variants = issued.variants(exam.record, exam.key, holder)
+    grader = Grader(exam) if marked and printed.any_scans(exam.record) else None
     for student, grade in marked.items():
-        sheet, decided = (
-            sheets[grade.sheet].with_generations(grade.generations),
-            exam.decisions_in_force([each.key for each in students.records_of(exam.record, student.key)]),
-        )
+        sheet = sheets[grade.sheet].with_generations(grade.generations)
+        records = students.records_of(exam.record, student.key)
+        decided = exam.decisions_in_force([each.key for each in records])
         readings = {reading.key: reading.text for reading in of_kind(decided, Reading)}
         headings = headings_of(exam.slots(sheet))
         if headings.labels.keys() != {mark.item for mark in grade.marks}:
             raise AutograderError(
                 f"The problems of {exam.path.name} have changed. {exam.advice(Remedy.GRADE)}"
             )
-        keys = {mark.submission for mark in grade.marks if mark.submission}
-        images = {
-            (key, headings.find(heading)): image
-            for key in keys
-            for heading, image in received.submission(exam.record, key).images.items()
-        }
+        work = grader and grader.work_of(records)
+        script = script_of(exam.record, work) if work else ()
+        images, on_script = _images(exam, grade, headings), {item for page in script for item in page.places}
         marks: dict[str, Marked] = {
             m.item: Marked(
-                m.answer, m.verdict, m.points, m.max_points, m.reason, readings.get(m.decision or 0, ""),
-                images.get((m.submission or 0, m.item), ""), m.of_whole, m.bonus, rubric=m.rubric,
+                "" if m.answer == UNREAD and m.item in on_script else m.answer,
+                m.verdict, m.points, m.max_points, m.reason, readings.get(m.decision or 0, ""),
+                image="" if m.item in on_script else images.get(m.item, ""),
+                is_scanned=m.item in on_script or m.item in images,
+                of_whole=m.of_whole, bonus=m.bonus, rubric=m.rubric,
             )
             for m in grade.marks
         }  # fmt: skip
         job = Job.of(exam, Mode.FEEDBACK, sheet, variants, student)
         score = show_score(grade.points or 0 * grade.max_points, grade.max_points)
         notes = tuple(_notes(grade, of_kind(decided, Settlement)))
-        yield student, replace(job, cover=replace(job.cover, score=score, notes=notes), marks=marks)
+        cover = replace(job.cover, score=score, notes=notes, script=script)
+        yield student, replace(job, cover=cover, marks=marks)
+
+
+def _images(exam: Exam, grade: Grade, headings: Headings) -> dict[Item, str]:
+    """The pictures of the scanned answers that count."""
+    pictured = {
+        (key, headings.find(heading)): image
+        for key in {mark.submission for mark in grade.marks if mark.submission}
+        for heading, image in received.submission(exam.record, key).images.items()
+    }
+    return {m.item: image for m in grade.marks if (image := pictured.get((m.submission or 0, m.item)))}
 
 
 def _notes(grade: Grade, settled: list[Settlement]) -> Iterator[str]:

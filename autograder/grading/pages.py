@@ -24,7 +24,8 @@ def one_of_each_page(
         best = (chosen or marked)[-1]
         disputed = [copy for copy in marked if any(_differ(copy, other) for other in chosen[-1:] or marked)]
         for copy in disputed:
-            reason = f"It is a duplicate of page {_number(copy)} of this student's sheet, with other answers."
+            number = copy.submission.page_number
+            reason = f"It is a duplicate of page {number} of this student's sheet, with other answers."
             work.find(CaseKind.UNMATCHED, reason, copy.key, text=copy.submission.place)
         if chosen or not disputed:
             kept.append(best)
@@ -49,7 +50,7 @@ def report_missing(work: Work, marks: Sequence[ItemMark]) -> None:
         return
     if lost := [m.label for m in marks if m.submission is None and m.decision is None and m.max_points]:
         total = int(scans[-1].submission.page.partition("/")[2])
-        numbers = sorted(set(range(1, total + 1)) - set(map(_number, scans)))
+        numbers = sorted(set(range(1, total + 1)) - {each.submission.page_number for each in scans})
         text = f"page {', '.join(map(str, numbers))} of {total}" if numbers else "a page"
         reason = f"It is missing from the scans, and with it the answers to {', '.join(lost)}."
     elif not any(mark.answer or mark.marker for mark in marks):
@@ -85,10 +86,6 @@ def _keep_answers_given_elsewhere(submissions: list[Placed]) -> None:
     given = {item for each in submissions for item, text in each.answers.items() if text}
     for scan in (each for each in submissions if each.submission.page):
         scan.answers = {item: text for item, text in scan.answers.items() if text or item not in given}
-
-
-def _number(scan: Placed) -> int:
-    return int(scan.submission.page.partition("/")[0])
 
 
 def _is_from_a_pile(placed: Placed) -> bool:

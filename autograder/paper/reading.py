@@ -12,12 +12,12 @@ from autograder.errors import AutograderError
 from autograder.paper import pictures
 from autograder.paper.bubbles.page import DOTS_PER_MM, Page
 from autograder.paper.bubbles.reading import BubblePage, read_bubble_page
-from autograder.paper.handwriting.ink import SCALE
 from autograder.paper.handwriting.pages import read_sheet_page
 from autograder.paper.handwriting.printed import PrintedSheet
 from autograder.paper.handwriting.readings import WrittenPage
 from autograder.paper.locating import Located, locate, warp
 from autograder.paper.pictures import Grey, Picture, deepened, even_out
+from autograder.rendering import page_codes
 from autograder.rendering.page_codes import Code
 
 _AGAIN = "Scan it again, flat and whole."
@@ -109,7 +109,7 @@ def _read(find: Finder, place: str, picture: Picture, located: Located) -> Scann
         return _loose(place, Fault.FOREIGN, picture.grey)._replace(detail=printed.printed_for)
     page: ScannedPage | None = None
     if transform is not None:
-        scale = DOTS_PER_MM if isinstance(printed, Page) else SCALE
+        scale = DOTS_PER_MM if isinstance(printed, Page) else page_codes.DOTS_PER_MM
         upright = deepened(even_out(warp(picture.grey, transform, code.frame.page, scale), 6 * scale - 1))
         if isinstance(printed, Page):
             page = read_bubble_page(place, upright, printed, is_key=code.is_key, has_greys=picture.has_greys)

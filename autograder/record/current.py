@@ -89,6 +89,13 @@ def with_same_question(record: Record, assessment: int | None, student: int, ite
     return _rows(record, f"assessment = ?1 AND item = ?2 AND question = ({own})", assessment, item, student)
 
 
+def credited_scans(record: Record, assessment: int | None) -> set[tuple[int, Item]]:
+    """The students and items whose scanned answers earn credit by themselves. Only those have no `question`."""
+    sql = "SELECT student, item FROM marks WHERE assessment = ? AND question = '' AND verdict IN (?, ?)"
+    rows = record.rows(sql, assessment, "correct", "follow-through")
+    return {(student, Item.named(item)) for student, item in rows}
+
+
 def kept_lines(record: Record, assessment: int | None, release: str) -> dict[int, bytes]:
     """Each student's lines of marks.csv, if this release of the program wrote them for their newest grade."""
     sql = "SELECT student, lines FROM csv_lines JOIN totals USING (assessment, student, run)"

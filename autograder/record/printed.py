@@ -55,3 +55,7 @@ def add_scan(record: Record, jpeg: bytes) -> str:
 
 def scan(record: Record, digest: str) -> bytes:
     return bytes(record.rows("SELECT jpeg FROM scans WHERE digest = ?", digest)[0][0])
+
+
+def any_scans(record: Record) -> bool:
+    return bool(record.rows("SELECT 1 FROM scans LIMIT 1"))

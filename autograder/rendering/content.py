@@ -235,7 +235,7 @@ def _mark(setter: Typesetter, question: Question, step: Step, marked: Marked) ->
     except Unreadable:
         value = None
     # A scan has no text of its own, so a person's reading takes the place of ours.
-    reread = marked.image and (marked.reading or marked.verdict == "blank")
+    reread = marked.is_scanned and (marked.reading or marked.verdict == "blank")
     answer = marked.reading if reread else marked.answer
     drawing, answer = sketched(setter, question.variant, step, answer)
     full = marked.points >= marked.max_points and (marked.points or marked.verdict in CREDITED)
@@ -245,6 +245,7 @@ def _mark(setter: Typesetter, question: Question, step: Step, marked: Marked) ->
             "" if value is None or kind.needs_person else setter.drawable(kind.show(value, rounded=False))
         ),
         "image": marked.image,
+        "is_scanned": marked.is_scanned,
         "drawing": drawing,
         "verdict": "whole" if marked.of_whole else marked.verdict,
         "standing": "full" if full else "partial" if marked.points else "none",

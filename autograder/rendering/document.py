@@ -10,6 +10,7 @@ from math import lcm
 from autograder.authoring import Variant
 from autograder.authoring.problem import PART_LETTERS
 from autograder.rendering.extras import Extras
+from autograder.rendering.scripts import ScriptPage
 
 
 class Mode(StrEnum):
@@ -32,7 +33,8 @@ class Marked:
     reading: str = ""
     """The text that was marked, where a person said how the answer should be read."""
     image: str = ""
-    """A scanned answer's picture, as a data URL."""
+    """A scanned answer's picture, as a data URL, unless the document has its whole page."""
+    is_scanned: bool = False
     of_whole: bool = False
     """The problem was scored as a whole, so the part has no mark of its own."""
     bonus: bool = False
@@ -103,6 +105,8 @@ class Cover:
     score: str = ""
     notes: tuple[str, ...] = ()
     extras: Extras = field(default_factory=Extras)
+    script: tuple[ScriptPage, ...] = ()
+    """The scanned pages with which feedback starts."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,9 @@ from autograder.markup import typst_string
 MODULES = 21
 """The squares along each side of the QR code."""
 
+DOTS_PER_MM = 6
+"""Pixels to the millimetre in the upright picture of a sheet's page."""
+
 
 class Rect(NamedTuple):
     x: float

@@ -22,6 +22,7 @@ from autograder.rendering.content import Content, content_of
 from autograder.rendering.document import Cover, Document, Mode, Question, add_points, show_points
 from autograder.rendering.page_codes import SHEETS, with_code
 from autograder.rendering.pdf import can_draw, compile_pdf, drawable
+from autograder.rendering.scripts import script_content
 from autograder.rendering.typesetter import HtmlEmbedder, Typesetter, TypstEmbedder
 
 FORMATS = "pdf", "html"
@@ -144,16 +145,20 @@ def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str,
         )
         for question, document in sorted(placed, key=lambda pair: pair[0].name)
     }
+    own = (
+        [contents[id(question), id(document)] for question in document.questions] for document in documents
+    )
     return [
         {
             "cover": document.cover,
-            "questions": [contents[id(question), id(document)] for question in document.questions],
+            "questions": questions,
+            "script": script_content(document.cover.script, questions),
             "total": show_points(add_points(question.total for question in document.questions)),
             "bonus": show_points(add_points(question.bonus_points for question in document.questions)),
             "instructions": setter.block(document.cover.instructions),
             "references": document.cover.extras.references(setter) if document.mode is Mode.SHEET else [],
         }
-        for document in documents
+        for document, questions in zip(documents, own, strict=True)
     ]
 
 

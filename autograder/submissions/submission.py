@@ -52,6 +52,8 @@ class Submission:
     """The scanner may have lost light writing, so that an answer only looks empty."""
     is_signed: bool = False
     """Its sheet was printed without a name, so it is the work of whoever signed it."""
+    likely_writers: list[str] = field(default_factory=list)
+    """Where its signature is in doubt, the ids of those who may have written it, the likeliest first."""
     extra: str = ""
     """What it is, if it is a scanned side with writing but no places for answers."""
     scan: str = ""
@@ -62,6 +64,10 @@ class Submission:
     @property
     def holds_work(self) -> bool:
         return bool(self.answers or self.scores or self.extra)
+
+    @property
+    def page_number(self) -> int:
+        return int(self.page.partition("/")[0] or 0)
 
     @property
     def is_empty_page(self) -> bool:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from pypdf import PdfReader
 
 from autograder.cli import main
 
@@ -44,7 +45,12 @@ def test_the_demo_runs_the_whole_loop_and_runs_again(folder):
         "correct",
         "follow-through",
     }
-    assert folder.run("demo").stdout == first
+    assert "awaits the desk" in first
+    assert (
+        "The method is right."
+        in PdfReader(folder / "demo/private/midterm/feedback/S001.pdf").pages[0].extract_text()
+    )
+    assert folder.run("demo").stdout.split("S001 ")[1] == first.split("S001 ")[1]
 
 
 def test_the_demo_keeps_out_of_a_real_course(course):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import typst
 from PIL import Image
+from pypdf import PdfReader
 
 from autograder import Course
 from autograder.paper.handwriting.printed import PrintedSheet
@@ -69,7 +70,11 @@ def test_only_full_credit_is_settled_without_a_person(course):
     assert verdicts(course, "102", "mean_a", "variance") == ["incorrect", "follow-through"]
     assert course.grades()["102"]["status"] == "graded"
     course.run("feedback", "quiz.toml", "--format", "html", "--format", "pdf")
-    assert "data:image/png" in (course / "private/quiz/feedback/102.html").read_text(encoding="utf-8")
+    page = (course / "private/quiz/feedback/102.html").read_text(encoding="utf-8")
+    assert page.count("data:image/jpeg") == len(pages)
+    assert page.index("data:image/jpeg") < page.index("Method") < page.index("Problem 1.")
+    first = PdfReader(course / "private/quiz/feedback/102.pdf").pages[0]
+    assert all(words in first.extract_text() for words in ("Your page 1", "Read as 2.5", "Method"))
 
 
 def test_follow_through_is_not_settled_on_a_misreading(course):

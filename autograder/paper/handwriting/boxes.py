@@ -11,7 +11,8 @@ _GRAMMARS = {
     "vector": decoding.NUMBERS,
     "interval": decoding.NUMBERS,
 }
-_SURE = 0.5  # Likelier than all other texts together.
+_SURE = 0.4
+_SURE_ALONE = 0.85  # A stacked fraction whose strokes touch looks a little like one tall digit.
 
 
 def read_box(darkness: Grey, kind: str) -> Reading:
@@ -20,7 +21,8 @@ def read_box(darkness: Grey, kind: str) -> Reading:
         return Reading("", Doubt.FOR_A_PERSON)
     shape = Shape(darkness)
     text, probability = decoding.decode(recognize(shape.darkness), _GRAMMARS[kind])
-    doubt = shape.doubt(text) or (None if probability >= _SURE else Doubt.UNCLEAR)
+    is_sure = probability >= (_SURE if len(text) > 1 else _SURE_ALONE)
+    doubt = shape.doubt(text) or (None if is_sure else Doubt.UNCLEAR)
     # Where semicolons part the numbers, the commas are decimal points.
     listed = text.replace(",", ".").split(";") if ";" in text else text.split(",")
     return Reading(", ".join(listed), doubt)

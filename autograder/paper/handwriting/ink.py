@@ -9,16 +9,13 @@ import pypdfium2
 from numpy.typing import NDArray
 
 from autograder.paper.pictures import Grey
-from autograder.rendering.page_codes import Rect
+from autograder.rendering.page_codes import DOTS_PER_MM, Rect
 
 Values = NDArray[Any]
 
-SCALE = 6
-"""Pixels to the millimetre in an upright sheet."""
-
 _PATCH, _DRIFT = 20, 9  # At half the scale: half the side of what is matched, and how far it may have moved.
-_BEND = 50 * SCALE / 2  # Paper bends over about this length.
-_EDGE = 5 * SCALE  # The paper's own edge may show here.
+_BEND = 50 * DOTS_PER_MM / 2  # Paper bends over about this length.
+_EDGE = 5 * DOTS_PER_MM  # The paper's own edge may show here.
 _FAINTEST = 20
 
 
@@ -47,7 +44,7 @@ class Ink:
     @cached_property
     def is_writing(self) -> Values:
         """For each stroke, whether it is too long to be dust. A decimal point is not."""
-        long = self._bounds[:, 2:].max(axis=1) >= 1.6 * SCALE
+        long = self._bounds[:, 2:].max(axis=1) >= 1.6 * DOTS_PER_MM
         long[0] = False
         return np.asarray(long)
 
@@ -59,7 +56,7 @@ class Ink:
         return {stroke for stroke in self.strokes_in(rect) if self.is_writing[stroke]}
 
     def bounds(self, strokes: set[int]) -> Rect:
-        own = self._bounds[sorted(strokes)] / SCALE
+        own = self._bounds[sorted(strokes)] / DOTS_PER_MM
         (left, top), (right, bottom) = own[:, :2].min(axis=0), (own[:, :2] + own[:, 2:]).max(axis=0)
         return Rect(left, top, right - left, bottom - top)
 
@@ -83,7 +80,7 @@ class Ink:
         _, _, stats, _ = cv2.connectedComponentsWithStats(
             (smooth > paper + 4 + 4 * (grain - paper)).view(np.uint8)
         )
-        return bool((stats[1:, 2:4].max(axis=1) >= 2 * SCALE).any())
+        return bool((stats[1:, 2:4].max(axis=1) >= 2 * DOTS_PER_MM).any())
 
     def shows_print(self, rect: Rect) -> bool:
         """Whether what was printed here can be seen. Under a finger, a fold or glare, neither can writing."""
@@ -93,13 +90,15 @@ class Ink:
 
 
 def pixels(rect: Rect) -> tuple[slice, slice]:
-    (left, top), _, (right, bottom), _ = np.maximum(0, np.multiply(rect.corners, SCALE).round()).astype(int)
+    (left, top), _, (right, bottom), _ = np.maximum(0, np.multiply(rect.corners, DOTS_PER_MM).round()).astype(
+        int
+    )
     return slice(top, bottom), slice(left, right)
 
 
 def blank_page(pdf: bytes, number: int, shape: tuple[int, ...]) -> Grey:
     with pypdfium2.PdfDocument(pdf) as document:
-        bitmap = document[number - 1].render(scale=SCALE * 25.4 / 72, grayscale=True)
+        bitmap = document[number - 1].render(scale=DOTS_PER_MM * 25.4 / 72, grayscale=True)
         page = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
     return page if page.shape == shape else cv2.resize(page, shape[::-1], interpolation=cv2.INTER_LINEAR)
 

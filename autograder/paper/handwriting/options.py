@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from autograder.paper.handwriting.ink import SCALE, Ink, pixels
+from autograder.paper.handwriting.ink import Ink, pixels
 from autograder.paper.handwriting.printed import Options
 from autograder.paper.handwriting.readings import Doubt, Reading
-from autograder.rendering.page_codes import Rect
+from autograder.rendering.page_codes import DOTS_PER_MM, Rect
 
 _MARGIN = 21  # Of the page, in millimetres. A label may run up to it.
 _MOST_OVERFLOW = 8  # Millimetres of strokes beside a mark. More is a scribble.
@@ -58,7 +58,7 @@ def _ring(ink: Ink, row: Rect, strokes: set[int]) -> set[int]:
         return set()
     bounds = ink.bounds(own)
     ys, xs = np.nonzero(ink.only(own, bounds))
-    across, down = 2 * xs / (bounds.width * SCALE) - 1, 2 * ys / (bounds.height * SCALE) - 1
+    across, down = 2 * xs / (bounds.width * DOTS_PER_MM) - 1, 2 * ys / (bounds.height * DOTS_PER_MM) - 1
     sides = np.unique(np.floor(np.arctan2(down, across) * 8 / np.pi))
     is_ring = len(sides) >= 12 and np.hypot(across, down).min() > 0.5 and bounds.height > row.height
     x, y = bounds.x + bounds.width / 2 - row.x, bounds.y + bounds.height / 2 - row.y
@@ -69,17 +69,17 @@ def _encloses(ink: Ink, strokes: set[int], mark: Rect) -> bool:
     bounds = ink.bounds(strokes)
     hull = cv2.convexHull(cv2.findNonZero(ink.only(strokes, bounds.grown(0.5))))
     x, y = mark.x + mark.width / 2 - bounds.x + 0.5, mark.y + mark.height / 2 - bounds.y + 0.5
-    return cv2.pointPolygonTest(hull, (float(x * SCALE), float(y * SCALE)), False) >= 0
+    return cv2.pointPolygonTest(hull, (float(x * DOTS_PER_MM), float(y * DOTS_PER_MM)), False) >= 0
 
 
 def _is_scribbled(ink: Ink, mark: Rect) -> bool:
     """Whether a mark has ink inside, and more strokes around it than a tick or a cross leaves."""
-    around, margin = (ink.labels[pixels(mark.grown(2.5))] > 0).view(np.uint8), round(2.2 * SCALE)
+    around, margin = (ink.labels[pixels(mark.grown(2.5))] > 0).view(np.uint8), round(2.2 * DOTS_PER_MM)
     around[margin:-margin, margin:-margin] = 0
     outlines, _ = cv2.findContours(around, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    length = sum(cv2.arcLength(outline, True) for outline in outlines) / 2 / SCALE
+    length = sum(cv2.arcLength(outline, True) for outline in outlines) / 2 / DOTS_PER_MM
     return _has_ink_inside(ink, mark) and length > _MOST_OVERFLOW
 
 
 def _has_ink_inside(ink: Ink, mark: Rect) -> bool:
-    return bool(np.count_nonzero(ink.labels[pixels(mark.grown(-0.8))]) >= 0.3 * SCALE**2)
+    return bool(np.count_nonzero(ink.labels[pixels(mark.grown(-0.8))]) >= 0.3 * DOTS_PER_MM**2)

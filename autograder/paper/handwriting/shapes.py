@@ -36,10 +36,12 @@ class Shape:
 
     def doubt(self, text: str) -> Doubt | None:
         """What speaks against the ink being this text and no more."""
-        if self._is_stacked():
+        if self._is_stacked() or self._has_waist():
             return Doubt.STACKED
         if self._is_struck(text):
             return Doubt.STRUCK
+        if text.startswith("-") and self._starts_pale():
+            return Doubt.UNCLEAR
         is_list = "," in text or ";" in text
         return Doubt.SEVERAL if self._widest_gap() > (_WIDEST_IN_A_LIST if is_list else _WIDEST_GAP) else None
 
@@ -48,6 +50,15 @@ class Shape:
         _, top, _, height = self._pieces[(self._pieces[:, 3] > 0.2) & (self._shares > 0.1)].T
         is_above = len(top) and (top + height).min() < top.max() + 0.1
         return bool(is_above or np.count_nonzero((height > 0.3) & (height < 0.5)) > 1)
+
+    def _has_waist(self) -> bool:
+        """Two lines that touch have next to no ink between them."""
+        rows = self._mask.sum(axis=1)
+        return bool(rows[14:27].min() < 0.27 * min(rows[4:14].mean(), rows[27:37].mean()))
+
+    def _starts_pale(self) -> bool:
+        """A smudge before a number is easily taken for a minus sign."""
+        return bool(self.darkness[:, : len(self.darkness) // 5 + 1].max() < 0.55 * self.darkness.max())
 
     def _widest_gap(self) -> float:
         left, _, width, height = self._pieces[self._pieces[:, 0].argsort()].T
@@ -58,7 +69,7 @@ class Shape:
         widest, extra_loops = self._pieces[:, 2].max(), self._loops() - sum(_LOOPS.get(c, 0) for c in text)
         if extra_loops > 1 or widest > 2.6:
             return True
-        if widest < max(0.8, 0.7 * self._mask.shape[1] / _HEIGHT):
+        if widest < max(1, 0.7 * self._mask.shape[1] / _HEIGHT):
             return False
         return bool(
             (extra_loops > 0 and widest > 1.1) or self._longest_line() > (0.8 if widest > 1.5 else 0.87)

@@ -34,6 +34,7 @@ class Submitter:
             front.identifiers,
             sheet=front.sheet,
             is_signed=front.is_signed,
+            likely_writers=front.likely_writers,
             extra=f"It has no code, and seems to be the back of {front.place}.",
             fault=front.fault and f"It seems to be the back of {front.place}, whose writer is not known.",
             images={WHOLE_PAGE: _whole(picture)},
@@ -73,7 +74,8 @@ class Submitter:
         if owner:
             fault += f" The page before it is by {self.students[owner]}."
         images = submission.images | {WHOLE_PAGE: _whole(page.picture)}
-        return replace(submission, fault=fault, images=images, is_signed=True)
+        likely = list(dict.fromkeys([*ids, owner] if owner else ids))
+        return replace(submission, fault=fault, images=images, is_signed=True, likely_writers=likely)
 
 
 def _reading(answer: Answer, page: WrittenPage) -> Reading:

@@ -1,8 +1,10 @@
 """One answer at a time, going through a question or through a student's sheet."""
 
 from bisect import bisect_left
+from dataclasses import replace
 
 from flask import abort, redirect, request, url_for
+from markupsafe import Markup
 from werkzeug import Response
 
 from autograder.course.exam import Exam
@@ -10,8 +12,10 @@ from autograder.desk import Answer, Judgement, Script, pictures, progress, settl
 from autograder.errors import counted
 from autograder.grading import Decide
 from autograder.record import current, deciders, waiting
+from autograder.record.cases import CaseKind
 from autograder.record.items import Item
 from autograder.rendering import show_points
+from autograder.web import workers
 from autograder.web.deciding import exam_named
 from autograder.web.desk.frame import (
     DESK,
@@ -24,7 +28,9 @@ from autograder.web.desk.frame import (
     page,
     pages,
 )
-from autograder.web.guard import for_markers
+from autograder.web.guard import caller, for_markers
+from autograder.web.marks import marked_job
+from autograder.web.preparing import render_html
 
 ANSWER = f"{DESK}/students/<int:key>/<item>"
 _COMMENTS_OFFERED = 50
@@ -54,6 +60,7 @@ def answer(name: str, key: int, item: str) -> bytes:
         answer=shown,
         question=progress.Question(shown.item, shown.mark.label, len(everyone), left),
         holder=holder,
+        returned=_as_returned(shown) if shown.waits_as(CaseKind.DISPUTE) and shown.pages else "",
         by="sheet" if _is_by_sheet() else None,
         previous=previous,
         following=following,
@@ -103,6 +110,19 @@ def sheet(name: str, key: int) -> bytes:
 def picture(name: str, key: int) -> Response:
     content, kind = pictures.content(exam_named(name), key, request.args.get("of", "")) or abort(404)
     return Response(content, mimetype=kind)
+
+
+def _as_returned(shown: Answer) -> Markup:
+    """The marked page that the student saw, if the answer is on one."""
+    job = marked_job(shown.exam, shown.student)
+    own = tuple(page for page in job.cover.script if shown.item in page.places) if job else ()
+    if not (job and own):
+        return Markup()
+    job = replace(job, cover=replace(job.cover, script=own))
+    values = {"in_question": shown.item}
+    return Markup(
+        caller().wait_for(lambda: workers.submit(render_html, job, "web/desk/returned.html", values))
+    )
 
 
 def _is_by_sheet() -> bool:

@@ -3,12 +3,12 @@
 from flask import request
 from werkzeug import Response
 
-from autograder.desk import progress
+from autograder.desk import audit, progress
 from autograder.desk.history import describe
 from autograder.grading import is_graded
 from autograder.grading.deciding import MARKING
 from autograder.grading.freshness import newer_than_marks
-from autograder.record import cases, current, deciders, decisions, waiting
+from autograder.record import cases, current, deciders, decisions, printed, waiting
 from autograder.web import forms
 from autograder.web.deciding import exam_named, marking_state
 from autograder.web.desk.frame import (
@@ -62,6 +62,7 @@ def overview(name: str) -> bytes:
         "overview.html",
         exam,
         questions=questions,
+        tally=audit.tally(exam) if printed.any_pages(exam.record, exam.key) else None,
         left=left,
         holders=dealer().holders(exam, marker(), left.item) if left else {},
         cases=waiting.other_cases(exam.record, exam.key),

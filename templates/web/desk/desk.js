@@ -42,7 +42,8 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("change", showSum);
 document.addEventListener("input", ({ target }) => {
-  if (target.matches(".grid .field input")) target.closest("li").querySelector('[name="chosen"]').checked = true;
+  const tick = target.matches(".grid .field input") && target.closest("li").querySelector('[name="chosen"]');
+  if (tick) tick.checked = true;
 });
 addEventListener("popstate", () => location.reload());
 showSum();
@@ -82,7 +83,7 @@ function swap(page, address, unsent) {
 function scrollToUnseen(form) {
   const bar = form.querySelector(".for-all").getBoundingClientRect();
   const edge = Math.min(innerHeight, bar.top);
-  const unseen = [...form.querySelectorAll("li:has(:checked) .handed-in")].find((each) => each.getBoundingClientRect().bottom > edge);
+  const unseen = [...form.querySelectorAll("li:is(.shown, :has(:checked)) .handed-in")].find((each) => each.getBoundingClientRect().bottom > edge);
   if (unseen) scrollBy(0, edge * 0.8);
   return Boolean(unseen);
 }

@@ -1,0 +1,36 @@
+"""Which scanned pages a student gets back."""
+
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from autograder.grading.counting import Work
+from autograder.grading.placing import Placed
+from autograder.record import Record, printed
+from autograder.rendering.page_codes import Rect
+from autograder.rendering.scripts import ScriptPage
+
+
+def script_of(record: Record, work: Work) -> tuple[ScriptPage, ...]:
+    """The handwritten pages whose answers count, in their order, and then any backs and extra pages."""
+    counting = {answer.placed for answer in work.answers.values()}
+    scans = [each for each in work.placed if each.submission.scan]
+    pages = sorted(counting.intersection(scans), key=lambda each: (each.submission.page_number, each.key))
+    extras = [each for each in scans if each.submission.extra and each not in counting]
+    return tuple(_page(record, work, each) for each in [*pages, *extras])
+
+
+def _page(record: Record, work: Work, placed: Placed) -> ScriptPage:
+    scan = placed.submission
+    counted = [item for item, answer in work.answers.items() if answer.placed is placed]
+    return ScriptPage(
+        f"Your page {scan.page_number}" if scan.page else "More of your work",
+        partial(_load, record.path, scan.scan),
+        {item: Rect(*scan.places[item]) for item in counted if item in scan.places},
+    )
+
+
+def _load(path: Path, digest: str) -> bytes:
+    """It may run in a worker, which has no connection to the record."""
+    with closing(Record(path)) as record:
+        return printed.scan(record, digest)
