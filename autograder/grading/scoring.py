@@ -14,7 +14,7 @@ from autograder.grading.problem_marks import StepMark
 from autograder.grading.rubrics import signed
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
-from autograder.record.cases import CaseKind
+from autograder.record.cases import CaseKind, Finding
 from autograder.record.decisions import Drop, Gift
 from autograder.record.issued import Sheet
 from autograder.record.items import Item
@@ -82,7 +82,10 @@ def score(
         if given := by_hand.given.get(item):
             mark = _by_hand(mark, given, work)
         elif max_points and (question := _question(mark, doubt, only_scores, is_left_on_paper)):
-            work.find(*question, mark.submission, item, mark.answer)
+            shared = mark.question if question[0] is CaseKind.WRITTEN else ""
+            work.findings.append(
+                Finding(*question, item, mark.answer, work.student, mark.submission, question=shared)
+            )
         if item in comments:
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
         if answer and answer.attempt > 1:

@@ -31,7 +31,7 @@ class CaseKind(StrEnum):
     DISPUTE = "dispute"
 
 
-_SHARED = CaseKind.UNREADABLE, CaseKind.WRITTEN, CaseKind.UNSCORED, CaseKind.HEADING, CaseKind.CLEARED
+_SHARED = CaseKind.UNREADABLE, CaseKind.UNSCORED, CaseKind.HEADING, CaseKind.CLEARED
 _ABOUT_A_SUBMISSION = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED, CaseKind.POINTS
 
 
@@ -47,10 +47,13 @@ class Finding(NamedTuple):
     dispute: int | None = None
     sheet: str = ""
     """The code of another sheet that the answers fit."""
+    question: str = ""
+    """Equal written answers are one case only if this is equal too. See `ItemMark.question`."""
 
     @property
     def case_id(self) -> str:
-        subject = self.submission if self.kind in _ABOUT_A_SUBMISSION else self.dispute or self.student
+        own = self.question or self.dispute or self.student
+        subject = self.submission if self.kind in _ABOUT_A_SUBMISSION else own
         same = [self.kind, self.item, self.text.split(), None if self.kind in _SHARED else subject]
         return sha256(to_json(same).encode()).hexdigest()[:8]
 
@@ -138,6 +141,7 @@ def _case(id: str, group: list[Finding]) -> Case:
 
 
 def select(record: Record, condition: str, *values: object) -> list[Finding]:
+    """The condition is SQL, so only this package calls it."""
     rows = record.rows(f"SELECT key, {', '.join(Finding._fields)} FROM findings WHERE {condition}", *values)
     return [
         Finding(CaseKind(kind), reason, Item.named(item), *rest)

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
 
 from autograder.record.database import Record, slots
 from autograder.record.items import Item
 
 if TYPE_CHECKING:
-    from autograder.record.results import Grade
+    from autograder.record.results import Grade, ItemMark
 
 _fraction = lru_cache(4096)(Fraction)
 _text = lru_cache(4096)(lambda ratio: str(Fraction(*ratio)))
@@ -45,10 +46,7 @@ def replace(record: Record, assessment: int, run: int, grades: Iterable["Grade"]
         total = run, grade.status, *sums, grade.days_late, grade.version, bool(grade.marks)
         record.rows(f"INSERT OR REPLACE INTO totals VALUES (?, ?, {slots(total)})", *own, *total)
         record.rows("DELETE FROM marks WHERE assessment = ? AND student = ?", *own)
-        rows = [
-            (*own, m.item, m.label, m.question, m.answer, m.verdict, _stored(m.points), _stored(m.max_points), m.marker)
-            for m in (grade.marks if points is not None else ())
-        ]  # fmt: skip
+        rows = [(*own, *_columns(mark)) for mark in grade.marks] if points is not None else []
         record.many("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
@@ -84,9 +82,9 @@ def rows_of(record: Record, assessment: int | None, item: Item) -> list[Row]:
 
 
 def with_same_question(record: Record, assessment: int | None, student: int, item: Item) -> list[Row]:
-    """The marks of all who had this student's very question, if it is one that others can share."""
-    own = "SELECT question FROM marks WHERE assessment = ?1 AND item = ?2 AND student = ?3 AND question != ''"
-    return _rows(record, f"assessment = ?1 AND item = ?2 AND question = ({own})", assessment, item, student)
+    """The marks of all who had this student's very question, and seem to have written the same."""
+    own = "SELECT likeness FROM marks WHERE assessment = ?1 AND item = ?2 AND student = ?3 AND likeness != ''"
+    return _rows(record, f"assessment = ?1 AND item = ?2 AND likeness = ({own})", assessment, item, student)
 
 
 def credited_scans(record: Record, assessment: int | None) -> set[tuple[int, Item]]:
@@ -117,6 +115,18 @@ def _rows(record: Record, condition: str, *values: object) -> list[Row]:
         Row(student, answer, verdict, _fraction(points), _fraction(most), marker)
         for student, answer, verdict, points, most, marker in sorted(rows)
     ]
+
+
+def _columns(mark: "ItemMark") -> tuple[str, ...]:
+    points = _stored(mark.points), _stored(mark.max_points)
+    return mark.item, mark.label, _likeness(mark), mark.answer, mark.verdict, *points, mark.marker
+
+
+def _likeness(mark: "ItemMark") -> str:
+    """Equal for equal answers to the same question, and empty for an answer that is like no other."""
+    return (
+        mark.question and f"{mark.question}{crc32(' '.join(mark.answer.split()).encode(errors='replace')):x}"
+    )
 
 
 def _stored(points: Fraction) -> str:

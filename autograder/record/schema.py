@@ -102,6 +102,7 @@ CREATE TABLE decisions (
 );
 CREATE INDEX decisions_of ON decisions (assessment, student);
 CREATE INDEX decisions_by_kind ON decisions (assessment, kind);
+CREATE INDEX decisions_on ON decisions (assessment, item, kind);
 CREATE INDEX undoings ON decisions (undoes) WHERE undoes IS NOT NULL;
 
 -- How often something happened that may move a student's marks, and how much of that their marks reflect.
@@ -114,7 +115,7 @@ CREATE TABLE findings (
     key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, id TEXT NOT NULL,
     kind TEXT NOT NULL, reason TEXT NOT NULL, item TEXT NOT NULL, text TEXT NOT NULL,
     student INTEGER REFERENCES students, submission INTEGER REFERENCES submissions,
-    dispute INTEGER REFERENCES decisions, sheet TEXT NOT NULL
+    dispute INTEGER REFERENCES decisions, sheet TEXT NOT NULL, question TEXT NOT NULL
 );
 CREATE INDEX findings_of ON findings (assessment, student);
 CREATE INDEX findings_about ON findings (assessment, item, student, kind);
@@ -134,10 +135,10 @@ CREATE TABLE totals (
 ) WITHOUT ROWID;
 CREATE TABLE marks (
     assessment INTEGER NOT NULL, student INTEGER NOT NULL, item TEXT NOT NULL, label TEXT NOT NULL,
-    question TEXT NOT NULL, answer TEXT NOT NULL, verdict TEXT NOT NULL, points TEXT NOT NULL,
+    likeness TEXT NOT NULL, answer TEXT NOT NULL, verdict TEXT NOT NULL, points TEXT NOT NULL,
     max_points TEXT NOT NULL, marker TEXT NOT NULL, PRIMARY KEY (assessment, student, item)
 ) WITHOUT ROWID;
-CREATE INDEX marks_of ON marks (assessment, item, question);
+CREATE INDEX marks_of ON marks (assessment, item, likeness);
 CREATE TABLE csv_lines (
     assessment INTEGER NOT NULL, student INTEGER NOT NULL, run INTEGER NOT NULL, release TEXT NOT NULL,
     lines BLOB NOT NULL, PRIMARY KEY (assessment, student)

@@ -109,13 +109,14 @@ def test_a_comment_alone_leaves_the_mark_automatic_and_is_offered_again(course, 
 @pytest.mark.parametrize(("pinned", "expected"), [(True, ["2", "2"]), (False, ["2", "0"])])
 def test_equal_answers_are_marked_once_only_for_the_same_question(course, web, pinned, expected):
     set_up(course, {"007": ["", "", "Because"], "102": ["", "", "Because "]}, pinned=pinned)
+    assert len(course.cases()) == 2 - pinned
     send(web.instructor(), at(1), action="full", equals="on")
     assert marks(course) == expected
 
 
 def test_equal_words_after_different_errors_are_not_one_answer(course, web):
     set_up(course, {"007": ["10", "", "Because"], "102": ["40", "", "Because"]})
-    assert "equal answer" not in web.instructor().text(at(1))
+    assert len(course.cases()) == 2 and "equal answer" not in web.instructor().text(at(1))
 
 
 def test_of_two_markers_one_is_told_and_loses_nothing(course, web, tess):
