@@ -41,16 +41,22 @@
 
 #let ask(item, kind, letter, score, question, symbol, hint, options, lettered, multiple, width, height, room) = {
   let space = v(room * 1.8em)
+  // Without it, "none" could not be told from no answer.
+  let none-of-these = if multiple { box(option-mark(item, "none", true) + h(0.5em) + [None of these]) }
+  let tick-all = text(8pt, fill: faint)[tick all that apply]
   part(letter, score, working-area + if lettered {
     question
-    grid(columns: (auto, auto, 1fr), column-gutter: 0.5em, row-gutter: 0.75em, align: horizon, ..options.map(option => (
-      option-mark(item, option.value, multiple), "(" + option.value + ")", option.label,
+    // As tall as a mark, so that a label's first line stands beside it.
+    let strut = box(height: 4mm, baseline: 0.8mm)
+    grid(columns: (auto, auto, 1fr), column-gutter: 0.5em, row-gutter: 0.75em, ..options.map(option => (
+      option-mark(item, option.value, multiple), strut + "(" + option.value + ")", strut + option.label,
     )).flatten())
-    if multiple { block(text(8pt, fill: faint, hint)) }
+    if multiple { block(above: 0.75em, none-of-these + h(1fr) + tick-all) }
   } else if options.len() > 0 {
     question
-    align(right, options.map(option => box[#option-mark(item, option.value, multiple) #option.label]).join(h(2.2em)))
-    if multiple { align(right, text(8pt, fill: faint, hint)) }
+    align(right, options.map(option => box[#option-mark(item, option.value, multiple) #option.label]).join(h(2.2em))
+      + if multiple { h(2.2em) + none-of-these })
+    if multiple { align(right, tick-all) }
   } else if width == 0 {
     question
     space

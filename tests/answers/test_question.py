@@ -35,6 +35,7 @@ T_TABLE = (
     + "\n\n| df | 0.1 | 0.05 | 0.025 | 0.01 | 0.005 |\n|--|\n| 22 | 1.321 |"
 )
 Z_TABLE = "The table gives areas.\n\n| z | .00 | .01 | .02 |\n|--|\n| 1.1 | 0.8643 |"
+LOAVES = "The table gives the proving time (min), $x$, and the height (mm), $y$, for 9 loaves."
 FIND_P = "Find the $p$-value."
 P, CLASSES = Number(decimals=4, proportion=True), Choice(["0", "1"])
 
@@ -90,6 +91,16 @@ CASES = [
     (Number(), Question("What is the chance of rain?"), 0.25, "1 in 4 ¦ one in 4", "1:4 ¦ 1 in 4 or 5"),
     (P, Question(FIND_P), 0.0004, "p < .001 ¦ <0.001 ¦ p-value < 0.0005 ¦ less than .001",
      "p < .0001 ¦ p < .01 ¦ p < 1"),
+    (Number(), Question("Find the fitted value.", text=LOAVES), 85, "85 mm", "85 min"),
+    (Number(), Question("Fit a constant by least squares, and find its estimate.", r"\hat y", LOAVES), 85, "85 mm",
+     "85 mm² ¦ 85 min"),
+    (Number(), Question("At which $x$ is the curve highest?", "x", LOAVES), 40, "40 min", "40 mm"),
+    (Number(), Question("Predict the time for 10 km (min) for her.", text=LOAVES), 54, "54 min", "54 km ¦ 54 mm"),
+    (Number(), Question("Predict the number of plant species for it."), 50, "50 species", "50 lakes"),
+    (Matrix(), Question(text="The centres are $c_1 = (6, 9)$ and $c_2 = (9, 1)$."), [[2.5, 2], [6, 7]],
+     "c1 = (2.5, 2), c2 = (6, 7) ¦ c₂ = (6, 7) and c₁ = (2.5, 2) ¦ Cluster 1: (2.5, 2); Cluster 2: (6, 7)",
+     "c2 = (2.5, 2), c1 = (6, 7) ¦ v1 = (2.5, 2), v2 = (6, 7) ¦ c1 = (2.5, 2), c1 = (6, 7)"),
+    (Matrix(), Question(), [[2.5, 2], [6, 7]], "r1 = (2.5, 2), r2 = (6, 7)", "c1 = (2.5, 2), c2 = (6, 7)"),
     (P, Question(FIND_P), 0.002, "0.002", "p < .001 ¦ 0.001 < p < 0.005"),
     (P, Question("Find the probability of a tie.", "p"), 0.0004, "0.0004", "p < .001"),
     (P, Question(FIND_P, text=T_TABLE), 0.03, "0.02 < p < 0.05 ¦ .05 > p > .02 ¦ between 0.02 and 0.05",

@@ -322,3 +322,15 @@ from autograder.rendering import Cover, Renderer
 print(PrintedSheet.from_pdf(Renderer().extra_page(Cover("Quiz", code="extra"))).code)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == str(quiz.extra.code)
+
+
+def test_a_selection_has_a_box_for_none_of_its_options(tmp_path):
+    init(tmp_path, [])
+    (tmp_path / "quiz.toml").write_text(
+        'title = "Quiz"\nversions = 1\n[[problem]]\nid = "variance-inflation"\n'
+    )
+    with Course(tmp_path) as course:
+        generate(Exam(course, "quiz"))
+    sheet = PrintedSheet.from_pdf((tmp_path / "handouts/quiz/A.pdf").read_bytes())
+    (options,) = Writer(sheet, 1, np.random.default_rng(0), "pen", dpi=150).places.options
+    assert list(options.marks) == ["A", "B", "C", "D", "none"]

@@ -48,3 +48,28 @@ def test_sidaks_level_from_a_root_with_four_digits_is_right_and_bonferronis_is_n
         m, alpha = variant.given["m"], variant.given["alpha"]
         assert mark_one(variant, "level", f"{1 - round((1 - alpha) ** (1 / m), 4):.5f}").credit == 1
         assert mark_one(variant, "level", f"{alpha / m:.3g}").credit == 0.5
+
+
+@pytest.mark.parametrize(
+    ("id", "step", "units"),
+    [
+        (
+            "local-regression",
+            "radius",
+            {"lake": "m", "traffic": "km", "pollen": "days", "battery": "minutes"},
+        ),
+        ("pca-scores", "prediction", {"cars": "m", "flats": "€", "lakes": "species", "runners": "min"}),
+        ("regression-splines", "prediction", {"growth": "cm", "ozone": "µg/m³", "river": "m³/s"}),
+        ("step-functions", "levels", {"claims": "euros", "screens": "h", "baking": "mm", "delays": "min"}),
+        ("step-functions", "jumps", {"claims": "euros", "screens": "h", "baking": "mm", "delays": "min"}),
+        (
+            "polynomial-regression",
+            "turning_point",
+            {"wheat": "g/m²", "energy": "°C", "wages": "years", "batches": "tonnes"},
+        ),
+    ],
+)
+def test_an_answer_may_carry_its_storys_unit(id, step, units):
+    for variant in variants(id, 8):
+        answer = f"{variant.printed_key(step).strip('()')} {units[variant.given['story']]}"
+        assert mark_one(variant, step, answer).verdict == "correct", answer

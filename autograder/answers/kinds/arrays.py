@@ -229,7 +229,7 @@ class Matrix(_Array[Table]):
 
     def _readings_of(self, spelling: str, question: Callable[[], Question]) -> list[Table]:
         """Entries on one line may be the rows of a matrix of any shape, one after the other."""
-        text = without_row_names(normalize(spelling))
+        text = without_row_names(normalize(spelling), question)
         entries = self._labelled(text, [name for row in self.names for name in row], question)
         if entries and self.names:
             return [_in_rows(entries, len(self.names[0]))]

@@ -13,7 +13,14 @@ from autograder.answers.markdown import escaped
 from autograder.answers.numeric import TOLERANCES, Bounded
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.arrays import read_rows
-from autograder.answers.reading.conventions import Bound, as_counts, as_fractions, both_signs, p_value_bound
+from autograder.answers.reading.conventions import (
+    Bound,
+    as_counts,
+    as_fractions,
+    as_limits,
+    both_signs,
+    p_value_bound,
+)
 from autograder.answers.reading.functions import ON_REQUEST
 from autograder.answers.reading.labels import sides, unchain
 from autograder.answers.reading.nouns import without_counted_noun
@@ -121,6 +128,7 @@ class Number(Bounded[float]):
             yield without_counted_noun(text, question.ask + counted)
         yield from super().standing_alone(text, question)
         yield from (as_counts if self.whole else as_fractions)(text, question)
+        yield from as_limits(text, question)
         if size := both_signs(text, question):
             yield from (size, f"-{size}")
 

@@ -1,13 +1,15 @@
 """Vectors and matrices, as typed by hand or pasted from R, NumPy or a spreadsheet."""
 
 import re
+from collections.abc import Callable
 from typing import TypeAlias
 
-from autograder.answers.kind import Refused, Unreadable
+from autograder.answers.kind import Question, Refused, Unreadable
 from autograder.answers.reading.arithmetic import DECIMAL, scalar
 from autograder.answers.reading.functions import apply
 from autograder.answers.reading.labels import is_label, reads
 from autograder.answers.reading.patterns import regex
+from autograder.answers.reading.prose import prose
 from autograder.answers.reading.text import inside, outline, split
 
 Rows: TypeAlias = list[list[float]]
@@ -27,7 +29,8 @@ _ROW_END = regex(r"\s*;\s*|\s*\n\s*")
 _COMMA = regex(r",|,? and ")
 _SPACED_COMMA = regex(r",\s")
 _SPACE = regex(r"(?<![-+*/^√\s])\s+(?![*/^%\s]|[-+]\s)")
-_ROW_NAME = regex(r"(?:^|[,;\n]? ?)\b(?:row ?|r)(\d) ?[:=] ?", re.IGNORECASE)
+_ROW_NAME = regex(r"(?:^|(?:[,;\n]| and)? ?)\b([^\W\d_]+)[ _]?(\d) ?[:=] ?")
+_ROW_WORDS = frozenset({"row", "r", "cluster", "centre", "center", "centroid"})
 _TAB = regex(r"\s*\t\s*")
 
 
@@ -43,11 +46,19 @@ def read_rows(text: str, *, vector: bool) -> Rows:
     return rows
 
 
-def without_row_names(text: str) -> str:
-    """`row 1: 1 2, row 2: 3 4` as two rows, in the order of their numbers."""
+def without_row_names(text: str, question: Callable[[], Question]) -> str:
+    """`row 1: 1 2, row 2: 3 4` as two rows, in the order of their numbers.
+
+    `c1 = (1, 2)` could be a column, so it is a row only if the problem itself writes a point in that way.
+    """
     start, *parts = _ROW_NAME.split(text)
-    rows = sorted(zip(map(int, parts[::2]), parts[1::2], strict=True))
-    numbered = rows and not start and [number for number, _ in rows] == list(range(1, len(rows) + 1))
+    stems = set(parts[::3])
+    if len(stems) != 1 or not (
+        min(stems).lower() in _ROW_WORDS or f"{min(stems)}_1 = (" in prose(question().text)
+    ):
+        return text
+    rows = sorted(zip(map(int, parts[1::3]), parts[2::3], strict=True))
+    numbered = not start and [number for number, _ in rows] == list(range(1, len(rows) + 1))
     return "\n".join(inside(row) or row for _, row in rows) if numbered else text
 
 

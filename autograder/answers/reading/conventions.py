@@ -48,8 +48,14 @@ _QUANTITY = regex(r"log[ -]odds|probability|chance|(odds|\bratio\b)")
 _ROUNDED_TO_A_COUNT = regex(
     r"(?i)(?:.*[=>] ?)?(\d+\.\d+),? ?(?:->|=>|→|⇒|so|thus|hence|round(?:ed|s)? (?:up |down )?to) ?(?:\w (?:>?=) )?(\d+)"
 )
-_LEAST = regex(r"(?i)\b(?:smallest|minimum|fewest|least number)\b")
-_OR_MORE = regex(r"(?i)^(?:\w ?)?>= ?|^at least | or more$")
+_LIMITS = [  # The words of a question, and the comparison that its answer may repeat.
+    (regex(asking, re.IGNORECASE), regex(comparison, re.IGNORECASE))
+    for asking, comparison in (
+        (r"\b(?:smallest|minimum|fewest|least number)\b", r"^(?:[^\W\d]+ ?)?>= ?|^at least | or more$"),
+        (r"\babove (?:what|which)\b", r"^(?:[^\W\d]+ ?)?>=? ?|^above "),
+        (r"\bbelow (?:what|which)\b", r"^(?:[^\W\d]+ ?)?<=? ?|^below "),
+    )
+]
 _ONE_IN = regex(r"(?<![\d.,])(\d+|[Oo]ne) (?:in|of) (\d[\d.]*)(?: chance)?$")
 
 
@@ -158,11 +164,16 @@ def both_signs(text: str, question: Question) -> str | None:
 
 
 def as_counts(text: str, question: Question) -> Iterator[str]:
-    """The count in `94.2, so 95`, and in `n ≥ 95` where the smallest one is asked for."""
+    """The count in `94.2, so 95`."""
     if (found := _ROUNDED_TO_A_COUNT.fullmatch(text)) and abs(float(found[1]) - int(found[2])) < 1:
         yield found[2]
-    elif _LEAST.search(question.ask):
-        yield _OR_MORE.sub("", text, count=1)
+
+
+def as_limits(text: str, question: Question) -> Iterator[str]:
+    """The number in `n ≥ 95` or `λ > 2.85`, where the question asks for the end of just that range."""
+    for asking, comparison in _LIMITS:
+        if asking.search(question.ask):
+            yield comparison.sub("", text, count=1)
 
 
 def as_fractions(text: str, question: Question) -> Iterator[str]:

@@ -33,22 +33,24 @@ _NO_UNIT_NAME = FUNCTION_WORDS | {
 }
 _CLAUSE_START = regex(r"[.?;] |\n|\||,? (?:and|on|from|against) (?![\d-])|, (?=[^\W\d]\w* (?:is|be|its))")
 _VARIABLE = regex(r"(?<![\w'])([xyXY])(?:hat|bar)?(?:_?(\d))?(?![a-zA-Z])")
+_NAMED_AFTERWARDS = regex(r"\)?, [xyXY](?:_?\d)?[,.]")  # The height (mm), y, is measured.
 
 _HAS_NO_PLAIN_UNIT = regex(
     r"(?i:probabilit|proportion|\b(?:ratio|share|fraction|odds|factor|prior|posterior|how many|[AB]IC)s?\b)"
     r"|p-value|risk difference|association|test error|kernel|\bK\(|\^T"
     r"|correlation|covariance|leverage|standardi[sz]ed|likelihood|densit|discriminant|critical|error rate"
-    r"|Mahalanobis|\bR\^2|\bS_xy|degrees of freedom|\b(?:[tzF]|test|χ\S*|chi\S*)[ -](?:statistic|value|score)"
+    r"|Mahalanobis|Cook|\bR\^2|\bS_xy|degrees of freedom|\b(?:[tzF]|test|χ\S*|chi\S*)[ -](?:statistic|value|score)"
     r"|\| (?:[tzF]|χ\S*)$"
 )
-_SQUARED = regex(r"variance|squared|squares|\b(?:MSE|RSS)\b|\^2")
+_SQUARED = regex(r"variance|squared|(?<!least[ -])squares|\b(?:MSE|RSS)\b|\^2")
 _PER_UNIT = regex(r"slope|coefficient|β(?!(?:hat)?_0(?!,))")
 _OF_THE_RESPONSE = regex(
-    r"(?i)predict(?!or)|residual|intercept|fitted|effect|outcome|errors?\b|\b(?:MSE|RSS)\b"
+    r"(?i)predict(?!or)|residual|intercept|fitted|effect|outcome|errors?\b|\b(?:MSE|RSS|[fy]hat)\b"
 )
+_RESPONSE_IN_THE_ASK = regex(rf"Predict the (?:[\w ]+ \(({_UNIT})\)|number of (?:\w+ )??(\w+s)) for")
 _MEASURED = regex(
     r"(?i)\b(?:mean|median|average|expected|deviation|difference|boundary|margin|interval|range|total|effect"
-    r"|bias|estimate|statistic|quartile|percentile|quantile|limit|width|variance|how (?:much|long|far))"
+    r"|bias|estimate|statistic|quartile|percentile|quantile|limit|width|distance|variance|how (?:much|long|far))"
 )
 
 
@@ -68,6 +70,8 @@ def units_asked_for(question: Question) -> tuple[str, ...]:
         return ()
     if stated := re.search(rf"\bin ({_UNIT})(?=[,.?)])", ask):
         return (stated[1],)
+    if response := _RESPONSE_IN_THE_ASK.match(ask):
+        return (response[1] or response[2],)
     text = prose(question.text)
     if re.search("(?i)logistic|logit|log-odds", text) and (
         _PER_UNIT.search(asked) or _OF_THE_RESPONSE.search(asked)
@@ -96,6 +100,8 @@ def _mentions(text: str) -> Iterator[_Mention]:
         if unit in _NO_UNIT_NAME:
             continue
         of = _topics(_CLAUSE_START.split(text[position : found.start()])[-1][-80:])
+        if named := _NAMED_AFTERWARDS.match(text, found.end()):
+            of = frozenset(topic for topic in of if not _VARIABLE.fullmatch(topic)) | _topics(named[0])
         if "regress" in text and re.match(r"\)? on ", text[found.end() :]):
             of |= {"y"}
         position = found.end()

@@ -17,7 +17,9 @@ _COMPARES = regex(
 )
 _AFTER_A_NUMBER = regex(r"(?<=\S)(?:,? (?:because|since)| -{1,2}|,) (.+)$")
 _IN_WORDS = regex(r"(?=.*[^\W\d_]{4})(?:[^\W\d_]|[ ,'-])+")
-_IDLE_PHRASE = regex(r"(?i)\b(?:one|two)[ -](?:sided|tailed)|\bnot significant|\bround(?:ed|ing) (?:up|down)")
+_IDLE_PHRASE = regex(
+    r"(?i)\b(?:one|two)[ -](?:sided|tailed)|\bthird(?= (?!of)\w)|\bnot significant|\bround(?:ed|ing) (?:up|down)"
+)
 # A second value, a unit, a scale, a bound or a direction could each make the number stand for another.
 _CHANGES_A_NUMBER = regex(
     rf"(?i){NEGATION.pattern}|\b(?:{NUMBER_WORD}|(?!in )(?:{KNOWN_UNIT})\b)"

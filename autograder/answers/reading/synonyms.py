@@ -24,6 +24,7 @@ _SAME_MEANING = [
 ]
 _PLAIN_WORD = regex(r"[^\W\d]+(?:-[^\W\d]+)*")
 _LETTER = regex(r"\(?([a-z])[).:] ")
+_BRACKET_AT_THE_END = regex(r"(?<=[^\W\d]{2}) \(.*\)$")
 _LETTERED_THING = regex(
     r"\b(class|species|group|category|label|type|model|method|test|classifier|cluster|node|variable|feature"
     r"|predictor|treatment|population|sample|estimator|graph|plot|tree|point|observation)(?:e?s)?"
@@ -102,11 +103,13 @@ def _copies(entries: tuple[tuple[str, str], ...]) -> dict[Words, set[str]]:
     copies: dict[Words, set[str]] = {}
     for letter, statement in entries:
         try:
-            wording = _wording(normalize(statement))
+            whole = normalize(statement)
         except Unreadable:
             continue
-        for copy in (wording, (f"{letter.casefold()})", *wording)) if wording else ():
-            copies.setdefault(copy, set()).add(letter)
+        # "Altitude (m)" may be copied without its bracket.
+        for wording in filter(None, map(_wording, (whole, _BRACKET_AT_THE_END.sub("", whole)))):
+            for copy in (wording, (f"{letter.casefold()})", *wording)):
+                copies.setdefault(copy, set()).add(letter)
     return copies
 
 
