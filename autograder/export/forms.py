@@ -73,8 +73,8 @@ class Asker:
         if len(offered) > 1:
             return self._one_of([(value, self._label(value)) for value in map(kind.read, offered)])
         if brackets := self.honest.variant.brackets(self.step.name):
-            form = self._one_of([(bracket, self._label(bracket)) for bracket in brackets])
-            return form._replace(change="Asked as a choice among the table's bounds")
+            bounds = self._one_of([(bracket, self._label(bracket)) for bracket in brackets])
+            return bounds._replace(change="Asked as a choice among the table's bounds")
         if not self.step.condition and (form := self._direct(one_field)):
             return form
         if len(values := choices(self.honest.variant, self.step.name, CHOICES, Random(seed)).values()) < 2:

@@ -89,7 +89,7 @@ def _forms(unit: str) -> set[str]:
         is_counted = usual_spelling(parts[0]) not in _USUAL and parts[0].endswith("s")
         return forms | _forms(f"per {parts[1]}") if is_counted else forms  # "3 per week" for cakes per week.
     if unit.startswith("per "):
-        shapes = "per {}", "a {}", "/{}", "/ {}", "{}^-1", "{}^(-1)", "{}s^-1", "{}s^(-1)"
+        shapes = ["per {}", "a {}", "/{}", "/ {}", "{}^-1", "{}^(-1)", "{}s^-1", "{}s^(-1)"]
         return {shape.format(form) for shape in shapes for form in _forms(unit.removeprefix("per "))}
     if found := re.fullmatch(r"(.+)\^\(?(\d)\)?", unit):
         bases, power = _forms(found[1]), found[2]
