@@ -113,16 +113,12 @@ def with_grounds(
 
 def _rows(exam: Exam, work: Work, slot: Slot, placed: Sequence[Placed], checks: dict[int, Check]) -> Work:
     """All that was sent for one variant, as if its problem were alone on the sheet."""
-    sheet, rows = replace(work.sheet, slots=[slot]), []
+    sheet, rows, variant = replace(work.sheet, slots=[slot]), [], work.sheet.variant_id(slot)
     for row in placed:
-        answers = {item: text for item, text in row.answers.items() if item.problem == slot.name}
+        own = {item: text for item, text in row.answers.items() if item.problem == slot.name}
         is_check = row.key in checks and checks[row.key].variant.name == slot.name
-        if (answers or is_check) and row.sheet.variant_id(row.sheet.slot(slot.name)) == sheet.variant_id(
-            slot
-        ):
-            rows.append(
-                Placed(row.key, row.newest_sheet, row.source, row.submission, sheet, answers, row.doubts)
-            )
+        if (own or is_check) and row.sheet.variant_id(row.sheet.slot(slot.name)) == variant:
+            rows.append(Placed(row.key, row.newest_sheet, row.source, row.submission, sheet, own, row.doubts))
     count(exam, alone := Work(work.student, sheet, work.all_decisions, []), rows)
     return alone
 
@@ -149,17 +145,19 @@ def _on_variant(
 
 
 def _attempt(rows: Work, number: int, items: list[Item], check: Check | None = None) -> Attempt:
-    """An answer that was in its box on time is not made late by checking it later."""
-    given: dict[Item, list[Answer]] = {}
-    for item in items:
-        so_far = [
-            each for each in rows.given.get(item, ()) if not check or each.placed.key <= check.submission
-        ]
-        if so_far and latest(so_far).text:
-            given[item] = so_far
-    answers = {item: latest(own)._replace(attempt=number) for item, own in given.items()}
+    given = {item: rows.given.get(item, []) for item in items}
+    if check:
+        given = {item: _as_checked(own, check) for item, own in given.items()}
+    counted = ((item, latest(own)) for item, own in given.items() if own)
+    answers = {item: answer._replace(attempt=number) for item, answer in counted if answer.text}
     work = Work(rows.student, rows.sheet, rows.decisions, [], given=given, answers=answers)
     return Attempt(work, number, items, check)
+
+
+def _as_checked(given: list[Answer], check: Check) -> list[Answer]:
+    """The answer that was checked, and its earlier copies: what was in its box on time is not late."""
+    checked = [each.text for each in given if each.placed.key == check.submission]
+    return [each for each in given if each.placed.key <= check.submission and each.text in checked]
 
 
 def _score_all(exam: Exam, tried: list[Attempt], general: Sequence[Drop | Gift]) -> None:
@@ -216,7 +214,7 @@ def _choose(work: Work, tried: Attempts, rest: Marked) -> Marked:
             work.answers.pop(item, None)
             steps[item] = attempt.step(item)
         work.answers |= attempt.work.answers
-        work.given |= attempt.work.given
+        work.given |= {item: attempt.work.given[item] for item in attempt.work.answers}
         evidence += attempt.marked.evidence
     if chosen:
         work.move_to(work.sheet.with_generations({each.slot.name: each.slot.generation for each in chosen}))

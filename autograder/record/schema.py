@@ -124,7 +124,7 @@ CREATE INDEX findings_in ON findings (assessment, id);
 -- A run stores the grades that differ from those before it.
 CREATE TABLE runs (key INTEGER PRIMARY KEY, assessment INTEGER NOT NULL REFERENCES assessments, at TEXT NOT NULL);
 CREATE TABLE grades (
-    run INTEGER NOT NULL REFERENCES runs, student INTEGER NOT NULL REFERENCES students, data TEXT NOT NULL,
+    run INTEGER NOT NULL REFERENCES runs, student INTEGER NOT NULL REFERENCES students, data BLOB NOT NULL,
     PRIMARY KEY (student, run)
 );
 -- Each student's newest grade again, for pages and files that are about the whole class.

@@ -266,6 +266,17 @@ def test_a_table_that_comes_after_the_solution_is_a_case_and_earns_nothing(cours
     assert (course.points()["007"], course.cases()[0]["kind"]) == ("0", "outdated")
 
 
+def test_a_check_is_of_its_own_answers_whatever_else_is_on_record(course, web):
+    homework(course)
+    ann = Solver(web)
+    course.grade(f"student,1b\n007,{ann.more}\n")
+    ann.visitor.save(half="1")
+    web.wait(minutes=9)
+    assert "0 of 2" in ann.check()
+    web.wait(minutes=-5)  # The server's clock is set back.
+    assert "Your last check: 1 of 2" in ann.check(half=ann.half)
+
+
 def test_a_mended_key_moves_the_best_attempt_only_once_it_is_accepted(course, web):
     homework(course)
     ann = Solver(web)
