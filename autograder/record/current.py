@@ -88,8 +88,8 @@ def with_same_question(record: Record, assessment: int | None, student: int, ite
 
 
 def credited_scans(record: Record, assessment: int | None) -> set[tuple[int, Item]]:
-    """The students and items whose scanned answers earn credit by themselves. Only those have no `question`."""
-    sql = "SELECT student, item FROM marks WHERE assessment = ? AND question = '' AND verdict IN (?, ?)"
+    """The students and items whose scanned answers earn credit by themselves. Only those are like no other."""
+    sql = "SELECT student, item FROM marks WHERE assessment = ? AND likeness = '' AND verdict IN (?, ?)"
     rows = record.rows(sql, assessment, "correct", "follow-through")
     return {(student, Item.named(item)) for student, item in rows}
 
