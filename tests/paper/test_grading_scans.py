@@ -217,16 +217,21 @@ def test_a_missing_package_is_named_before_anything_is_issued(course, monkeypatc
     assert "has not been issued" in course.run("grade", "quiz.toml", status=1).stderr
 
 
-def test_the_review_page_pictures_a_scan_and_offers_only_what_can_settle_it(course, printed):
+def test_the_desk_pictures_a_scan_and_offers_only_what_can_settle_it(course, printed):
     quiz = printed(**TWO_PAGES)
     foreign = Image.new("L", (850, 1100), 250)
     ImageDraw.Draw(foreign).rectangle([200, 200, 600, 400], fill=0)
-    quiz.grade("pile.tiff", quiz.paper(0).solve().scan(), foreign)
+    paper = quiz.paper(0).solve()
+    paper.hand.erase(*paper.bubble("crabs.mean_a", 1, "7"))
+    quiz.grade("pile.tiff", paper.scan(), foreign)
+    desk, cases = "/instructor/assessments/quiz/desk", {case["kind"]: case["id"] for case in quiz.cases()}
     with Course(course.path) as opened, Site(opened) as site:
         client = create_app(site).test_client()
         client.get(urlsplit(links.link(opened, first_instructor(opened.record))).path)
-        lost, unusable = (client.get(f"/instructor/assessments/quiz/review?at={at}").text for at in (1, 2))
+        lost, unusable = (client.get(f"{desk}/cases/{cases[kind]}").text for kind in ("missing", "unmatched"))
+        doubtful = client.get(f"{desk}/questions/crabs.mean_a/next", follow_redirects=True).text
+        pictures = [client.get(re.search(r'<img src="(.*?)"', page)[1]) for page in (unusable, doubtful)]
     assert "A page that was not scanned" in lost
     assert "Leave those answers blank" in lost
-    assert '<img class="scanned" src="data:image/png' in unusable
+    assert all(each.mimetype.startswith("image/") for each in pictures) and "The picture says" in doubtful
     assert 'value="assign"' not in lost + unusable

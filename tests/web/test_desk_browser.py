@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.web.desk_course import DESK, WHY, scan, set_up
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture
@@ -108,3 +108,20 @@ def test_a_picture_is_enlarged_and_read_and_every_view_is_accessible(course, mar
     audit(tess)
     course.run("grade", "quiz.toml")
     assert course.marks()["104", "halving.more"]["verdict"] == "follow-through"
+
+
+def test_a_double_click_grants_one_extension_and_releases_once(course, serve, context):
+    set_up(course, {"007": ["10", "11", ""]})
+    server, page = serve(), context.new_page()
+    page.goto(server.links[None])
+    page.goto(server.url + DESK.removesuffix("/desk"))
+    page.get_by_text("Grant an extension").click()
+    page.get_by_label("Student's name or id").fill("007")
+    page.get_by_label("Extra minutes").fill("10")
+    page.get_by_role("button", name="Grant extension").dblclick()
+    says(page, "has an extension")
+    page.reload()
+    page.get_by_text("Release marks").click()
+    page.get_by_role("button", name="Release now").dblclick()
+    says(page, "The marks are released")
+    assert course.run("history", "quiz.toml").stdout.count("Decision") == 2

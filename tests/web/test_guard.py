@@ -198,7 +198,16 @@ def test_students_text_stays_text(course, web, ann):
     course.run("grade", "quiz.toml")
     pages += [ann.get(path).text for path in ("/", "/work/quiz", "/work/quiz/receipt")]
     boss = web.instructor()
-    for path in "", "/review", "/review?at=2", "/students/1", "/report":
+    boss.post("/instructor/marking/names")
+    desk = [
+        "/decisions",
+        "/students",
+        "/students/1",
+        "/questions/crabs.mean_a",
+        "/questions/crabs.mean_a/grid",
+    ]
+    desk += [f"/students/1/crabs.{step}" for step in texts]
+    for path in "", "/students/1", "/report", *(f"/desk{each}" for each in desk):
         pages.append(boss.get(f"/instructor/assessments/quiz{path}").text)
     assert not [page for page in pages if "<script>alert" in page]
 
