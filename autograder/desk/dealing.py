@@ -1,5 +1,6 @@
 """Gives markers different answers. That only saves work: `settle` is what keeps a mark from being lost."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from threading import Lock
 from time import monotonic
@@ -31,11 +32,12 @@ class Dealer:
     def deal(
         self, exam: Exam, marker: Staff, item: Item, among: Sequence[int], after: int = 0, count: int = 1
     ) -> list[int]:
-        """The next students whose answer nobody else holds, going round. One stands for all equal answers."""
+        """The next of these sorted students whose answer nobody else holds. One stands for all equal answers."""
         with self._lock:
             dealt: list[int] = []
             taken, mine = set(self.holders(exam, marker, item)), set[int]()
-            for student in sorted(among, key=lambda student: student <= after):
+            start = bisect_right(among, after)
+            for student in [*among[start:], *among[:start]]:
                 if student not in taken and student not in mine:
                     dealt.append(student)
                     mine |= {student, *equal_answers(exam, student, item)}

@@ -39,6 +39,14 @@ class Row(NamedTuple):
     marker: str
 
 
+class Place(NamedTuple):
+    """How many students have a mark for an item, and which of them come just before and after one."""
+
+    students: int
+    previous: int | None
+    following: int | None
+
+
 def replace(record: Record, assessment: int, run: int, grades: Iterable["Grade"]) -> None:
     for grade in grades:
         own, points = (assessment, grade.student), grade.points
@@ -66,9 +74,12 @@ def students_by_item(record: Record, assessment: int | None) -> dict[Item, int]:
     return {Item.named(item): count for item, count in rows}
 
 
-def students_with(record: Record, assessment: int | None, item: Item) -> list[int]:
-    sql = "SELECT student FROM marks INDEXED BY marks_of WHERE assessment = ? AND item = ?"
-    return sorted(student for (student,) in record.rows(sql, assessment, item))
+def place_among(record: Record, assessment: int | None, item: Item, student: int) -> Place:
+    sql = (
+        "SELECT count(*), max(student) FILTER (WHERE student < ?3), min(student) FILTER (WHERE student > ?3) "
+        "FROM marks INDEXED BY marks_of WHERE assessment = ?1 AND item = ?2"
+    )
+    return Place(*record.rows(sql, assessment, item, student)[0])
 
 
 def label(record: Record, assessment: int | None, item: Item) -> str:

@@ -5,14 +5,24 @@ from autograder.record.cases import Case, CaseKind
 from autograder.record.database import Record
 from autograder.record.items import Item
 
-ABOUT_AN_ANSWER = (
-    CaseKind.WRITTEN, CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED, CaseKind.CHANGED,
-    CaseKind.CONFLICT, CaseKind.POINTS, CaseKind.DISPUTE,
-)  # fmt: skip
+_FOUND_IN_A_MARK = (
+    CaseKind.WRITTEN,
+    CaseKind.UNREADABLE,
+    CaseKind.DOUBTFUL,
+    CaseKind.UNSCORED,
+    CaseKind.CHANGED,
+)
+_MAY_LACK_A_MARK = (
+    CaseKind.CONFLICT,
+    CaseKind.POINTS,
+    CaseKind.DISPUTE,
+)  # As for a whole problem, or if excused.
+ABOUT_AN_ANSWER = *_FOUND_IN_A_MARK, *_MAY_LACK_A_MARK
 
 _ON_AN_ANSWER = (
-    f"kind IN ({', '.join(repr(kind.value) for kind in ABOUT_AN_ANSWER)}) AND EXISTS (SELECT 1 FROM marks "
-    "WHERE (marks.assessment, marks.student, marks.item) = (findings.assessment, findings.student, findings.item))"
+    f"(kind IN {tuple(map(str, _FOUND_IN_A_MARK))} OR kind IN {tuple(map(str, _MAY_LACK_A_MARK))} "
+    "AND EXISTS (SELECT 1 FROM marks "
+    "WHERE (marks.assessment, marks.student, marks.item) = (findings.assessment, findings.student, findings.item)))"
 )
 
 
@@ -33,8 +43,15 @@ def students(record: Record, assessment: int | None, item: Item) -> list[int]:
     return [student for (student,) in record.rows(f"{sql} ORDER BY student", assessment, item)]
 
 
+def count(record: Record, assessment: int | None, item: Item) -> int:
+    sql = (
+        f"SELECT count(DISTINCT student) FROM findings WHERE assessment = ? AND item = ? AND {_ON_AN_ANSWER}"
+    )
+    return int(record.rows(sql, assessment, item)[0][0])
+
+
 def with_short_answers(record: Record, assessment: int | None, item: Item, longest: int) -> list[int]:
-    """Those of them whose answer was never marked, and has at most so many characters."""
+    """Those whose answer was never marked, and has at most so many characters."""
     sql = "SELECT DISTINCT student FROM findings WHERE assessment = ? AND item = ? AND kind IN (?, ?, ?)"
     kinds = CaseKind.WRITTEN, CaseKind.UNREADABLE, CaseKind.DOUBTFUL
     rows = record.rows(f"{sql} AND length(text) <= ? ORDER BY student", assessment, item, *kinds, longest)

@@ -122,6 +122,7 @@ def test_a_double_click_grants_one_extension_and_releases_once(course, serve, co
     says(page, "has an extension")
     page.reload()
     page.get_by_text("Release marks").click()
+    page.get_by_label("Release all the same").check()
     page.get_by_role("button", name="Release now").dblclick()
     says(page, "The marks are released")
     assert course.run("history", "quiz.toml").stdout.count("Decision") == 2

@@ -1,6 +1,5 @@
 """One answer at a time, going through a question or through a student's sheet."""
 
-from bisect import bisect_left
 from dataclasses import replace
 
 from flask import abort, redirect, request, url_for
@@ -51,14 +50,14 @@ def answer(name: str, key: int, item: str) -> bytes:
     shown = Script(exam, key).answer(item)
     holder = dealer().holders(exam, marker(), shown.item).get(key)
     dealer().hold(exam, marker(), shown.item, [key, *shown.equals])
-    everyone = current.students_with(exam.record, exam.key, shown.item)
-    left = len(waiting.students(exam.record, exam.key, shown.item))
-    previous, following = _on_sheet(shown) if _is_by_sheet() else _in_class(shown, everyone)
+    place = current.place_among(exam.record, exam.key, shown.item, key)
+    left = waiting.count(exam.record, exam.key, shown.item)
+    previous, following = _on_sheet(shown) if _is_by_sheet() else _in_class(shown, place)
     return page(
         "answer.html",
         exam,
         answer=shown,
-        question=progress.Question(shown.item, shown.mark.label, len(everyone), left),
+        question=progress.Question(shown.item, shown.mark.label, place.students, left),
         holder=holder,
         returned=_as_returned(shown) if shown.waits_as(CaseKind.DISPUTE) and shown.pages else "",
         by="sheet" if _is_by_sheet() else None,
@@ -92,8 +91,8 @@ def mark(name: str, key: int, item: str) -> Response:
             return _on_sheet(shown)[1] or url_for(".sheet", name=name, key=key)
         if shown.findings:
             return _next_waiting(exam, shown.item, key)
-        everyone = current.students_with(exam.record, exam.key, shown.item)
-        return _in_class(shown, everyone)[1] or url_for(".question", name=name, item=item)
+        place = current.place_among(exam.record, exam.key, shown.item, key)
+        return _in_class(shown, place)[1] or url_for(".question", name=name, item=item)
 
     return decide_at_desk(name, record, onward)
 
@@ -147,10 +146,7 @@ def _on_sheet(shown: Answer) -> list[str]:
     ]
 
 
-def _in_class(shown: Answer, everyone: list[int]) -> list[str]:
+def _in_class(shown: Answer, place: current.Place) -> list[str]:
     """The addresses of the answers before and after it, waiting or not."""
-    place, name = bisect_left(everyone, shown.student.key), shown.exam.path.stem
-    return [
-        url_for(".answer", name=name, key=near[0], item=shown.item) if near else ""
-        for near in (everyone[:place][-1:], everyone[place + 1 : place + 2])
-    ]
+    name, near = shown.exam.path.stem, (place.previous, place.following)
+    return [url_for(".answer", name=name, key=key, item=shown.item) if key else "" for key in near]

@@ -38,7 +38,7 @@ def grid(name: str, item: str) -> bytes | Response:
         return redirect(_next_grid(exam, question, request.args.get("after", 0, int)))
     answers = [Script(exam, key).answer(item) for key in keys]
     dealer().hold(exam, marker(), question, {*keys}.union(*(each.equals for each in answers)))
-    left = len(waiting.students(exam.record, exam.key, question))
+    left = waiting.count(exam.record, exam.key, question)
     return page("grid.html", exam, answers=answers, left=left, students=request.args["students"])
 
 
