@@ -1,6 +1,8 @@
 """The one kind of error that users see: a message, never a traceback. Also phrases that messages share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from enum import Enum
 
@@ -40,6 +42,38 @@ class Remedy(Enum):
     ONE_UPLOAD = "Upload them one after another."
     SCALE_POINTS = 'Set `points` to "scale" to convert the marks.'
     KEEP_POINTS = 'Set `points` to "keep" to write them as they are.'
+    FRESH_EXPORT = "If the column is newer than that file, give a new export."
+    PREVIEW_CHANGES = "Grade it to see what that moves, and to accept it."
+    LIST_PROBLEMS = "Look for it in the bank."
+    NAME_ROSTER_COLUMN = (
+        "Name the right one in `columns` (roles: {roles}), or add a header row such as id,name,email."
+    )
+    NO_NAME_COLUMN = "If there is none, name the empty heading for it."
+    NEW_COURSE = "For a new class, start a new course from this one."
+    ADD_SECTION = "To add a section, set `add`."
+    FORCE_ROSTER = "{condition}, set `force`."
+    MERGE = "If they are one person, merge {keep} and {other}."
+    ADD_CATEGORIES = (
+        'Add tables such as:\n[[category]]\nname = "Homework"\nweight = 40\nassessments = ["hw1", "hw2"]'
+    )
+    CHOOSE_STEP = "To ask another step, name it in `steps`."
+
+    def advice(self, **about: object) -> str:
+        """The remedy in the terms of whoever will read it."""
+        return _wording.get({}).get(self, self.value).format(**about)
+
+
+_wording: ContextVar[Mapping[Remedy, str]] = ContextVar("wording")
+
+
+@contextmanager
+def worded(wording: Mapping[Remedy, str]) -> Iterator[None]:
+    """Within the block, remedies are put in these words: those of the commands, or of the pages."""
+    token = _wording.set(wording)
+    try:
+        yield
+    finally:
+        _wording.reset(token)
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

@@ -14,7 +14,7 @@ from autograder.authoring.beside import files_beside
 from autograder.authoring.documents import read_document
 from autograder.authoring.problem import Problem
 from autograder.authoring.rule import ProblemError, blaming
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, Remedy, suggest
 from autograder.files import read_text
 
 BANK = Path(autograder.problems.__file__).parent
@@ -73,7 +73,7 @@ class Bank:
         known = [problem.id for problem in self.all()]
         faults = "".join(f"\nThis file did not load: {error}" for error in self.broken.values())
         raise UnknownProblem(
-            f"There is no problem {id!r}. {suggest(id, known)} See `autograder list`.{faults}"
+            f"There is no problem {id!r}. {suggest(id, known)} {Remedy.LIST_PROBLEMS.advice()}{faults}"
         )
 
     def _own_problems(self) -> dict[str, Problem]:

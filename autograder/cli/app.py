@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from autograder.errors import AutograderError
+from autograder.cli.remedies import WORDING
+from autograder.errors import AutograderError, worded
 
 if TYPE_CHECKING:
     from autograder.course.course import Course
@@ -34,7 +35,7 @@ _CONTROLS = dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "?")
 
 # In the order of a term's work. A command that is not listed comes last.
 _HEADINGS = {
-    "Start a course": "demo init roster merge accommodate staff",
+    "Start a course": "open demo init roster merge accommodate staff",
     "Choose and write problems": "list preview catalogue new check judge",
     "Issue an assessment": "generate spares solutions serve links export extend reissue rename",
     "Grade": "grade score-sheet report history results",
@@ -72,7 +73,8 @@ class _Commands(_Command, click.Group):
             if hasattr(stream, "reconfigure"):
                 stream.reconfigure(encoding="utf-8", errors="replace")
         try:
-            return super().invoke(ctx)
+            with worded(WORDING):
+                return super().invoke(ctx)
         except AutograderError as error:
             raise click.ClickException(str(error).translate(_CONTROLS)) from error
         except BrokenPipeError:
@@ -114,12 +116,9 @@ def formats_option(*choices: str) -> Callable[[Command], Command]:
 
 def open_course(path: Path = Path()) -> "Course":
     """The course, which stays open until the command ends."""
-    from autograder.cli.remedies import WORDING
     from autograder.course.course import Course
 
-    course = click.get_current_context().with_resource(Course(path))
-    course.wording = WORDING
-    return course
+    return click.get_current_context().with_resource(Course(path))
 
 
 def open_exam(path: Path) -> "Exam":

@@ -66,7 +66,7 @@ def list_problems(words: tuple[str, ...], topic: str, as_json: bool) -> None:
     else:
         say("No problem matches.")
     if assessment:
-        software = " and needs software" * any(problem.software for problem in problems)
+        software = " and needs software" * assessment.needs_software
         untimed = ", ".join(problem.id for problem in problems if problem.minutes is None)
         without = f" That leaves out those that state no time: {untimed}." * bool(untimed)
         say(f"A sheet takes about {assessment.minutes} minutes{software}.{without}")

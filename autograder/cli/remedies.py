@@ -31,4 +31,15 @@ WORDING = {
     Remedy.ONE_UPLOAD: "For one file, give a fresh export with --export, whose grades then fill the gaps.",
     Remedy.SCALE_POINTS: "Add --points scale to convert the marks.",
     Remedy.KEEP_POINTS: "Add --points keep to write the points as they are.",
+    Remedy.FRESH_EXPORT: "If the column is newer than that file, give a new one with --export.",
+    Remedy.PREVIEW_CHANGES: "See what that moves with `autograder grade {file}`, and accept it there.",
+    Remedy.LIST_PROBLEMS: "See `autograder list`.",
+    Remedy.NAME_ROSTER_COLUMN: 'Name the right one with --column {role}="Heading" (roles: {roles}), '
+    "or add a header row such as id,name,email.",
+    Remedy.NO_NAME_COLUMN: 'If there is none, say --column name="".',
+    Remedy.NEW_COURSE: "For a new class, start a new course with `autograder init NEW_FOLDER --from THIS_FOLDER`.",
+    Remedy.ADD_SECTION: "To add a section, use --add.",
+    Remedy.FORCE_ROSTER: "{condition}, add --force.",
+    Remedy.MERGE: "If they are one person, run `autograder merge {keep} {other}`.",
+    Remedy.CHOOSE_STEP: "To ask another step, name it with --step.",
 }

@@ -2,11 +2,13 @@
 
 import signal
 from pathlib import Path
+from threading import Thread
 
 import click
 
 from autograder.cli.app import (
     EXAM,
+    FOLDER,
     force_option,
     main,
     open_course,
@@ -18,6 +20,51 @@ from autograder.cli.app import (
 )
 from autograder.cli.grades import summarize
 from autograder.errors import AutograderError
+
+
+@main.command("open")
+@click.argument("folder", metavar="[DIR]", type=FOLDER, required=False)
+@click.option("--port", type=click.IntRange(0, 65535), help="By default 8000, or else any that is free.")
+def open_in_browser(folder: Path | None, port: int | None) -> None:
+    """Open the course in your browser, until Ctrl+C. If there is none, it starts one.
+
+    Example: autograder open stat101
+    """
+    import webbrowser
+
+    from autograder.course import links, starting
+    from autograder.course.folders import Folders
+    from autograder.record.staff import first_instructor
+    from autograder.web import Server, Site
+    from autograder.web.server import log_to_stderr
+
+    if not Folders.find(place := folder or Path()):
+        if folder is None and any(each.is_dir() for each in place.glob("[!.]*")):
+            raise AutograderError(
+                "This folder holds other folders. Name one for the course: autograder open DIR"
+            )
+        starting.init(place)
+        say(f"Started a course in {place.resolve()}.")
+    course = open_course(place)
+    log_to_stderr()
+    with Site(course) as site:
+        try:
+            server = Server(site, port=8000 if port is None else port)
+        except AutograderError:
+            if port is not None:
+                raise
+            server = Server(site)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        links.remember_url(course, server.url, "local")
+        lasting, link = (
+            links.write_instructor_link(course),
+            server.link_for_once(first_instructor(course.record)),
+        )
+        say(f"If no browser opens, go to {link}", f"That link works once. Your lasting one is in {lasting}.")
+        say(f"Serving on {server.url}/ until you press Ctrl+C.")
+        # Opening can last as long as the browser runs.
+        Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        server.run()
 
 
 @main.command()

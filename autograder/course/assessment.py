@@ -56,10 +56,19 @@ class Assessment:
         return round(sum(pool.minutes for pool in self.pools))
 
     @property
+    def length(self) -> int:
+        """How many problems a sheet has."""
+        return sum(pool.pick for pool in self.pools)
+
+    @property
     def points(self) -> Fraction:
         """What a sheet is worth, without any bonus."""
         picked = (entry for pool in self.pools for entry in pool.members[: pool.pick])
         return sum((entry.worth(entry.required) for entry in picked), Fraction(0))
+
+    @property
+    def needs_software(self) -> bool:
+        return any(entry.problem.software for entry in self.entries.values())
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process loads the problems once for itself."""

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from functools import cached_property
@@ -14,7 +14,7 @@ from autograder.course.directory import Directory
 from autograder.course.folders import Folders
 from autograder.course.settings import CourseSettings
 from autograder.course.settings_file import SettingsFile
-from autograder.errors import AutograderError, Remedy
+from autograder.errors import AutograderError
 from autograder.record import Record, students
 from autograder.record.students import Student
 
@@ -36,8 +36,6 @@ class Course:
         self.folders = folders
         self.settings = SettingsFile(folders.settings).read(CourseSettings)
         self.record = Record(folders.record)
-        self.wording: Mapping[Remedy, str] = {}
-        """How the commands or the pages put each remedy."""
 
     def __repr__(self) -> str:
         return f"<Course in {self.folders.root}>"
@@ -64,10 +62,6 @@ class Course:
         zone = ZoneInfo(self.settings.timezone)
         time = datetime.fromisoformat(time) if isinstance(time, str) else time
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
-
-    def advice(self, remedy: Remedy, **about: object) -> str:
-        """The remedy in the terms of whoever will read it."""
-        return self.wording.get(remedy, remedy.value).format(**about)
 
     @contextmanager
     def taking_turns(self) -> Iterator[None]:

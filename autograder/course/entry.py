@@ -16,7 +16,7 @@ from autograder.course.points import rounded
 from autograder.course.settings import ProblemSettings, StepSettings
 from autograder.course.settings_file import Place, SettingsFile
 from autograder.drawing import draw, offer_choices, pin
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, Remedy, suggest
 
 _AS_AUTHORED = StepSettings.model_construct()
 
@@ -105,15 +105,13 @@ class Entry:
         if frozen["problem"] != self.problem.id:
             raise self.file.fault(
                 [*self.place, "id"],
-                f"{self.name} was issued as {frozen['problem']}. Put that id back, or replace the problem with "
-                f"`autograder reissue {self.file.path.name} --problem {self.name}`.",
+                f"{self.name} was issued as {frozen['problem']}. Put that id back. {self._reissuing()}",
             )
         try:
             variant = self.retune(Variant.thaw(self.problem, frozen, unsolved=unsolved))
         except ProblemError as error:
             raise ProblemError(
-                f"{error}\nIts code must still fit what was issued. Mend it, or replace the problem with "
-                f"`autograder reissue {self.file.path.name} --problem {self.name}`."
+                f"{error}\nIts code must still fit what was issued. Mend it. {self._reissuing()}"
             ) from error
         # Options were rounded and spaced for the tolerance of their time. At another, none or two may be right.
         for name in variant.options:
@@ -130,6 +128,9 @@ class Entry:
                 except ValueError as error:
                     raise self.file.fault([*self.place, "steps", name], str(error)) from error
         return variant
+
+    def _reissuing(self) -> str:
+        return Remedy.REISSUE_PROBLEM.advice(file=self.file.path.name, problem=self.name)
 
     def _with_added_steps(self, drawn: Variant) -> Variant:
         """They have no say in which numbers are drawn."""

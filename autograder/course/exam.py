@@ -121,7 +121,7 @@ class Exam:
         return next(iter(self.decided(Release)), None)
 
     def advice(self, remedy: Remedy, **about: object) -> str:
-        return self.course.advice(remedy, exam=self.name, file=self.path.name, **about)
+        return remedy.advice(exam=self.name, file=self.path.name, **about)
 
     def on_record(self, record: Record) -> "Exam":
         """The same assessment and course, with another connection or copy of the record."""

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from autograder import files
 from autograder.course.course import Course
 from autograder.course.directory import Directory, name_key
-from autograder.errors import AutograderError, counted, first_few
+from autograder.errors import AutograderError, Remedy, counted, first_few
 from autograder.record import lms, rosters, students
 from autograder.record.students import Standing, Student
 from autograder.rosters import read_roster
@@ -18,7 +18,6 @@ from autograder.tables.frames import Source, as_paths
 
 # Other files in an assessment's folders have these names.
 _RESERVED = {"print", "bubbles", *ascii_lowercase}
-_NEW_YEAR = "For a new class, start a new course with `autograder init NEW_FOLDER --from THIS_FOLDER`."
 
 
 @dataclass
@@ -107,8 +106,9 @@ def _refuse_other_class(current: list[Student], matches: list[Student | None], f
     if 2 * leaving > len(current) and 2 * new > len(matches):
         raise AutograderError(
             f"{file} seems to be another class: it drops {leaving} of {counted(len(current), 'student')} and "
-            f"brings {new} new, but this course already has answers or marks. Nothing was imported. {_NEW_YEAR} "
-            "To add a section, use --add. If it is the same class, add --force."
+            f"brings {new} new, but this course already has answers or marks. Nothing was imported. "
+            f"{Remedy.NEW_COURSE.advice()} {Remedy.ADD_SECTION.advice()} "
+            + Remedy.FORCE_ROSTER.advice(condition="If it is the same class")
         )
 
 
@@ -123,7 +123,8 @@ def _refuse_reused_ids(
     if clashes:
         raise AutograderError(
             first_few(clashes, 5, "\n") + "\nNothing was imported, since one would get the other's sheets "
-            f"and marks. {_NEW_YEAR} If an id is wrong, correct it. If a student's name changed, add --force."
+            f"and marks. {Remedy.NEW_COURSE.advice()} If an id is wrong, correct it. "
+            + Remedy.FORCE_ROSTER.advice(condition="If a student's name changed")
         )
 
 
@@ -175,8 +176,8 @@ def _by_identifier(directory: Directory, who: Identity, labels: set[str], file: 
     if len(found) > 1:
         first, second, *_ = found.values()
         raise AutograderError(
-            f"{file}, row {who.row}: {who.label} fits both {first} and {second}. If they are one person, run "
-            f"`autograder merge {first.id} {second.id}`. If not, correct the row."
+            f"{file}, row {who.row}: {who.label} fits both {first} and {second}. "
+            f"{Remedy.MERGE.advice(keep=first.id, other=second.id)} If not, correct the row."
         )
     return next(iter(found.values()), None)
 

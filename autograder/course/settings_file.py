@@ -31,27 +31,41 @@ _FIXES = {
 }
 
 
+class SettingsFault(AutograderError):
+    """`place` and `reason` are those of the first fault, for a form to show beside its box."""
+
+    place: Place = ()
+    reason = ""
+
+
 class SettingsFile:
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
         self.text = re.sub(r"\r\n?", "\n", files.read_text(path) if text is None else text)
 
-    def read(self, model: type[Model]) -> Model:
+    def parse(self) -> dict[str, Any]:
         try:
-            return model.model_validate(tomllib.loads(self.text))
+            return tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
             raise AutograderError(f"{self.path.name}: {error}. {self._syntax_fix(str(error))}") from None
         except RecursionError:
             raise AutograderError(f"{self.path.name} nests its brackets too deeply.") from None
-        except ValidationError as error:
-            faults = [str(self.fault(each["loc"], _explain(model, each))) for each in error.errors()[:10]]
-            raise AutograderError("\n".join(faults)) from None
 
-    def fault(self, place: Place, message: str) -> AutograderError:
+    def read(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate(self.parse())
+        except ValidationError as error:
+            faults = [self.fault(each["loc"], _explain(model, each)) for each in error.errors()[:10]]
+            faults[0].args = ("\n".join(map(str, faults)),)
+            raise faults[0] from None
+
+    def fault(self, place: Place, message: str) -> SettingsFault:
         """An error at a setting, such as ("problem", 2, "points")."""
         names = " ".join(str(part + 1) if isinstance(part, int) else part for part in place)
         line = self._line(place)
-        return AutograderError(f"{self.path.name}{f', line {line}' if line else ''} ({names}): {message}")
+        fault = SettingsFault(f"{self.path.name}{f', line {line}' if line else ''} ({names}): {message}")
+        fault.place, fault.reason = place, message
+        return fault
 
     def _line(self, place: Place) -> int | None:
         """Follow the place's names down the file, as far as they can be found."""

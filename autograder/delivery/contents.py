@@ -76,7 +76,7 @@ def feedback(exam: Exam, students: Sequence[Student], force: bool) -> Contents:
     held = {} if force else holds(exam)
     for student, job in feedback_jobs(exam, grades):
         if student.key in held:
-            found.lacking[student.key] = f"{held[student.key].reason(exam.course)}; see --force"
+            found.lacking[student.key] = held[student.key].reason(exam.course)
             continue
         marks = [[i, m.answer, str(m.points), str(m.max_points), m.reason] for i, m in job.marks.items()]
         found.ready[student.key] = Content(exam.code("mail", job.cover.code, marks, job.cover.notes), job)

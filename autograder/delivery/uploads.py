@@ -120,5 +120,5 @@ def _plain(name: str) -> str:
 ACCOUNTS = {"canvas": _canvas, "moodle": _moodle}
 _DOUBTS = {
     "canvas": "it is not certain which upload is theirs; import Canvas's gradebook export as the roster",
-    "moodle": "it is not certain which upload is theirs; give Moodle's grading worksheet to `grade`",
+    "moodle": "it is not certain which upload is theirs; grade Moodle's grading worksheet too",
 }

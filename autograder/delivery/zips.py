@@ -51,7 +51,7 @@ def feedback_zip(
             f"Left out ({reason}): {first_few_and_count(names, 30)}." for reason, names in left_out.items()
         ]
         if not jobs:
-            need = f" The zip is named after {to.title()}'s download of the submissions, which `grade` must have read."
+            need = f" The zip is named after {to.title()}'s download of the submissions, which must have been graded."
             raise AutograderError(
                 "\n".join([f"There is no feedback to put in it.{'' if stems else need}", *notes])
             )

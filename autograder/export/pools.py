@@ -100,7 +100,7 @@ def export(
 def _plan(
     exam: Exam, members: list[Entry], count: int, asked: dict[str, str], changes: dict[Change, None]
 ) -> _Plan:
-    alone = "Asked alone for the problem's points, with the earlier results given (choose with --step)"
+    alone = "Asked alone for the problem's points, with the earlier results given"
     names = [entry.name for entry in members]
     changes.update({Change(alone, f"{name}.{asked[name]}"): None for name in names if name in asked})
     orders = [_order(exam, name, n, count, asked.get(name)) for name in names for n in range(1, count + 1)]

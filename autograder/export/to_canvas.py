@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from markupsafe import Markup
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, Remedy
 from autograder.export.model import Blank, Change, Format, Group, Item, Options, WrittenItem, numeral
 from autograder.export.typesetting import as_files, fill_template, printable, typesetter
 from autograder.rendering import Renderer, show_points
@@ -28,7 +28,7 @@ def write_item(renderer: Renderer, item: Item) -> WrittenItem:
     if (length := len(as_files(question, _FOLDER)[0])) > MAX_TEXT:
         raise AutograderError(
             f"{item.problem} has {length:,} characters of HTML, and Canvas takes {MAX_TEXT:,}. Put its "
-            "data in a file with dataset(…), or ask an earlier step with --step."
+            f"data in a file with dataset(…), or ask an earlier step. {Remedy.CHOOSE_STEP.advice()}"
         )
     xml = fill_template(
         renderer,

@@ -51,7 +51,7 @@ def choose(exam: Exam | Term, layout: Layout, export: Export | None, named: str)
     if named and export and known:
         raise AutograderError(
             f"{export.name} has no grade column {named!r}. {suggest(named, [c.heading for c in known])} "
-            "If the column is newer than that file, give a new one with --export."
+            + exam.advice(Remedy.FRESH_EXPORT)
         )
     return column_of(layout, named) or Column(layout.new_column.format(title=named or title_of(exam)))
 

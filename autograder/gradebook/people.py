@@ -60,7 +60,7 @@ def identify(
         if (left_out := [s for s in reasons if reasons[s] == reason and s.key in wanted])
     ]
     if not rows:
-        fix = course.advice(Remedy.IMPORT_EXPORT, lms=layout.label)
+        fix = Remedy.IMPORT_EXPORT.advice(lms=layout.label)
         raise AutograderError("\n".join([f"{layout.label} could find none of the students.", *notes, fix]))
     if export and (newer := [s for s in keys if s.key in rows and s.key not in export.rows]):
         notes.append(f"Not in {export.name}, so written with the keys of another roster: {listing(newer)}.")

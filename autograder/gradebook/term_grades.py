@@ -23,8 +23,6 @@ from autograder.record.students import Student
 from autograder.rendering import show_points
 from autograder.tables import write_csv
 
-_EXAMPLE = '[[category]]\nname = "Homework"\nweight = 40\nassessments = ["hw1", "hw2"]'
-
 
 class TermGrade(NamedTuple):
     """Percentages. Each is None as long as nothing counts towards it."""
@@ -61,7 +59,7 @@ class Term:
         return self.course.folders.private
 
     def advice(self, remedy: Remedy, **about: object) -> str:
-        return self.course.advice(remedy, exam=self.name, **about)
+        return remedy.advice(exam=self.name, **about)
 
     def table(self) -> tuple[list[str], list[list[str | Fraction | None]]]:
         header = [
@@ -91,12 +89,13 @@ def term(course: Course, *, force: bool = False) -> Written:
 def work_out_term(course: Course, *, force: bool = False) -> Term:
     students, notes = course.students(), []
     shares: dict[int, dict[str, Fraction]] = {student.key: {} for student in students}
-    known = list(
-        dict.fromkeys([*(path.stem for path in files_of(course)), *issued.assessments(course.record)])
-    )
-    _check(course, known)
-    for name in known:
-        if not any(_lists(category, name) for category in course.settings.category):
+    if not course.settings.category:
+        raise AutograderError(
+            f"course.toml does not say what counts for the term. {Remedy.ADD_CATEGORIES.advice()}"
+        )
+    check_categories(course, SettingsFile(course.folders.settings))
+    for name in _known(course):
+        if not any(lists(category.assessments, name) for category in course.settings.category):
             notes.append(f"{name} is in no category, so it does not count.")
         elif is_graded(exam := Exam(course, course.folders.root / f"{name}.toml")):
             grades, doubts = final_grades(exam, force=force)
@@ -115,7 +114,7 @@ def work_out_term(course: Course, *, force: bool = False) -> Term:
 def term_grade(settings: CourseSettings, shares: Mapping[str, Fraction]) -> TermGrade:
     """One student's grade, from their share of the points in each assessment that counts for them."""
     means = {
-        each.name: _mean(each, [s for name, s in shares.items() if _lists(each, name)])
+        each.name: _mean(each, [s for name, s in shares.items() if lists(each.assessments, name)])
         for each in settings.category
     }
     counting = [
@@ -152,28 +151,31 @@ def _mean(category: CategorySettings, shares: list[Fraction]) -> Fraction | None
     return 100 * sum(kept, Fraction(0)) / len(kept) if kept else None
 
 
-def _lists(category: CategorySettings, name: str) -> bool:
-    return any(_fits(pattern, name) for pattern in category.assessments)
+def lists(patterns: Iterable[str], name: str) -> bool:
+    """Whether the assessment is among those of a category."""
+    return any(_fits(pattern, name) for pattern in patterns)
 
 
 def _fits(pattern: str, name: str) -> bool:
     return fnmatchcase(name.casefold(), pattern.casefold().removesuffix(".toml"))
 
 
-def _check(course: Course, known: list[str]) -> None:
+def _known(course: Course) -> list[str]:
+    return list(
+        dict.fromkeys([*(path.stem for path in files_of(course)), *issued.assessments(course.record)])
+    )
+
+
+def check_categories(course: Course, file: SettingsFile) -> None:
     """A mistyped name would silently leave an assessment out, and a repeated one count it twice."""
-    if not (categories := course.settings.category):
-        raise AutograderError(
-            f"course.toml does not say what counts for the term. Add tables such as:\n{_EXAMPLE}"
-        )
-    file = SettingsFile(course.folders.settings)
+    categories, known = file.read(CourseSettings).category, _known(course)
     for index, category in enumerate(categories):
         place = "category", index, "assessments"
         for pattern in category.assessments:
             if "*" not in pattern and not any(_fits(pattern, name) for name in known):
                 raise file.fault(place, f"There is no assessment {pattern!r}. {suggest(pattern, known)}")
         for name in known:
-            if _lists(category, name) and (
-                other := next((c for c in categories[:index] if _lists(c, name)), None)
+            if lists(category.assessments, name) and (
+                other := next((c for c in categories[:index] if lists(c.assessments, name)), None)
             ):
                 raise file.fault(place, f"{name} is in {other.name} too. Leave it in one category.")

@@ -67,7 +67,7 @@ def uploads(
     groups = [filled]
     if has_gaps and not (export and export.fresh):
         groups = [[each] for each in filled]
-        fix = course.advice(Remedy.ONE_UPLOAD)
+        fix = Remedy.ONE_UPLOAD.advice()
         notes.append(
             f"Each assessment has its own file, since an empty cell could erase a grade in {layout.label}. {fix}"
         )

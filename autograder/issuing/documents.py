@@ -11,7 +11,7 @@ from autograder.authoring import ProblemError, Variant
 from autograder.course.assessment import Assessment
 from autograder.course.entry import Entry, tolerance_in
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, Remedy
 from autograder.files import Written
 from autograder.record.issued import Sheet, Slot, Stored, VariantId
 from autograder.record.students import Student
@@ -85,8 +85,8 @@ class Job:
         variant = entry.thaw(stored.frozen, unsolved=unsolved)
         if self.mode is not Mode.SHEET and (changes := key_changes(entry, stored, variant)):
             raise CodeChanged(
-                f"The code of {slot.name} has changed, and with it the key of {changes[0]}. See what that moves "
-                f"with `autograder grade {self.assessment.file.path.name}`, and accept it there."
+                f"The code of {slot.name} has changed, and with it the key of {changes[0]}. "
+                + Remedy.PREVIEW_CHANGES.advice(file=self.assessment.file.path.name)
             )
         points, bonus, marks = entry.points(slot.steps), entry.bonus, {}
         if self.mode is Mode.FEEDBACK:

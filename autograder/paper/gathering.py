@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.course.exam import Exam
+from autograder.errors import Remedy
 from autograder.paper.bubbles.identity import Identities
 from autograder.paper.bubbles.page import Page
 from autograder.paper.bubbles.reading import WHOLE_PAGE, BubblePage
@@ -20,7 +21,7 @@ from autograder.rendering.page_codes import BUBBLES, Code
 from autograder.submissions import Submission
 from autograder.submissions.uploaders import uploader_of
 
-_KEY = "filled in with the key, not by a student. To test a scanner with it, add --dry-run."
+_KEY = "filled in with the key, not by a student."
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Gatherer:
             with self.record.transaction():
                 scan.submissions += [_as_uploaded(each, file) for each in self._submissions(used)]
         if any(map(self._is_refused, pile.pages)) and not any(each.sheet for each in scan.submissions):
-            return Scan(error=f"{name} is {_KEY}")
+            return Scan(error=f"{name} is {_KEY} {Remedy.DRY_RUN.advice()}")
         return scan
 
     def _submissions(self, pages: list[ScannedPage]) -> list[Submission]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from autograder.errors import AutograderError, first_few, suggest
+from autograder.errors import AutograderError, Remedy, first_few, suggest
 from autograder.tables.headings import candidates, find_layout, fold, recognise
 from autograder.tables.identity import NAME_ROLES, IdentityColumns, header_score, settle_roles
 from autograder.tables.table import HEADER_SEARCH_ROWS, Row, Table
@@ -46,9 +46,8 @@ def roster_columns(table: Table, header: Row, named: Mapping[str, str]) -> Ident
         cell and not recognise(cell) for at, cell in enumerate(header.cells) if at not in columns.used
     )
     if unknown and not (roles.keys() & NAME_ROLES or "name" in named):
-        raise _unclear(
-            table, header, 'no heading is known as a name (if there is none, say --column name="")', "name"
-        )
+        unclear = _unclear(table, header, "no heading is known as a name", "name")
+        raise AutograderError(f"{unclear} {Remedy.NO_NAME_COLUMN.advice()}")
     return columns
 
 
@@ -56,7 +55,9 @@ def _named_columns(table: Table, header: Row, named: Mapping[str, str]) -> dict[
     chosen = {}
     for role, heading in named.items():
         if role not in ROLES:
-            raise AutograderError(f"--column {role}=…: there is no such role. {suggest(role, ROLES)}")
+            raise AutograderError(
+                f"A column can't be named for {role!r}: there is no such role. {suggest(role, ROLES)}"
+            )
         if (index := _column(header, heading)) is not None:
             chosen[role] = index
         elif heading:
@@ -89,6 +90,5 @@ def _unclear(table: Table, header: Row, fault: str, role: str) -> AutograderErro
     listed = first_few([repr(cell[:40]) for cell in header.cells if cell], 20)
     return AutograderError(
         f"{table.name}, row {header.number}: {fault}. The columns found are {listed}. "
-        f'Name the right one with --column {role}="Heading" (roles: {", ".join(ROLES)}), '
-        "or add a header row such as id,name,email."
+        + Remedy.NAME_ROSTER_COLUMN.advice(role=role, roles=", ".join(ROLES))
     )

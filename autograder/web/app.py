@@ -18,7 +18,7 @@ from autograder.web.site import Site
 log = logging.getLogger(__name__)
 
 _FOR_STUDENTS = student.pages, student.practice.pages
-_FOR_STAFF = instructor.pages, progress.pages, accommodations.pages, team.pages, lms.pages, desk.pages
+_FOR_STAFF = *instructor.BLUEPRINTS, progress.pages, accommodations.pages, team.pages, lms.pages, desk.pages
 _BOXES = "fields.js", "web/unsent.js", "web/readings.js"
 _TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow down", 503: "One moment"}
 
@@ -55,6 +55,8 @@ def _add_assets(app: Flask, site: Site) -> None:
         "practice.js": (joined(*_BOXES, "web/practice.js"), "text/javascript"),
         "unsent.js": (joined("web/unsent.js"), "text/javascript"),
         "live.js": (joined("web/staff/live.js"), "text/javascript"),
+        "instructor.css": (joined("web/instructor/instructor.css"), "text/css"),
+        "instructor.js": (joined("web/instructor/instructor.js"), "text/javascript"),
         "page.js": (joined("scrolling.js", "web/forms.js"), "text/javascript"),
         "desk.js": (joined("web/desk/desk.js"), "text/javascript"),
         "registered.js": (joined("web/lti/registered.js"), "text/javascript"),

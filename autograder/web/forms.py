@@ -18,9 +18,10 @@ from flask import make_response, redirect, request
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest
 
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, worded
 from autograder.web.guard import SAID, caller
 from autograder.web.notices import Notice, Refusal
+from autograder.web.remedies import WORDING
 
 _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -64,6 +65,7 @@ def once(view: Callable[..., Any]) -> Callable[..., Any]:
     """The application wraps every view in this."""
 
     @wraps(view)
+    @worded(WORDING)
     def guarded(**arguments: Any) -> Any:
         if request.method != "POST" or "once" not in request.form:
             return view(**arguments)

@@ -15,7 +15,7 @@ from autograder.course.course import Course
 from autograder.record import students
 from autograder.record.staff import Role, Staff
 from autograder.record.students import Standing, Student
-from autograder.web.limits import Allowance
+from autograder.web.limits import MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, Allowance
 from autograder.web.notices import Forms, Notice, Recent, Refusal
 from autograder.web.site import Connection, Site
 
@@ -66,9 +66,7 @@ class Gate:
         self.strangers, self.pages = Allowance(1, 30), Allowance(5, 100)
         self.saves, self.slow_work = Allowance(15, 300), Allowance(1, 40)
         self.waiting = BoundedSemaphore(THREADS - _FOR_SAVES)
-        # Cookies ignore the port, so two courses on one computer need different names.
-        course = site.course.record.keyed_hash("cookie")[:4].hex()
-        self.cookies = {role: f"{role}-{course}" for role in ("student", "staff")}
+        self.cookies = {role: cookie_name(site.course, role) for role in ("student", "staff")}
 
 
 class Caller:
@@ -147,6 +145,11 @@ class Caller:
         return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
 
 
+def cookie_name(course: Course, role: str) -> str:
+    """Cookies ignore the port, so two courses on one computer need different names."""
+    return f"{role}-{course.record.keyed_hash('cookie')[:4].hex()}"
+
+
 def caller() -> Caller:
     if "caller" not in g:
         g.caller = Caller()
@@ -186,6 +189,8 @@ def admit() -> Response | None:
         if request.endpoint == "instructor.home":
             return redirect(me.home)
         abort(403, "This page is for instructors. Your link is a marker's.")
+    if me.is_instructor and request.mimetype == "multipart/form-data":
+        request.max_content_length, request.max_form_parts = MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES + 100
     allowance = me.gate.saves if request.is_json else me.gate.pages
     me.spend(allowance, 1 + (request.content_length or 0) / _BYTES_PER_TOKEN)
     if request.method not in ("GET", "HEAD", "OPTIONS"):
@@ -215,6 +220,7 @@ def close_request(_: BaseException | None) -> None:
 def enter(token: str) -> Response:
     """Move the token into a cookie, so that no page ever has it in its address."""
     me = caller()
+    token = me.site.tickets.pop(token, token)
     if request.headers.get("Sec-Fetch-Dest", "document") != "document" or not me.accept(token):
         turn_away(
             "This link does not work. Check that you have all of it, or ask your instructor for a new one."

@@ -5,6 +5,8 @@ from threading import Lock
 from time import monotonic
 
 MAX_REQUEST_BYTES = 256_000
+# Only an instructor may send this much.
+MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES = 2 * 10**9, 5000
 _MAX_TRACKED = 10_000
 
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from autograder.course.exam import Exam
-from autograder.files import Written
-from autograder.gradebook import gradebook
 from autograder.grading import grade, grade_changes, is_graded, mark_students, release
 from autograder.grading.freshness import can_mark_singly
 from autograder.grading.marked_sheets import feedback_jobs
@@ -44,9 +42,3 @@ def marked_job(exam: Exam, student: Student) -> Job | None:
     """The student's marked sheet, if they have a result."""
     own = grade_of(exam, student)
     return next(feedback_jobs(exam, {student: own}))[1] if own and own.points is not None else None
-
-
-def write_gradebook(first: Exam, others: tuple[str, ...], to: str, force: bool, points: str) -> Written:
-    course = first.course
-    exams = [first, *(Exam(course, course.folders.root / f"{name}.toml") for name in others)]
-    return gradebook(course, exams, to, force, points=points)

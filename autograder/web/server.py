@@ -2,20 +2,27 @@
 
 import logging
 import re
+import secrets
 import socket
 import sys
 from contextlib import suppress
+from copy import copy
 from threading import Thread
+from typing import Any
 from urllib.parse import urlsplit
 
 from waitress import create_server
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.task import WSGITask
+from werkzeug.http import parse_cookie
 
+from autograder.course import links
 from autograder.errors import AutograderError
+from autograder.record.staff import Role, Staff
 from autograder.web.app import create_app
-from autograder.web.guard import THREADS
-from autograder.web.limits import MAX_REQUEST_BYTES
+from autograder.web.guard import THREADS, cookie_name
+from autograder.web.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
 from autograder.web.lms import keep_sending
 from autograder.web.preparing import keep_prepared
 from autograder.web.site import Site
@@ -53,7 +60,13 @@ class Server:
             outbuf_high_watermark=sys.maxsize,  # A thread never waits for the main loop to send.
             ident="autograder",
         )
-        self._waitress.channel_class = _Channel
+        parser = type("Parser", (_Parser,), {"site": site})
+        self._waitress.channel_class = type("Channel", (_Channel,), {"parser_class": parser})
+
+    def link_for_once(self, member: Staff) -> str:
+        """Others on this computer can read what a browser was started with, so it gets no lasting link."""
+        self.site.tickets[ticket := secrets.token_urlsafe(24)] = member.token
+        return f"{self.url}/link/{ticket}"
 
     def run(self) -> None:
         """Serve until Ctrl+C."""
@@ -91,6 +104,31 @@ class _Task(WSGITask):  # type: ignore[misc]
     def build_response_header(self) -> bytes:
         self.set_close_on_finish()
         return bytes(super().build_response_header())
+
+
+class _Parser(HTTPRequestParser):  # type: ignore[misc]
+    """Waitress takes in a whole request before the application sees it, so the larger limit is granted here."""
+
+    site: Site
+    adj: Any
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.content_length >= MAX_REQUEST_BYTES:
+            self.adj = copy(self.adj)
+            self.adj.max_request_body_size = self._largest_body()
+
+    def _largest_body(self) -> int:
+        connection = self.site.take_connection()
+        try:
+            token = parse_cookie(self.headers.get("COOKIE", "")).get(
+                cookie_name(connection.course, "staff"), ""
+            )
+            person = links.owner(connection.course, token)
+            is_instructor = isinstance(person, Staff) and person.role is Role.INSTRUCTOR
+            return MAX_UPLOAD_BYTES if is_instructor else MAX_REQUEST_BYTES
+        finally:
+            self.site.give_back(connection)
 
 
 class _Channel(HTTPChannel):  # type: ignore[misc]

@@ -14,7 +14,6 @@ from autograder.lti.sending import Sender
 from autograder.record import Record
 from autograder.record.students import Student
 from autograder.web.course_files import CourseFiles, Served
-from autograder.web.remedies import WORDING
 from autograder.web.sitting import Sitting, clock
 from autograder.web.workers import Jobs
 from autograder.web.writer import Writer
@@ -27,7 +26,6 @@ class Connection:
 
     def __init__(self, course: Course) -> None:
         self.course = copy(course)
-        self.course.wording = WORDING
         self.course.record = Record(course.folders.record)
         self._exams: dict[str, Exam] = {}
 
@@ -49,6 +47,8 @@ class Site:
         self.files, self.jobs = CourseFiles(course), Jobs(course.folders.root)
         self.renderer = Materials(course.folders).renderer
         self.sender = Sender()
+        self.tickets: dict[str, str] = {}
+        """Tokens that work once, each with the lasting one for which it stands."""
         self._free: list[Connection] = []
         self._writing = Connection(course)
         self._writer = Writer(self._writing.course.record)

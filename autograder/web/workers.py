@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from autograder.course.course import Course
 from autograder.course.exam import Exam
+from autograder.errors import worded
 from autograder.parallel import ONE_THREAD
 from autograder.web.remedies import WORDING
 
@@ -90,9 +91,14 @@ class Jobs:
         self._lane.shutdown()
 
 
+def on_course(job: Callable[..., Result], root: Path, *arguments: object) -> Result:
+    """For `submit`: call `job(course, *arguments)`."""
+    with worded(WORDING), Course(root) as course:
+        return job(course, *arguments)
+
+
 def _on_exam(job: Callable[..., Result], root: Path, name: str, *arguments: object) -> Result:
-    with Course(root) as course:
-        course.wording = WORDING
+    with worded(WORDING), Course(root) as course:
         return job(Exam(course, root / f"{name}.toml"), *arguments)
 
 

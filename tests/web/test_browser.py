@@ -65,7 +65,7 @@ def tab_to(page, name):
     for _ in range(80):
         page.keyboard.press("Tab")
         if name in page.evaluate(
-            "(e = document.activeElement) === document.body ? '' : e.name + e.innerText"
+            "(e = document.activeElement).matches('body, [role=region]') ? '' : e.name + e.innerText"
         ):
             return
     raise AssertionError(f"The keyboard does not reach {name}.")
@@ -136,14 +136,14 @@ def test_from_the_link_to_a_settled_dispute_by_keyboard(course, serve, context, 
         audit(desk)
         tab_to(desk, control)
         press(desk, "Enter")
+        expect(desk.locator("#job")).to_have_count(0)
+        desk.wait_for_load_state()
     desk.keyboard.press("Enter")
     expect(desk.get_by_label("Read it as")).to_be_visible()
     desk.keyboard.type("r2\n")
     expect(desk.get_by_text("No answer waits")).to_be_visible()
     desk.get_by_role("link", name="Overview").click()
     desk.get_by_text("Grant an extension").click()
-    tab_to(desk, "Release marks")
-    desk.keyboard.press("Enter")
     audit(desk)
     desk.get_by_label("Release all the same").check()
     tab_to(desk, "Release now")
@@ -158,7 +158,7 @@ def test_from_the_link_to_a_settled_dispute_by_keyboard(course, serve, context, 
     audit(page)
     keys.press("Tab")
     press(page, "Enter")
-    desk.get_by_text("Mark now").click()
+    desk.get_by_role("button", name="Mark now").click()
     desk.get_by_text("Review 1 case").click()
     audit(desk)
     desk.keyboard.type("cAgreed.")

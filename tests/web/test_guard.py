@@ -33,7 +33,7 @@ def routes(web, role="student"):
 
 
 def is_instructors(endpoint):
-    return endpoint.startswith(("instructor.", "desk.", "team.", "lms."))
+    return not endpoint.startswith(("student.", "practice.", "entrance."))
 
 
 def counts(web):
@@ -207,7 +207,7 @@ def test_students_text_stays_text(course, web, ann):
         "/questions/crabs.mean_a/grid",
     ]
     desk += [f"/students/1/crabs.{step}" for step in texts]
-    for path in "", "/students/1", "/report", *(f"/desk{each}" for each in desk):
+    for path in "", "/sheets", "/students/1", "/report", *(f"/desk{each}" for each in desk):
         pages.append(boss.get(f"/instructor/assessments/quiz{path}").text)
     assert not [page for page in pages if "<script>alert" in page]
 

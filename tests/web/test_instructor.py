@@ -24,7 +24,7 @@ def test_it_shows_who_has_handed_in(web, boss):
     assert "3 students can still answer" in page
     web.wait(hours=2)
     assert "José Núñez 102 Ended without handing in" in boss.text(QUIZ)
-    assert "Quiz Online" in boss.text("/")
+    assert re.search("Quiz .* To be marked", boss.text("/"))
 
 
 def test_release_and_a_dispute(course, web, boss):
@@ -93,7 +93,7 @@ def test_the_students_are_searched_filtered_and_sorted(boss):
 
 
 def test_notices_name_the_pages_own_controls(course, boss):
-    assert "Press “Mark now”" in boss.text(f"{QUIZ}/report")
+    assert "press “Mark now”" in boss.text(f"{QUIZ}/report")
     export = "Student,ID,SIS User ID,SIS Login ID,Quiz (7)\nPoints Possible,,,,10\nAnn Lee,41,007,ann,\n"
     course.run("roster", course.write("canvas.csv", export), "--add")
     boss.post(f"{QUIZ}/mark")
@@ -104,10 +104,10 @@ def test_notices_name_the_pages_own_controls(course, boss):
         "Decide them under “Marking”. To go on with the marks as they stand, tick": (400, form),
         "Choose “Scale the points” to convert the marks. Choose “Keep": (400, form | {"force": "on"}),
         "The marks are scaled": (200, form | {"force": "on", "points": "scale"}),
-        "To fill another, give it this title in Moodle": (200, form | {"force": "on", "to": "moodle"}),
+        "To fill another, name it under “Columns in the LMS”": (200, form | {"force": "on", "to": "moodle"}),
     }
     for notice, (status, choices) in pages.items():
-        page = boss.submit("/instructor", "/gradebook", status, **choices)
+        page = boss.submit("/instructor/grades", "/gradebook", status, **choices)
         assert notice in page
         assert "--" not in page
     assert "undone already" in boss.post(f"{QUIZ}/undo", 400, decisions="99-99")
@@ -133,7 +133,7 @@ def test_the_report_and_the_gradebook_are_those_of_the_commands(course, boss):
     boss.get(f"{QUIZ}/report.html", 400)
     boss.post(f"{QUIZ}/mark")
     assert boss.get(f"{QUIZ}/report.html").data == (course / "private/quiz/report.html").read_bytes()
-    refused = boss.submit("/instructor", "/gradebook", 400, assessment="quiz", to="xlsx")
+    refused = boss.submit("/instructor/grades", "/gradebook", 400, assessment="quiz", to="xlsx")
     assert "Write the gradebook In quiz, 1 case awaits review" in refused
     page = boss.post("/instructor/gradebook", assessment="quiz", to="xlsx", force="on")
     assert "Download quiz/gradebook.xlsx" in page

@@ -1,29 +1,28 @@
-"""The instructor's pages: who has handed in, extensions, release and the gradebook."""
+"""The list of assessments, and each one's overview: where it stands, its scores, extensions and the release."""
 
-import re
 from collections import Counter
-from statistics import fmean
-from typing import Any, NamedTuple
+from statistics import fmean, median
+from typing import NamedTuple
 
-from flask import Blueprint, abort, request, send_from_directory, url_for
+from flask import Blueprint, abort, request
 from markupsafe import Markup
 from werkzeug import Response
 
-from autograder.course.exam import Exam
 from autograder.errors import counted
-from autograder.gradebook import TARGETS
-from autograder.grading import Decide, is_graded
-from autograder.grading.freshness import newer_than_marks
+from autograder.grading import Decide
 from autograder.record import cases, current
 from autograder.record.current import Total
 from autograder.record.online import Step
 from autograder.web import forms, workers
 from autograder.web.deciding import decide, exam_named, made_in, mark_now, marking_state, undo_form
 from autograder.web.guard import caller, for_markers
+from autograder.web.instructor import tasks
+from autograder.web.instructor.scores import histogram
+from autograder.web.instructor.stages import standing_of
 from autograder.web.listing import Listing
-from autograder.web.marks import accept_changes, marked_job, release_marks, write_gradebook
+from autograder.web.marks import accept_changes, marked_job, release_marks
 from autograder.web.preparing import render_html
-from autograder.web.sitting import Phase, Sitting, opening, sittings_of_class
+from autograder.web.sitting import Phase, Sitting, sittings_of_class
 
 _MAX_MINUTES = 10**5
 
@@ -50,8 +49,10 @@ class StudentRow(NamedTuple):
 def home() -> bytes:
     me = caller()
     exams = {served.name: me.connection.exam(served) for served in me.site.files.all()}
-    rows = {name: _summary(name, exam) for name, exam in exams.items()}
-    return me.page("staff/home.html", rows=rows, faults=me.site.files.faults, gradebooks=TARGETS)
+    rows = [(name, exam, standing_of(exam)) for name, exam in exams.items()]
+    return me.page(
+        "instructor/home.html", rows=rows, faults=me.site.files.faults, size=len(me.course.students())
+    )
 
 
 @pages.get("/assessments/<name>")
@@ -71,7 +72,7 @@ def assessment(name: str) -> bytes:
     }
     listed = (row for row in rows if not shown or shown in row.tags)
     return me.page(
-        "staff/assessment.html",
+        "instructor/overview.html",
         name=name,
         exam=exam,
         listing=Listing(listed, lambda row: f"{row.sitting.student} {row.sitting.student.section}", orders),
@@ -82,8 +83,12 @@ def assessment(name: str) -> bytes:
         answering=sum(each.phase in (Phase.READY, Phase.OPEN) and not each.extensions for each in sittings),
         results=len(shares),
         mean=fmean(shares) if shares else None,
-        newer=newer_than_marks(exam) if is_graded(exam) else [],
-        **_summary(name, exam),
+        median=median(shares) if shares else None,
+        bars=histogram(shares),
+        standing=standing_of(exam),
+        tasks=tasks.recent(name),
+        file_fault=me.site.files.faults.get(exam.path.name),
+        **marking_state(name),
     )
 
 
@@ -146,38 +151,6 @@ def undo(name: str) -> Response:
         return "That was undone."
 
     return decide(name, take_back, lambda: forms.form_page("to") or forms.form_page())
-
-
-@pages.post("/gradebook")
-def gradebook() -> Response:
-    me, form = caller(), request.form
-    if not (names := [name for name in form.getlist("assessment") if exam_named(name)]):
-        raise forms.Refused("Choose one assessment or more.")
-    choices = form.get("to", ""), "force" in form, form.get("points", "")
-    written = me.wait_for(lambda: me.site.jobs.ask(write_gradebook, names[0], tuple(names[1:]), *choices))
-    files = [path.relative_to(me.course.folders.private).as_posix() for path in written.paths]
-    links = {f"Download {file}": url_for(".download", file=file) for file in files}
-    return forms.done("The gradebook is written.", links=links, notes=written.notes)
-
-
-@pages.get("/gradebook/<path:file>")
-def download(file: str) -> Response:
-    if not re.fullmatch(r"([^/]+/)?gradebook[\w-]*\.(csv|xlsx)", file):
-        abort(404)
-    return send_from_directory(caller().course.folders.private, file, as_attachment=True)
-
-
-def _summary(name: str, exam: Exam) -> dict[str, Any]:
-    opens = opening(exam)
-    return {
-        "title": exam.settings.title,
-        "online": exam.settings.is_online,
-        "opens": opens if opens and opens > caller().site.clock() else None,
-        "deadline": exam.settings.deadline,
-        "release": exam.release,
-        "cases": cases.count(exam.record, exam.key) if is_graded(exam) else None,
-        **marking_state(name),
-    }
 
 
 def _standing(sitting: Sitting) -> str:
