@@ -203,6 +203,7 @@ class AssessmentSettings(Settings):
     negative_marks: Share = 0
     online: bool | None = None
     """Whether students answer on the server. Unset, they do if there is an opening time, or attempts."""
+    photos: bool = True
     opens: Start | None = None
     deadline: End | None = None
     time_limit: int | None = Field(None, ge=1, le=10**5)

@@ -13,7 +13,7 @@ from autograder.record.students import Student
 _NOT_ABOUT_MARKS = {
     "logo", "cover_page", "formula_sheet", "tables", "append",
     "title", "instructions", "paper", "versions", "shuffle", "online", "opens", "time_limit", "regrade_deadline",
-    "attempts", "new_numbers",
+    "attempts", "new_numbers", "photos",
 }  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from werkzeug.utils import cached_property  # That of Python 3.11 makes all threads wait for one lock.
 
+from autograder import paper
 from autograder.course.exam import Exam
 from autograder.course.timing import Timing
 from autograder.grading.holds import Cause, Hold, holds
@@ -216,10 +217,24 @@ class Sitting:
             if item in self.variants and (item not in self.boxes or self.boxes[item].at < each.time)
         }
 
-    @cached_property
+    @property
+    def takes_photos(self) -> bool:
+        """A check must answer at once, so with attempts no answer can wait for a person to read it."""
+        return self.exam.settings.photos and not self.exam.settings.attempts and paper.has_extra()
+
+    @property
+    def photos(self) -> list[Submission]:
+        """The pages of the current sheet that the student uploaded, in that order."""
+        return [each for each in self._sent if each.scan and self.sheet and each.sheet == self.sheet.code]
+
+    @property
     def _unsent(self) -> list[Submission]:
+        return [each for each in self._sent if each.after_end]
+
+    @cached_property
+    def _sent(self) -> list[Submission]:
         own = received.sent_by(self.record, self.key, self.owner.key) if self.visits else []
-        return [each.submission for each, _ in sorted(own) if each.submission.after_end]
+        return [each.submission for each, _ in sorted(own) if each.source is None]
 
     @property
     def last_saved(self) -> datetime | None:

@@ -8,7 +8,7 @@ from autograder.paper.bubbles.reading import WHOLE_PAGE
 from autograder.paper.handwriting.names import Names
 from autograder.paper.handwriting.readings import Answer, Doubt, Reading, WrittenPage
 from autograder.paper.pictures import data_url, from_jpeg
-from autograder.record import printed
+from autograder.record import Record, printed
 from autograder.submissions import Submission
 from autograder.submissions.submission import UNREAD
 
@@ -24,40 +24,19 @@ class Submitter:
         for before, page in zip([None, *pages], pages, strict=False):
             follows = before and (before.sheet, before.number + 1) == (page.sheet, page.number)
             owner = found[-1].identifiers.get("id", "") if follows else ""
-            found.append(self._signed(self._submission(page), page, owner))
+            found.append(self._signed(submission_of(self.record, page), page, owner))
         return found
 
     def back_of(self, front: Submission, place: str, picture: bytes) -> Submission:
         """A side with writing and no code, as more work by whoever wrote its front."""
-        return Submission(
-            place,
-            front.identifiers,
+        what = f"It has no code, and seems to be the back of {front.place}."
+        return replace(
+            extra_side(self.record, place, picture, what),
+            identifiers=front.identifiers,
             sheet=front.sheet,
             is_signed=front.is_signed,
             likely_writers=front.likely_writers,
-            extra=f"It has no code, and seems to be the back of {front.place}.",
             fault=front.fault and f"It seems to be the back of {front.place}, whose writer is not known.",
-            images={WHOLE_PAGE: _whole(picture)},
-            scan=printed.add_scan(self.record, picture),
-        )
-
-    def _submission(self, page: WrittenPage) -> Submission:
-        sheet = printed.sheet_of(self.record, page.sheet)
-        readings = {item: _reading(answer, page) for item, answer in page.answers.items()}
-        is_extra = not sheet or (page.has_other_writing and not readings)
-        images = {item: _picture(answer, page) for item, answer in page.answers.items()}
-        return Submission(
-            page.place,
-            answers={item: text or UNREAD * bool(doubt) for item, (text, doubt) in readings.items()},
-            sheet=sheet,
-            doubts={item: doubt.value for item, (_, doubt) in readings.items() if doubt},
-            images=images | ({WHOLE_PAGE: _whole(page.picture)} if is_extra else {}),
-            page=f"{page.number}/{page.total}" if sheet else "",
-            needs_confirming=True,
-            may_be_faded=page.may_be_faded,
-            extra="It holds more of this student's work." if is_extra else "",
-            scan=printed.add_scan(self.record, page.picture),
-            places={item: [round(length, 1) for length in each.place] for item, each in page.answers.items()},
         )
 
     def _signed(self, submission: Submission, page: WrittenPage, owner: str) -> Submission:
@@ -76,6 +55,34 @@ class Submitter:
         images = submission.images | {WHOLE_PAGE: _whole(page.picture)}
         likely = list(dict.fromkeys([*ids, owner] if owner else ids))
         return replace(submission, fault=fault, images=images, is_signed=True, likely_writers=likely)
+
+
+def submission_of(record: Record, page: WrittenPage) -> Submission:
+    """It names no student, and puts the page's picture on record."""
+    sheet = printed.sheet_of(record, page.sheet)
+    readings = {item: _reading(answer, page) for item, answer in page.answers.items()}
+    is_extra = not sheet or (page.has_other_writing and not readings)
+    images = {item: _picture(answer, page) for item, answer in page.answers.items()}
+    return Submission(
+        page.place,
+        answers={item: text or UNREAD * bool(doubt) for item, (text, doubt) in readings.items()},
+        sheet=sheet,
+        doubts={item: doubt.value for item, (_, doubt) in readings.items() if doubt},
+        images=images | ({WHOLE_PAGE: _whole(page.picture)} if is_extra else {}),
+        page=f"{page.number}/{page.total}" if sheet else "",
+        needs_confirming=True,
+        may_be_faded=page.may_be_faded,
+        extra="It holds more of this student's work." if is_extra else "",
+        scan=printed.add_scan(record, page.picture),
+        places={item: [round(length, 1) for length in each.place] for item, each in page.answers.items()},
+    )
+
+
+def extra_side(record: Record, place: str, picture: bytes, what: str) -> Submission:
+    """A side with writing and no code. It names no student, and puts the picture on record."""
+    return Submission(
+        place, extra=what, images={WHOLE_PAGE: _whole(picture)}, scan=printed.add_scan(record, picture)
+    )
 
 
 def _reading(answer: Answer, page: WrittenPage) -> Reading:

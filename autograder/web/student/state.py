@@ -59,11 +59,12 @@ def state_of(
 
 
 def what_counts(sitting: Sitting) -> dict[str, Answer]:
-    """After the deadline, the answers that marking will take. Those that have attempts are left out."""
+    """After the deadline, the answers that marking will take. Those that have attempts or are on photos are left out."""
     if not (sitting.deadline and sitting.now > sitting.deadline):
         return {}
     work = Grader(sitting.exam).work_of(list(sitting.records))
-    return dict(work.answers.items()) if work else {}
+    answers = work.answers if work else {}
+    return {item: answer for item, answer in answers.items() if not answer.placed.submission.scan}
 
 
 def late_cost(sitting: Sitting) -> str:

@@ -1,0 +1,124 @@
+import re
+from io import BytesIO
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from autograder.paper.handwriting.printed import PrintedSheet
+from autograder.paper.handwriting.simulation import Writer
+from autograder.paper.pictures import jpeg
+from autograder.paper.simulation import Capture
+from autograder.rendering.page_codes import Rect
+
+DESK, PHOTOS = "/instructor/assessments/quiz/desk", "/work/quiz/photos"
+RIGHT = {"crabs.prior_a": "0.4", "crabs.mean_a": "2", "crabs.mean_b": "3"}
+
+
+@pytest.fixture(autouse=True)
+def same_sheets_each_time():
+    with patch("secrets.token_bytes", bytes):
+        yield
+
+
+def photo(pdf, answers=RIGHT, page=1, name="", id=""):
+    writer = Writer(PrintedSheet.from_pdf(pdf), page, np.random.default_rng(0), dpi=150)
+    writer.sign(name, id)
+    writer.answer(answers)
+    return jpeg(Capture(150, 3, perspective=0.02).take(writer, writer.rng))
+
+
+def upload(student, *contents, status=200):
+    files = [(BytesIO(content), f"{number}.jpg") for number, content in enumerate(contents, 1)]
+    return student.submit(PHOTOS, "photos", status, photos=files)
+
+
+def graded_scans(course, handout, answers, settings="", **signed):
+    course.crabs(settings)
+    course.run("generate", "quiz.toml")
+    pdf = (course / f"handouts/quiz/{handout}.pdf").read_bytes()
+    for page in range(1, len(PrintedSheet.from_pdf(pdf).pages) + 1):
+        course.write(f"scans/{page}.jpg", photo(pdf, answers, page, **signed))
+    course.run("grade", "quiz.toml", "scans")
+
+
+def test_a_downloaded_sheet_is_uploaded_as_photos_and_the_later_answer_counts(course, web):
+    course.crabs("online = true\ndeadline = 2020-03-03T10:00:00")
+    ann = web.student().open()
+    ann.save(prior_a="0.9", prior_b="0.6")
+    pdf = ann.get("/work/quiz/sheet.pdf").data
+    web.wait(minutes=1)
+    assert "Page 1 of" in upload(ann, photo(pdf, RIGHT | {"crabs.mean_a": "7"}))
+    web.wait(minutes=1)
+    said = upload(ann, photo(pdf), b"no picture")
+    assert "1 page arrived" in said
+    assert "2.jpg is neither a photo nor a PDF" in said
+    address = re.search(r'<img src="([^"]+)"', ann.get(PHOTOS).text)[1]
+    assert Image.open(BytesIO(ann.get(address).data)).format == "JPEG"
+    web.student("102").open().get(address, 404)
+    form = ann.form(PHOTOS, "photos")
+    web.wait(days=2)
+    assert "nothing was kept" in ann.post(
+        form.pop("action"), 400, **form, photos=(BytesIO(photo(pdf)), "a.jpg")
+    )
+    assert "uploaded 2 photos" in ann.text("/work/quiz/receipt")
+    course.run("grade", "quiz.toml")
+    assert {course.marks()["007", item]["verdict"] for item in [*RIGHT, "crabs.prior_b"]} == {"correct"}
+    assert course.cases() == []
+
+
+def test_a_classmates_page_is_refused_and_plain_paper_reaches_a_person(course, web):
+    course.crabs("online = true")
+    ann, other = web.student().open(), web.student("102").open()
+    pdf = other.get("/work/quiz/sheet.pdf").data
+    assert "no page of your own sheet" in upload(ann, photo(pdf), status=400)
+    plain = Writer(PrintedSheet.from_pdf(pdf), 1, np.random.default_rng(0), dpi=100)
+    plain.picture[:] = 255
+    plain.write("2 + 2 = 4", Rect(50, 90, 70, 10))
+    for _ in range(2):
+        assert "kept as extra working" in upload(ann, jpeg(plain.picture))
+    course.run("grade", "quiz.toml")
+    assert [(case["kind"], case["students"]) for case in course.cases()] == [("extra", ["007"])]
+
+
+@pytest.mark.parametrize("settings", ["online = true\nphotos = false", "attempts = 2"])
+def test_photos_can_be_off(course, web, settings):
+    course.crabs(settings)
+    assert PHOTOS not in web.student().get("/work/quiz").text
+    web.student().get(PHOTOS, 404)
+
+
+def test_the_audit_confirms_and_corrects_settled_boxes(course, web):
+    graded_scans(course, "007", RIGHT)
+    marker = web.instructor()
+    assert "0 checked, 0 misread, 3 not checked" in marker.text(DESK)
+    form = marker.form(f"{DESK}/audit", "audit")
+    form["card"] = re.findall(r'name="card" value="([^"]+)"', marker.get(f"{DESK}/audit").text)
+    address, box = form.pop("action"), "reading-1-crabs.mean_b"
+    assert "can't be read" in marker.post(address, 400, **form, **{box: "(("})
+    assert "3 checked, 1 misread, 0 not checked" in marker.post(address, **form, **{box: "8"})
+    assert "has changed" in marker.post(address, 400, **form)
+    course.run("grade", "quiz.toml")
+    assert course.points()["007"] == "2"
+
+
+def test_a_dispute_shows_the_marker_the_page_that_the_student_got_back(course, web):
+    graded_scans(course, "007", RIGHT | {"crabs.mean_b": "8"})
+    marker, answer = web.instructor(), f"{DESK}/students/1/crabs.mean_b"
+    marker.submit(answer, "crabs.mean_b", reading="8", points="0.5", comment="Good start")
+    course.run("release", "quiz.toml")
+    ann = web.student()
+    [returned, *_] = re.findall(r'<figure class="script">.*?</figure>', ann.get("/work/quiz").text, re.S)
+    assert "Good start" in returned
+    assert returned not in marker.get(answer).text
+    ann.post("/work/quiz/regrade", item="crabs.mean_b", explanation="It is a 3.")
+    assert returned in marker.get(answer).text.replace(
+        ' aria-current="true">\n      <p><strong>', ">\n      <p><strong>"
+    )
+
+
+def test_the_likeliest_writer_is_filled_in(course, web):
+    graded_scans(course, "A", RIGHT, "versions = 2", name="ANN LEE", id="607")
+    case = web.instructor().get(f"{DESK}/cases/{course.cases()[0]['id']}").text
+    assert re.search(r'name="student"[^>]* value="007"', case)
