@@ -1,4 +1,4 @@
-"""How well real handwriting is read, once it is put in the midterm's boxes and pictured by simulated devices.
+"""How well real handwriting is read, once it is put in a sheet's boxes and pictured by simulated devices.
 
 DATA holds clones of vndee/offline-crohme, as offline-crohme, and of
 Charitable-Analytics-International/AI4Good---Meza-OCR-Challenge, as meza.
@@ -7,7 +7,6 @@ Example: python benchmarks/handwriting.py DATA
 """
 
 import argparse
-import csv
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -19,8 +18,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from common import course_of, machine, run, write_answers
+from common import course_of, machine
 from handwriting_data import Sample, cell_ink, crohme, joined, meza
+from handwriting_desk import key_presses
 from numpy.random import Generator
 from PIL import Image
 
@@ -31,6 +31,11 @@ from autograder.paper.handwriting.simulation import STRIKES, Writer
 from autograder.paper.reading import Foreign, PictureJob, ScannedPage, read_picture
 from autograder.paper.simulation import Capture
 from autograder.rendering.page_codes import Rect
+
+_QUESTION = "## Find value {0}.\n\n```{{python}}\nv{0} = step(n / {0}, Number(decimals=3), room=0)\n```\n\nDivide.\n\n"
+_EIGHT_BOXES = "# Values\n\n```{python}\nn = int(rng.integers(11, 900))\n```\n\nThe count is << n >>.\n\n" + "".join(
+    map(_QUESTION.format, range(1, 9))
+)
 
 
 class Entry(NamedTuple):
@@ -44,9 +49,9 @@ class Entry(NamedTuple):
 class Printed:
     """The printed sheets, and a folder for their pictures."""
 
-    def __init__(self, folder: Path, seed: int) -> None:
+    def __init__(self, folder: Path, assessment: str, seed: int) -> None:
         with Course(folder) as course:
-            paths = generate(Exam(course, "midterm")).paths
+            paths = generate(Exam(course, assessment)).paths
         pdfs = (path.read_bytes() for path in paths if path.stem.isdigit())
         sheets = [sheet for sheet in map(PrintedSheet.from_pdf, pdfs) if sheet]
         self.sheets = {sheet.code.name: sheet for sheet in sheets}
@@ -109,7 +114,7 @@ def readings(
 ) -> Iterator[tuple[Entry, Reading | None]]:
     """No reading means that the page was not placed, so a person sees all of it."""
     waiting, rng = iter(entries), printed.rng
-    for sheet, number in cycle(page for page in printed.pages if len(numeric(*page)) >= 7):
+    for sheet, number in cycle(printed.pages):
         if not (own := list(zip(numeric(sheet, number), waiting, strict=False))):
             return
         writer = Writer(sheet, number, rng, "pen" if rng.random() < 0.7 else "pencil", 200 if poor else 300)
@@ -202,31 +207,6 @@ def reading_trials(printed: Printed, data: Path, part: str, boxes: int) -> Count
     return totals["clean writing, joined"]
 
 
-def key_presses(rates: Counter[str]) -> None:
-    """An estimate for 100 simulated students, if their numbers are read at these rates and their choices all are.
-
-    A person confirms with one key what was read rightly or equals the key, and types anything else.
-    """
-    with course_of(100) as folder:
-        printed = Printed(folder, 0)
-        run(folder, "grade", "midterm.toml", write_answers(folder, "midterm"))
-        with (folder / "private/midterm/marks.csv").open(encoding="utf-8-sig") as file:
-            marks = [row for row in csv.DictReader(file) if row["answer"]]
-    kinds = {box.item: box.kind for sheet, number in printed.pages for box in sheet.pages[number - 1].boxes}
-    settled, misread = rates["credited"] / rates["boxes"], 1 - rates["right"] / rates["boxes"]
-    seen = presses = 0.0
-    for row in marks:
-        is_credited, kind = row["verdict"] in ("correct", "follow-through"), kinds.get(row["item"])
-        if kind == "number":
-            share, typed = 1 - settled * is_credited, misread
-        else:
-            share, typed = (1, row["verdict"] != "correct") if kind else (not is_credited, 0)
-        seen, presses = seen + share, presses + share + typed * len(row["answer"])
-    print(
-        f"100 students, {len(marks)} answers: a person sees about {seen:.0f}, with {presses:.0f} key presses"
-    )
-
-
 def placing_trials(printed: Printed, pages: int) -> None:
     """Each page has one written answer, so that the reading of the others shows ink where there is none."""
     counts: Counter[str] = Counter()
@@ -260,14 +240,19 @@ def main() -> None:
     parser.add_argument("--part", choices=["tuning", "measuring"], default="measuring")
     parser.add_argument("--boxes", type=int, default=600, help="of clean writing, and of poor photos")
     parser.add_argument("--pages", type=int, default=1000, help="for placing")
+    parser.add_argument("--students", type=int, default=100, help="for the key presses")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with course_of(6) as folder:
-        printed = Printed(folder, options.seed)
+        (folder / "problems/eight_boxes.md").write_text(_EIGHT_BOXES, encoding="utf-8")
+        (folder / "boxes.toml").write_text('title = "Boxes"\n[[problem]]\nid = "eight-boxes"\n', encoding="utf-8")
         if options.boxes:
-            key_presses(reading_trials(printed, options.data, options.part, options.boxes))
+            printed = Printed(folder, "boxes", options.seed)
+            rates = reading_trials(printed, options.data, options.part, options.boxes)
+            if options.students:
+                key_presses(rates, options.students)
         if options.pages:
-            placing_trials(printed, options.pages)
+            placing_trials(Printed(folder, "midterm", options.seed), options.pages)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import os
 import re
 from io import BytesIO
 from unittest.mock import patch
@@ -18,7 +19,8 @@ RIGHT = {"crabs.prior_a": "0.4", "crabs.mean_a": "2", "crabs.mean_b": "3"}
 
 @pytest.fixture(autouse=True)
 def same_sheets_each_time():
-    with patch("secrets.token_bytes", bytes):
+    """The course's secret is fixed, but each form still needs a name of its own."""
+    with patch("secrets.token_bytes", bytes), patch("secrets.token_hex", lambda size: os.urandom(size).hex()):
         yield
 
 

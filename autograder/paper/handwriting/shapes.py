@@ -69,7 +69,7 @@ class Shape:
         widest, extra_loops = self._pieces[:, 2].max(), self._loops() - sum(_LOOPS.get(c, 0) for c in text)
         if extra_loops > 1 or widest > 2.6:
             return True
-        if widest < max(1, 0.7 * self._mask.shape[1] / _HEIGHT):
+        if widest < max(0.8, 0.7 * self._mask.shape[1] / _HEIGHT):
             return False
         return bool(
             (extra_loops > 0 and widest > 1.1) or self._longest_line() > (0.8 if widest > 1.5 else 0.87)
