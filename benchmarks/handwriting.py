@@ -33,8 +33,9 @@ from autograder.paper.simulation import Capture
 from autograder.rendering.page_codes import Rect
 
 _QUESTION = "## Find value {0}.\n\n```{{python}}\nv{0} = step(n / {0}, Number(decimals=3), room=0)\n```\n\nDivide.\n\n"
-_EIGHT_BOXES = "# Values\n\n```{python}\nn = int(rng.integers(11, 900))\n```\n\nThe count is << n >>.\n\n" + "".join(
-    map(_QUESTION.format, range(1, 9))
+_EIGHT_BOXES = (
+    "# Values\n\n```{python}\nn = int(rng.integers(11, 900))\n```\n\nThe count is << n >>.\n\n"
+    + "".join(map(_QUESTION.format, range(1, 9)))
 )
 
 
@@ -245,7 +246,9 @@ def main() -> None:
     options = parser.parse_args()
     with course_of(6) as folder:
         (folder / "problems/eight_boxes.md").write_text(_EIGHT_BOXES, encoding="utf-8")
-        (folder / "boxes.toml").write_text('title = "Boxes"\n[[problem]]\nid = "eight-boxes"\n', encoding="utf-8")
+        (folder / "boxes.toml").write_text(
+            'title = "Boxes"\n[[problem]]\nid = "eight-boxes"\n', encoding="utf-8"
+        )
         if options.boxes:
             printed = Printed(folder, "boxes", options.seed)
             rates = reading_trials(printed, options.data, options.part, options.boxes)

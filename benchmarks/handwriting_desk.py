@@ -69,7 +69,9 @@ def _reading(answer: Answer, rates: Counter[str], random: Random) -> tuple[str, 
     right, sure = rates["credited"], rates["sure"]
     weights = right, rates["right"] - right, sure - right, rates["boxes"] - rates["right"] - sure + right
     at = random.choice([at for at, character in enumerate(text) if character.isdigit()])
-    misread = text[:at] + random.choice([digit for digit in "123456789" if digit != text[at]]) + text[at + 1 :]
+    misread = (
+        text[:at] + random.choice([digit for digit in "123456789" if digit != text[at]]) + text[at + 1 :]
+    )
     return random.choices([(text, True), (text, False), (misread, True), (misread, False)], weights)[0]
 
 

@@ -11,8 +11,7 @@ _GRAMMARS = {
     "vector": decoding.NUMBERS,
     "interval": decoding.NUMBERS,
 }
-_SURE = 0.4
-_SURE_ALONE = 0.85  # A stacked fraction whose strokes touch looks a little like one tall digit.
+_LIKELY, _CLEAR = 0.4, 0.85
 
 
 def read_box(darkness: Grey, kind: str) -> Reading:
@@ -21,8 +20,9 @@ def read_box(darkness: Grey, kind: str) -> Reading:
         return Reading("", Doubt.FOR_A_PERSON)
     shape = Shape(darkness)
     text, probability = decoding.decode(recognize(shape.darkness), _GRAMMARS[kind])
-    is_sure = probability >= (_SURE if len(text) > 1 else _SURE_ALONE)
-    doubt = shape.doubt(text) or (None if is_sure else Doubt.UNCLEAR)
+    # A stacked fraction whose strokes touch looks a little like one tall digit.
+    is_sure = probability >= (_LIKELY if len(text) > 1 else _CLEAR)
+    doubt = shape.doubt(text, probability >= _CLEAR) or (None if is_sure else Doubt.UNCLEAR)
     # Where semicolons part the numbers, the commas are decimal points.
     listed = text.replace(",", ".").split(";") if ";" in text else text.split(",")
     return Reading(", ".join(listed), doubt)

@@ -145,7 +145,9 @@ def _smoothed(spots: Values, shifts: Values, wanted: Values) -> Values:
         if not len(own):
             return np.zeros(points.shape)
         # NumPy's solver would start threads, which cost more than so small a system.
-        _, weights = cv2.solve(kernel(own, own) + 0.03 * np.eye(len(own)), shifts[kept], flags=cv2.DECOMP_CHOLESKY)
+        _, weights = cv2.solve(
+            kernel(own, own) + 0.03 * np.eye(len(own)), shifts[kept], flags=cv2.DECOMP_CHOLESKY
+        )
         return np.asarray(kernel(points, own) @ weights)
 
     kept = np.ones(len(spots), bool)

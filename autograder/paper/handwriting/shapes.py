@@ -34,11 +34,11 @@ class Shape:
         self._pieces = (stats[1:, :4] - (x, y, 0, 0))[kept] / height
         self._shares = masses[kept] / masses[kept].sum()
 
-    def doubt(self, text: str) -> Doubt | None:
-        """What speaks against the ink being this text and no more."""
+    def doubt(self, text: str, is_clear: bool = False) -> Doubt | None:
+        """What speaks against the ink being this text and no more. `is_clear` says that the text is very likely."""
         if self._is_stacked() or self._has_waist():
             return Doubt.STACKED
-        if self._is_struck(text):
+        if self._is_struck(text, is_clear):
             return Doubt.STRUCK
         if text.startswith("-") and self._starts_pale():
             return Doubt.UNCLEAR
@@ -64,16 +64,15 @@ class Shape:
         left, _, width, height = self._pieces[self._pieces[:, 0].argsort()].T
         return float(np.max(left[1:] - np.maximum.accumulate(left + width)[:-1], initial=0) / height.max())
 
-    def _is_struck(self, text: str) -> bool:
+    def _is_struck(self, text: str, is_clear: bool) -> bool:
         """Striking joins the characters into one piece, with a line across it or with loops that they lack."""
         widest, extra_loops = self._pieces[:, 2].max(), self._loops() - sum(_LOOPS.get(c, 0) for c in text)
         if extra_loops > 1 or widest > 2.6:
             return True
-        if widest < max(0.8, 0.7 * self._mask.shape[1] / _HEIGHT):
+        if widest < max(0.7, 0.7 * self._mask.shape[1] / _HEIGHT):
             return False
-        return bool(
-            (extra_loops > 0 and widest > 1.1) or self._longest_line() > (0.8 if widest > 1.5 else 0.87)
-        )
+        longest = 0.905 if is_clear else 0.8 if widest > 1.5 else 0.87
+        return bool((extra_loops > 0 and widest > 1.1) or self._longest_line() > longest)
 
     def _longest_line(self) -> float:
         """The share of the ink's width that one nearly straight stroke runs across."""
