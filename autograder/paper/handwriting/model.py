@@ -15,7 +15,7 @@ Probabilities = NDArray[Any]
 """A row for each step from left to right, and a column for each character. The first column is for none."""
 
 _FILE = "models/PP-OCRv6_rec_small.onnx"
-_HEIGHT, _NARROWEST, _WIDEST = 48, 320, 1280
+_HEIGHT, _NARROWEST, _WIDEST = 48, 256, 1280
 
 
 def recognize(darkness: Grey, margin: float = 0.15) -> Probabilities:
