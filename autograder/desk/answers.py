@@ -134,6 +134,16 @@ class Answer:
         return pictures.of_answer(self.script.work, self.item)
 
     @property
+    def has_working(self) -> bool:
+        """Whether its picture shows handwritten working too, beside which the box is small."""
+        counted = self.script.work.answers.get(self.item)
+        return bool(counted and self.item in counted.placed.submission.with_working)
+
+    @property
+    def close_up(self) -> list[Picture]:
+        return pictures.close_up(self.script.work, self.item)
+
+    @property
     def pages(self) -> list[Picture]:
         return pictures.pages_around(self.script.work, self.item)
 

@@ -1,6 +1,7 @@
 """The scanned pictures that go with an answer or a case."""
 
 from base64 import b64decode
+from io import BytesIO
 from typing import NamedTuple
 
 from autograder.course.exam import Exam
@@ -8,9 +9,12 @@ from autograder.grading.counting import Work
 from autograder.grading.headings import headings_of
 from autograder.record import printed, received
 from autograder.record.items import Item
+from autograder.rendering.page_codes import DOTS_PER_MM, Rect
 
 PAGE = "/page"
 """The name of the picture of a submission's whole page."""
+_BOX = "/box/"
+_AROUND_A_BOX = 3  # Millimetres.
 
 
 class Picture(NamedTuple):
@@ -28,6 +32,16 @@ def of_answer(work: Work, item: Item) -> list[Picture]:
         if names := [name for name in placed.submission.images if name and headings.find(name) == item]:
             return [Picture(placed.key, name, "The answer") for name in names]
     return []
+
+
+def close_up(work: Work, item: Item) -> list[Picture]:
+    """The box alone, for a card that has no room for the working."""
+    placed = work.answers[item].placed if item in work.answers else None
+    return (
+        [Picture(placed.key, f"{_BOX}{item}", "The box")]
+        if placed and item in placed.submission.places
+        else []
+    )
 
 
 def pages_around(work: Work, item: Item) -> list[Picture]:
@@ -51,9 +65,21 @@ def content(exam: Exam, submission: int, name: str) -> tuple[bytes, str] | None:
         return None
     if name == PAGE and found.scan:
         return printed.scan(exam.record, found.scan), "image/jpeg"
+    if place := name.startswith(_BOX) and found.places.get(name.removeprefix(_BOX)):
+        return _cropped(
+            printed.scan(exam.record, found.scan), Rect(*place).grown(_AROUND_A_BOX)
+        ), "image/jpeg"
     head, _, data = found.images.get("" if name == PAGE else name, "").partition(";base64,")
     return (
         (b64decode(data), head.removeprefix("data:"))
         if head in ("data:image/png", "data:image/jpeg")
         else None
     )
+
+
+def _cropped(jpeg: bytes, rect: Rect) -> bytes:
+    from PIL import Image
+
+    (left, top), _, (right, bottom), _ = ((x * DOTS_PER_MM, y * DOTS_PER_MM) for x, y in rect.corners)
+    Image.open(BytesIO(jpeg)).crop((left, top, right, bottom)).save(file := BytesIO(), "JPEG", quality=85)
+    return file.getvalue()

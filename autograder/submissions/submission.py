@@ -60,6 +60,8 @@ class Submission:
     """The digest under which the record keeps the picture of its whole page."""
     places: dict[str, list[float]] = field(default_factory=dict)
     """Where each answer is on that page: left, top, width and height in millimetres."""
+    with_working: list[str] = field(default_factory=list)
+    """The headings whose pictures show working beside the box."""
 
     @property
     def holds_work(self) -> bool:

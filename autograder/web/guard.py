@@ -15,7 +15,7 @@ from autograder.course.course import Course
 from autograder.record import students
 from autograder.record.staff import Role, Staff
 from autograder.record.students import Standing, Student
-from autograder.web.limits import MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, Allowance
+from autograder.web.limits import MAX_PHOTOS_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES, Allowance
 from autograder.web.notices import Forms, Notice, Recent, Refusal
 from autograder.web.site import Connection, Site
 
@@ -27,7 +27,7 @@ SAID = "said"
 THREADS = 128
 _FOR_SAVES = 32
 _PATIENCE_SECONDS = 25
-_BYTES_PER_TOKEN = 2000
+_BYTES_PER_TOKEN, _PHOTO_BYTES_PER_TOKEN = 2000, 10**6
 _POLICY = {
     "default-src": "'none'",
     "script-src": "'self'",
@@ -191,8 +191,13 @@ def admit() -> Response | None:
         abort(403, "This page is for instructors. Your link is a marker's.")
     if me.is_instructor and request.mimetype == "multipart/form-data":
         request.max_content_length, request.max_form_parts = MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES + 100
+    if is_photos := request.endpoint == "student.upload_photos":
+        request.max_content_length = MAX_PHOTOS_BYTES
     allowance = me.gate.saves if request.is_json else me.gate.pages
-    me.spend(allowance, 1 + (request.content_length or 0) / _BYTES_PER_TOKEN)
+    me.spend(
+        allowance,
+        1 + (request.content_length or 0) / (_PHOTO_BYTES_PER_TOKEN if is_photos else _BYTES_PER_TOKEN),
+    )
     if request.method not in ("GET", "HEAD", "OPTIONS"):
         proof = request.headers.get("X-Proof") or request.form.get("proof", "")
         foreign = request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"

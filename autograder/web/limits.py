@@ -7,6 +7,8 @@ from time import monotonic
 MAX_REQUEST_BYTES = 256_000
 # Only an instructor may send this much.
 MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES = 2 * 10**9, 5000
+# A student may send this much, but only as photos of their pages.
+MAX_PHOTOS_BYTES = 60 * 10**6
 _MAX_TRACKED = 10_000
 
 

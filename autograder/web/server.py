@@ -22,7 +22,7 @@ from autograder.errors import AutograderError
 from autograder.record.staff import Role, Staff
 from autograder.web.app import create_app
 from autograder.web.guard import THREADS, cookie_name
-from autograder.web.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
+from autograder.web.limits import MAX_PHOTOS_BYTES, MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
 from autograder.web.lms import keep_sending
 from autograder.web.preparing import keep_prepared
 from autograder.web.site import Site
@@ -121,10 +121,11 @@ class _Parser(HTTPRequestParser):  # type: ignore[misc]
     def _largest_body(self) -> int:
         connection = self.site.take_connection()
         try:
-            token = parse_cookie(self.headers.get("COOKIE", "")).get(
-                cookie_name(connection.course, "staff"), ""
-            )
+            cookies, is_photos = parse_cookie(self.headers.get("COOKIE", "")), self.path.endswith("/photos")
+            token = cookies.get(cookie_name(connection.course, "student" if is_photos else "staff"), "")
             person = links.owner(connection.course, token)
+            if person and is_photos:
+                return MAX_PHOTOS_BYTES
             is_instructor = isinstance(person, Staff) and person.role is Role.INSTRUCTOR
             return MAX_UPLOAD_BYTES if is_instructor else MAX_REQUEST_BYTES
         finally:

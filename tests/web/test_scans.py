@@ -2,10 +2,14 @@ import os
 import re
 from io import BytesIO
 from unittest.mock import patch
+from urllib.parse import urlsplit
+from urllib.request import HTTPCookieProcessor, Request, build_opener
 
 import numpy as np
 import pytest
 from PIL import Image
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 from autograder.paper.handwriting.printed import PrintedSheet
 from autograder.paper.handwriting.simulation import Writer
@@ -97,6 +101,8 @@ def test_the_audit_confirms_and_corrects_settled_boxes(course, web):
     assert "0 checked, 0 misread, 3 not checked" in marker.text(DESK)
     form = marker.form(f"{DESK}/audit", "audit")
     form["card"] = re.findall(r'name="card" value="([^"]+)"', marker.get(f"{DESK}/audit").text)
+    picture = re.search(r'<img src="([^"]+)"', marker.get(f"{DESK}/audit").text)[1]
+    assert Image.open(BytesIO(marker.get(picture).data)).height < 150
     address, box = form.pop("action"), "reading-1-crabs.mean_b"
     assert "can't be read" in marker.post(address, 400, **form, **{box: "(("})
     assert "3 checked, 1 misread, 0 not checked" in marker.post(address, **form, **{box: "8"})
@@ -124,3 +130,17 @@ def test_the_likeliest_writer_is_filled_in(course, web):
     graded_scans(course, "A", RIGHT, "versions = 2", name="ANN LEE", id="607")
     case = web.instructor().get(f"{DESK}/cases/{course.cases()[0]['id']}").text
     assert re.search(r'name="student"[^>]* value="007"', case)
+
+
+def test_the_server_takes_a_large_photo_from_a_student_and_from_nobody_else(course, web, serve):
+    course.crabs("online = true")
+    ann, url = web.student().open(), serve().url
+    large = photo(ann.get("/work/quiz/sheet.pdf").data) + bytes(3 * 10**6)
+    kind, body = encode_multipart({"proof": ann.proof, "photos": FileStorage(BytesIO(large), "a.jpg")})
+    request = Request(url + PHOTOS, body, {"Content-Type": f"multipart/form-data; boundary={kind}"})
+    with pytest.raises(OSError, match=r"413|Broken pipe|reset"):
+        build_opener().open(request)
+    browser = build_opener(HTTPCookieProcessor())
+    browser.open(url + urlsplit(web.link("007")).path).close()
+    with browser.open(request) as response:
+        assert b"1 page arrived" in response.read()

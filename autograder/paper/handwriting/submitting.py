@@ -75,6 +75,7 @@ def submission_of(record: Record, page: WrittenPage) -> Submission:
         extra="It holds more of this student's work." if is_extra else "",
         scan=printed.add_scan(record, page.picture),
         places={item: [round(length, 1) for length in each.place] for item, each in page.answers.items()},
+        with_working=[item for item, each in page.answers.items() if each.has_working],
     )
 
 

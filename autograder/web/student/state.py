@@ -59,7 +59,7 @@ def state_of(
 
 
 def what_counts(sitting: Sitting) -> dict[str, Answer]:
-    """After the deadline, the answers that marking will take. Those that have attempts or are on photos are left out."""
+    """After the deadline, the answers that marking will take. Those with attempts or on photos are left out."""
     if not (sitting.deadline and sitting.now > sitting.deadline):
         return {}
     work = Grader(sitting.exam).work_of(list(sitting.records))

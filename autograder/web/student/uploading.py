@@ -23,6 +23,7 @@ from autograder.web.student.finding import find, missing, pages
 from autograder.web.student.state import late_cost
 
 _MAX_KEPT = 100
+_PAGES_IN_A_PDF, _MOST_AT_ONCE = 6, 20  # What an upload counts as, against the limit on slow work.
 _ENDED = "Answering has ended, so nothing was kept."
 
 
@@ -66,6 +67,8 @@ def upload_photos(name: str) -> Response:
     files = [(each.filename[-80:], each.read()) for each in request.files.getlist("photos") if each.filename]
     if not files:
         raise forms.Refused("Choose one photo or more.", "photos")
+    pictures = sum(_PAGES_IN_A_PDF if content.startswith(b"%PDF-") else 1 for _, content in files)
+    me.spend(me.gate.slow_work, min(pictures, _MOST_AT_ONCE))
     job = sitting.exam.path, me.records, sitting.now, sitting.sheet.code, files
     kept, notes = me.wait_for(lambda: workers.submit(_read_and_keep, *job))
     if not kept:
