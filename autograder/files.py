@@ -1,11 +1,13 @@
 """Reading users' files, and writing ours so that a kill never leaves half of one."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from uuid import uuid4
 
 from autograder.errors import AutograderError, counted, first_few
@@ -28,10 +30,27 @@ class Written:
 
     paths: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    unchanged: list[Path] = field(default_factory=list)
+    """Those of the paths that were up to date already."""
 
     def __repr__(self) -> str:
         names = first_few([path.name for path in self.paths], 3)
         return f"<Wrote {counted(len(self.paths), 'file')}: {names}; {counted(len(self.notes), 'note')}>"
+
+
+class State(NamedTuple):
+    """Writing to a file changes this."""
+
+    size: int
+    modified: int
+
+
+def state_of(path: Path | str) -> State | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return None
+    return State(status.st_size, status.st_mtime_ns)
 
 
 def read_limited(path: Path, limit: int) -> bytes:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from autograder.cli.remedies import WORDING
-from autograder.errors import AutograderError, worded
+from autograder.errors import AutograderError, counted, worded
 
 if TYPE_CHECKING:
     from autograder.course.course import Course
@@ -147,10 +147,11 @@ def show_table(rows: Sequence[Sequence[object]]) -> None:
         show("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def say_wrote(paths: Iterable[Path], notes: Iterable[str] = ()) -> None:
+def say_wrote(paths: Iterable[Path], notes: Iterable[str] = (), unchanged: Iterable[Path] = ()) -> None:
     """Name the files that were written, or count them where a folder got many of a sort."""
     groups: dict[tuple[Path, str], list[Path]] = {}
-    for path in paths:
+    left = set(unchanged)
+    for path in (path for path in paths if path not in left):
         alone = path.stem in ("print", "key", "bubbles", "bubbles-key")
         groups.setdefault((path if alone else path.parent, path.suffix), []).append(path)
     for (folder, suffix), group in groups.items():
@@ -158,6 +159,8 @@ def say_wrote(paths: Iterable[Path], notes: Iterable[str] = ()) -> None:
             say(f"Wrote {len(group)} {suffix[1:].upper()} files in {relative(folder)}")
         else:
             say(*(f"Wrote {relative(path)}" for path in group))
+    if left:
+        say(f"{counted(len(left), 'file was', 'files were')} up to date already.")
     say(*notes)
 
 

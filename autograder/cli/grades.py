@@ -95,7 +95,7 @@ def feedback(path: Path, formats: tuple[str, ...]) -> None:
 
     with progress_bar() as progress:
         written = grading.feedback(open_exam(path), formats, progress=progress)
-    say_wrote(written.paths, written.notes)
+    say_wrote(written.paths, written.notes, written.unchanged)
 
 
 @main.command()

@@ -74,7 +74,7 @@ def spares(path: Path, sheets: int) -> None:
 
     with progress_bar() as progress:
         written = issuing.spares(open_exam(path), sheets, progress=progress)
-    say_wrote(written.paths, written.notes)
+    say_wrote(written.paths, written.notes, written.unchanged)
 
 
 def _write(
@@ -97,7 +97,7 @@ def _write(
             more = (paper.bubble_key if key else paper.bubble_sheets)(exam, draft=draft, progress=progress)
             written.paths += more.paths
             written.notes += more.notes
-    say_wrote(written.paths, written.notes)
+    say_wrote(written.paths, written.notes, written.unchanged)
 
 
 @main.command()

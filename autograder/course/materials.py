@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,8 @@ from autograder.errors import AutograderError, suggest
 if TYPE_CHECKING:
     from autograder.rendering import Renderer
 
+STARTED = time.time_ns()
+"""No problem or template was loaded before this."""
 _SUFFIXES = ".md", ".py"
 _STARTER = Path(autograder.templates.__file__).parent / "starters" / "problem.md"
 

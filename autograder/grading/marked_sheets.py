@@ -10,7 +10,9 @@ from autograder.grading.grader import Grader
 from autograder.grading.headings import Headings, headings_of
 from autograder.grading.scripts import script_of
 from autograder.grading.tables import recorded
-from autograder.issuing.documents import Job, write_all
+from autograder.issuing.documents import Job
+from autograder.issuing.manifest import Manifest
+from autograder.issuing.writing import Update
 from autograder.parallel import Progress, no_progress
 from autograder.record import issued, printed, received, students
 from autograder.record.decisions import Reading, Settlement, of_kind
@@ -25,14 +27,14 @@ def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progres
     """Write feedback for everyone who has a result, and delete it for those who no longer have one."""
     with exam.course.taking_turns():
         grades, _ = recorded(exam)
-        folder, written = exam.private / "feedback", Written()
-        jobs = {folder / student.file_name: job for student, job in feedback_jobs(exam, grades)}
+        folder = exam.private / "feedback"
+        jobs = {student.file_name: job for student, job in feedback_jobs(exam, grades)}
         if not jobs:
             raise AutograderError(
                 f"Nobody has a result in {exam.name} yet. {exam.advice(Remedy.GRADE_FILES)}"
             )
-        list(write_all(exam, jobs, formats, written, progress))
-        without = {student.file_name for student in grades if folder / student.file_name not in jobs}
+        written = Update(Manifest(exam, "feedback", folder), jobs, formats).finish(progress)
+        without = {student.file_name for student in grades if student.file_name not in jobs}
         for path in folder.glob("*.*"):
             if path.stem in without:
                 path.unlink()

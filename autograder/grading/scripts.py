@@ -1,8 +1,8 @@
 """Which scanned pages a student gets back."""
 
 from contextlib import closing
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from autograder.grading.counting import Work
 from autograder.grading.placing import Placed
@@ -25,12 +25,17 @@ def _page(record: Record, work: Work, placed: Placed) -> ScriptPage:
     counted = [item for item, answer in work.answers.items() if answer.placed is placed]
     return ScriptPage(
         f"Your page {scan.page_number}" if scan.page else "More of your work",
-        partial(_load, record.path, scan.scan),
+        _Scan(record.path, scan.scan),
         {item: Rect(*scan.places[item]) for item in counted if item in scan.places},
     )
 
 
-def _load(path: Path, digest: str) -> bytes:
-    """It may run in a worker, which has no connection to the record."""
-    with closing(Record(path)) as record:
-        return printed.scan(record, digest)
+class _Scan(NamedTuple):
+    """Loads a picture in a worker, which has no connection to the record. Its repr tells which picture."""
+
+    path: Path
+    digest: str
+
+    def __call__(self) -> bytes:
+        with closing(Record(self.path)) as record:
+            return printed.scan(record, self.digest)

@@ -1,34 +1,24 @@
-"""Renders issued sheets to files, on all cores."""
+"""An issued sheet, its solution or its feedback, ready to be rendered."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
-from autograder import parallel
-from autograder.authoring import ProblemError, Variant
+from autograder.authoring import Variant
 from autograder.course.assessment import Assessment
 from autograder.course.entry import Entry, tolerance_in
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy
-from autograder.files import Written
 from autograder.record.issued import Sheet, Slot, Stored, VariantId
 from autograder.record.students import Student
 from autograder.rendering import (
-    FORMATS,
     Cover,
     Document,
     Marked,
     Mode,
     Question,
-    can_draw,
-    data_file,
-    data_file_name,
 )
-
-Outcome = tuple[list[Path], list[tuple[str, str]], bool]
-"""The files written, a solution's keys by item, and whether the name could be drawn."""
 
 
 class CodeChanged(AutograderError):
@@ -111,59 +101,6 @@ def key_changes(entry: Entry, stored: Stored, variant: Variant) -> list[str]:
             shown = (f"{setting} = {value}" for each in tolerances for setting, value in each.items())
             changes.append(f"{name}: {' → '.join(shown)}")
     return changes
-
-
-def write_all(
-    exam: Exam,
-    jobs: Mapping[Path, Job],
-    formats: Sequence[str],
-    written: Written,
-    progress: parallel.Progress,
-) -> Iterator[list[tuple[str, str]]]:
-    """Write each job in each format, at its path plus the suffix. Yields a solution's keys by item."""
-    if unknown := set(formats) - set(FORMATS):
-        raise AutograderError(f"There is no format {min(unknown)!r}. Choose from: {', '.join(FORMATS)}.")
-    tasks = [(job, stem, formats) for stem, job in jobs.items()]
-    lacking = []
-    for (job, _, _), (paths, keys, drawn) in zip(
-        tasks, parallel.run_batches(_write, tasks, "Rendering", progress), strict=True
-    ):
-        written.paths += paths
-        lacking += [] if drawn else [job.cover.id]
-        yield keys
-    if lacking:
-        ids = ", ".join(lacking[:10]) + " and others" * (len(lacking) > 10)
-        written.notes.append(
-            f"No font on this computer can draw the name of {ids}, so their PDFs show the id alone. Install "
-            "a font for that script, such as a Noto font, and run this again."
-        )
-
-
-def _write(tasks: Sequence[tuple[Job, Path, Sequence[str]]]) -> list[Outcome]:
-    (first, _, formats), documents = tasks[0], [job.document() for job, _, _ in tasks]
-    try:
-        contents = {each: first.assessment.materials.renderer.render_all(documents, each) for each in formats}
-    except ProblemError as error:
-        if len(tasks) > 1:
-            return [outcome for task in tasks for outcome in _write([task])]
-        raise ProblemError(f"{error}\nThis came up on the sheet of {tasks[0][1].name}.") from error
-    return [
-        _write_files(job, stem, documents[place], {each: contents[each][place] for each in formats})
-        for place, (job, stem, _) in enumerate(tasks)
-    ]
-
-
-def _write_files(job: Job, stem: Path, document: Document, contents: Mapping[str, bytes]) -> Outcome:
-    files, keys = {f"{stem.name}.{each}": content for each, content in contents.items()}, []
-    for question in document.questions:
-        if job.mode is Mode.SOLUTION:
-            keys += [
-                (f"{question.name}.{step}", question.variant.printed_key(step)) for step in question.points
-            ]
-        elif job.mode is Mode.SHEET and (data := data_file(question.variant)):
-            files[data_file_name(job.cover.file_stem, question.name)] = data
-    paths = [job.assessment.folders.write(stem.with_name(name), content) for name, content in files.items()]
-    return paths, keys, "pdf" not in contents or can_draw(job.cover.name)
 
 
 def _same(variant: Variant, name: str, old: Any, new: Any) -> bool:

@@ -1,17 +1,19 @@
 """The sheets for students, and the solutions and key for the instructor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, cycle, islice
-from pathlib import Path
 
 from autograder import files
 from autograder.course.exam import Exam
 from autograder.files import Written
-from autograder.issuing.documents import Job, write_all
-from autograder.issuing.prints import keep_prints
+from autograder.issuing.documents import Job
+from autograder.issuing.inputs import digest
+from autograder.issuing.manifest import HANDOUTS, Made, Manifest
+from autograder.issuing.prints import keeping_prints
 from autograder.issuing.provenance import note_handouts
 from autograder.issuing.sheets import Confirm, Issue, decline, issue
+from autograder.issuing.writing import PILE, Update
 from autograder.markup import MarkupError, to_html
 from autograder.parallel import Progress, no_progress
 from autograder.rendering import Mode, merge_for_printing
@@ -29,24 +31,32 @@ def generate(
     folder = exam.private / "draft" if draft else exam.handouts
     with exam.course.taking_turns():
         current = _issue(exam, draft, confirm, progress)
+        manifest = Manifest(exam, "draft" if draft else HANDOUTS, folder)
         if not draft:
-            note_handouts(exam, current.sheets.values())
-        jobs = _jobs(exam, Mode.SHEET, current, folder, draft)
-        written = Written(notes=current.notes)
-        ready = (
-            stem for stem, _ in zip(jobs, write_all(exam, jobs, formats, written, progress), strict=True)
-        )
-        if "pdf" in formats:
-            # Each sheet joins the pile when it is ready. Versions take turns, so neighbours get different ones.
-            pile = chain(ready, islice(cycle(jobs), max(0, len(exam.course.students()) - len(jobs))))
-            with files.replacing(folder / "print.pdf", exam.course.folders.staging) as scratch:
-                merge_for_printing((Path(f"{stem}.pdf") for stem in pile), scratch)
-                pdfs = ((job.cover.code, Path(f"{stem}.pdf").read_bytes()) for stem, job in jobs.items())
-                keep_prints(exam, () if draft else pdfs)
-            written.paths.append(folder / "print.pdf")
-        else:
-            list(ready)
-    return written
+            note_handouts(manifest, current.sheets.values())
+        update = Update(manifest, _jobs(exam, Mode.SHEET, current, draft), formats)
+        update.written.notes += current.notes
+        if "pdf" not in update.formats:
+            return update.finish(progress)
+        ready = update.run(progress)
+        _write_pile(update, (stem for stem, _ in ready) if draft else keeping_prints(update, ready))
+    return update.written
+
+
+def _write_pile(update: Update, ready: Iterator[str]) -> None:
+    """Each sheet joins the pile when it is ready. Versions take turns, so neighbours get different ones."""
+    manifest, course = update.manifest, update.manifest.exam.course
+    copies = list(islice(cycle(update.jobs), max(0, len(course.students()) - len(update.jobs))))
+    path, inputs = manifest.folder / f"{PILE}.pdf", digest(update.inputs, copies)
+    if manifest.current(PILE, inputs) and not any("pdf" in task.formats for task in update.tasks.values()):
+        list(ready)
+        update.written.unchanged.append(path)
+    else:
+        with files.replacing(path, course.folders.staging) as scratch:
+            merge_for_printing((manifest.folder / f"{stem}.pdf" for stem in chain(ready, copies)), scratch)
+        manifest.documents[PILE] = Made(inputs, {path.name: files.state_of(path)}, {})
+        manifest.save()
+    update.written.paths.append(path)
 
 
 def solutions(
@@ -63,21 +73,23 @@ def solutions(
     folder = exam.private / "draft" if draft else exam.private
     with exam.course.taking_turns():
         current = _issue(exam, draft, confirm, progress)
-        jobs = _jobs(exam, Mode.SOLUTION, current, folder / "solutions", draft)
-        written = Written(notes=current.notes)
+        jobs = _jobs(exam, Mode.SOLUTION, current, draft)
+        manifest = Manifest(exam, "draft-solutions" if draft else "solutions", folder / "solutions")
+        update = Update(manifest, jobs, formats)
+        update.written.notes += current.notes
         rows = (
-            [job.cover.version, item, key, job.cover.version]
-            if job.cover.version
-            else [job.cover.id, item, key]
-            for job, keys in zip(
-                jobs.values(), write_all(exam, jobs, formats, written, progress), strict=True
-            )
-            for item, key in keys
+            [cover.version, item, key, cover.version] if cover.version else [cover.id, item, key]
+            for cover, made in ((jobs[stem].cover, made) for stem, made in update.run(progress))
+            for item, key in made.keys.items()
         )
         header = ["student", "item", "answer", *(["version"] if exam.settings.versions else [])]
-        table = write_csv(header, rows)
-        written.paths.append(exam.write(folder / "key.csv", table))
-    return written
+        path, table = folder / "key.csv", write_csv(header, rows)
+        if path.is_file() and path.read_bytes() == table:
+            update.written.unchanged.append(path)
+        else:
+            exam.write(path, table)
+        update.written.paths.append(path)
+    return update.written
 
 
 def _issue(exam: Exam, draft: bool, confirm: Confirm, progress: Progress) -> Issue:
@@ -89,9 +101,9 @@ def _issue(exam: Exam, draft: bool, confirm: Confirm, progress: Progress) -> Iss
     return issue(exam, draft=draft, confirm=confirm, progress=progress)
 
 
-def _jobs(exam: Exam, mode: Mode, current: Issue, folder: Path, draft: bool) -> dict[Path, Job]:
+def _jobs(exam: Exam, mode: Mode, current: Issue, draft: bool) -> dict[str, Job]:
     jobs = {
-        folder / holder.file_name: Job.of(exam, mode, sheet, current.variants, holder.student)
+        holder.file_name: Job.of(exam, mode, sheet, current.variants, holder.student)
         for holder, sheet in current.sheets.items()
     }
     if draft:

@@ -1,11 +1,10 @@
 """Keeps sheets that students may hold from being replaced unawares, after a file was renamed or a record lost."""
 
 from collections.abc import Collection, Iterable, Mapping
-from pathlib import Path
 
-from autograder import files
 from autograder.course.exam import Exam, files_of
 from autograder.errors import AutograderError, Remedy
+from autograder.issuing.manifest import HANDOUTS, Manifest
 from autograder.record import issued
 from autograder.record.issued import Sheet
 
@@ -13,9 +12,10 @@ PILES = frozenset({"print", "bubbles"})
 """The stems of the handouts that hold everyone's sheets."""
 
 
-def note_handouts(exam: Exam, sheets: Iterable[Sheet]) -> None:
-    """List the sheets in handouts/. The list is outside the record, so it shows if that falls behind."""
-    exam.write(_list_path(exam), "".join(f"{_stamp(sheet)}\n" for sheet in sheets).encode())
+def note_handouts(manifest: Manifest, sheets: Iterable[Sheet]) -> None:
+    """List the sheets before any of them is written."""
+    manifest.sheets = list(map(_stamp, sheets))
+    manifest.save()
 
 
 def refuse_foreign_handouts(
@@ -23,9 +23,9 @@ def refuse_foreign_handouts(
 ) -> None:
     """`stems` are the holders' file names. A restored record may go on if its `new` sheets are the lost ones."""
     present = {path.stem for path in exam.handouts.glob("*.*")} & {*stems.values(), *PILES}
-    if present and _list_path(exam).is_file():
+    if present and (listed := Manifest(exam, HANDOUTS, exam.handouts).sheets):
         known = {_stamp(sheet) for own in [*history.values(), new] for sheet in own}
-        foreign = not known.issuperset(files.read_text(_list_path(exam)).split())
+        foreign = not known.issuperset(listed)
     else:
         unissued = {stem for holder, stem in stems.items() if holder not in history}
         foreign = bool(present & unissued if history else present)
@@ -52,10 +52,6 @@ def former_name(exam: Exam) -> str | None:
             theirs = set(issued.problems(exam.record, key).values())
             shares[name] = len(problems & theirs) / len(problems | theirs)
     return max((name for name in shares if shares[name] >= 0.5), key=shares.__getitem__, default=None)
-
-
-def _list_path(exam: Exam) -> Path:
-    return exam.private / ".handouts"
 
 
 def _stamp(sheet: Sheet) -> str:

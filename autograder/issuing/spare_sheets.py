@@ -6,9 +6,11 @@ from itertools import cycle, islice
 
 from autograder.course.exam import Exam
 from autograder.files import Written
-from autograder.issuing.documents import Job, write_all
-from autograder.issuing.prints import keep_prints
+from autograder.issuing.documents import Job
+from autograder.issuing.manifest import Manifest
+from autograder.issuing.prints import keep_prints, keeping_prints
 from autograder.issuing.sheets import Holder, freeze, holders, prepare
+from autograder.issuing.writing import Update
 from autograder.parallel import Progress, no_progress
 from autograder.record.issued import spare_holder
 from autograder.rendering import Mode
@@ -19,16 +21,16 @@ def spares(exam: Exam, count: int = 3, *, progress: Progress = no_progress) -> W
 
     Each spare sheet has numbers of its own. With versions, it is one of those.
     """
-    folder, written = exam.handouts / "spare", Written()
+    folder = exam.handouts / "spare"
     with exam.course.taking_turns():
         exam.issued_sheets()
-        jobs = {folder / f"spare-{number}": job for number, job in enumerate(_jobs(exam, count), 1)}
-        list(write_all(exam, jobs, ["pdf"], written, progress))
+        jobs = {f"spare-{number}": job for number, job in enumerate(_jobs(exam, count), 1)}
+        update = Update(Manifest(exam, "spare", folder), jobs, ["pdf"])
+        list(keeping_prints(update, update.run(progress)))
         extra = exam.assessment.materials.renderer.extra_page(replace(exam.cover(), code=exam.code("extra")))
-        sheet_pdfs = ((job.cover.code, stem.with_suffix(".pdf").read_bytes()) for stem, job in jobs.items())
-        keep_prints(exam, [*sheet_pdfs, ("", extra)])
-        written.paths.append(exam.write(folder / "extra-page.pdf", extra))
-    return written
+        keep_prints(exam, [("", extra)])
+        update.written.paths.append(exam.write(folder / "extra-page.pdf", extra))
+    return update.written
 
 
 def _jobs(exam: Exam, count: int) -> Iterator[Job]:

@@ -24,9 +24,13 @@ def add_prints(record: Record, assessment: int, prints: Iterable[tuple[str, str,
     rows = (
         (code, assessment, sheet, zlib.compress(pdf, 1))
         for code, sheet, pdf in prints
-        if not record.rows("SELECT 1 FROM prints WHERE code = ?", code)
+        if not has(record, code)
     )
     record.many("INSERT OR IGNORE INTO prints VALUES (?, ?, ?, ?)", list(rows))
+
+
+def has(record: Record, code: str) -> bool:
+    return bool(record.rows("SELECT 1 FROM prints WHERE code = ?", code))
 
 
 def find_print(record: Record, code: str) -> tuple[str, bytes] | None:

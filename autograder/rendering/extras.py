@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from autograder.authoring.beside import files_beside
 from autograder.errors import AutograderError
-from autograder.files import read_text
+from autograder.files import read_text, state_of
 from autograder.rendering.appending import Appended, read_appended
 from autograder.rendering.pictures import Picture, read_picture
 from autograder.rendering.statistical_tables import Distribution, tables_of
@@ -49,13 +49,16 @@ class Extras:
     @property
     def stamps(self) -> tuple[object, ...]:
         """Differs once one of the files has changed."""
-        return tuple(_stamp(path) for path in (self.logo, self.formula_sheet, *self.append) if path)
+        states = [state_of(path) for path in (self.logo, self.formula_sheet, *self.append) if path]
+        if (sheet := self.formula_sheet) and sheet.is_file():
+            return *states, *files_beside(sheet, read_text(sheet)).items()
+        return tuple(states)
 
     def references(self, setter: Typesetter) -> list[dict[str, Any]]:
         """The formula sheet and the tables, as their templates print them."""
         found = [(setter, table.title, table.text, True) for each in self.tables for table in tables_of(each)]
         if self.formula_sheet:
-            sheet = _loaded(_read_formulas, self.formula_sheet)
+            sheet = _remembered(_read_formulas, self.formula_sheet, self.stamps)
             found.insert(0, (setter.of(sheet), sheet.title, sheet.text, False))
         return [
             {"title": own.inline(title), "text": own.block(text), "is_table": is_table}
@@ -75,14 +78,10 @@ def _read_formulas(path: Path) -> FormulaSheet:
 
 
 def _loaded(read: Callable[[Path], Loaded], path: Path) -> Loaded:
-    found: Loaded = _remembered(read, path, _stamp(path))
+    found: Loaded = _remembered(read, path, state_of(path))
     return found
 
 
 @lru_cache(maxsize=32)
 def _remembered(read: Callable[[Path], Any], path: Path, stamp: object) -> Any:
     return read(path)
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    return (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None
