@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
-from uuid import uuid4
 
 from autograder.errors import AutograderError, counted, first_few
 
@@ -90,7 +89,7 @@ def replacing(path: Path, staging: Path | None = None) -> Iterator[Path]:
     for folder in path.parent, staging or path.parent:
         if not folder.is_dir():
             folder.mkdir(parents=True, exist_ok=True)
-    scratch = (staging or path.parent) / f".{uuid4().hex}.partial"
+    scratch = (staging or path.parent) / f".{os.urandom(16).hex()}.partial"
     try:
         yield scratch
         scratch.replace(path)

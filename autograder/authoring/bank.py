@@ -14,6 +14,7 @@ from autograder.authoring.beside import files_beside
 from autograder.authoring.documents import read_document
 from autograder.authoring.problem import Problem
 from autograder.authoring.rule import ProblemError, blaming
+from autograder.authoring.summary import Summary
 from autograder.errors import AutograderError, Remedy, suggest
 from autograder.files import read_text
 
@@ -45,6 +46,17 @@ class Bank:
         } | self._own_problems()
         return list(problems.values())
 
+    def summaries(self) -> list[Summary]:
+        """The same problems, sooner: the bank's documents are known to load, so their cells are not run."""
+        found = {
+            id: Summary.of_document(id, _topic(path, BANK), path)
+            if is_document(path)
+            else Summary.of(load(path, BANK))
+            for id, path in _bank_files().items()
+        }
+        own = {id: Summary.of(problem) for id, problem in self._own_problems().items()}
+        return list(({id: each for id, each in found.items() if not self._broken_file(id)} | own).values())
+
     def is_own(self, id: str) -> bool:
         return id in self._own_problems()
 
@@ -70,7 +82,7 @@ class Bank:
             raise self.broken[path]
         if bank_file := _bank_files().get(id):
             return load(bank_file, BANK)
-        known = [problem.id for problem in self.all()]
+        known = [*_bank_files(), *self._own_problems()]
         faults = "".join(f"\nThis file did not load: {error}" for error in self.broken.values())
         raise UnknownProblem(
             f"There is no problem {id!r}. {suggest(id, known)} {Remedy.LIST_PROBLEMS.advice()}{faults}"
@@ -97,8 +109,11 @@ def load(path: Path, root: Path | None = None) -> Problem:
     """The problem that a file defines. Its topic is its folder below `root`."""
     with blaming(path, "this problem file can't be loaded"):
         files = files_beside(path, read_text(path)) if is_document(path) else {}
-        topic = OWN_TOPIC if path.parent == root else path.parent.name
-        return _execute(path, path.read_bytes(), tuple(files.items()), topic)
+        return _execute(path, path.read_bytes(), tuple(files.items()), _topic(path, root))
+
+
+def _topic(path: Path, root: Path | None) -> str:
+    return OWN_TOPIC if path.parent == root else path.parent.name.replace("_", "-")
 
 
 def is_document(path: Path) -> bool:
@@ -126,7 +141,7 @@ def _execute(path: Path, source: bytes, files: tuple[tuple[str, str], ...], topi
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
     problem = read_document(path, module) if is_document(path) else _run(path, source, module)
-    problem.path, problem.files, problem.topic = path, dict(files), topic.replace("_", "-")
+    problem.path, problem.files, problem.topic = path, dict(files), topic
     problem.validate()
     return problem
 

@@ -65,9 +65,14 @@ class Scope(dict[str, Any]):
 
 
 class Variant:
-    """Solves the problem for the given data. One that is `unsolved` has no key, and is only fit for a sheet."""
+    """Solves the problem for the given data. One that is `unsolved` has no key, and is only fit for a sheet.
 
-    def __init__(self, problem: Problem, given: Given, *, unsolved: bool = False) -> None:
+    `plain` says that the problem draws no arrays or DataFrames, which it would take a draw, and numpy, to find out.
+    """
+
+    def __init__(
+        self, problem: Problem, given: Given, *, unsolved: bool = False, plain: bool = False
+    ) -> None:
         self.problem, self.given = problem, given
         self.arrays: dict[str, Any] = {}
         """The results of the steps that were computed as arrays or DataFrames."""
@@ -75,7 +80,7 @@ class Variant:
         self.options: dict[str, tuple[str, ...]] = {}
         """For steps that were turned into multiple choice: the answers on offer, as they would be typed."""
         with blaming(problem.path, f"{problem.id} can't be solved"):
-            self.restored = problem.as_drawn(given)
+            self.restored = {} if plain else problem.as_drawn(given)
             self.scope = Scope(self, given)
             if clash := list(filter(problem.works_out, given)):
                 raise ValueError(f"{clash[0]!r} is both given and worked out. Rename one.")
@@ -199,12 +204,14 @@ class Variant:
         }
 
     @classmethod
-    def thaw(cls, problem: Problem, frozen: Frozen, *, unsolved: bool = False) -> "Variant":
+    def thaw(
+        cls, problem: Problem, frozen: Frozen, *, unsolved: bool = False, plain: bool = False
+    ) -> "Variant":
         """What was issued, solved by today's code."""
         with blaming(problem.path, f"{problem.id} differs from what was issued"):
             if gone := [name for name in frozen["key"] if name not in problem.steps]:
                 raise ValueError(f"The step {gone[0]} is gone.")
-            variant = cls(problem, problem.defaults | frozen["given"], unsolved=unsolved)
+            variant = cls(problem, problem.defaults | frozen["given"], unsolved=unsolved, plain=plain)
             variant._refuse_moved_options(frozen["specs"])
         variant.arrange(frozen["orders"])
         variant.options = {name: tuple(options) for name, options in frozen["options"].items()}

@@ -33,7 +33,7 @@ _output = click.option("-o", "--output", type=FILE, help="Where to write the fil
 
 
 def _ids(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    return [problem.id for problem in _materials().search() if problem.id.startswith(start)]
+    return [each.id for each in _materials().summaries() if each.id.startswith(start)]
 
 
 def _materials() -> "Materials":
@@ -53,10 +53,14 @@ def list_problems(words: tuple[str, ...], topic: str, as_json: bool) -> None:
 
     Example: autograder list --topic regression slope
     """
+    from autograder.authoring.summary import Summary
+
     materials = _materials()
     assessment = open_exam(Path(words[0])).assessment if words and words[0].endswith(".toml") else None
     problems = (
-        [e.problem for e in assessment.entries.values()] if assessment else materials.search(words, topic)
+        [Summary.of(e.problem) for e in assessment.entries.values()]
+        if assessment
+        else materials.summaries(words, topic)
     )
     if as_json:
         fields = "id", "topic", "title", "minutes", "software"

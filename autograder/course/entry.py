@@ -107,8 +107,9 @@ class Entry:
                 [*self.place, "id"],
                 f"{self.name} was issued as {frozen['problem']}. Put that id back. {self._reissuing()}",
             )
+        plain = frozen.get("plain_in") == self.fingerprint
         try:
-            variant = self.retune(Variant.thaw(self.problem, frozen, unsolved=unsolved))
+            variant = self.retune(Variant.thaw(self.problem, frozen, unsolved=unsolved, plain=plain))
         except ProblemError as error:
             raise ProblemError(
                 f"{error}\nIts code must still fit what was issued. Mend it. {self._reissuing()}"

@@ -12,6 +12,7 @@ import autograder.templates
 from autograder import files
 from autograder.authoring import Bank, Problem, Variant, load
 from autograder.authoring.bank import is_document
+from autograder.authoring.summary import Summary
 from autograder.course.folders import Folders
 from autograder.drawing import draw, pin
 from autograder.errors import AutograderError, suggest
@@ -54,18 +55,16 @@ class Materials:
 
     def search(self, words: Sequence[str] = (), topic: str = "") -> list[Problem]:
         """The problems of the topic whose id, title or questions hold all the words."""
-        problems = self.bank.all()
-        topics = dict.fromkeys(problem.topic for problem in problems)
+        return [self.bank[summary.id] for summary in self.summaries(words, topic)]
+
+    def summaries(self, words: Sequence[str] = (), topic: str = "") -> list[Summary]:
+        """Those of the same problems, which is far quicker."""
+        summaries = self.bank.summaries()
+        topics = dict.fromkeys(summary.topic for summary in summaries)
         if topic and topic.casefold() not in map(str.casefold, topics):
             raise AutograderError(f"There is no topic {topic!r}. {suggest(topic, topics)}")
-
-        def matches(problem: Problem) -> bool:
-            asks = (step.ask for step in problem.steps.values())
-            text = " ".join([problem.id, problem.topic, problem.title, problem.text, *asks]).casefold()
-            on_topic = topic.casefold() in ("", problem.topic.casefold())
-            return on_topic and all(word.casefold() in text for word in words)
-
-        return list(filter(matches, problems))
+        on_topic = (summary for summary in summaries if topic.casefold() in ("", summary.topic.casefold()))
+        return [summary for summary in on_topic if all(map(summary.mentions, words))]
 
     def refuse_broken(self) -> None:
         if self.bank.broken:

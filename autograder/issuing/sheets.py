@@ -142,6 +142,8 @@ def freeze(exam: Exam, prepared: Issue) -> None:
 
 def stored(entry: Entry, variant: Variant) -> Stored:
     frozen = variant.freeze() | {"pinned": entry.settings.given is not None}
+    if not variant.restored:
+        frozen["plain_in"] = entry.fingerprint  # The code that needs the data in no other form than JSON's.
     return Stored(entry.fingerprint, to_json(frozen))
 
 

@@ -28,7 +28,7 @@ def read_document(path: Path, module: ModuleType) -> Problem:
     settings, introduction, sections = outline(read_text(path))
     title = prose([Line(introduction.number, introduction.heading)])
     problem = Problem(
-        path.stem.replace("_", "-"), title=title, text=prose(introduction.body), **_settings(settings)
+        path.stem.replace("_", "-"), title=title, text=prose(introduction.body), **settings_of(settings)
     )
     code = {cell: statements(cell) for section in (introduction, *sections) for cell in section.cells}
     everything = [statement for cell in code.values() for statement in cell]
@@ -76,7 +76,7 @@ def _templates_in(code: dict[Cell, list[ast.stmt]]) -> list[str]:
     return [value for value in constants if isinstance(value, str) and is_template(value)]
 
 
-def _settings(lines: list[Line]) -> dict[str, Any]:
+def settings_of(lines: list[Line]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for line in lines:
         name, value = (part.strip().casefold() for part in re.split("[:=]|$", line.text, maxsplit=1))
