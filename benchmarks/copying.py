@@ -125,7 +125,12 @@ def marked(variant: Variant, texts: Mapping[str, str]) -> Attempt:
             result.mistake, None, None, "", 0, "",
         )  # fmt: skip
     frozen = json.loads(json.dumps(variant.freeze()))
-    return Attempt(variant, texts, marks, dict(scripts.readings(problem.id, frozen, marks)))
+    return Attempt(
+        variant,
+        texts,
+        marks,
+        dict(scripts.readings(problem.id, frozen, {item: each.read_as for item, each in marks.items()})),
+    )
 
 
 def stock(problem: Problem, size: int, random: Random, fixed: Variant | None = None) -> Stock:

@@ -158,6 +158,7 @@ class Problem:
         self.topic = ""
         self._needs: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
         self._between: dict[tuple[Step, Rule], list[Rule]] = {}
+        self._ancestors: dict[tuple[Step, Rule], frozenset[str]] = {}
 
     def draw(self, function: Function) -> Function:
         """Set the function that takes a numpy Generator and returns exactly what the student is given."""
@@ -242,13 +243,15 @@ class Problem:
             known = self._between[step, rule] = list(dict.fromkeys(found))
         return known
 
-    def ancestors(self, step: Step, rule: Rule) -> set[str]:
+    def ancestors(self, step: Step, rule: Rule) -> frozenset[str]:
         """Every step that can lead up to one way of answering this step."""
-        found = set(self.needs(rule.inputs, step.name))
-        for name, earlier in reversed(self.steps.items()):
-            if name in found:
-                found.update(*(self.needs(route.inputs, name) for route in earlier.routes))
-        return found
+        if (known := self._ancestors.get((step, rule))) is None:
+            found = set(self.needs(rule.inputs, step.name))
+            for name, earlier in reversed(self.steps.items()):
+                if name in found:
+                    found.update(*(self.needs(route.inputs, name) for route in earlier.routes))
+            known = self._ancestors[step, rule] = frozenset(found)
+        return known
 
     def validate(self) -> None:
         """Refuse a graph that is unfinished or runs backwards."""

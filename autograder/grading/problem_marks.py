@@ -131,10 +131,10 @@ def _mark(
     *,
     with_evidence: bool = False,
 ) -> Marked:
-    marks, marked = {}, []
+    marks, marked, options = {}, [], assessment.settings.marking
     for name, stored, answers in problems:
         variant = assessment.entries[name].thaw(frozen := stored.frozen)
-        results = mark(variant, answers, follow_through, options=assessment.settings.marking)
+        results = mark(variant, answers, follow_through, options=options)
         marked.append((name, frozen, answers, results))
         asked = sameness.questions(variant.problem, frozen, answers, results)
         for step, result in results.items():

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from autograder.authoring import Frozen
 from autograder.marking.key_index import KeyIndex, Token, key_tokens, lettered_options
-from autograder.marking.rarity import numeric_keys, rounded
+from autograder.marking.rarity import numeric_kind, rounded
 from autograder.marking.verdicts import Mark, Verdict
 
 _FREE_MISSES = 2
@@ -81,14 +81,16 @@ def evidence(
 ) -> list[Evidence]:
     """What one marked problem says about whose sheet it was worked on."""
     keys, parts, found = key_tokens(frozen), list(frozen["specs"]), []
-    for step, kind, _, _ in numeric_keys(frozen):
-        if step in keys and (value := marks[step].value) is not None:
+    lettered = lettered_options(frozen)
+    for step in keys:
+        if step not in lettered and (value := marks[step].value) is not None:
+            kind = numeric_kind(frozen, step)
             readings = [rounded(kind, value)]
             with suppress(ValueError):  # Another sheet may ask for more digits here.
                 readings.append((float(texts[step]),))
             written = tuple(Token.of_numbers(parts.index(step), each) for each in dict.fromkeys(readings))
             found.append(Evidence(problem, _outcome(marks[step]), keys[step], written, True))
-    for step, options in lettered_options(frozen).items():
+    for step, options in lettered.items():
         if step in keys and (letter := _LETTER.fullmatch(texts.get(step, "").upper())):
             token = Token.of_letter(frozen["problem"], step, letter[1], len(options))
             outcome = Outcome.RIGHT if token == keys[step] else Outcome.MISSED

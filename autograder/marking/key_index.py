@@ -59,12 +59,11 @@ class KeyIndex:
         return self.entries.tobytes()
 
     def adding(self, variants: Iterable[OnSheet | tuple[int, Frozen]]) -> "KeyIndex":
-        """The index with these too. All of a sheet's variants must come at once."""
-        new: set[int] = set()
-        for sheet, frozen, is_repeated in starmap(OnSheet, variants):
-            hashes = 0, *(token.hash for token in key_tokens(frozen).values())
-            new.update((each | is_repeated) << _SHEET_BITS | sheet for each in hashes)
-        return KeyIndex(array("Q", sorted(chain(self.entries, new))))
+        """The index with these too."""
+        return self.with_entries(entries_of(variants))
+
+    def with_entries(self, entries: Iterable[int]) -> "KeyIndex":
+        return KeyIndex(array("Q", sorted(chain(self.entries, entries))))
 
     def until(self, newest: int) -> "KeyIndex":
         """The index as it was when this sheet was the newest."""
@@ -94,6 +93,15 @@ class KeyIndex:
         return range(bisect_left(self.entries, start), bisect_right(self.entries, end))
 
 
+def entries_of(variants: Iterable[OnSheet | tuple[int, Frozen]]) -> set[int]:
+    """What an index holds for these. All of a sheet's variants must come at once."""
+    entries: set[int] = set()
+    for sheet, frozen, is_repeated in starmap(OnSheet, variants):
+        hashes = 0, *(token.hash for token in key_tokens(frozen).values())
+        entries.update([(each | is_repeated) << _SHEET_BITS | sheet for each in hashes])
+    return entries
+
+
 def key_tokens(frozen: Frozen) -> dict[str, Token]:
     """The keys that can tell this variant from others, by step: numbers, and the letters of options."""
     parts = list(frozen["specs"])
@@ -102,12 +110,18 @@ def key_tokens(frozen: Frozen) -> dict[str, Token]:
         for step, _, _, numbers in (() if frozen.get("pinned") else numeric_keys(frozen))
     }
     for step, options in lettered_options(frozen).items():
-        kind = issued_kind(frozen, step)
-        key, value = kind.value(frozen["key"][step]), kind.read if step in frozen["options"] else kind.value
         for letter, option in zip(ascii_uppercase, options, strict=False):
-            if kind.matches(value(option), key):
+            if _is_key(frozen, step, option):
                 tokens[step] = Token.of_letter(frozen["problem"], step, letter, len(options))
     return tokens
+
+
+def _is_key(frozen: Frozen, step: str, option: str) -> bool:
+    """A choice's options are names. Those of a step that was turned into one are answers, as they would be typed."""
+    if step not in frozen["options"]:
+        return bool(option == frozen["key"][step])
+    kind = issued_kind(frozen, step)
+    return kind.matches(kind.read(option), kind.value(frozen["key"][step]))
 
 
 def lettered_options(frozen: Frozen) -> dict[str, list[str]]:

@@ -1,15 +1,18 @@
 """How likely it is that a sheet has a given key by chance."""
 
-import json
+from ast import literal_eval
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
 from autograder.answers import Kind, Numeric, from_spec
+from autograder.answers.specs import KINDS
 from autograder.authoring import Frozen
 
 Numbers = tuple[float, ...]
+
+_NUMERIC = {name for name, kind in KINDS.items() if issubclass(kind, Numeric)}
 
 
 def chance(holders: int, sheets: int, guessed: float) -> float:
@@ -32,8 +35,9 @@ def numeric_keys(frozen: Frozen) -> Iterator[tuple[str, Numeric[Any], Any, Numbe
 
     Multiple choice is left out: its numbers were printed on the sheet, not worked out.
     """
-    for step in frozen["specs"]:
-        if isinstance(kind := issued_kind(frozen, step), Numeric) and step not in frozen["options"]:
+    for step, spec in frozen["specs"].items():
+        if spec["kind"] in _NUMERIC and step not in frozen["options"]:
+            kind = numeric_kind(frozen, step)
             key = kind.value(frozen["key"][step])
             if numbers := rounded(kind, key):
                 yield step, kind, key, numbers
@@ -41,13 +45,19 @@ def numeric_keys(frozen: Frozen) -> Iterator[tuple[str, Numeric[Any], Any, Numbe
 
 def rounded(kind: Numeric[Any], value: Any) -> Numbers:
     """The value's numbers, rounded as the sheet asks."""
-    return tuple(float(kind.numeral(number)) + 0.0 for number in kind.numbers(value))
+    return tuple([float(kind.numeral(number)) + 0.0 for number in kind.numbers(value)])
+
+
+def numeric_kind(frozen: Frozen, step: str) -> Numeric[Any]:
+    kind = issued_kind(frozen, step)
+    assert isinstance(kind, Numeric)
+    return kind
 
 
 def issued_kind(frozen: Frozen, step: str) -> Kind[Any]:
-    return _kind(json.dumps(frozen["specs"][step]))
+    return _kind(repr(frozen["specs"][step]))
 
 
 @lru_cache(maxsize=1024)
 def _kind(spec: str) -> Kind[Any]:
-    return from_spec(json.loads(spec))
+    return from_spec(literal_eval(spec))

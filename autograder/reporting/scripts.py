@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from autograder import parallel
 from autograder.answers import Numeric, Unreadable
 from autograder.authoring import Frozen
 from autograder.course.exam import Exam
@@ -12,9 +13,12 @@ from autograder.grading.scoring import BY_HAND
 from autograder.marking import Verdict
 from autograder.marking.rarity import Numbers, numeric_keys, rounded
 from autograder.record import issued
+from autograder.record.issued import Stored
 from autograder.record.items import Item
 from autograder.record.results import Grade, ItemMark
 from autograder.record.students import Student
+
+_FEW = 600  # Sheets that are read in less time than workers take to start.
 
 
 class Reading(NamedTuple):
@@ -40,22 +44,29 @@ def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
     history, variants = issued.sheets(exam.record, exam.key), issued.variants(exam.record, exam.key)
     by_code = {sheet.code: sheet for own in history.values() for sheet in own}
     by_holder = {holder: own[-1] for holder, own in history.items()}
-    scripts = []
+    scripts, jobs = [], []
     for student, grade in grades.items():
         if sheet := by_code.get(grade.sheet) or by_holder.get(issued.student_holder(student.key)):
             marks = {} if grade.points is None else {mark.item: mark for mark in grade.marks}
-            script = Script(student, sheet.version, marks, {})
-            for slot in sheet.with_generations(grade.generations).slots:
-                frozen = variants[sheet.variant_id(slot)].frozen
-                script.readings.update(readings(slot.name, frozen, marks))
-            scripts.append(script)
+            scripts.append(Script(student, sheet.version, marks, {}))
+            slots = sheet.with_generations(grade.generations).slots
+            problems = {slot.name: variants[sheet.variant_id(slot)] for slot in slots}
+            jobs.append((problems, {item: mark.read_as for item, mark in marks.items()}))
+    for script, own in zip(scripts, parallel.run(_read_sheet, jobs, "Reading", few=_FEW), strict=True):
+        script.readings = own
     return scripts
 
 
-def readings(problem: str, frozen: Frozen, marks: Mapping[Item, ItemMark]) -> Iterator[tuple[Item, Reading]]:
+def _read_sheet(job: tuple[Mapping[str, Stored], Mapping[Item, str]]) -> dict[Item, Reading]:
+    problems, texts = job
+    return dict(each for name, stored in problems.items() for each in readings(name, stored.frozen, texts))
+
+
+def readings(problem: str, frozen: Frozen, texts: Mapping[Item, str]) -> Iterator[tuple[Item, Reading]]:
+    """`texts` are the answers as they were read."""
     for step, kind, solution, key in numeric_keys(frozen):
         item = Item.of(problem, step)
-        text = marks[item].read_as if item in marks else ""
+        text = texts.get(item)
         yield item, Reading(kind, solution, key, _read(kind, text) if text else ())
 
 
