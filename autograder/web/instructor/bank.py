@@ -8,7 +8,8 @@ from flask import Blueprint, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
-from autograder.authoring import Bank, Problem
+from autograder.authoring import Bank
+from autograder.authoring.summary import Summary
 from autograder.course import composing
 from autograder.course.editing import editing
 from autograder.course.folders import Folders
@@ -38,8 +39,8 @@ def show() -> bytes:
     me, asked = caller(), request.args
     materials, topic = Materials(me.course.folders), asked.get("topic", "")
     words = asked.get("q", "").casefold().split()
-    found = sorted(materials.search(words), key=lambda each: -_closeness(each, words))
-    topics = sorted({each.topic for each in materials.bank.all()})
+    found = sorted(materials.summaries(words), key=lambda each: -_closeness(each, words))
+    topics = sorted({each.topic for each in materials.summaries()})
     wanted = {"": (True, False), "yes": (True,), "no": (False,)}.get(asked.get("software", ""), ())
     found = [each for each in found if topic in ("", each.topic) and each.software in wanted]
     target = exam_named(asked["to"]) if asked.get("to") else None
@@ -89,7 +90,7 @@ def _same_search(problem: str, to: str) -> str:
     return f"{url_for('.show')}?{urlencode(query)}"
 
 
-def _closeness(problem: Problem, words: list[str]) -> int:
+def _closeness(problem: Summary, words: list[str]) -> int:
     """A word counts for more in a title than in a problem's text."""
     return sum(
         word in part.casefold() for word in words for part in (problem.id, problem.title, problem.topic)
