@@ -1,8 +1,8 @@
 """Which scanned pages a student gets back."""
 
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from autograder.grading.counting import Work
 from autograder.grading.placing import Placed
@@ -30,7 +30,8 @@ def _page(record: Record, work: Work, placed: Placed) -> ScriptPage:
     )
 
 
-class _Scan(NamedTuple):
+@dataclass(frozen=True)
+class _Scan:
     """Loads a picture in a worker, which has no connection to the record. Its repr tells which picture."""
 
     path: Path

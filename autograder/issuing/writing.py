@@ -117,7 +117,8 @@ def _write(tasks: Sequence[_Task]) -> list[Made]:
 
 
 def _write_files(task: _Task, document: Document, contents: Mapping[str, bytes]) -> Made:
-    job, keys = task.job, {}
+    job = task.job
+    keys: dict[str, str] = {}
     files = {f"{task.stem}.{format}": content for format, content in contents.items()}
     for question in document.questions:
         if job.mode is Mode.SOLUTION:
