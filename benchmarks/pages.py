@@ -81,7 +81,7 @@ def practise(student: Browser) -> None:
     student.ask("practice: new numbers", f"/practice/{PRACTICE}")
     item = first(r'<input name="(.*?)"', student.ask("practice: problem", attempt := student.location))
     student.ask("practice: reading", f"{attempt}/read", data={"answers": {item: "5/4"}})
-    student.ask("practice: marks", attempt, {item: "5/4"})
+    student.ask("practice: marks", f"{attempt}/mark", data={"answers": {item: "5/4"}})
 
 
 def classmates_answer(folder: Path, assessment: str) -> None:

@@ -106,7 +106,7 @@ def _saying(said: Notice | Refusal, address: str) -> Response:
 def _contents() -> bytes:
     digest = sha256(ascii([request.full_path, *request.form.lists()]).encode())
     for _, file in request.files.items(multi=True):
-        digest.update(ascii(file.filename).encode() + file_digest(file.stream, "sha256").digest())  # type: ignore[arg-type]
+        digest.update(ascii(file.filename).encode() + file_digest(file.stream, "sha256").digest())  # type: ignore[call-overload]
         file.stream.seek(0)
     return digest.digest()
 

@@ -111,7 +111,7 @@ def test_a_picture_is_enlarged_and_read_and_every_view_is_accessible(course, mar
 
 
 def test_a_double_click_grants_one_extension_and_releases_once(course, serve, context):
-    set_up(course, {"007": ["10", "11", ""]})
+    set_up(course, {"007": ["10", "11", ""]}, settings="online = true\ndeadline = 2020-01-01")
     server, page = serve(), context.new_page()
     page.goto(server.links[None])
     page.goto(server.url + DESK.removesuffix("/desk"))
@@ -121,7 +121,6 @@ def test_a_double_click_grants_one_extension_and_releases_once(course, serve, co
     page.get_by_role("button", name="Grant extension").dblclick()
     says(page, "has an extension")
     page.reload()
-    page.get_by_text("Release marks").click()
     page.get_by_label("Release all the same").check()
     page.get_by_role("button", name="Release now").dblclick()
     says(page, "The marks are released")
