@@ -69,7 +69,14 @@ class Work:
 
     def readings(self) -> dict[Item, Reading]:
         """How people said that the answers which count should be read."""
-        return {d.item: d for d in of_kind(self.decisions, Reading) if d.answers[d.item] == self.text(d.item)}
+        current = (d for d in of_kind(self.decisions, Reading) if d.answers[d.item] == self.text(d.item))
+        return {d.item: d for d in current if not self.has_newer_photo(d.item, d)}
+
+    def has_newer_photo(self, item: Item, decision: Decision) -> bool:
+        """What a student uploads after a decision may say something else, though a machine reads it the same."""
+        answer = self.answers.get(item)
+        time = answer.time if answer and answer.placed.submission.scan else None
+        return bool(time and time.replace(microsecond=0) > datetime.fromisoformat(decision.at))
 
     def comments(self) -> dict[Item, Comment]:
         """The newest on each answer that counts, unless it was marked by hand since."""

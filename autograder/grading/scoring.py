@@ -135,6 +135,9 @@ def _by_hand(mark: ItemMark, given: Given, work: Work) -> ItemMark:
     if decision and (seen := decision.answers.get(mark.item, "")) != mark.answer:
         reason = f"It was marked by hand when the answer was {seen!r}. That mark stands."
         work.find(CaseKind.CHANGED, reason, mark.submission, mark.item, mark.answer)
+    elif decision and work.has_newer_photo(mark.item, decision):
+        reason = "It was marked by hand before this photo was uploaded. That mark stands."
+        work.find(CaseKind.CHANGED, reason, mark.submission, mark.item, mark.answer)
     return mark._replace(
         verdict=BY_HAND,
         points=given.share * mark.max_points,

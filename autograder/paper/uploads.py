@@ -29,7 +29,8 @@ class Upload(NamedTuple):
 
 def read_upload(exam: Exam, sheet: str, files: Sequence[tuple[str, bytes]]) -> Upload:
     """`sheet` is the code of the student's own. Each file comes with its name."""
-    upload, find, jobs = Upload([], []), OnRecord(exam.record.path, exam.name), []
+    upload, find = Upload([], []), OnRecord(exam.record.path, exam.name)
+    jobs: list[PictureJob] = []
     with TemporaryDirectory() as folder:
         for number, (name, content) in enumerate(files):
             (path := Path(folder, str(number))).write_bytes(content)

@@ -1,5 +1,6 @@
 import os
 import re
+from datetime import UTC, datetime, timedelta
 from io import BytesIO
 from unittest.mock import patch
 from urllib.parse import urlsplit
@@ -72,6 +73,19 @@ def test_a_downloaded_sheet_is_uploaded_as_photos_and_the_later_answer_counts(co
     course.run("grade", "quiz.toml")
     assert {course.marks()["007", item]["verdict"] for item in [*RIGHT, "crabs.prior_b"]} == {"correct"}
     assert course.cases() == []
+
+
+def test_a_persons_reading_does_not_outlast_the_photo_that_they_saw(course, web):
+    course.crabs("online = true")
+    ann = web.student().open()
+    pdf = ann.get("/work/quiz/sheet.pdf").data
+    upload(ann, photo(pdf, {"crabs.mean_a": "7"}))
+    course.run("grade", "quiz.toml")
+    course.run("read-as", "quiz.toml", "2", "--case", course.cases()[0]["id"])
+    assert course.cases() == []
+    web.now = datetime.now(UTC) + timedelta(minutes=1)
+    upload(ann, photo(pdf, {"crabs.mean_a": "7"}))
+    assert [case["item"] for case in course.cases()] == ["crabs.mean_a"]
 
 
 def test_a_classmates_page_is_refused_and_plain_paper_reaches_a_person(course, web):
