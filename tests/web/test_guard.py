@@ -19,6 +19,7 @@ ARGUMENTS = {
     "number": 1,
     "key": 1,
     "file": "quiz/gradebook.xlsx",
+    "digest": "0" * 64,
 }
 SCRIPT = "<script>alert(1)</script>"
 
