@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from common import machine, write_answers, write_roster
+from common import count_for_the_term, machine, write_answers, write_roster
 
 import autograder as api
 
@@ -49,17 +49,23 @@ def one_problem(times: Times, id: str) -> None:
 
 def whole_class(times: Times, folder: Path, students: int, assessment: str, format: str) -> None:
     times.once("init", lambda: api.init(folder, [assessment]))
+    count_for_the_term(folder)
     times.once("Course", lambda: api.Course(folder)).close()
     with times.once("Course", lambda: api.Course(folder)) as course:
         times.twice("import_roster", partial(api.import_roster, course, write_roster(folder, students)))
         exam, who = times.twice("Exam", lambda: api.Exam(course, assessment)), course.students()[0].id
         times.twice("generate", lambda: api.generate(exam, [format]))
-        times.once("solutions", lambda: api.solutions(exam, [format]))
+        times.twice("solutions", lambda: api.solutions(exam, [format]))
         times.twice("grade", partial(api.grade, exam, [folder / write_answers(folder, assessment)]))
         times.twice("recorded", lambda: api.recorded(exam))
         times.twice("history", lambda: api.history(exam))
         times.twice("history, one student", lambda: api.history(exam, who))
-        times.once("feedback", lambda: api.feedback(exam, [format]))
+        times.twice("feedback", lambda: api.feedback(exam, [format]))
+        for frame in api.grades_frame, api.marks_frame, api.items_frame:
+            times.twice(frame.__name__, partial(frame, exam))
+        times.twice("term", lambda: api.term(course, force=True))
+        times.twice("term_frame", lambda: api.term_frame(course, force=True))
+        times.twice("accommodate", lambda: api.accommodate(course, who, 1.5))
         decide = times.twice("Decide", lambda: api.Decide(exam))
         times.twice("Decide.mark", lambda: decide.mark(who, "1a", "100%", "Shown in the working"))
         times.twice("Decide.drop", lambda: decide.drop("1a", "Not taught"))

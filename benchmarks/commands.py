@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from common import Cost, course_of, machine, run, write_answers, write_roster
+from common import Cost, count_for_the_term, course_of, machine, run, write_answers, write_roster
 
 from autograder import Bank, Problem, draw
 from autograder.rendering import Cover, Document, Mode, Question, Renderer
@@ -55,6 +55,7 @@ def course_costs(students: int, assessment: str, format: str) -> dict[str, Cost]
         costs["roster"] = run(folder, "roster", "roster.csv")
         for command in "generate", "solutions":
             costs[command] = run(folder, command, exam, "--format", format)
+        costs["generate again"] = run(folder, "generate", exam, "--format", format)
         costs["score-sheet"] = run(folder, "score-sheet", exam)
         costs["grade"] = run(folder, "grade", exam, write_answers(folder, assessment))
         costs["grade again"] = run(folder, "grade", exam)
@@ -62,6 +63,8 @@ def course_costs(students: int, assessment: str, format: str) -> dict[str, Cost]
         for command in "review", "history", "results", "report":
             costs[command] = run(folder, command, exam)
         costs["gradebook"] = run(folder, "gradebook", exam, "--to", "xlsx", "--force")
+        count_for_the_term(folder)
+        costs["term"] = run(folder, "term", "--force")
         costs["links"] = run(folder, "links", "--base-url", "https://stats.example.edu")
     return costs
 
@@ -75,7 +78,7 @@ def growth(sizes: list[int], assessment: str, format: str) -> None:
             f"{more.megabytes:4.0f} MB (×{more.megabytes / max(fewer.megabytes, 1):.1f})"
             for fewer, more in pairwise(each[command] for each in costs)
         ]
-        print(f"  {command:12}", " | ".join(cells))
+        print(f"  {command:14}", " | ".join(cells))
 
 
 def main() -> None:

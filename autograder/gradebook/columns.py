@@ -11,7 +11,8 @@ from autograder.errors import AutograderError, Remedy, counted, first_few_and_co
 from autograder.gradebook.exports import Column, Export, column_of
 from autograder.gradebook.layouts import Layout
 from autograder.gradebook.term_grades import Term, TermGrade
-from autograder.record.results import Grade, Status
+from autograder.record.current import Total
+from autograder.record.results import Status
 from autograder.record.students import Student
 from autograder.rendering import show_points
 from autograder.tables.headings import words
@@ -58,7 +59,7 @@ def choose(exam: Exam | Term, layout: Layout, export: Export | None, named: str)
 
 def fill(
     exam: Exam | Term,
-    grades: Mapping[Student, Grade | TermGrade],
+    grades: Mapping[Student, Total | TermGrade],
     layout: Layout,
     column: Column,
     points: str,

@@ -16,9 +16,10 @@ from autograder.errors import AutograderError, Remedy, suggest
 from autograder.files import Written
 from autograder.gradebook.missing import overdue
 from autograder.grading import is_graded
-from autograder.grading.freshness import final_grades
+from autograder.grading.freshness import final_totals
 from autograder.record import issued, received
-from autograder.record.results import Grade, Status
+from autograder.record.current import Total
+from autograder.record.results import Status
 from autograder.record.students import Student
 from autograder.rendering import show_points
 from autograder.tables import write_csv
@@ -98,7 +99,7 @@ def work_out_term(course: Course, *, force: bool = False) -> Term:
         if not any(lists(category.assessments, name) for category in course.settings.category):
             notes.append(f"{name} is in no category, so it does not count.")
         elif is_graded(exam := Exam(course, course.folders.root / f"{name}.toml")):
-            grades, doubts = final_grades(exam, force=force)
+            grades, doubts = final_totals(exam, force=force)
             notes += doubts
             for key, share in _shares(exam, students, grades):
                 shares[key][name] = share
@@ -128,15 +129,15 @@ def term_grade(settings: CourseSettings, shares: Mapping[str, Fraction]) -> Term
     return TermGrade(means, percent, max(reached, key=settings.letters.__getitem__, default=""))
 
 
-def share_of(grade: Grade | None, *, is_due: bool) -> Fraction | None:
+def share_of(grade: Total | None, *, is_due: bool) -> Fraction | None:
     """What an assessment adds to a student's term. None if it is left out."""
-    if grade is None or grade.status is Status.MISSING:
+    if grade is None or grade.status == Status.MISSING:
         return Fraction(0) if is_due and (grade is None or grade.max_points) else None
     return grade.points / grade.max_points if grade.points is not None and grade.max_points else None
 
 
 def _shares(
-    exam: Exam, students: list[Student], grades: Mapping[Student, Grade]
+    exam: Exam, students: list[Student], grades: Mapping[Student, Total]
 ) -> Iterable[tuple[int, Fraction]]:
     by_key, due = (
         {s.key: grade for s, grade in grades.items()},

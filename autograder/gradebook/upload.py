@@ -12,7 +12,8 @@ from autograder.gradebook.layouts import Layout
 from autograder.gradebook.missing import overdue
 from autograder.gradebook.people import People, identify, listing
 from autograder.gradebook.term_grades import Term, TermGrade
-from autograder.record.results import Grade, Status
+from autograder.record.current import Total
+from autograder.record.results import Status
 from autograder.record.students import Standing, Student
 from autograder.rendering import show_points
 from autograder.tables import write_csv
@@ -21,7 +22,7 @@ _SHOWN = 10
 
 
 def uploads(
-    results: Mapping[Exam, Mapping[Student, Grade]],
+    results: Mapping[Exam, Mapping[Student, Total]],
     students: Sequence[Student],
     layout: Layout,
     export: Export | None,
@@ -34,7 +35,7 @@ def uploads(
     for exam, grades in results.items():
         column = choose(exam, layout, export, columns.get(exam.name, ""))
         filled.append(fill(exam, grades, layout, column, points, _zeros(exam, grades, column, export)))
-    grades_of: dict[Exam | Term, Mapping[Student, Grade | TermGrade]] = dict(results.items())
+    grades_of: dict[Exam | Term, Mapping[Student, Total | TermGrade]] = dict(results.items())
     if term:
         grades_of[term] = term.grades
         filled.append(
@@ -74,7 +75,7 @@ def uploads(
     return [([each.exam for each in group], _table(group, people, layout, export)) for group in groups], notes
 
 
-def _zeros(exam: Exam, grades: Mapping[Student, Grade], column: Column, export: Export | None) -> set[int]:
+def _zeros(exam: Exam, grades: Mapping[Student, Total], column: Column, export: Export | None) -> set[int]:
     """An LMS leaves an empty cell out of its totals. A grade that was entered there by hand stays."""
     missing = (student for student, grade in grades.items() if grade.status == Status.MISSING)
     return {
@@ -110,7 +111,7 @@ def _table(group: list[Filled], people: People, layout: Layout, export: Export |
 
 
 def _notes(
-    each: Filled, grades: Mapping[Student, Grade | TermGrade], layout: Layout, export: Export | None
+    each: Filled, grades: Mapping[Student, Total | TermGrade], layout: Layout, export: Export | None
 ) -> Iterator[str]:
     name, heading = each.exam.name, each.column.heading
     yield f"{name} is in the column {heading!r}."

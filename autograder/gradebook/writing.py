@@ -12,7 +12,8 @@ from autograder.gradebook.layouts import LAYOUTS
 from autograder.gradebook.term_grades import Term, work_out_term
 from autograder.gradebook.upload import uploads
 from autograder.gradebook.workbook import overview
-from autograder.grading.freshness import final_grades
+from autograder.grading.freshness import final_totals
+from autograder.grading.tables import recorded
 
 TARGETS = {name: layout.label for name, layout in LAYOUTS.items()} | {"xlsx": "Excel overview"}
 """What `gradebook` can write, each with its name for people."""
@@ -40,7 +41,7 @@ def gradebook(
     with course.taking_turns():
         written, results = Written(), {}
         for exam in exams:
-            results[exam], doubts = final_grades(exam, force=force)
+            results[exam], doubts = final_totals(exam, force=force)
             written.notes += doubts
         whole = work_out_term(course, force=force) if term else None
         written.notes += [note for note in whole.notes if note not in written.notes] if whole else []
@@ -50,8 +51,9 @@ def gradebook(
             contents, notes = uploads(results, students, layout, own, columns, points, whole)
             name = f"gradebook-{to}.csv"
         else:
+            grades = {exam: recorded(exam)[0] for exam in exams}
             contents, notes, name = (
-                [([*exams, *filter(None, [whole])], overview(results, students, whole))],
+                [([*exams, *filter(None, [whole])], overview(grades, students, whole))],
                 [],
                 "gradebook.xlsx",
             )

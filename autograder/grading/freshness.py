@@ -2,10 +2,12 @@
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
-from autograder.grading.tables import program_version, recorded
+from autograder.grading.tables import program_version, recorded, totals
 from autograder.record import changes, rosters, students
 from autograder.record.cases import Case, CaseKind
+from autograder.record.cases import queue as case_queue
 from autograder.record.changes import Basis
+from autograder.record.current import Total
 from autograder.record.results import Grade
 from autograder.record.students import Student
 
@@ -49,7 +51,16 @@ def newer_than_marks(exam: Exam) -> list[str]:
 
 def final_grades(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Grade], list[str]]:
     """The recorded grades, unless they may still change. With `force`, the reasons come back as notes."""
-    grades, cases = recorded(exam)
+    grades, queue = recorded(exam)
+    return grades, _doubts(exam, queue, force)
+
+
+def final_totals(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Total], list[str]]:
+    """The same without each item's mark, which takes most of the time to load."""
+    return totals(exam), _doubts(exam, case_queue(exam.record, exam.key), force)
+
+
+def _doubts(exam: Exam, cases: list[Case], force: bool) -> list[str]:
     doubts = awaiting_review(exam, cases)
     if newer := newer_than_marks(exam):
         doubts.insert(
@@ -58,7 +69,7 @@ def final_grades(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Grad
         )
     if doubts and not force:
         raise AutograderError("\n".join([*doubts, exam.advice(Remedy.FORCE_MARKS)]))
-    return grades, doubts
+    return doubts
 
 
 def awaiting_review(exam: Exam, cases: list[Case]) -> list[str]:
