@@ -1,9 +1,11 @@
 """A variant is a problem with one set of given data: its answer kinds, its key and its option orders."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
+from zlib import crc32
 
 from autograder.answers import (
     Bound,
@@ -201,7 +203,7 @@ class Variant:
             "key": self.dumped_key(),
             "orders": {name: list(kind.options) for name, kind in self.lettered().items()},
             "options": {name: list(options) for name, options in self.options.items()},
-        }
+        } | ({"wordings": wordings} if (wordings := _wordings(self.problem)) else {})
 
     @classmethod
     def thaw(
@@ -213,6 +215,27 @@ class Variant:
                 raise ValueError(f"The step {gone[0]} is gone.")
             variant = cls(problem, problem.defaults | frozen["given"], unsolved=unsolved, plain=plain)
             variant._refuse_moved_options(frozen["specs"])
+            _refuse_moved_questions(frozen.get("wordings", {}), _wordings(problem))
         variant.arrange(frozen["orders"])
         variant.options = {name: tuple(options) for name, options in frozen["options"].items()}
         return variant
+
+
+@lru_cache(maxsize=256)
+def _wordings(problem: Problem) -> dict[str, int]:
+    """A checksum of each question that is named by its place."""
+    by_place = (step for name, step in problem.steps.items() if re.fullmatch(r"q\d+", name))
+    return {step.name: crc32(step.ask.encode()) for step in by_place}
+
+
+def _refuse_moved_questions(issued: Mapping[str, int], now: Mapping[str, int]) -> None:
+    """A question may be reworded. One that turns up in another's place would take that one's answers."""
+    if not issued or issued == now:
+        return
+    places = {wording: name for name, wording in now.items() if wording != issued.get(name)}
+    for name, wording in issued.items():
+        if wording != now.get(name) and wording in places:
+            raise ValueError(
+                f"The question {name} has moved to {places[wording]}. Put the questions back in order, and add "
+                "new ones at the end."
+            )

@@ -1,5 +1,6 @@
 """The points that people gave, in score sheets and decisions. Where they disagree, a person decides."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
@@ -16,6 +17,8 @@ from autograder.record.results import total
 from autograder.rendering import show_points
 
 _SHOWN_ROUNDED = Fraction(1, 200)
+_OUT_OF = re.compile(r"\s*(\d{1,6}(?:[.,]\d{1,6})?)\s*(/|of|out of)\s*(\d{1,6}(?:[.,]\d{1,6})?)\s*")
+_PARTS_OF_A_POINT = {(1, 2), (1, 3), (2, 3), (1, 4), (3, 4)}
 
 
 class Given(NamedTuple):
@@ -31,7 +34,7 @@ class Given(NamedTuple):
 def read_points(text: str, most: Fraction) -> Fraction:
     """Points as a person typed them. The maximum counts as that when it is rounded as it was shown."""
     try:
-        points = exact(Number(exact=True).read(text))
+        points = exact(Number(exact=True).read(_without_maximum(text, most)))
     except Unreadable as error:
         raise ValueError(f"{text!r} is no number of points.") from error
     if "%" in text:
@@ -39,6 +42,23 @@ def read_points(text: str, most: Fraction) -> Fraction:
     if not 0 <= points <= most + _SHOWN_ROUNDED:
         raise ValueError(f"{text} points is not between 0 and {show_points(most)}.")
     return most if points >= most - _SHOWN_ROUNDED and points else points
+
+
+def _without_maximum(text: str, most: Fraction) -> str:
+    """Markers write 12/15 for 12 points of 15, and 1/2 for half a point."""
+    if not (found := _OUT_OF.fullmatch(text)):
+        return text
+    earned, out_of = (Fraction(found[place].replace(",", ".")) for place in (1, 3))
+    is_part = found[2] == "/" and (earned, out_of) in _PARTS_OF_A_POINT
+    if abs(out_of - most) <= _SHOWN_ROUNDED:
+        if is_part:
+            raise ValueError(
+                f"{text} could be {earned} of {out_of} points, or a part of one. Write a decimal."
+            )
+        return found[1]
+    if found[2] != "/" or out_of not in (2, 3, 4) or earned % out_of == 0 < earned:
+        raise ValueError(f"{text} is not out of {show_points(most)} points.")
+    return text
 
 
 class ByHand:

@@ -22,6 +22,11 @@ from autograder.record.decisions import (
 from autograder.record.issued import Sheet
 from autograder.record.items import NO_ITEM, Item
 
+_UNTIMED = (
+    "This row has no time, and changes answers that were late. Its changes count as on time. If they were late "
+    "too, void its file and import it with the time."
+)
+
 
 class Answer(NamedTuple):
     text: str
@@ -114,6 +119,8 @@ def count(exam: Exam, work: Work, submissions: list[Placed]) -> None:
             earlier = work.given.setdefault(item, [])
             answer = Answer(text, placed, time, late, days)
             earlier.append(answer if time or days or not earlier else _as_first_given(answer, earlier))
+            if exam.settings.late_penalty and not (time or days) and _escapes_penalty(earlier):
+                work.find(CaseKind.REPLACED, _UNTIMED, placed.key, text=placed.submission.place)
     for item, answers in work.given.items():
         if item in work.attempted:
             continue
@@ -165,9 +172,23 @@ def _report_unsent(work: Work, rulings: list[LateRuling]) -> None:
 
 def _as_first_given(answer: Answer, earlier: list[Answer]) -> Answer:
     """A copy without a time is no evidence that a late answer was on time after all."""
-    same = [each for each in earlier if each.text.strip() == answer.text.strip()]
+    same = [each for each in earlier if _as_saved(each.text) == _as_saved(answer.text)]
     first = min(same, key=lambda each: (each.late, each.days_late), default=answer)
     return first._replace(time=None) if first.late or first.days_late else answer
+
+
+def _as_saved(text: str) -> str | float:
+    """A spreadsheet saves 2.500 as 2.5, or as 2,5."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return "".join(text.split())
+
+
+def _escapes_penalty(given: list[Answer]) -> bool:
+    """Whether the newest answer is the first to count as on time."""
+    *earlier, newest = given
+    return bool(earlier) and not newest.days_late and all(each.days_late for each in earlier)
 
 
 def _on_this_sheet(work: Work, submissions: list[Placed]) -> Iterator[Placed]:

@@ -14,11 +14,12 @@ from autograder.grading.headings import Headings, headings_of
 from autograder.grading.misfits import Misfits
 from autograder.grading.moves import moves
 from autograder.grading.pages import one_of_each_page, report_extras, report_missing
-from autograder.grading.placing import Placer
+from autograder.grading.placing import Placed, Placer
 from autograder.grading.problem_marks import Marked
 from autograder.grading.replacing import report_costly_rows
 from autograder.grading.rubrics import with_rubrics_applied
 from autograder.grading.scoring import for_everyone, is_bonus, score, worth
+from autograder.marking import Verdict
 from autograder.parallel import Progress, no_progress
 from autograder.record import cases, changes, decisions, issued, results, students
 from autograder.record.attempts import checks
@@ -27,8 +28,13 @@ from autograder.record.decisions import Decision, Dismissal, Dispute, Drop, Excu
 from autograder.record.issued import student_holder
 from autograder.record.items import Item
 from autograder.record.received import Import
-from autograder.record.results import Grade, Status, total
+from autograder.record.results import Grade, ItemMark, Status, total
 from autograder.record.students import Standing, Student
+
+_ADDED = (
+    "This problem was added after the sheets were first issued, and these students may never have seen it. "
+    "If so, drop it or give them points."
+)
 
 
 @dataclass
@@ -146,6 +152,7 @@ class Grader:
         marks = score(exam, work, step_marks, by_hand, self.general, partial(self._is_left_on_paper, work))
         report_missing(work, marks)
         report_extras(work)
+        self._report_added_problems(work, marks)
         report_costly_rows(exam, work, step_marks, by_hand.worth)
         if of_kind(work.decisions, Excusal):
             del work.findings[placing_findings:]
@@ -178,6 +185,24 @@ class Grader:
         return Finding(
             CaseKind.DISPUTE, reason, dispute.item, dispute.reason, student.key, dispute=dispute.key
         )
+
+    def _report_added_problems(self, work: Work, marks: list[ItemMark]) -> None:
+        """Sheets may have gone out before a problem was added, though no answers were on record to say so."""
+        first = self.placer.sheets(work.sheet.holder)[0]
+        rows = [each for each in work.placed if each.answers]
+        if first.key == work.sheet.key or not any(each.newest_sheet >= work.sheet.key for each in rows):
+            return
+        for name in sorted({mark.item.problem for mark in marks} - {slot.name for slot in first.slots}):
+            is_blank = all(mark.verdict == Verdict.BLANK for mark in marks if mark.item.problem == name)
+            if is_blank and not any(self._shows_problem(row, name) for row in rows):
+                work.find(CaseKind.UNSCORED, _ADDED, None, Item(name))
+
+    def _shows_problem(self, row: Placed, name: str) -> bool:
+        """Whether the student had the problem: by their sheet's code, or since their table has answers to it."""
+        if row.submission.sheet or not row.source:
+            return any(slot.name == name for slot in row.sheet.slots)
+        answered = self._answered_in(row.source, headings_of(row.sheet.slots))
+        return any(item and item.problem == name for item in answered)
 
     def _is_left_on_paper(self, work: Work, item: Item) -> bool:
         """Whether a person must mark the item, and the tables that hold this work have nobody's answer to it."""

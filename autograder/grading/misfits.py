@@ -11,6 +11,7 @@ from autograder.grading import issued_keys
 from autograder.grading.counting import Work
 from autograder.grading.placing import Placed
 from autograder.grading.problem_marks import Marked, Texts, mark_instead, texts
+from autograder.grading.scoring import worth
 from autograder.marking import Verdict
 from autograder.marking.fit import Evidence, Fit, best_match, fit
 from autograder.marking.key_index import KeyIndex
@@ -60,23 +61,30 @@ class Misfits:
         newest = max((each.placed.newest_sheet for each in work.answers.values()), default=0)
         blanks = sum(not work.text(item) for slot in self.exam.slots(work.sheet) for item in slot.labels)
         newest = max(newest, work.sheet.key)
-        found = fit(answers, self._index.until(newest), blanks if _at_stake(marked) else 0)
-        if not found.is_misfit:
+        at_stake = (blanks, self._followed(work, marked)) if _at_stake(marked) else (0, 0)
+        found = fit(answers, self._index.until(newest), *at_stake)
+        if not (found.is_misfit or found.may_be_chance):
             return None
         problems = frozenset(filter(found.doubts, texts(work)))
         if found.other:
             sheet = issued.find_sheet(self.record, found.other.sheet)
             return Misfit(self._fits_here(work, found, sheet), problems, sheet.code)
         if other := self._other_assessment(work, answers, newest):
-            return Misfit(
-                f"These answers fit the student's sheet of {other}, not of {self.exam.name}.", problems
-            )
+            reason = f"These answers fit the student's sheet of {other}, not of {self.exam.name}."
+            return Misfit(reason, frozenset(texts(work)))
+        if not found.is_misfit:
+            return None
         reason = (
             f"These answers show no more of the sheet's own numbers than chance would give, and "
             f"{counted(found.misses, 'wrong number follows', 'wrong numbers follow')} from nothing on it. "
             "No other sheet was found that fits them."
         )
         return Misfit(reason, problems)
+
+    def _followed(self, work: Work, marked: Marked) -> float:
+        points = {item: float(each) for item, each in worth(self.exam, work.sheet).items()}
+        earned = (mark.credit * points.get(item, 0) for item, mark in marked.steps.items() if mark.follows)
+        return sum(earned) / (sum(points.values()) or 1)
 
     def _report(self, work: Work, misfit: Misfit, rows: list[Placed]) -> list[Finding]:
         """Nothing, if a person has said which sheet all of these rows are for."""

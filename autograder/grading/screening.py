@@ -1,4 +1,4 @@
-"""Refuses a file of answers that is plainly the wrong one, before it is recorded."""
+"""Refuses a file that is plainly the wrong one, or whose numbers would be misread, before it is recorded."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,16 +11,18 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy
 from autograder.grading.counting import Work, count
 from autograder.grading.misfits import Misfits
-from autograder.grading.placing import Placer
+from autograder.grading.placing import Placed, Placer
 from autograder.grading.problem_marks import Marked, mark_instead, texts
 from autograder.grading.scoring import worth
 from autograder.marking import Verdict
 from autograder.record import received, students
+from autograder.record.results import total
 from autograder.submissions import Submission
 
 _SAMPLE = 25
 _FEWEST_MISFITS = 3
 """Fewer are quickly settled as cases."""
+_FEWEST_SHARES = 4
 
 
 class Screening:
@@ -29,6 +31,37 @@ class Screening:
         self.misfits = Misfits(exam, {})
 
     def __call__(self, name: str, found: Sequence[Submission]) -> None:
+        self._refuse_shares(name, [each for each in found if each.scores])
+        self._refuse_misfits(name, found)
+
+    def _refuse_shares(self, name: str, rows: list[Submission]) -> None:
+        """A spreadsheet stores 75% as 0.75, and in an XLS file we can't see which of the two it shows."""
+        cells = list(self._scores(Random(0).sample(rows, min(len(rows), _SAMPLE))))
+        could_be_more = [points for points, most in cells if most >= 2]
+        is_all_small = all(points <= 1 for points, _ in cells)
+        if name.lower().endswith(".xls"):
+            is_suspect = any(0 < points < 1 != most for points, most in cells) or (
+                is_all_small and any(could_be_more)
+            )
+            fix = "Save it as XLSX or CSV, which tell a percentage from points."
+        else:
+            is_suspect = is_all_small and sum(0 < each < 1 for each in could_be_more) >= _FEWEST_SHARES
+            fix = "Write points, or a percentage with its sign."
+        if is_suspect:
+            raise AutograderError(
+                f"{name} was not recorded: its points could be shares, as 0.75 is for 75%. {fix} "
+                f"{self.exam.advice(Remedy.FORCE_IMPORT)}"
+            )
+
+    def _scores(self, rows: list[Submission]) -> Iterator[tuple[Fraction, Fraction]]:
+        """The points that are plain numbers, each with the most that it could be."""
+        for _, placed in self._placed(rows):
+            items = worth(self.exam, placed.sheet)
+            for name, text in placed.scores.items():
+                if (points := _points(text)) is not None:
+                    yield points, total(most for item, most in items.items() if name.covers(item))
+
+    def _refuse_misfits(self, name: str, found: Sequence[Submission]) -> None:
         """It marks a sample of the new rows. One that holds a sheet's code can't be for another sheet."""
         rows = [each for each in found if each.answers and not each.sheet]
         if len(rows) < 2:
@@ -59,13 +92,16 @@ class Screening:
     def _directory(self) -> Directory:
         return self.exam.course.directory()
 
-    def _marked(self, rows: list[Submission]) -> Iterator[tuple[Work, Marked]]:
+    def _placed(self, rows: list[Submission]) -> Iterator[tuple[int, Placed]]:
         for row in rows:
             with suppress(NoMatch):
                 key = self._directory.match(row.identifiers, row.name).key
-                placed = self.placer.as_if_received(row, students.records_of(self.exam.record, key), key)
-                count(self.exam, work := Work(key, placed.sheet, [], []), [placed])
-                yield work, mark_instead(self.exam, work, texts(work))
+                yield key, self.placer.as_if_received(row, students.records_of(self.exam.record, key), key)
+
+    def _marked(self, rows: list[Submission]) -> Iterator[tuple[Work, Marked]]:
+        for key, placed in self._placed(rows):
+            count(self.exam, work := Work(key, placed.sheet, [], []), [placed])
+            yield work, mark_instead(self.exam, work, texts(work))
 
     def _are_points(self, sample: list[tuple[Work, Marked]]) -> bool:
         """Every cell is a number that its item could earn, most are whole or half points, and most are wrong."""
@@ -82,7 +118,7 @@ class Screening:
 
 def _points(text: str) -> Fraction | None:
     text = text.strip().replace(",", ".")
-    return Fraction(text) if len(text) < 8 and text.replace(".", "", 1).isdecimal() else None
+    return Fraction(text) if len(text) < 20 and text.replace(".", "", 1).isdecimal() else None
 
 
 def _gist(submission: Submission) -> str:

@@ -119,8 +119,9 @@ class _Batch:
             assessment = self.exam.register()
             for digest, file in self.new.items():
                 about = {"name": file.name, "origin": file.origin, "digest": digest}
+                found = [*self._deleted_from(file, revised[digest]), *file.found]
                 received.add_import(
-                    record, assessment, file.found, content=file.content, revises=revised[digest], **about
+                    record, assessment, found, content=file.content, revises=revised[digest], **about
                 )
 
     def _open(self, path: Path, name: str) -> _File:
@@ -161,8 +162,8 @@ class _Batch:
 
     def _reads_otherwise(self, file: _File, earlier: Import) -> bool:
         """Once `dates` is put right, the same bytes say something new."""
-        then = [each.time for each in received.of_import(self.exam.record, earlier.key)]
-        now = [each.time for each in self._read(file, [])]
+        then = [each.time for each in received.of_import(self.exam.record, earlier.key) if not each.cleared]
+        now = [each.time for each in self._read(file, []) if not each.cleared]
         return now != (then[: len(now)] if file.is_scan else then)
 
     def _read(self, file: _File, notes: list[str]) -> list[Submission]:
@@ -185,10 +186,26 @@ class _Batch:
         scores = _scores(file.found)
         return [key for key, earlier in self._earlier_scores.items() if earlier & scores] if scores else []
 
+    def _deleted_from(self, file: _File, revised: list[int]) -> list[Submission]:
+        """A row that is gone from an edited score sheet, or that now names another student, counts as cleared."""
+        last = self.by_origin.get(file.origin)
+        if last is None or last.key not in revised or last.key in self.voided:
+            return []
+        kept = {(*_who(each), heading) for each in file.found for heading in (*each.scores, *each.cleared)}
+        return [
+            Submission(file.name, each.identifiers, each.name, version=each.version, cleared=gone)
+            for each in received.of_import(self.exam.record, last.key)
+            if (gone := [heading for heading in each.scores if (*_who(each), heading) not in kept])
+        ]
+
     @cached_property
     def _earlier_scores(self) -> dict[int, set[tuple[str, ...]]]:
         return {each.key: _scores(received.of_import(self.exam.record, each.key)) for each in self.known}
 
 
 def _scores(found: Sequence[Submission]) -> set[tuple[str, ...]]:
-    return {(*each.identifiers.values(), each.name, *cell) for each in found for cell in each.scores.items()}
+    return {(*_who(each), *cell) for each in found for cell in each.scores.items()}
+
+
+def _who(row: Submission) -> tuple[str, ...]:
+    return *row.identifiers.values(), row.name

@@ -20,6 +20,11 @@ _MISS_BITS = 2
 """What an answer that misses a sheet's key says against that sheet."""
 _ENOUGH_BITS = 18
 """A sheet with this much of its own is its student's, however much else is wrong."""
+_LUCKY_BITS = 40
+"""In a small class a key is weighed by its digits alone, so chance can give this much."""
+_MUCH_FOLLOWED = 0.15
+_BITS_IF_ALL_FOLLOWS = 8
+"""A short sheet has too few numbers to miss three, so much follow-through needs a right one to vouch for it."""
 _LEAD_BITS = 8
 """Another sheet must lead by this much, beyond what the best of so many sheets would by chance."""
 _COMMON = 100
@@ -60,12 +65,25 @@ class Fit(NamedTuple):
     misses: int
     other: Match | None
     blanks: int = 0
+    followed: float = 0
 
     @property
     def shows_own_numbers(self) -> bool:
-        """False if the sheet has no more of them than chance would give. A few slips are never enough for that."""
-        against = self.misses and self.misses + self.blanks // _BLANKS_PER_MISS
-        return self.bits >= min(_ENOUGH_BITS, _MISS_BITS * (against - _FREE_MISSES))
+        """False if the sheet has no more of them than chance would give."""
+        return self.bits >= self._needed
+
+    @property
+    def may_be_chance(self) -> bool:
+        """Whether a few lucky numbers could be all that vouches for the sheet."""
+        return self.misses > _FREE_MISSES and self.bits < _LUCKY_BITS
+
+    @property
+    def _needed(self) -> float:
+        if not self.misses:
+            return 0
+        for_misses = _MISS_BITS * (self.misses + self.blanks // _BLANKS_PER_MISS - _FREE_MISSES)
+        for_credit = _BITS_IF_ALL_FOLLOWS * self.followed if self.followed >= _MUCH_FOLLOWED else 0
+        return min(_ENOUGH_BITS, max(for_misses, for_credit))
 
     @property
     def is_misfit(self) -> bool:
@@ -98,15 +116,16 @@ def evidence(
     return found
 
 
-def fit(answers: Sequence[Evidence], index: KeyIndex, blanks: int = 0) -> Fit:
+def fit(answers: Sequence[Evidence], index: KeyIndex, blanks: int = 0, followed: float = 0) -> Fit:
     """How one student's answers fit the sheet that they were marked on, and the others in the index.
 
-    Give the number of `blanks` where follow-through is at stake: a crib may fill in only what pays.
+    `followed` is the share of the sheet's points that follow-through earns. Where it earns any, give the number
+    of `blanks` too: a crib may fill in only what pays.
     """
     numbers = [each for each in answers if each.is_number]
     bits = sum(index.bits(each.key) for each in numbers if each.outcome is Outcome.RIGHT)
     misses = sum(each.outcome is Outcome.MISSED and index.bits(each.key) > 0 for each in numbers)
-    return Fit(bits, misses, best_match(answers, index), blanks)
+    return Fit(bits, misses, best_match(answers, index), blanks, followed)
 
 
 def best_match(answers: Sequence[Evidence], index: KeyIndex) -> Match | None:

@@ -68,10 +68,9 @@ class Class:
             sum(points.values()) - followed,
             float(sum(step.points for step in problem.steps.values())),
         )
-        if followed and fit(evidence(problem.id, self.frozen[place], texts, marks), self.index).doubts(
-            problem.id
-        ):
-            followed = 0
+        if followed:
+            answers = evidence(problem.id, self.frozen[place], texts, marks)
+            followed *= not fit(answers, self.index, followed=followed / most).doubts(problem.id)
         return Earnings((own + followed) / most, followed / most)
 
 

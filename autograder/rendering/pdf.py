@@ -17,6 +17,10 @@ _STAMPS = re.compile(rb"/CreationDate ?\(D:[^)]*\)|/ID ?\[(?:<\w+>|\([\w+/=]+\))
 _NO_GLYPH = re.compile(r'the text `"(.*)"` could not be displayed')
 
 
+class TypesettingError(AutograderError):
+    """Typst refuses the source."""
+
+
 def compile_pdf(source: str, root: Path | None = None) -> bytes:
     """PDF/UA-1, the same bytes each time. This standard makes a missing glyph an error, not an empty box.
 
@@ -35,7 +39,10 @@ def compile_pdf(source: str, root: Path | None = None) -> bytes:
         if missing := _NO_GLYPH.search(error.message):
             message = f"No font on this computer can draw {missing[1]!r}. Install one, such as a Noto font."
             raise AutograderError(message) from error
-        raise AutograderError(f"The PDF can't be typeset: {error.diagnostic}") from error
+        # The place of the error is followed by each call that led there, and a line may hold a whole figure.
+        place = error.diagnostic.strip().split("\n\n")[0]
+        shown = "\n".join(line[:160] for line in place.splitlines()[:8])
+        raise TypesettingError(f"The PDF can't be typeset: {shown}") from error
 
 
 def can_draw(text: str) -> bool:

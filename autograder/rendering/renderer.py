@@ -21,7 +21,7 @@ from autograder.rendering.appending import fill_last_pages
 from autograder.rendering.content import Content, content_of
 from autograder.rendering.document import Cover, Document, Mode, Question, add_points, show_points
 from autograder.rendering.page_codes import SHEETS, with_code
-from autograder.rendering.pdf import can_draw, compile_pdf, drawable
+from autograder.rendering.pdf import TypesettingError, can_draw, compile_pdf, drawable
 from autograder.rendering.scripts import script_content
 from autograder.rendering.typesetter import HtmlEmbedder, Typesetter, TypstEmbedder
 
@@ -97,12 +97,12 @@ class Renderer:
             yield from map(_encode, self.environment.get_template(template).generate(values))
 
     def pdf(self, template: str, **values: Any) -> bytes:
-        return compile_pdf(self._typst(template, values), self.root)
+        return self._pdf(self._typst(template, values))
 
     def extra_page(self, cover: Cover) -> bytes:
         """A scannable page for more working, which may be photocopied."""
         source = self._typst("paper/extra.typ", {"cover": cover, "questions": []})
-        return compile_pdf(with_code(source, cover.paper, cover.code), self.root)
+        return self._pdf(with_code(source, cover.paper, cover.code))
 
     def _source(self, document: Document, values: dict[str, Any]) -> str:
         source, cover = self._typst(f"{document.mode}.typ", values), document.cover
@@ -114,8 +114,20 @@ class Renderer:
             raise AutograderError(
                 "The course's templates/sheet.typ leaves no pages for `append`. Copy ours anew, or delete it."
             )
-        pdf = compile_pdf(source, self.root)
+        pdf = self._pdf(source)
         return fill_last_pages(pdf, appended) if appended else pdf
+
+    def _pdf(self, source: str) -> bytes:
+        try:
+            return compile_pdf(source, self.root)
+        except TypesettingError as error:
+            own = [path for folder in self.folders[:-1] for path in sorted(folder.rglob("*.typ"))]
+            if not own:
+                raise
+            raise AutograderError(
+                f"{error}\nThe likely cause is a template of the course's own, perhaps from an earlier release: "
+                f"{', '.join(map(str, own))}. Mend it, copy ours anew from {TEMPLATES}, or delete it."
+            ) from error
 
     def _typst(self, template: str, values: dict[str, Any]) -> str:
         with _template_faults(template):

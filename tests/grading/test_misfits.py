@@ -224,3 +224,20 @@ def test_a_crib_that_fills_in_only_what_pays_gets_no_follow_through(course):
     hand_in(course, {"007": {"1a": "1.234", "1b": "0.775"}, "102": {"1a": "1.234"}})
     assert misfits(course).keys() == {"007"}
     assert [row["points"] for row in followed(course, "007")] == ["0"]
+
+
+def test_a_crib_gets_no_follow_through_on_a_sheet_too_short_for_three_misses(course):
+    issue(course, problems=["z-p-value"])
+    own = next(row for row in course.rows("private/quiz/key.csv") if row["item"] == "z-p-value.p_value")
+    tail = next(row for row in course.rows("private/quiz/key.csv") if row["item"] == "z-p-value.tail")
+    sides = round(float(own["answer"]) / float(tail["answer"]))
+    hand_in(course, {own["student"]: {"1a": "0.2173", "1b": f"{0.2173 * sides:.4f}"}})
+    assert state(course, own["student"]) == ("0", "review")
+    assert followed(course, own["student"]) and own["student"] in misfits(course)
+
+
+def test_one_lucky_number_does_not_hide_a_row_of_another_assessment(course):
+    problems = "lda-crabs", "z-p-value"
+    keys, other = issue(course, problems=problems), issue(course, exam="homework", problems=problems)
+    hand_in(course, {"007": other["007"] | {"1e": keys["007"]["1e"]}})
+    assert "sheet of homework" in misfits(course)["007"]["reason"]

@@ -210,3 +210,81 @@ def test_a_release_stops_for_students_at_work_and_for_open_cases(course):
     assert "1 case awaits review" in message
     assert "release" not in course.run("history", "quiz.toml").stdout
     assert "Released" in course.run("release", "quiz.toml", "--force").stderr
+
+
+@pytest.mark.parametrize(
+    ("item", "typed", "points"),
+    [
+        ("crabs", "9/12", "9"),
+        ("crabs", "10,5 / 12", "10.5"),
+        ("crabs", "12/12", "12"),
+        ("crabs", "9 of 12", "9"),
+        ("crabs", "1/2", "0.5"),
+        ("crabs", "7 1/2", "7.5"),
+        ("crabs", "8/10", None),
+        ("crabs", "4/4", None),
+        ("crabs.variance", "2/2", "2"),
+        ("crabs.variance", "1/2", None),
+    ],
+)
+def test_points_written_with_their_maximum_are_no_fraction_of_a_point(course, item, typed, points):
+    course.crabs()
+    course.grade(SCORES + f'007,{item},"{typed}",,\n')
+    assert ("points" in kinds(course), course.points()["007"]) == (points is None, points or "0")
+
+
+def test_a_score_sheet_of_shares_is_refused(course):
+    course.crabs()
+    shares = SCORES + "007,crabs,0.75,,\n102,crabs,0.5,,\n103,crabs,0.9,,\n104,crabs,0.85,,\n"
+    assert "could be shares" in course.grade(shares, status=1).stderr
+    course.grade(shares.replace("0.9", "9"))
+    assert state(course) == ("0.75", "graded")
+
+
+@pytest.mark.parametrize("rows", ["007,crabs,0.75,,\n102,crabs,9,,\n", "007,crabs,1,,\n"])
+def test_what_may_be_a_percentage_in_an_xls_file_is_refused(course, rows):
+    course.crabs()
+    assert "Save it as XLSX" in course.grade(SCORES + rows, "scores.XLS", status=1).stderr
+    course.grade(SCORES + "007,crabs,7.5,,\n", "scores.XLS")
+    assert state(course) == ("7.5", "graded")
+
+
+def test_points_leave_a_student_whose_id_is_corrected_in_the_score_sheet(course):
+    course.crabs()
+    course.grade(SCORES + "007,crabs,9,,\n103,crabs,5,,\n104,crabs,2,,\n", "scores.csv")
+    course.grade(SCORES + "102,crabs,9,,\n103,crabs,5,,\nakim2@example.edu,crabs,2,,\n", "scores.csv")
+    assert course.points() == {"007": "", "102": "9", "103": "5", "104": "2"}
+    assert [(case["kind"], case["students"]) for case in course.cases()] == [("cleared", ["007"])]
+    course.run("void", "quiz.toml", 2)
+    assert "voided" in course.run("grade", "quiz.toml", "scores.csv").stderr
+    assert state(course) == ("9", "graded")
+
+
+def test_another_markers_file_under_the_same_name_takes_no_points_away(course):
+    course.crabs()
+    course.grade(SCORES + "007,crabs,9,,\n", "scores.csv")
+    course.grade(SCORES + "102,crabs,5,,\n", "scores.csv")
+    assert (state(course), kinds(course)) == (("9", "graded"), [])
+
+
+def test_a_problem_that_was_added_before_the_answers_came_in_is_no_silent_zero(course):
+    course.crabs()
+    course.write("quiz.toml", (course / "quiz.toml").read_text() + '[[problem]]\nid = "z-p-value"\n')
+    course.run("generate", "quiz.toml", "--format", "html")
+    course.grade("student,1a\n007,0.4\n102,0.4\n", "first.csv")
+    course.grade("student,1a,2c\n103,0.4,reject\n104,0.4,\n", "second.csv")
+    [case] = course.cases()
+    assert (case["item"], case["students"]) == ("z-p-value", ["007", "102"])
+    course.run("mark", "quiz.toml", "100%", "--case", case["id"], "--reason", "Never handed out")
+    assert (kinds(course), state(course)[1]) == ([], "graded")
+
+
+def test_late_answers_stay_late_when_a_spreadsheet_respells_them_and_a_change_is_a_case(course):
+    course.crabs("deadline = 2026-09-14\nlate_penalty = 0.25")
+    course.grade("Timestamp,Student ID,1a,1c\n2026-09-15 10:00,007,0.400,2.000\n", "form.csv")
+    course.grade("student;1a;1c\n007;0,4;2\n", "copy.csv")
+    assert state(course) == ("1.5", "graded")
+    course.grade("student,1a,1c\n007,2/5,2\n", "edited.csv")
+    [case] = course.cases()
+    course.run("dismiss", "quiz.toml", case["id"])
+    assert (case["kind"], state(course)) == ("replaced", ("1.75", "graded"))

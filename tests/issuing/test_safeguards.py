@@ -4,6 +4,7 @@ import pytest
 
 from autograder import Course, Exam
 from autograder.issuing.sheets import issue
+from autograder.rendering.renderer import TEMPLATES
 
 ONE = 'title = "Quiz"\n[[problem]]\nid = "confusion-rates"\n'
 MORE = '[[problem]]\nid = "logistic-predict"\n'
@@ -137,3 +138,11 @@ def test_naming_a_problem_to_use_it_twice_adds_only_the_second(answered):
     generate(answered, "--force")
     answered.write("quiz.toml", twice.replace("second", "third"))
     assert "could be the issued confusion-rates or second" in generate(answered, status=1)
+
+
+def test_a_typst_error_is_short_and_names_the_courses_own_templates(course):
+    course.crabs()
+    ours = (TEMPLATES / "markup.typ").read_text(encoding="utf-8")
+    course.write("templates/markup.typ", ours.replace("unbroken: unbroken,", ""))
+    said = course.run("generate", "quiz.toml", status=1).stderr
+    assert "unknown variable: unbroken" in said and "markup.typ. Mend it" in said and len(said) < 1000

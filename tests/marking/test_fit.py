@@ -80,7 +80,7 @@ def test_sheets_issued_later_do_not_change_the_fit(klass, index):
 def test_numbers_that_everyone_has_say_nothing():
     crabs = pin(Bank()["lda-crabs"], {"a": [1.5, 2.5], "b": [2.0, 3.0, 4.0], "x_new": 2.5})
     nonsense = {step: f"0.{n}4321" for n, step in enumerate(crabs.key)}
-    assert fit_of([crabs], [nonsense], index_of([[crabs]] * 3)) == (0, 0, None, 0)
+    assert fit_of([crabs], [nonsense], index_of([[crabs]] * 3)) == (0, 0, None, 0, 0)
 
 
 def test_letters_tell_versions_apart():
