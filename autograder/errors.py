@@ -56,6 +56,7 @@ class Remedy(Enum):
     ADD_CATEGORIES = (
         'Add tables such as:\n[[category]]\nname = "Homework"\nweight = 40\nassessments = ["hw1", "hw2"]'
     )
+    SET_DATES = 'Write dates = "day-first" or dates = "month-first" in course.toml.'
     CHOOSE_STEP = "To ask another step, name it in `steps`."
 
     def advice(self, **about: object) -> str:

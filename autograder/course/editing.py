@@ -93,7 +93,7 @@ class Draft:
     def _places(self, name: str) -> list[int]:
         head = self._parts[0]
         if name in head:  # Written as name = [{…}, {…}].
-            rows, comments = head.unwrap()[name], _comments(head.item(name).as_string())
+            rows, comments = head.unwrap()[name], _comments(tomlkit.item(head[name]).as_string())
             _put(head, name, None)
             self._parts[1:1] = [_table(name, row, comments * (n == 0)) for n, row in enumerate(rows)]
             self._space(range(len(rows) + 1))

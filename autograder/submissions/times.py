@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, Remedy
 from autograder.submissions import vocabulary
 from autograder.tables.headings import terms, words
 
@@ -77,7 +77,7 @@ def _refuse_ambiguity(stamps: Sequence[Stamp], readings: dict[str, _Readings], r
         if unclear and (rules.matter or other_order != sorted(other_order)):
             raise AutograderError(
                 f"{unclear.place}: in {unclear.text!r}, either the day or the month could come first. "
-                'Write dates = "day-first" or dates = "month-first" in course.toml.'
+                + Remedy.SET_DATES.advice()
             )
 
 

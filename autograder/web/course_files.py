@@ -61,7 +61,8 @@ class CourseFiles:
 
     def notice_code(self) -> None:
         """Load the assessments again if one of the course's own problems has changed."""
-        self._code = [(path, _stamp(path)) for path in sorted(self._folders.problems.rglob("*.py"))]
+        paths = sorted(self._folders.problems.rglob("*.*"))
+        self._code = [(path, _stamp(path)) for path in paths if path.suffix != ".pyc"]
 
     def _served(self, path: Path) -> Served | None:
         course, last = self._loaded[self._folders.settings], self._loaded.get(path)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from autograder.course.exam import Exam
-from autograder.grading import grade, grade_changes, is_graded, mark_students, release
+from autograder.grading import grade_changes, is_graded, mark_students, release
 from autograder.grading.freshness import can_mark_singly
 from autograder.grading.marked_sheets import feedback_jobs
 from autograder.issuing.documents import Job
@@ -17,10 +17,6 @@ from autograder.record.students import Student
 def regrade(exam: Exam) -> None:
     """A job: bring the marks up to date, and their files with them."""
     grade_changes(exam)
-
-
-def accept_changes(exam: Exam) -> None:
-    grade(exam, accept_changes=True)
 
 
 def mark_at_once(exam: Exam, students: Iterable[int]) -> bool:

@@ -16,7 +16,7 @@ WORDING = {
     Remedy.GRADE: _MARK_NOW,
     Remedy.GRADE_FILES: "Upload the students' work under “Answers”. If it is in, press “Mark now” on the overview.",
     Remedy.DRY_RUN: "To try it, upload it with “Only try it” ticked.",
-    Remedy.ACCEPT_CHANGES: "An instructor can accept this, with “Accept the changes” after “Mark now”.",
+    Remedy.ACCEPT_CHANGES: "“Mark now” on the overview lets an instructor accept this.",
     Remedy.PREVIEW_CHANGES: f"{_MARK_NOW} It shows what that moves, and you can accept it there.",
     Remedy.REVIEW: "Decide them under “Marking”.",
     Remedy.HISTORY: "It may have been undone already.",
@@ -40,5 +40,6 @@ WORDING = {
     Remedy.FORCE_ROSTER: "{condition}, tick “Import it all the same”.",
     Remedy.MERGE: "If they are one person, merge {keep} and {other} under “Class”.",
     Remedy.ADD_CATEGORIES: "Say what counts under “Grades”.",
+    Remedy.SET_DATES: "Say which under “Course settings”, and upload the file again.",
     Remedy.CHOOSE_STEP: "To ask an earlier step, leave out the later ones under “Problems”.",
 }

@@ -14,7 +14,9 @@ pages = Blueprint("team", __name__, url_prefix="/instructor/staff")
 @pages.get("")
 def members() -> bytes:
     me = caller()
-    return me.page("staff/team.html", members=team.members(me.course), is_public=bool(me.site.base_url))
+    return me.page(
+        "staff/team.html", members=team.members(me.course), is_public=bool(links.remembered_url(me.course))
+    )
 
 
 @pages.post("")

@@ -2,3 +2,8 @@
 document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("button")?.type === "submit") event.preventDefault();
 });
+
+// On a phone the staff's links stand in one row, which scrolls to show the current one.
+for (const link of document.querySelectorAll('nav [aria-current="page"]')) {
+  link.parentNode.scrollLeft = link.offsetLeft - (link.parentNode.clientWidth - link.offsetWidth) / 2;
+}

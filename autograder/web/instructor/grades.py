@@ -11,13 +11,19 @@ from werkzeug import Response
 from autograder import gradebook as gradebooks
 from autograder.course.course import Course
 from autograder.course.editing import Draft, editing
-from autograder.course.exam import Exam
+from autograder.course.exam import Exam, files_of
 from autograder.course.settings import CategorySettings, CourseSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
 from autograder.files import Written
-from autograder.gradebook.term_grades import TermGrade, check_categories, lists, work_out_term
+from autograder.gradebook.term_grades import (
+    TermGrade,
+    check_categories,
+    lists,
+    work_out_term,
+)
 from autograder.grading import is_graded
+from autograder.record import issued
 from autograder.record.students import Student
 from autograder.web import forms, workers
 from autograder.web.deciding import exam_named
@@ -164,7 +170,9 @@ def _category(index: int, before: CategorySettings | None) -> dict[str, Any]:
         raise forms.Refused("Give the category a weight, such as 40.", f"weight-{index}")
     if before:  # A pattern such as hw* stays, for as long as all that it fits is ticked.
         entries = {each: [name for name in titles if lists([each], name)] for each in before.assessments}
-        kept = [each for each, names in entries.items() if set(names) <= set(ticked)]
+        kept = [
+            each for each, names in entries.items() if set(names) <= set(ticked) and (names or "*" in each)
+        ]
         ticked = [*kept, *(name for name in ticked if not lists(kept, name))]
     if not ticked:
         raise forms.Refused(f"Tick the assessments that count for {name}.", f"name-{index}")
@@ -185,7 +193,11 @@ def _letters() -> dict[str, float]:
 
 
 def _titles() -> dict[str, str]:
-    return {served.name: served.assessment.settings.title for served in caller().site.files.all()}
+    """Those whose file is gone or does not load still count, under their names."""
+    me = caller()
+    titles = {served.name: served.assessment.settings.title for served in me.site.files.all()}
+    names = [*(path.stem for path in files_of(me.course)), *issued.assessments(me.course.record)]
+    return {name: titles.get(name, name) for name in names}
 
 
 def _offer(text: str, written: Written) -> Response:

@@ -20,7 +20,7 @@ from autograder.web.instructor import tasks
 from autograder.web.instructor.scores import histogram
 from autograder.web.instructor.stages import standing_of
 from autograder.web.listing import Listing
-from autograder.web.marks import accept_changes, marked_job, release_marks
+from autograder.web.marks import marked_job, release_marks
 from autograder.web.preparing import render_html
 from autograder.web.sitting import Phase, Sitting, sittings_of_class
 
@@ -105,9 +105,8 @@ def marked_sheet(name: str, key: int) -> bytes:
 @pages.post("/assessments/<name>/mark")
 @for_markers
 def mark(name: str) -> Response:
-    me, exam = caller(), exam_named(name)
-    if "accept" in request.form and me.is_instructor:
-        me.wait_for(lambda: me.site.jobs.ask(accept_changes, name))
+    """For the desk, whose page it returns to."""
+    exam = exam_named(name)
     mark_now(name)
     waiting = cases.count(exam.record, exam.key)
     return forms.done(f"The marks are up to date. {counted(waiting, 'case needs', 'cases need')} a person.")

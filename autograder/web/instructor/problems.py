@@ -64,7 +64,9 @@ def show(name: str) -> bytes:
 def save(name: str) -> Response:
     """Every button also saves what was typed."""
     exam = exam_named(name)
-    boxes = {(PROBLEM, n): f"points-{n}" for n in range(len(exam.settings.problem))}
+    boxes: dict[tuple[str | int, ...], str] = {
+        (PROBLEM, n): f"points-{n}" for n in range(len(exam.settings.problem))
+    }
     action, *numbers = request.form.get("do", "save").split(" ")
     with edits.faults_beside(boxes if action == "save" else {}), composing.editing_assessment(exam) as draft:
         edits.refuse_other_edition(exam.path, draft.file.parse()[PROBLEM])

@@ -138,3 +138,25 @@ def test_categories_keep_their_patterns_and_give_the_terms_grade(course, visit):
 def test_the_plot_puts_full_marks_in_the_last_tenth_and_a_bonus_beyond():
     bars = histogram([0, 0.7, 0.699, 1, 0.9, 1.05])
     assert {bar.start: bar.students for bar in bars if bar.students} == {0: 1, 60: 1, 70: 1, 90: 2, 100: 1}
+
+
+def test_a_logo_and_practice_are_set_for_the_course(course, quiz, visit):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="4"/></svg>'
+    assert "Logo" in visit("/settings").send("/settings", 400, logo=("crest.png", "no picture"))
+    visit("/settings").send("/settings", logo=("crest.svg", svg), paper="a4")
+    visit("/bank?q=knn&problem=knn").send("/practice", offer="on")
+    settings = tomllib.loads((course / "course.toml").read_text())
+    assert (settings["logo"], settings["paper"], settings["practice"]) == (
+        "attachments/crest.svg",
+        "a4",
+        ["knn"],
+    )
+    visit("/settings").send("/settings", logo__remove="attachments/crest.svg")
+    assert "logo" not in (course / "course.toml").read_text()
+
+
+def test_a_category_can_be_mended_after_its_assessment_is_deleted(course, quiz, visit):
+    course.write("course.toml", 'category = [{ name = "All", weight = 1, assessments = ["gone", "quiz"] }]')
+    assert "There is no assessment 'gone'" in visit("/grades")
+    visit("/grades/categories").send("/categories")
+    assert tomllib.loads((course / "course.toml").read_text())["category"][0]["assessments"] == ["quiz"]

@@ -26,6 +26,10 @@ So.
 """
 
 
+def sheet_codes(web):
+    return web.course.record.rows("SELECT assessment, code FROM sheets")
+
+
 def upload(visit, name, text, **more):
     return visit(f"{QUIZ}/answers").send("/upload", files=(name, text), **more)
 
@@ -47,9 +51,10 @@ def test_a_roster_counts_only_once_it_is_confirmed(course, web, visit):
     assert {each.id for each in web.course.students()} == {"007", "9", "1"}
 
 
-def test_sheets_are_downloaded_and_reissuing_asks_once_answers_exist(course, visit):
+def test_sheets_are_downloaded_and_reissuing_asks_once_answers_exist(course, web, visit):
     course.crabs()
     sheets = visit(f"{QUIZ}/sheets").send("/issue")
+    assert visit(f"{QUIZ}/sheets").send("/issue").download() == sheets.download()
     assert sheets.download() == (course / "handouts/quiz/print.pdf").read_bytes()
     assert zipfile.ZipFile(io.BytesIO(sheets.download(1))).namelist() == [
         "007.pdf",
@@ -66,10 +71,10 @@ def test_sheets_are_downloaded_and_reissuing_asks_once_answers_exist(course, vis
     assert visit(f"{QUIZ}/return").send("/feedback").download().startswith(b"%PDF")
     asked = visit(f"{QUIZ}/sheets").send("/reissue", what="crabs", student="Ann Lee (007)")
     assert "no longer count. Reissue 1 sheet?" in asked
-    address, code = asked.response.request.path, (course / "private/quiz/.handouts").read_text()
+    address, code = asked.response.request.path, sheet_codes(web)
     answers = [asked.send(address, offer="Yes, go on", once=once) for once in ("one tab", "another")]
     assert answers[0].response.request.path == answers[1].response.request.path
-    assert "1 sheet was reissued" in answers[0] and (course / "private/quiz/.handouts").read_text() != code
+    assert "1 sheet was reissued" in answers[0] and sheet_codes(web) != code
     solutions.download(status=404)
 
 
@@ -112,14 +117,14 @@ def test_changed_code_moves_marks_only_once_it_is_accepted(course, visit):
     assert course.points()["007"] == "0"
 
 
-def test_a_renamed_file_can_keep_its_numbers(course, visit):
+def test_a_renamed_file_can_keep_its_numbers(course, web, visit):
     course.crabs()
     course.run("generate", "quiz.toml", "--format", "html")
-    sheet = (course / "private/quiz/.handouts").read_text()
+    sheet = sheet_codes(web)
     (course / "quiz.toml").rename(course / "test.toml")
     asked = visit("/assessments/test/sheets").send("/issue", format="html")
     asked.send(asked.response.request.path, offer="Keep the numbers and marks")
-    assert (course / "private/test/.handouts").read_text() == sheet
+    assert sheet_codes(web) == sheet and (course / "handouts/test/007.html").exists()
 
 
 def test_only_an_instructor_may_send_a_large_request(course, web, serve):
@@ -148,3 +153,37 @@ def test_only_an_instructor_may_send_a_large_request(course, web, serve):
     assert status(server.links["007"], 10**6 + 1) == status(marker, 10**6 + 1) == 413
     assert status(server.links[None], 3 * 10**9) == 413
     assert status(server.links[None], 10**6) == 403  # It was read, and lacks the page's proof.
+
+
+def test_the_other_downloads_are_the_commands_files(course, visit):
+    course.crabs()
+    assert visit(f"{QUIZ}/sheets").send("/export", variants="1").download().startswith(b"<?xml")
+    assert "from 1 to 1000" in visit(f"{QUIZ}/sheets").send("/export", 400, variants="0")
+    blank = visit(f"{QUIZ}/answers").send("/score-sheet").download()
+    assert blank == (course / "private/quiz/scores-by-problem.csv").read_bytes()
+    upload(visit, "a.csv", "student,item,answer\n007,crabs.mean_a,2 or so I think\n")
+    assert "1 case awaits review" in visit(f"{QUIZ}/return").send("/feedback", 400)
+    assert (
+        visit(f"{QUIZ}/return").send("/results").download()
+        == (course / "private/quiz/grades.csv").read_bytes()
+    )
+
+
+def test_links_and_merging(course, web, visit):
+    page = visit("/class")
+    assert "no address for a server" in page.send("/address", 400, address="stats")
+    page.send("/address", address="https://stats.example.edu")
+    old = web.link("007")
+    assert old in visit("/class/links.csv") and old.startswith("https://stats.example.edu/")
+    renewed = page.send("/link", student="007", renew="on")
+    assert web.link("007") in renewed and old not in renewed
+    assert "Give the id" in page.send("/merge", 400, keep="Alex Kim", other="104")
+    assert "3 students" in page.send("/merge", keep="Alex Kim (103)", other="104")
+
+
+def test_the_server_notices_an_edited_document(course, web, visit):
+    course.write("quiz.toml", 'title = "Q"\nproblem = [{ id = "own" }]')
+    for title in "Own", "Another title":
+        course.write("problems/own.md", OWN.replace("FACTOR", "2").replace("Own", title))
+        web.site.files.notice_code()
+        assert f"Change them {title}" in visit(QUIZ)
