@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
+from autograder.answers import Number
 from autograder.desk.answers import Answer, Script
 from autograder.desk.entries import BadEntry, Changed, entry, within_limit
 from autograder.errors import AutograderError
@@ -15,6 +16,7 @@ from autograder.record.cases import CaseKind
 from autograder.record.decisions import RubricItem
 from autograder.record.students import Student
 from autograder.rendering import show_points
+from autograder.submissions.submission import UNREAD
 
 _WITHOUT_A_MARK = CaseKind.WRITTEN, CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED
 _MARK_MAY_STAND = CaseKind.CHANGED, CaseKind.CONFLICT, CaseKind.POINTS
@@ -46,7 +48,8 @@ class Judgement:
         return replace(self, points="0", rubric=kept)
 
     def as_the_key(self, answer: Answer) -> "Judgement":
-        if answer.kind.needs_person:
+        # The key's own digits in place of an unread formula would fail later steps that rest on the student's rounding.
+        if answer.kind.needs_person or (answer.text == UNREAD and not isinstance(answer.kind, Number)):
             return self.full(answer)
         return Judgement(comment=self.comment, reading=answer.variant.printed_key(answer.item.step))
 

@@ -140,6 +140,16 @@ def test_a_dispute_shows_the_marker_the_page_that_the_student_got_back(course, w
     )
 
 
+def test_one_key_gives_an_unread_formula_its_points_without_putting_words_in_its_place(course, web):
+    graded_scans(course, "007", {"crabs.delta_a": "2x - 3"})
+    marker, answer = web.instructor(), f"{DESK}/students/1/crabs.delta_a"
+    form = marker.form(answer, "crabs.delta_a")
+    marker.post(form["action"], **form | {"action": "key", "reading": "?"})
+    course.run("grade", "quiz.toml")
+    mark = course.marks()["007", "crabs.delta_a"]
+    assert (mark["points"], mark["verdict"], course.cases()) == (mark["max_points"], "by-hand", [])
+
+
 def test_the_likeliest_writer_is_filled_in(course, web):
     graded_scans(course, "A", RIGHT, "versions = 2", name="ANN LEE", id="607")
     case = web.instructor().get(f"{DESK}/cases/{course.cases()[0]['id']}").text
