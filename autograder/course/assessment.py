@@ -16,7 +16,8 @@ from autograder.course.settings import AssessmentSettings, ProblemSettings
 from autograder.course.settings_file import Place, SettingsFile
 from autograder.record.issued import AsIssued
 
-_FOR_EACH_MEMBER = {"points", "choices", "bonus"}
+FOR_EACH_MEMBER = "points", "choices", "bonus"
+"""The settings that a pool hands on to its problems."""
 
 
 @dataclass(frozen=True)
@@ -77,14 +78,13 @@ class Assessment:
     def _pool(self, settings: ProblemSettings, place: Place) -> Pool:
         if settings.pool is None:
             return Pool(1, [self._entry(settings, place)])
-        shared = {name: getattr(settings, name) for name in settings.model_fields_set & _FOR_EACH_MEMBER}
-        members = [
-            self._entry(
-                member.model_copy(update=shared | member.model_dump(include=own)), [*place, "pool", i]
-            )
-            for i, member in enumerate(settings.pool)
-            for own in [member.model_fields_set & shared.keys()]
-        ]
+        shared = {
+            name: getattr(settings, name) for name in FOR_EACH_MEMBER if name in settings.model_fields_set
+        }
+        members = []
+        for index, member in enumerate(settings.pool):
+            inherited = {name: value for name, value in shared.items() if name not in member.model_fields_set}
+            members.append(self._entry(member.model_copy(update=inherited), [*place, "pool", index]))
         worth = {entry.name: entry.worth(entry.required) for entry in members}
         if len(set(worth.values())) > 1 and (settings.pick or 1) < len(members):
             listing = ", ".join(f"{name} {float(points):g}" for name, points in worth.items())

@@ -8,20 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from autograder import files
-from autograder.course.assessment import Assessment
+from autograder.course.assessment import FOR_EACH_MEMBER, Assessment
 from autograder.course.course import Course
 from autograder.course.editing import Draft, editing
 from autograder.course.exam import Exam, files_of
-from autograder.course.extras import try_extras
+from autograder.course.extras import try_extras, try_instructions
 from autograder.course.settings_file import SettingsFile
 from autograder.course.starting import STARTERS, starters
 from autograder.errors import AutograderError, suggest
-from autograder.markup import MarkupError, to_html
 from autograder.record import issued
 from autograder.record.issued import AsIssued
 
 PROBLEM = "problem"
-_OF_A_POOL = "points", "choices", "bonus"
 # Folders and files of these names stand beside the assessments' own.
 _RESERVED = "course", "term", "previews", "uploads"
 
@@ -55,10 +53,7 @@ def editing_assessment(exam: Exam) -> AbstractContextManager[Draft]:
     def check(file: SettingsFile) -> None:
         assessment = Assessment(exam.course.folders, file, issued.as_issued(exam.record, exam.key))
         try_extras(exam.course.settings, assessment)
-        try:
-            to_html(assessment.settings.instructions)
-        except MarkupError as error:
-            raise file.fault(["instructions"], str(error)) from error
+        try_instructions(assessment)
 
     return editing(exam.path, check)
 
@@ -106,7 +101,7 @@ def _members(table: dict[str, Any]) -> list[dict[str, Any]]:
     """Each problem of the table, with what it takes from its pool."""
     if "pool" not in table:
         return [table]
-    shared = {name: table[name] for name in _OF_A_POOL if name in table}
+    shared = {name: table[name] for name in FOR_EACH_MEMBER if name in table}
     own = [{"id": each} if isinstance(each, str) else each for each in table["pool"]]
     return [{"id": each["id"]} | shared | each for each in own]
 

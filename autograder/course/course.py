@@ -63,6 +63,10 @@ class Course:
         time = datetime.fromisoformat(time) if isinstance(time, str) else time
         return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)
 
+    def show_time(self, time: datetime | str) -> str:
+        """To the minute and in the course's zone, for a message."""
+        return f"{self.moment(time):%Y-%m-%d %H:%M}"
+
     @contextmanager
     def taking_turns(self) -> Iterator[None]:
         """Commands that issue, grade or write files wait for each other. Saving an answer never waits."""

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
+from autograder.authoring.variant import Variant
 from autograder.course.assessment import Assessment
 from autograder.course.course import Course
 from autograder.course.extras import extras_of
@@ -16,7 +17,7 @@ from autograder.errors import AutograderError, Remedy, suggest
 from autograder.files import safe_name
 from autograder.record import Record, accommodations, decisions, issued
 from autograder.record.decisions import Decision, Extension, Kind, Release, of_kind
-from autograder.record.issued import Sheet, Slot
+from autograder.record.issued import Sheet, Slot, Stored, VariantId
 from autograder.rendering import Cover
 
 
@@ -133,6 +134,13 @@ class Exam:
     def slots(self, sheet: Sheet) -> list[Slot]:
         """The sheet's problems that the file still lists. The others keep their numbers, should they return."""
         return [slot for slot in sheet.slots if slot.name in self.assessment.entries]
+
+    def stored_variant(self, id: VariantId) -> Stored:
+        return issued.variants(self.record, self.key, id.holder)[id]
+
+    def variant(self, id: VariantId) -> Variant:
+        """What was issued, solved by today's code."""
+        return self.assessment.entries[id.name].thaw(self.stored_variant(id).frozen)
 
     def cover(self) -> Cover:
         settings = self.settings

@@ -9,6 +9,7 @@ from autograder.course.folders import Folders
 from autograder.course.settings import AssessmentSettings, CourseSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
+from autograder.markup import MarkupError, to_html
 from autograder.rendering import Extras
 from autograder.rendering.statistical_tables import Distribution
 
@@ -37,6 +38,14 @@ def try_extras(course: CourseSettings, assessment: Assessment) -> None:
         alone, setter = replace(extras, tables=()), assessment.materials.renderer.html_setter
         _try(file, "formula_sheet", [extras.formula_sheet], lambda: alone.references(setter))
     _try(file, "append", list(extras.append), lambda: extras.appended)
+
+
+def try_instructions(assessment: Assessment) -> None:
+    """A fault in them then names their file, and issues nothing."""
+    try:
+        to_html(assessment.settings.instructions)
+    except MarkupError as error:
+        raise assessment.file.fault(["instructions"], str(error)) from error
 
 
 def _try(file: SettingsFile, setting: str, paths: list[Path], read: Callable[[], object]) -> None:

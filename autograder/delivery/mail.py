@@ -251,7 +251,7 @@ class Mail:
         return Outcome(student, State.BEFORE if last.accepted else State.UNSURE, last.address, detail)
 
     def _when(self, mailing: Mailing) -> str:
-        return f"{self.exam.course.moment(mailing.at):%Y-%m-%d %H:%M}"
+        return self.exam.course.show_time(mailing.at)
 
 
 def _turn(candidate: _Candidate) -> str:

@@ -18,7 +18,7 @@ from autograder.grading.grader import Grader
 from autograder.grading.problem_marks import texts
 from autograder.grading.rubrics import Rubrics
 from autograder.marking import followed
-from autograder.record import cases, changes, current, decisions, issued, results, students, waiting
+from autograder.record import cases, changes, current, decisions, results, students, waiting
 from autograder.record.cases import CaseKind, Finding
 from autograder.record.decisions import HandMark, RubricItem, of_kind
 from autograder.record.items import Item
@@ -84,11 +84,8 @@ class Script:
 
     def variant(self, problem: str) -> Variant:
         if problem not in self._variants:
-            exam, sheet = self.exam, self.work.sheet
-            stored = issued.variants(exam.record, exam.key, sheet.holder)[
-                sheet.variant_id(sheet.slot(problem))
-            ]
-            self._variants[problem] = exam.assessment.entries[problem].thaw(stored.frozen)
+            sheet = self.work.sheet
+            self._variants[problem] = self.exam.variant(sheet.variant_id(sheet.slot(problem)))
         return self._variants[problem]
 
     def followed(self, problem: str) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def describe(exam: Exam, decision: Decision) -> str:
         case decisions.Settlement():
             return f"{'Upheld' if decision.upheld else 'Turned down'} a request for a regrade"
         case decisions.Extension():
-            until = f" until {exam.course.moment(decision.until):%Y-%m-%d %H:%M}" if decision.until else ""
+            until = f" until {exam.course.show_time(decision.until)}" if decision.until else ""
             return f"Extended{until}" + f" by {counted(decision.minutes, 'minute')}" * bool(decision.minutes)
         case decisions.LateRuling():
             days = "" if decision.days is None else f", as {counted(decision.days, 'day')} late"

@@ -5,7 +5,8 @@ from autograder.grading.events import history
 from autograder.grading.marked_sheets import feedback
 from autograder.grading.releasing import release
 from autograder.grading.run import Graded, grade, grade_changes, mark_students
-from autograder.grading.tables import is_graded, recorded, score_sheet, write_recorded
+from autograder.grading.score_sheets import score_sheet
+from autograder.grading.tables import is_graded, recorded, write_recorded
 
 __all__ = [
     "Decide",

@@ -29,9 +29,8 @@ def revisions(
 ) -> dict[VariantId, Revision]:
     entries, variants, jobs = exam.assessment.entries, issued.variants(exam.record, exam.key), []
     for own in sheets.values():
-        counted_on = (
-            own if exam.settings.attempts else own[-1:]
-        )  # The best attempt may be on earlier numbers.
+        # The best attempt may be on earlier numbers.
+        counted_on = own if exam.settings.attempts else own[-1:]
         ids = (sheet.variant_id(slot) for sheet in counted_on for slot in exam.slots(sheet))
         if older := {
             id: variants[id] for id in ids if variants[id].fingerprint != entries[id.name].fingerprint

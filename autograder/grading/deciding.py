@@ -140,10 +140,9 @@ class Decide:
             example = next(iter(sheet.slot(name).labels))
             raise AutograderError(f"{item} is a whole problem. Name one of its items, such as {example}.")
         decision = Reading(**as_seen(self.exam, student, sheet, name), text=reading)
-        stored = issued.variants(self.record, self.exam.key, sheet.holder)[decision.variant]
         try:
             if not is_blank(reading):
-                self.exam.assessment.entries[name.problem].thaw(stored.frozen).read(name.step, reading)
+                self.exam.variant(decision.variant).read(name.step, reading)
         except Unreadable as error:
             raise AutograderError(f"{reading!r} can't be read either. {error}") from error
         self._add(decision, reason)
@@ -152,7 +151,7 @@ class Decide:
         """The students and the item of a case about answers, for `mark` and `read_as`."""
         if (case := self.case(id)).kind not in SETTLED_BY_A_MARK:
             raise AutograderError(f"Case {case.id} is not about an answer. {self.exam.advice(Remedy.REVIEW)}")
-        return [(self._person(key), case.item) for key in case.students]
+        return [(students.person(self.record, key), case.item) for key in case.students]
 
     def drop(self, item: str, reason: str, *, give_points: bool = False) -> None:
         """Leave an item or a problem out of everyone's total, or give everyone its points."""
@@ -186,18 +185,7 @@ class Decide:
                 HeadingMeaning(item=Item(item) if len(names) > 1 else min(names), heading=case.text), reason
             )
         elif case.kind in SETTLED_BY_ASSIGNING and (student or version):
-            if not any(received.submission(self.record, key).holds_work for key in case.submissions):
-                raise AutograderError(
-                    f"{case.text} holds no answers that could be read. Grade a better copy, or its answers "
-                    "in a table, and dismiss this case."
-                )
-            who = self.directory.find(student).key if student else next(iter(case.students), None)
-            with self.record.transaction():
-                self._add(
-                    Assignment(student=who, submissions=case.submissions, version=version.upper()), reason
-                )
-                if case.kind is CaseKind.REPLACED and who in case.students:
-                    self.dismiss(id, reason)
+            self._assign_sender(case, student, version, reason)
         else:
             raise AutograderError(
                 "Assign an unmatched case to a student or version, or a heading to an item."
@@ -292,7 +280,7 @@ class Decide:
         """Record a dispute's outcome, and the new points if there are any."""
         if (case := self.case(id)).dispute is None:
             raise AutograderError(f"Case {case.id} is no dispute.")
-        student = self._person(case.students[0])
+        student = students.person(self.record, case.students[0])
         with self.record.transaction():
             if points:
                 self.mark(student, case.item, points, reason)
@@ -323,6 +311,18 @@ class Decide:
         same_student = not student or self.directory.find(student).key in case.students
         same_version = not version or (grade is not None and version.upper() == grade.version)
         return bool(student or version) and same_student and same_version
+
+    def _assign_sender(self, case: Case, student: str, version: str, reason: str) -> None:
+        if not any(received.submission(self.record, key).holds_work for key in case.submissions):
+            raise AutograderError(
+                f"{case.text} holds no answers that could be read. Grade a better copy, or its answers "
+                "in a table, and dismiss this case."
+            )
+        who = self.directory.find(student).key if student else next(iter(case.students), None)
+        with self.record.transaction():
+            self._add(Assignment(student=who, submissions=case.submissions, version=version.upper()), reason)
+            if case.kind is CaseKind.REPLACED and who in case.students:
+                self.dismiss(case.id, reason)
 
     def _assign_sheet(self, case: Case, choice: str, reason: str) -> None:
         if choice == WorkedOn.NONE:
@@ -373,9 +373,6 @@ class Decide:
 
     def _student(self, who: Student | str) -> Student:
         return self.directory.find(who) if isinstance(who, str) else who
-
-    def _person(self, key: int) -> Student:
-        return students.records_of(self.record, key)[0]
 
     def _newest(self) -> int:
         return received.newest_submission(self.record)

@@ -14,10 +14,14 @@ def refuse_unless_later(exam: Exam, student: Student, until: datetime, after: da
     keys = [each.key for each in students.records_of(exam.record, student.key)]
     own = exam.decisions_in_force(keys)
     if after and until <= after:
-        raise AutograderError(f"{_shown(exam, until)} is in the past. Give a time that is still to come.")
+        raise AutograderError(
+            f"{exam.course.show_time(until)} is in the past. Give a time that is still to come."
+        )
     if (deadline := exam.deadline(own)) and until < deadline:
         fix = " To shorten an extension, take it back and grant another." * bool(of_kind(own, Extension))
-        raise AutograderError(f"{student} has until {_shown(exam, deadline)} already, which is later.{fix}")
+        raise AutograderError(
+            f"{student} has until {exam.course.show_time(deadline)} already, which is later.{fix}"
+        )
     if not deadline and until <= (after or datetime.now(UTC)) and _can_answer(exam, keys):
         raise AutograderError(
             f"{exam.name} has no deadline, so one in the past would lock {student} out. Give a time to come."
@@ -27,7 +31,3 @@ def refuse_unless_later(exam: Exam, student: Student, until: datetime, after: da
 def _can_answer(exam: Exam, keys: list[int]) -> bool:
     is_open = exam.settings.is_online and not exam.release
     return is_open and online.handed_in(exam.record, exam.key).keys().isdisjoint(keys)
-
-
-def _shown(exam: Exam, time: datetime) -> str:
-    return f"{exam.course.moment(time):%Y-%m-%d %H:%M}"

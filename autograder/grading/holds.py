@@ -30,7 +30,7 @@ class Hold(NamedTuple):
     until: datetime
 
     def reason(self, course: Course) -> str:
-        until = f"held back until {course.moment(self.until):%Y-%m-%d %H:%M}"
+        until = f"held back until {course.show_time(self.until)}"
         if self.cause is Cause.OWN_DEADLINE:
             return f"{until}, since their deadline has not passed and feedback shows the solution"
         who = first_few_and_count(self.working, 3)
@@ -94,7 +94,7 @@ def _problem_finder(exam: Exam) -> Callable[[Student], list[str]]:
     def on_sheet(holder: str) -> list[str]:
         variants, sheets = (
             issued.variants(record, key, holder),
-            issued.sheets(record, key, holder).get(holder, []),
+            issued.sheets_of(record, key, holder),
         )
         return [_identity(variants[sheet.variant_id(slot)]) for sheet in sheets[-1:] for slot in sheet.slots]
 

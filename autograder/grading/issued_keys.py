@@ -34,7 +34,7 @@ def of_holders(record: Record, assessment: int, holders: Iterable[str]) -> KeyIn
 def _issued(record: Record, assessment: int, holder: str) -> Iterator[_Issued]:
     """With the keys as first issued, so that the index is the same whenever it is built."""
     variants, seen = issued.first_variants(record, assessment, holder), set[VariantId]()
-    for sheet in issued.sheets(record, assessment, holder).get(holder, []):
+    for sheet in issued.sheets_of(record, assessment, holder):
         for id in map(sheet.variant_id, sheet.slots):
             yield sheet.key, variants[id], id in seen
             seen.add(id)

@@ -25,7 +25,7 @@ def locate(exam: Exam, student: Student, item: str) -> tuple[Student, Sheet, Ite
     """A problem with one step is taken for that step."""
     grade = results.grade_of(exam.record, exam.key, student.key)
     holder = issued.holder_of(exam.record, grade.sheet if grade else "") or student_holder(student.key)
-    if not (own := issued.sheets(exam.record, exam.key, holder).get(holder)):
+    if not (own := issued.sheets_of(exam.record, exam.key, holder)):
         raise AutograderError(f"{student} has no sheet of {exam.name}, or no answers that name a version.")
     placer = Placer(exam)
     placed = placer.place(students.records_of(exam.record, student.key), []) if len(own) > 1 else []

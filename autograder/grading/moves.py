@@ -34,19 +34,18 @@ def describe(moved: list[tuple[Student, Move]], details: str) -> list[str]:
         return [f"  {student}, {move.item}: {_change(move)} ({move.why})" for student, move in moved]
     items: dict[str, Counter[str]] = defaultdict(Counter)
     for _, move in moved:
-        way = (
-            "up"
-            if move.after > move.before
-            else "down"
-            if move.after < move.before
-            else "with the same points"
-        )
-        items[move.item][way] += 1
+        items[move.item][_direction(move)] += 1
     lines = [
         f"  {item}: {', '.join(f'{n} {way}' for way, n in ways.most_common())}"
         for item, ways in items.items()
     ]
     return [*lines, f"  {details}"]
+
+
+def _direction(move: Move) -> str:
+    if move.after == move.before:
+        return "with the same points"
+    return "up" if move.after > move.before else "down"
 
 
 def _change(move: Move) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
@@ -74,13 +74,13 @@ class Placer:
     def sheets(self, holder: str) -> list[Sheet]:
         """The holder's sheets, oldest first."""
         if holder not in self._sheets:
-            self._sheets[holder] = issued.sheets(self.record, self.key, holder).get(holder, [])
+            self._sheets[holder] = issued.sheets_of(self.record, self.key, holder)
         return self._sheets[holder]
 
     def unmatched(self) -> list[Finding]:
         """The submissions that are nobody's."""
         return [
-            Finding(CaseKind.UNMATCHED, sender.fault, text=each.submission.place, submission=each.key)
+            _unmatched(each, sender.fault, None)
             for each, sender in self._of(None, everything=False)
             if not each.submission.is_notice
         ]
@@ -89,37 +89,7 @@ class Placer:
         self, records: Sequence[Student], findings: list[Finding], *, everything: bool = False
     ) -> list[Placed]:
         """One person's submissions in order of import. `everything` adds those that were voided or repeated."""
-        person, found = records[0], []
-        own = sorted(
-            ((each, sender, named) for named in records for each, sender in self._of(named.key, everything)),
-            key=lambda row: row[0].key,
-        )
-        stated = [version for each, _, _ in own if (version := self._version(each))]
-        spare = self._spare_among([each.submission for each, _, _ in own])
-        for each, sender, named in own:
-            submission = each.submission
-            if spare and submission.sheet != spare.code and submission.is_empty_page:
-                continue  # The sheet that was printed for the student went unused.
-            try:
-                if submission.draft and each.key not in self.assigned:
-                    raise NoMatch(_DRAFT)
-                version = self._version(each) or next(reversed(stated), "")
-                is_on_spare = not submission.sheet and spare
-                sheet = is_on_spare or self._sheet(each, sender, [named, *records], version)
-            except NoMatch as error:
-                if not submission.is_notice:
-                    findings.append(
-                        Finding(
-                            CaseKind.UNMATCHED,
-                            str(error),
-                            text=submission.place,
-                            student=person.key,
-                            submission=each.key,
-                        )
-                    )
-            else:
-                if submission.cleared or not submission.is_notice:
-                    found.append((each, sheet))
+        found = list(self._with_sheets(records, findings, everything))
         # What was decided of one submission holds for the others to that sheet, such as a marker's scores.
         instead = {
             sheet.code: other
@@ -129,7 +99,7 @@ class Placer:
         }
         return [
             replace(
-                self._on_sheet(each, instead.get(sheet.code) or sheet, person.key, findings),
+                self._on_sheet(each, instead.get(sheet.code) or sheet, records[0].key, findings),
                 is_redirected=sheet.code in instead,
             )
             for each, sheet in found
@@ -148,6 +118,33 @@ class Placer:
         return self._on_sheet(
             each, self._sheet(each, Sender(student), records, self._version(each)), student, []
         )
+
+    def _with_sheets(
+        self, records: Sequence[Student], findings: list[Finding], everything: bool
+    ) -> Iterator[tuple[Received, Sheet]]:
+        """Each submission with the sheet that it was written on. One that has none becomes a finding."""
+        own = sorted(
+            ((each, sender, named) for named in records for each, sender in self._of(named.key, everything)),
+            key=lambda row: row[0].key,
+        )
+        stated = [version for each, _, _ in own if (version := self._version(each))]
+        spare = self._spare_among([each.submission for each, _, _ in own])
+        for each, sender, named in own:
+            submission = each.submission
+            if spare and submission.sheet != spare.code and submission.is_empty_page:
+                continue  # The sheet that was printed for the student went unused.
+            try:
+                if submission.draft and each.key not in self.assigned:
+                    raise NoMatch(_DRAFT)
+                version = self._version(each) or next(reversed(stated), "")
+                is_on_spare = not submission.sheet and spare
+                sheet = is_on_spare or self._sheet(each, sender, [named, *records], version)
+            except NoMatch as error:
+                if not submission.is_notice:
+                    findings.append(_unmatched(each, str(error), records[0].key))
+            else:
+                if submission.cleared or not submission.is_notice:
+                    yield each, sheet
 
     def _of(self, student: int | None, everything: bool) -> list[tuple[Received, Sender]]:
         """Those that name the student, unless they were assigned to another, and those assigned to them."""
@@ -245,3 +242,9 @@ class Placer:
         """A meaning that was assigned holds only on sheets where the heading is no item already."""
         name, meaning = find_item(self.exam, headings, heading), self.meanings.get(heading)
         return headings.find(meaning) if meaning and name not in headings.labels else name
+
+
+def _unmatched(each: Received, reason: str, student: int | None) -> Finding:
+    return Finding(
+        CaseKind.UNMATCHED, reason, text=each.submission.place, student=student, submission=each.key
+    )

@@ -43,7 +43,7 @@ def release(
 def _cut_off(exam: Exam, now: datetime) -> Iterator[str]:
     ends = "Releasing ends answering and shows the solutions."
     if (deadline := exam.deadline([])) and deadline > now:
-        yield f"{exam.name} is not due until {exam.course.moment(deadline):%Y-%m-%d %H:%M}. {ends}"
+        yield f"{exam.name} is not due until {exam.course.show_time(deadline)}. {ends}"
     elif not deadline and exam.settings.is_online:
         unaffected = {*online.handed_in(exam.record, exam.key)} | {
             each.student for each in exam.decided(Excusal)

@@ -41,6 +41,11 @@ def is_bonus(exam: Exam, item: Item) -> bool:
     return item.step in exam.assessment.entries[item.problem].bonus
 
 
+def penalty(rate: float, times: int) -> Fraction:
+    """The share of the points that so many days late, or failed tries, cost."""
+    return min(exact(rate) * times, Fraction(1))
+
+
 def for_everyone(decisions: Sequence[Drop | Gift], item: Item) -> Drop | Gift | None:
     """The decision that dropped the item or its problem, or gave everyone its points."""
     return next((decision for decision in reversed(decisions) if decision.item.covers(item)), None)
@@ -88,9 +93,7 @@ def score(
             )
         if item in comments:
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
-        if answer and answer.attempt > 1:
-            mark = _later(mark, answer.attempt, exam.settings.attempt_penalty)
-        marks.append(_penalized(mark, exam.settings.late_penalty) if mark.days_late else mark)
+        marks.append(_with_penalties(exam, mark, answer.attempt if answer else 1))
     return _no_problem_below_zero(marks) if exam.settings.negative_marks else marks
 
 
@@ -172,18 +175,20 @@ def _question(
     return None
 
 
-def _later(mark: ItemMark, attempt: int, rate: float) -> ItemMark:
-    if not (share := min(exact(rate) * (attempt - 1), Fraction(1))) or mark.points <= 0:
-        return mark
-    reason = f"{mark.reason} It is from attempt {attempt}, which costs {show_points(100 * share)}%.".strip()
-    return mark._replace(points=mark.points * (1 - share), reason=reason)
+def _with_penalties(exam: Exam, mark: ItemMark, attempt: int) -> ItemMark:
+    if attempt > 1:
+        share = penalty(exam.settings.attempt_penalty, attempt - 1)
+        mark = _reduced(mark, share, f"It is from attempt {attempt}")
+    if mark.days_late:
+        share = penalty(exam.settings.late_penalty, mark.days_late)
+        mark = _reduced(mark, share, f"It was {counted(mark.days_late, 'day')} late")
+    return mark
 
 
-def _penalized(mark: ItemMark, rate: float) -> ItemMark:
-    if not (share := min(exact(rate) * mark.days_late, Fraction(1))) or mark.points <= 0:
+def _reduced(mark: ItemMark, share: Fraction, why: str) -> ItemMark:
+    if not share or mark.points <= 0:
         return mark
-    days = counted(mark.days_late, "day")
-    reason = f"{mark.reason} It was {days} late, which costs {show_points(100 * share)}%.".strip()
+    reason = f"{mark.reason} {why}, which costs {show_points(100 * share)}%.".strip()
     return mark._replace(points=mark.points * (1 - share), reason=reason)
 
 

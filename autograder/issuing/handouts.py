@@ -6,6 +6,7 @@ from itertools import chain, cycle, islice
 
 from autograder import files
 from autograder.course.exam import Exam
+from autograder.course.extras import try_instructions
 from autograder.files import Written
 from autograder.issuing.documents import Job
 from autograder.issuing.inputs import digest
@@ -14,7 +15,6 @@ from autograder.issuing.prints import keeping_prints
 from autograder.issuing.provenance import note_handouts
 from autograder.issuing.sheets import Confirm, Issue, decline, issue
 from autograder.issuing.writing import PILE, Update
-from autograder.markup import MarkupError, to_html
 from autograder.parallel import Progress, no_progress
 from autograder.rendering import Mode, merge_for_printing
 
@@ -93,11 +93,7 @@ def solutions(
 
 
 def _issue(exam: Exam, draft: bool, confirm: Confirm, progress: Progress) -> Issue:
-    """The instructions are tried first, so that a fault in them names their file and issues nothing."""
-    try:
-        to_html(exam.settings.instructions)
-    except MarkupError as error:
-        raise exam.assessment.file.fault(["instructions"], str(error)) from error
+    try_instructions(exam.assessment)
     return issue(exam, draft=draft, confirm=confirm, progress=progress)
 
 

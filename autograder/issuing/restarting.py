@@ -18,7 +18,7 @@ def with_new_numbers(exam: Exam, sheet: Sheet, name: str) -> Issue | None:
         for id, each in issued.variants(record, key, sheet.holder).items()
         if id.name == name
     ]
-    count = len(issued.sheets(record, key, sheet.holder)[sheet.holder])
+    count = len(issued.sheets_of(record, key, sheet.holder))
     new = sheet.with_generations({name: sheet.slot(name).generation + 1})
     id = new.variant_id(new.slot(name))
     for draw in range(_DRAWS):

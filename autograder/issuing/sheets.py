@@ -150,7 +150,7 @@ def stored(entry: Entry, variant: Variant) -> Stored:
 def _is_on_record(exam: Exam, sheet: Sheet) -> bool:
     if not issued.holder_of(exam.record, sheet.code):
         return False
-    earlier = issued.sheets(exam.record, exam.key, sheet.holder)[sheet.holder]
+    earlier = issued.sheets_of(exam.record, exam.key, sheet.holder)
     if (earlier[0].code, earlier[0].slots) != (sheet.code, sheet.slots):
         raise AutograderError(
             f"A student got another sheet of {exam.name} meanwhile, so nothing was issued. Try again."

@@ -53,7 +53,7 @@ def unlisted(course: Course, lms_courses: list[LmsCourse]) -> list[Student]:
 
 
 def set_standing(course: Course, key: int, standing: Standing) -> None:
-    student = students.records_of(course.record, key)[0]
+    student = students.person(course.record, key)
     if student.standing != standing:
         student.standing = standing
         students.save(course.record, student)
@@ -82,7 +82,7 @@ def _student(tool: Tool, lms_course: LmsCourse, launch: Launch) -> Student:
         member = lms.member(record, lms_course.key, launch.user_id)
     if member is None or member.student is None:
         raise LaunchRefused("Your instructor must first confirm who you are on the roster. Please tell them.")
-    student = students.records_of(record, member.student)[0]
+    student = students.person(record, member.student)
     if student.standing == Standing.LEFT:
         raise LaunchRefused("You are no longer on this course's roster. Please tell your instructor.")
     return student

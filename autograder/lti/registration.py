@@ -78,15 +78,16 @@ def register_dynamically(tool: Tool, invitation: Invitation, configuration_url: 
     theirs = reply.read(TypeAdapter(_Configuration))
     if not _is_of(invitation, theirs.issuer):
         raise AutograderError(f"The LMS at {invitation.site} calls itself {theirs.issuer[:200]}.")
-    *addresses, desk = map(
+    login_url, keys_url, token_url, registration_url = map(
         tool.checked,
         (theirs.authorization_endpoint, theirs.jwks_uri, theirs.token_endpoint, theirs.registration_endpoint),
     )
-    reply = call("POST", desk, [origin(desk)], headers=headers, json=configuration(tool))
+    reply = call(
+        "POST", registration_url, [origin(registration_url)], headers=headers, json=configuration(tool)
+    )
     client_id = reply.read(TypeAdapter(_Registered)).client_id
     # Canvas gives a bare host as its authorization server, and takes its token's address as the audience.
     audience = theirs.authorization_server if origin(theirs.authorization_server or "") else None
-    login_url, keys_url, token_url = addresses
     platform = Platform(
         invitation.site, theirs.issuer, client_id, login_url, keys_url, token_url, audience or token_url
     )

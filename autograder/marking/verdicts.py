@@ -31,8 +31,4 @@ class Mark(NamedTuple):
     follows: tuple[str, ...] = ()
     """The earlier steps whose errors this answer carries on or repeats."""
     reason_holds_key: bool = False
-
-    @property
-    def reason_without_key(self) -> str:
-        """What a student may be told while the problem is still open."""
-        return "" if self.reason_holds_key else self.reason
+    """Such a reason is not told while the problem is still open."""

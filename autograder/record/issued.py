@@ -152,6 +152,11 @@ def sheets(record: Record, assessment: int | None, holder: str | None = None) ->
     return found
 
 
+def sheets_of(record: Record, assessment: int | None, holder: str) -> list[Sheet]:
+    """Oldest first. The last is the current one."""
+    return sheets(record, assessment, holder).get(holder, [])
+
+
 def find_sheet(record: Record, key: int) -> Sheet:
     [(holder, code, layout, at)] = record.rows(
         "SELECT holder, code, layout, at FROM sheets WHERE key = ?", key

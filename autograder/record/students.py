@@ -59,6 +59,11 @@ def records_of(record: Record, key: int) -> list[Student]:
     return [Student(*row) for row in record.rows(family, key)]
 
 
+def person(record: Record, key: int) -> Student:
+    """The record that stands for this one after any merges, without its aliases."""
+    return records_of(record, key)[0]
+
+
 def merges(record: Record) -> int:
     count: int = record.rows("SELECT count(*) FROM students WHERE merged_into IS NOT NULL")[0][0]
     return count

@@ -14,7 +14,7 @@ from autograder.authoring.problem import PART_LETTERS
 from autograder.course.exam import Exam
 from autograder.marking import Verdict
 from autograder.marking.verdicts import WRONG
-from autograder.record import attempts, issued
+from autograder.record import attempts
 from autograder.record.attempts import Check
 from autograder.web.deciding import exam_named
 from autograder.web.guard import caller, for_markers
@@ -103,8 +103,7 @@ def live(name: str) -> bytes:
 def _problem(exam: Exam, name: str, tally: Tally) -> ProblemRow:
     """Its texts have the numbers of the first student who checked it."""
     latest = list(tally.latest[name].values())
-    id, entry = latest[0].variant, exam.assessment.entries[name]
-    variant = entry.thaw(issued.variants(exam.record, exam.key, id.holder)[id].frozen)
+    entry, variant = exam.assessment.entries[name], exam.variant(latest[0].variant)
     steps = [
         _step(variant, entry.problem.steps[step], letter, latest, tally)
         for step, letter in zip(entry.asked, PART_LETTERS, strict=False)
@@ -112,26 +111,26 @@ def _problem(exam: Exam, name: str, tally: Tally) -> ProblemRow:
     ]
     solved = sum(all(told.verdict == Verdict.CORRECT for told in each.told.values()) for each in latest)
     finished = sum(each.is_last for each in latest)
-    return ProblemRow(_set(variant, entry.problem.title), len(latest), solved, finished - solved, steps)
+    return ProblemRow(_typeset(variant, entry.problem.title), len(latest), solved, finished - solved, steps)
 
 
 def _step(variant: Variant, step: Step, letter: str, latest: list[Check], tally: Tally) -> StepRow:
     told = {each.student: each.told[step.name] for each in latest if step.name in each.told}
     now, problem = Counter(each.mistake for each in told.values()), latest[0].variant.name
     mistakes = [
-        MistakeRow(_set(variant, each.feedback), now[each.rule.name], len(ever))
+        MistakeRow(_typeset(variant, each.feedback), now[each.rule.name], len(ever))
         for each in step.mistakes
         if (ever := tally.ever_made.get((problem, step.name, each.rule.name)))
     ]
     return StepRow(
-        _set(variant, variant.problem.title),
+        _typeset(variant, variant.problem.title),
         letter,
-        _set(variant, step.ask.partition("\n\n")[0]),
+        _typeset(variant, step.ask.partition("\n\n")[0]),
         Counter(each.verdict for each in told.values()),
         [student for student, each in told.items() if each.verdict in WRONG],
         sorted(mistakes, key=lambda each: (-each.now, -each.ever)),
     )
 
 
-def _set(variant: Variant, text: str) -> Markup:
+def _typeset(variant: Variant, text: str) -> Markup:
     return caller().site.renderer.html_setter.of(variant.problem).inline(fill(text, variant.scope))

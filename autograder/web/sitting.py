@@ -156,7 +156,7 @@ class Sitting:
     @cached_property
     def sheet(self) -> Sheet | None:
         """The current sheet, if one was issued."""
-        own = issued.sheets(self.record, self.key, self.holder).get(self.holder)
+        own = issued.sheets_of(self.record, self.key, self.holder)
         return own[-1] if own else None
 
     @cached_property

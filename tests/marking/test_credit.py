@@ -134,9 +134,9 @@ def test_feedback_that_holds_a_key_is_told_apart(feedback, holds_key):
     add_mistake(variant, "half", "whole", lambda n: n, feedback)
     result = mark(variant, {"half": "7"})["half"]
     assert result.reason
-    assert result.reason_without_key == ("" if holds_key else result.reason)
+    assert result.reason_holds_key == holds_key
 
 
 def test_an_options_explanation_is_kept_back_with_the_key():
     variant = variant_of(way=(Choice(["up", "down", "flat"], why={"down": "It rises."}), lambda: "up"))
-    assert mark(variant, {"way": "down"})["way"].reason_without_key == ""
+    assert mark(variant, {"way": "down"})["way"].reason_holds_key

@@ -18,6 +18,7 @@ from autograder.web import workers
 from autograder.web.deciding import exam_named
 from autograder.web.desk.frame import (
     DESK,
+    SHORTCUTS,
     called,
     dealer,
     decide_at_desk,
@@ -33,7 +34,6 @@ from autograder.web.preparing import render_html
 
 ANSWER = f"{DESK}/students/<int:key>/<item>"
 _COMMENTS_OFFERED = 50
-_SHORTCUTS = {"full": Judgement.full, "nothing": Judgement.nothing, "key": Judgement.as_the_key}
 
 
 @pages.get(f"{DESK}/questions/<item>/next")
@@ -75,7 +75,7 @@ def mark(name: str, key: int, item: str) -> Response:
     entered = Judgement(
         form.get("points", "").strip(), form.getlist("rubric"), form.get("comment"), form.get("reading")
     )
-    if shortcut := _SHORTCUTS.get(form.get("action", "")):
+    if shortcut := SHORTCUTS.get(form.get("action", "")):
         entered = shortcut(entered, shown)
 
     def record(by: Decide) -> str:

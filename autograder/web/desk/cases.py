@@ -49,7 +49,7 @@ def case(name: str, id: str) -> bytes | Response:
         case=shown,
         queue=queue,
         seen=effects.seen(exam, shown),
-        students=[students.records_of(exam.record, key)[0] for key in shown.students[:_STUDENTS_SHOWN]],
+        students=[students.person(exam.record, key) for key in shown.students[:_STUDENTS_SHOWN]],
         submission=received.submission(exam.record, keys[0]) if keys else None,
         pictures=[each for key in keys for each in pictures.of_submission(exam, key)],
         late=effects.late_answers(Script(exam, shown.students[0])) if shown.kind is CaseKind.LATE else [],
@@ -102,7 +102,7 @@ def _actions(case: Case, typed: Mapping[str, str]) -> dict[str, Action]:
     def use_late(by: Decide, days: str) -> None:
         if days and not (days.isdecimal() and len(days) < 4):
             raise AutograderError("Give a whole number of days.")
-        who = students.records_of(by.record, case.students[0])[0]
+        who = students.person(by.record, case.students[0])
         by.late(who, use=True, days=int(days) if days else None, reason=reason)
 
     return {

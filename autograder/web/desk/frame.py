@@ -7,7 +7,7 @@ from flask import Blueprint, abort, current_app, request, url_for
 from werkzeug import Response
 
 from autograder.course.exam import Exam
-from autograder.desk import BadEntry, Dealer, progress
+from autograder.desk import BadEntry, Dealer, Judgement, progress
 from autograder.grading import Decide, is_graded
 from autograder.grading.freshness import can_mark_singly
 from autograder.grading.rubrics import signed
@@ -21,6 +21,7 @@ from autograder.web.guard import caller
 
 DESK = "/assessments/<name>/desk"
 NAMES_COOKIE = "desk-names"
+SHORTCUTS = {"full": Judgement.full, "nothing": Judgement.nothing, "key": Judgement.as_the_key}
 
 pages = Blueprint("desk", __name__, url_prefix="/instructor")
 

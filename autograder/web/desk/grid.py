@@ -13,6 +13,7 @@ from autograder.record.items import Item
 from autograder.web import forms
 from autograder.web.desk.frame import (
     DESK,
+    SHORTCUTS,
     called,
     dealer,
     decide_at_desk,
@@ -65,11 +66,9 @@ def mark_grid(name: str, item: str) -> Response:
 def _settle(by: Decide, answer: Answer) -> int:
     form, box = request.form, f"reading-{answer.student.key}"
     entered = Judgement(form.get("points", "").strip(), None, form.get("comment") or None, form.get(box))
-    shortcut = {"full": entered.full, "nothing": entered.nothing, "key": entered.as_the_key}.get(
-        form.get("action", "")
-    )
+    shortcut = SHORTCUTS.get(form.get("action", ""))
     try:
-        return settle(by, answer, shortcut(answer) if shortcut else entered, equals=True)
+        return settle(by, answer, shortcut(entered, answer) if shortcut else entered, equals=True)
     except BadEntry as error:
         is_own = error.field == "reading" or (error.field == "points" and box in form and not entered.points)
         raise forms.Refused(str(error), box if is_own else error.field) from error

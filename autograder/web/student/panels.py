@@ -1,7 +1,6 @@
 """What stands below each problem that can be checked. Nothing here may hold a key."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,9 +9,9 @@ from markupsafe import Markup
 
 from autograder import markup
 from autograder.answers.shares import in_words
-from autograder.authoring import exact
 from autograder.grading.attempts import ONE_GUESS, Attempt, best
 from autograder.grading.grader import Grader, Outcome
+from autograder.grading.scoring import penalty
 from autograder.marking import Verdict
 from autograder.record.issued import Slot
 from autograder.record.items import Item
@@ -59,14 +58,14 @@ def _panel(tries: Tries, tried: Sequence[Attempt]) -> dict[str, Any]:
     last = next((each for each in reversed(checked) if each.slot == tries.slot), None)
     lines = [_line(last, item) for item in last.items] if last else []
     used = sum(each.check.uses_try for each in checked if each.check)
-    penalty = min(exact(tries.settings.attempt_penalty) * used, Fraction(1))
+    cost = penalty(tries.settings.attempt_penalty, used)
     html = caller().site.renderer.text(
         "web/panel.html",
         tries=tries,
         lines=lines,
         score=last and _score(last),
         best=checked and best(checked) is not last and _score(best(checked)),
-        penalty=penalty and show_points(100 * penalty),
+        penalty=cost and show_points(100 * cost),
         solution=url_for("student.solution", name=tries.sitting.exam.path.stem, problem=tries.slot.name),
     )
     return {

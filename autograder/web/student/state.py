@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from autograder.authoring import exact
 from autograder.errors import counted
 from autograder.grading.counting import Answer, days_late
 from autograder.grading.grader import Grader, Outcome
+from autograder.grading.scoring import penalty
 from autograder.record.items import Item
 from autograder.rendering import show_points
 from autograder.web.course_files import Served
@@ -85,5 +85,5 @@ def late_note(sitting: Sitting, text: str, counts: Answer | None) -> str:
 
 
 def _cost(sitting: Sitting, days: int) -> str:
-    share = min(exact(sitting.exam.settings.late_penalty) * days * 100, exact(100))
-    return f"{counted(days, 'day')} late, which costs {show_points(share)}%"
+    share = penalty(sitting.exam.settings.late_penalty, days)
+    return f"{counted(days, 'day')} late, which costs {show_points(100 * share)}%"
