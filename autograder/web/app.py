@@ -11,14 +11,23 @@ from werkzeug.exceptions import HTTPException, InternalServerError
 
 from autograder.errors import AutograderError
 from autograder.rendering import show_points
-from autograder.web import accommodations, desk, forms, guard, instructor, lms, lti, progress, student, team
+from autograder.web import (
+    desk,
+    entrance,
+    forms,
+    guard,
+    instructor,
+    lti,
+    student,
+)
+from autograder.web.caller import Gate, caller, close_request
 from autograder.web.limits import MAX_REQUEST_BYTES
 from autograder.web.site import Site
 
 log = logging.getLogger(__name__)
 
 _FOR_STUDENTS = student.pages, student.practice.pages
-_FOR_STAFF = *instructor.BLUEPRINTS, progress.pages, accommodations.pages, team.pages, lms.pages, desk.pages
+_FOR_STAFF = *instructor.BLUEPRINTS, desk.pages
 _BOXES = "fields.js", "web/unsent.js", "web/readings.js"
 _TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow down", 503: "One moment"}
 
@@ -26,12 +35,12 @@ _TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow dow
 def create_app(site: Site) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    app.extensions["gate"] = guard.Gate(site, [pages.name for pages in _FOR_STUDENTS])
+    app.extensions["gate"] = Gate(site, [pages.name for pages in _FOR_STUDENTS])
     app.before_request(guard.admit)
     app.after_request(guard.protect)
-    app.teardown_request(guard.close_request)
+    app.teardown_request(close_request)
     app.register_error_handler(Exception, _explain)
-    for pages in guard.entrance, lti.pages, *_FOR_STUDENTS, *_FOR_STAFF:
+    for pages in entrance.pages, lti.pages, *_FOR_STUDENTS, *_FOR_STAFF:
         app.register_blueprint(pages)
     app.view_functions = {endpoint: forms.once(view) for endpoint, view in app.view_functions.items()}
     _add_assets(app, site)
@@ -40,10 +49,10 @@ def create_app(site: Site) -> Flask:
 
 def _add_assets(app: Flask, site: Site) -> None:
     """The sheet's own styles and scripts, with the server's after them. A course may override each."""
-    helpers: dict[str, Any] = site.renderer.environment.globals
+    globals_: dict[str, Any] = site.renderer.environment.globals
 
     def joined(*names: str) -> bytes:
-        return "\n".join(map(helpers["asset"], names)).encode()
+        return "\n".join(map(globals_["asset"], names)).encode()
 
     assets = {
         "site.css": (joined("math.css", "sheet.css", "web/site.css", "web/forms.css"), "text/css"),
@@ -60,10 +69,10 @@ def _add_assets(app: Flask, site: Site) -> None:
         "page.js": (joined("scrolling.js", "web/forms.js"), "text/javascript"),
         "desk.js": (joined("web/desk/desk.js"), "text/javascript"),
         "registered.js": (joined("web/lti/registered.js"), "text/javascript"),
-        "math.woff2": (b64decode(helpers["asset_base64"]("fonts/math.woff2")), "font/woff2"),
+        "math.woff2": (b64decode(globals_["asset_base64"]("fonts/math.woff2")), "font/woff2"),
     }
     edition = sha256(b"".join(content for content, _ in assets.values())).hexdigest()[:8]
-    helpers.update(
+    globals_.update(
         points=show_points, url=url_for, asset_url=lambda name: url_for("asset", edition=edition, name=name)
     )
 
@@ -75,7 +84,7 @@ def _add_assets(app: Flask, site: Site) -> None:
 
 def _explain(error: Exception) -> Response:
     """Only the staff and the log get the details of a fault, since they may quote a key."""
-    me = guard.caller()
+    me = caller()
     if isinstance(error, AutograderError) and me.staff:
         response, text = Response(status=400), str(error)
     elif isinstance(error, HTTPException):

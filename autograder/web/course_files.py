@@ -17,6 +17,7 @@ from autograder.course.extras import extras_of, try_extras
 from autograder.course.settings import CourseSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
+from autograder.files import state_of
 from autograder.record import Record, issued
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,9 @@ class CourseFiles:
             self.faults.pop(name, None)
         return [served for path in paths if (served := self._served(path))]
 
+    def titles(self) -> dict[str, str]:
+        return {served.name: served.assessment.settings.title for served in self.all()}
+
     def get(self, name: str) -> Served | None:
         """The name comes from a URL, so it is only ever compared with those of the files."""
         known = [path for path in list(self._loaded) if path.stem == name] or files_of(self._course)
@@ -62,7 +66,7 @@ class CourseFiles:
     def notice_code(self) -> None:
         """Load the assessments again if one of the course's own problems has changed."""
         paths = sorted(self._folders.problems.rglob("*.*"))
-        self._code = [(path, _stamp(path)) for path in paths if path.suffix != ".pyc"]
+        self._code = [(path, state_of(path)) for path in paths if path.suffix != ".pyc"]
 
     def _served(self, path: Path) -> Served | None:
         course, last = self._loaded[self._folders.settings], self._loaded.get(path)
@@ -80,7 +84,7 @@ class CourseFiles:
         return Served(file.path.stem, assessment)
 
     def _load(self, path: Path, context: object, read: Callable[[SettingsFile], object]) -> Any:
-        if (stamp := (_stamp(path), context)) != self._stamps.get(path):
+        if (stamp := (state_of(path), context)) != self._stamps.get(path):
             with self._lock:
                 if stamp != self._stamps.get(path):
                     try:
@@ -91,11 +95,3 @@ class CourseFiles:
                         log.warning("%s", error)
                     self._stamps[path] = stamp
         return self._loaded.get(path)
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size

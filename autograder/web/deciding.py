@@ -12,7 +12,7 @@ from autograder.errors import AutograderError
 from autograder.grading import Decide, is_graded
 from autograder.record import changes
 from autograder.web import forms
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 from autograder.web.marks import mark_at_once, regrade
 
 # Marking more would keep students' saves waiting, so it follows the transaction.

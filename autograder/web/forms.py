@@ -19,7 +19,7 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest
 
 from autograder.errors import AutograderError, worded
-from autograder.web.guard import SAID, caller
+from autograder.web.caller import SAID, caller
 from autograder.web.notices import Notice, Refusal
 from autograder.web.remedies import WORDING
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from flask import request
 
-from autograder.web.guard import address_with
+from autograder.web.caller import address_with
 
 Row = TypeVar("Row")
 

@@ -9,7 +9,6 @@ from urllib.parse import urlencode, urlsplit
 from flask import Blueprint, abort, g, redirect, request, url_for
 from werkzeug import Response
 
-from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.lti import courses, deep_links, launches, people, registration
 from autograder.lti.calls import origin
@@ -20,7 +19,9 @@ from autograder.lti.tool import Tool
 from autograder.record.lms import Invitation, Platform
 from autograder.record.staff import Role, Staff
 from autograder.web import forms
-from autograder.web.guard import caller, content_policy, sign_in, turn_away
+from autograder.web.caller import caller, turn_away
+from autograder.web.entrance import sign_in
+from autograder.web.guard import content_policy
 
 pages = Blueprint("lti", __name__, url_prefix="/lti")
 
@@ -29,9 +30,8 @@ pages = Blueprint("lti", __name__, url_prefix="/lti")
 def allow_frame(response: Response) -> Response:
     allowed = {"frame-ancestors": g.get("lms_site", "'none'"), "form-action": g.get("lms_form", "'self'")}
     response.headers["Content-Security-Policy"] = content_policy(allowed)
-    response.headers["Cross-Origin-Opener-Policy"] = (
-        "unsafe-none"  # An LMS may hear from a window that it opened.
-    )
+    # An LMS may hear from a window that it opened.
+    response.headers["Cross-Origin-Opener-Policy"] = "unsafe-none"
     return response
 
 
@@ -75,7 +75,7 @@ def launch() -> Response | bytes:
     if told.kind == CHOOSE_LINK:
         return _choices(tool, begun.platform, told)
     person = people.sign_in(tool, lms_course, told)
-    name = next((name for name, exam in served_exams().items() if link_name(exam) == told.assessment), None)
+    name = next((name for name, exam in caller().exams().items() if link_name(exam) == told.assessment), None)
     page = "instructor.assessment" if isinstance(person, Staff) else "student.work"
     is_marker = isinstance(person, Staff) and person.role is Role.MARKER
     response = sign_in(person, url_for(page, name=name) if name and not is_marker else "")
@@ -117,11 +117,6 @@ def register_by_hand(token: str) -> Response:
     return redirect(url_for(".register", token=token), 303)
 
 
-def served_exams() -> dict[str, Exam]:
-    me = caller()
-    return {served.name: me.connection.exam(served) for served in me.site.files.all()}
-
-
 def _tool() -> Tool:
     return Tool(caller().course)
 
@@ -139,7 +134,7 @@ def _choices(tool: Tool, platform: Platform, told: Launch) -> bytes:
         abort(403, "Only the course's teachers can add an assessment.")
     address = deep_links.return_url(tool, told)
     g.lms_form = f"{origin(address)} {platform.site}"
-    answers = {exam: deep_links.answer(tool, platform, told, exam) for exam in served_exams().values()}
+    answers = {exam: deep_links.answer(tool, platform, told, exam) for exam in caller().exams().values()}
     return caller().page("lti/choose.html", address=address, answers=answers)
 
 

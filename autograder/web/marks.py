@@ -1,9 +1,11 @@
 """The marks on record, as the pages need them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 
 from autograder.course.exam import Exam
+from autograder.errors import AutograderError
 from autograder.grading import grade_changes, is_graded, mark_students, release
 from autograder.grading.freshness import can_mark_singly
 from autograder.grading.marked_sheets import feedback_jobs
@@ -24,6 +26,12 @@ def mark_at_once(exam: Exam, students: Iterable[int]) -> bool:
     if possible := can_mark_singly(exam):
         mark_students(exam, students)
     return possible or not is_graded(exam)
+
+
+def mark_if_possible(exam: Exam, student: Student) -> None:
+    """For work that is in, whatever happens here. The instructor hears of a fault when marking next."""
+    with suppress(AutograderError):
+        mark_at_once(exam, [student.key])
 
 
 def release_marks(exam: Exam, force: bool, by: Staff, now: datetime) -> list[str]:

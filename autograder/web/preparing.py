@@ -54,13 +54,10 @@ def issue_at_once(site: Site, served: Served, records: Sequence[Student]) -> "Fu
     """Issue only this student's sheet, without waiting for a command or for the rest of the class."""
 
     def issue_one() -> None:
-        connection = site.take_connection()
-        try:
+        with site.connection() as connection:
             sitting = Sitting(connection.exam(served), records, site.clock())
             name = issued.version_of(sitting.holder) or sitting.owner.file_name
             prepared = prepare(sitting.exam, only=Holder(sitting.holder, name))
-        finally:
-            site.give_back(connection)
         site.change(served, records, lambda current: freeze(current.exam, prepared))
 
     return _at_once.submit(issue_one)

@@ -21,10 +21,10 @@ from autograder.course import links
 from autograder.errors import AutograderError
 from autograder.record.staff import Role, Staff
 from autograder.web.app import create_app
-from autograder.web.guard import THREADS, cookie_name
+from autograder.web.caller import THREADS, cookie_name
 from autograder.web.limits import MAX_PHOTOS_BYTES, MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
-from autograder.web.lms import keep_sending
 from autograder.web.preparing import keep_prepared
+from autograder.web.sending import keep_sending
 from autograder.web.site import Site
 
 _OPEN_FILES = 4096
@@ -119,8 +119,7 @@ class _Parser(HTTPRequestParser):  # type: ignore[misc]
             self.adj.max_request_body_size = self._largest_body()
 
     def _largest_body(self) -> int:
-        connection = self.site.take_connection()
-        try:
+        with self.site.connection() as connection:
             cookies, is_photos = parse_cookie(self.headers.get("COOKIE", "")), self.path.endswith("/photos")
             token = cookies.get(cookie_name(connection.course, "student" if is_photos else "staff"), "")
             person = links.owner(connection.course, token)
@@ -128,8 +127,6 @@ class _Parser(HTTPRequestParser):  # type: ignore[misc]
                 return MAX_PHOTOS_BYTES
             is_instructor = isinstance(person, Staff) and person.role is Role.INSTRUCTOR
             return MAX_UPLOAD_BYTES if is_instructor else MAX_REQUEST_BYTES
-        finally:
-            self.site.give_back(connection)
 
 
 class _Channel(HTTPChannel):  # type: ignore[misc]

@@ -1,6 +1,7 @@
 """What all requests share: the course's files, connections to its record, and the threads that work for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from datetime import datetime
 from threading import Event
@@ -74,6 +75,14 @@ class Site:
 
     def give_back(self, connection: Connection) -> None:
         self._free.append(connection)
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        connection = self.take_connection()
+        try:
+            yield connection
+        finally:
+            self.give_back(connection)
 
     def change(
         self, served: Served, records: Sequence[Student], action: Callable[[Sitting], Result]

@@ -68,7 +68,9 @@ class Jobs:
 
     def run(self, job: Callable[..., Result], name: str, *arguments: object) -> "Future[Result]":
         """As `ask`, for a call that nobody else shares. Its result is not kept."""
-        return self._lane.submit(lambda: submit(_on_exam, job, self._root, name, *arguments).result())
+        return self._lane.submit(
+            lambda: submit(on_course, _on_exam, self._root, job, name, *arguments).result()
+        )
 
     def ask_soon(self, job: Callable[[Exam], object], name: str) -> None:
         """Ask in a few seconds, so that one call serves a run of quick changes."""
@@ -97,9 +99,8 @@ def on_course(job: Callable[..., Result], root: Path, *arguments: object) -> Res
         return job(course, *arguments)
 
 
-def _on_exam(job: Callable[..., Result], root: Path, name: str, *arguments: object) -> Result:
-    with worded(WORDING), Course(root) as course:
-        return job(Exam(course, root / f"{name}.toml"), *arguments)
+def _on_exam(course: Course, job: Callable[..., Result], name: str, *arguments: object) -> Result:
+    return job(Exam(course, course.folders.root / f"{name}.toml"), *arguments)
 
 
 def _step_back() -> None:

@@ -8,7 +8,8 @@ from autograder.errors import AutograderError
 from autograder.record import staff
 from autograder.record.staff import Role
 from autograder.web import forms
-from autograder.web.guard import caller, for_markers
+from autograder.web.caller import caller
+from autograder.web.guard import for_markers
 
 PAGE = """{% extends "web/staff/base.html" %}{% from "web/forms.html" import form, field, tick with context %}
 {% block main %}{% if shown %}{% call form("/try") %}

@@ -14,7 +14,7 @@ from autograder.record import current, deciders, waiting
 from autograder.record.cases import CaseKind
 from autograder.record.items import Item
 from autograder.rendering import show_points
-from autograder.web import workers
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
 from autograder.web.desk.frame import (
     DESK,
@@ -28,7 +28,7 @@ from autograder.web.desk.frame import (
     page,
     pages,
 )
-from autograder.web.guard import caller, for_markers
+from autograder.web.guard import for_markers
 from autograder.web.marks import marked_job
 from autograder.web.preparing import render_html
 
@@ -119,9 +119,7 @@ def _as_returned(shown: Answer) -> Markup:
         return Markup()
     job = replace(job, cover=replace(job.cover, script=own))
     values = {"in_question": shown.item}
-    return Markup(
-        caller().wait_for(lambda: workers.submit(render_html, job, "web/desk/returned.html", values))
-    )
+    return Markup(caller().in_worker(render_html, job, "web/desk/returned.html", values))
 
 
 def _is_by_sheet() -> bool:

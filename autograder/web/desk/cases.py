@@ -17,8 +17,8 @@ from autograder.grading.deciding import SETTLED_BY_A_MARK, SETTLED_BY_ASSIGNING,
 from autograder.record import cases, received, students, waiting
 from autograder.record.cases import Case, CaseKind
 from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.desk.frame import DESK, decide_at_desk, marked_exam, page, pages
-from autograder.web.guard import caller
 from autograder.web.notices import Refusal
 
 Action = Callable[[Decide], object]

@@ -15,9 +15,9 @@ from autograder.record.items import Item
 from autograder.record.staff import Staff
 from autograder.record.students import Student
 from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import decide, exam_named, mark_now
 from autograder.web.desk.showing import Shown
-from autograder.web.guard import caller
 
 DESK = "/assessments/<name>/desk"
 NAMES_COOKIE = "desk-names"

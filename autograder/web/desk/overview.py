@@ -10,6 +10,7 @@ from autograder.grading.deciding import MARKING
 from autograder.grading.freshness import newer_than_marks
 from autograder.record import cases, current, deciders, decisions, printed, waiting
 from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named, marking_state
 from autograder.web.desk.frame import (
     DESK,
@@ -22,7 +23,7 @@ from autograder.web.desk.frame import (
     pages,
     shows_names,
 )
-from autograder.web.guard import caller, for_markers
+from autograder.web.guard import for_markers
 from autograder.web.listing import Listing
 
 
@@ -30,7 +31,7 @@ from autograder.web.listing import Listing
 @for_markers
 def home() -> bytes:
     me = caller()
-    exams = [me.connection.exam(served) for served in me.site.files.all()]
+    exams = me.exams().values()
     return me.page(
         "desk/home.html",
         rows=[(each, cases.count(each.record, each.key)) for each in exams if is_graded(each)],

@@ -11,9 +11,9 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.files import safe_name
 from autograder.grading import Decide
+from autograder.web.caller import address_with, caller
 from autograder.web.deciding import decide, exam_named, marking_state
 from autograder.web.desk.frame import DESK, item_named, pages
-from autograder.web.guard import address_with, caller
 from autograder.web.notices import Forms
 
 

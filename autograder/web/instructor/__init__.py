@@ -1,19 +1,38 @@
 """The pages on which an instructor runs a course: thin layers over the Python API."""
 
 from autograder.web.instructor import (
+    accommodations,
     answers,
     bank,
     grades,
+    lms,
     overview,
     problems,
+    progress,
     returning,
     roster,
     settings,
     sheets,
     tasks,
+    team,
 )
 
 BLUEPRINTS = [
     module.pages
-    for module in (overview, roster, bank, problems, settings, sheets, answers, returning, grades, tasks)
+    for module in (
+        overview,
+        roster,
+        bank,
+        problems,
+        settings,
+        sheets,
+        answers,
+        returning,
+        grades,
+        tasks,
+        progress,
+        accommodations,
+        team,
+        lms,
+    )
 ]

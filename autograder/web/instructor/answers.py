@@ -18,10 +18,10 @@ from autograder.parallel import Progress
 from autograder.record import decisions, issued, received
 from autograder.record.received import Import
 from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import decide, exam_named
-from autograder.web.guard import caller
 from autograder.web.instructor import tasks, uploads
-from autograder.web.instructor.work import Outcome, Question, downloads
+from autograder.web.instructor.outcomes import Outcome, Question, downloads
 from autograder.web.limits import MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
 from autograder.web.listing import Listing
 

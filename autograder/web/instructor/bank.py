@@ -18,9 +18,9 @@ from autograder.course.settings import CourseSettings
 from autograder.drawing import draw
 from autograder.errors import AutograderError
 from autograder.rendering import Cover, Document, Mode, Question
-from autograder.web import forms, workers
+from autograder.web import forms
+from autograder.web.caller import address_with, caller
 from autograder.web.deciding import exam_named
-from autograder.web.guard import address_with, caller
 
 pages = Blueprint("bank", __name__, url_prefix="/instructor/bank")
 
@@ -53,7 +53,7 @@ def show() -> bytes:
         preview=_preview(asked.get("problem") or (found[0].id if found else "")),
         target=target,
         used={entry.authored.id for entry in target.assessment.entries.values()} if target else set(),
-        assessments={served.name: served.assessment.settings.title for served in me.site.files.all()},
+        assessments=me.site.files.titles(),
         practice=me.course.settings.practice,
         address_with=address_with,
     )
@@ -103,7 +103,7 @@ def _preview(id: str) -> Preview | None:
     me, seed = caller(), abs(request.args.get("seed", 0, int))
     mode = Mode.SOLUTION if request.args.get("show") == Mode.SOLUTION else Mode.SHEET
     try:
-        html = me.wait_for(lambda: workers.submit(_rendered, me.course.folders, id, seed, mode))
+        html = me.in_worker(_rendered, me.course.folders, id, seed, mode)
     except AutograderError as error:
         return Preview(id, seed, mode, Markup(), str(error))
     return Preview(id, seed, mode, Markup(html))

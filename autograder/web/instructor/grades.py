@@ -11,7 +11,7 @@ from werkzeug import Response
 from autograder import gradebook as gradebooks
 from autograder.course.course import Course
 from autograder.course.editing import Draft, editing
-from autograder.course.exam import Exam, files_of
+from autograder.course.exam import Exam
 from autograder.course.settings import CategorySettings, CourseSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
@@ -23,13 +23,12 @@ from autograder.gradebook.term_grades import (
     work_out_term,
 )
 from autograder.grading import is_graded
-from autograder.record import issued
 from autograder.record.students import Student
-from autograder.web import forms, workers
+from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
-from autograder.web.guard import caller
 from autograder.web.instructor import edits, tasks, uploads
-from autograder.web.instructor.scores import histogram
+from autograder.web.instructor.histogram import histogram
 from autograder.web.listing import Listing
 
 _CATEGORY = "category"
@@ -43,9 +42,7 @@ def show() -> bytes:
     me, grades, notes, fault = caller(), list[tuple[Student, TermGrade]](), list[str](), ""
     if categories := me.course.settings.category:
         try:
-            grades, notes = me.wait_for(
-                lambda: workers.submit(workers.on_course, _term, me.course.folders.root)
-            )
+            grades, notes = me.on_course(_term)
         except AutograderError as error:
             fault = str(error)
     orders: dict[str, Any] = {
@@ -62,11 +59,7 @@ def show() -> bytes:
         bars=histogram([float(grade.percent) / 100 for _, grade in grades if grade.percent is not None]),
         notes=notes,
         fault=fault,
-        marked={
-            served.name: served.assessment.settings.title
-            for served in me.site.files.all()
-            if is_graded(me.connection.exam(served))
-        },
+        marked={name: exam.settings.title for name, exam in me.exams().items() if is_graded(exam)},
         layouts=gradebooks.TARGETS,
     )
 
@@ -74,10 +67,9 @@ def show() -> bytes:
 @pages.post("/grades/term")
 def term() -> Response:
     me, force = caller(), "force" in request.form
-    root = me.course.folders.root
     return _offer(
         "The term's grades are written.",
-        me.wait_for(lambda: workers.submit(workers.on_course, _write_term, root, force)),
+        me.on_course(_write_term, force),
     )
 
 
@@ -101,8 +93,7 @@ def gradebook() -> Response:
         "columns": {name: heading for name, heading in headings.items() if heading},
         "export": next(iter(exports), None),
     }
-    root = me.course.folders.root
-    written = me.wait_for(lambda: workers.submit(workers.on_course, _write_gradebook, root, names, options))
+    written = me.on_course(_write_gradebook, names, options)
     return _offer("The gradebook is written.", written)
 
 
@@ -121,7 +112,7 @@ def categories() -> bytes:
         "instructor/categories.html",
         categories=settings.category,
         letters=", ".join(f"{letter} {least:g}" for letter, least in settings.letters.items()),
-        titles=_titles(),
+        titles=caller().site.files.titles(),
         lists=lists,
         edition=edits.edition((settings.category, settings.letters)),
     )
@@ -161,7 +152,7 @@ def _take_categories(draft: Draft, known: list[CategorySettings]) -> None:
 
 
 def _category(index: int, before: CategorySettings | None) -> dict[str, Any]:
-    form, titles = request.form, _titles()
+    form, titles = request.form, caller().site.files.titles()
     name, weight = form.get(f"name-{index}", "").strip(), edits.number(f"weight-{index}")
     ticked = [each for each in form.getlist(f"assessments-{index}") if each in titles]
     if not name:
@@ -190,14 +181,6 @@ def _letters() -> dict[str, float]:
             "Give each letter once, with the least percentage that earns it: A 90, B 80, F 0.", "letters"
         )
     return letters
-
-
-def _titles() -> dict[str, str]:
-    """Those whose file is gone or does not load still count, under their names."""
-    me = caller()
-    titles = {served.name: served.assessment.settings.title for served in me.site.files.all()}
-    names = [*(path.stem for path in files_of(me.course)), *issued.assessments(me.course.record)]
-    return {name: titles.get(name, name) for name in names}
 
 
 def _offer(text: str, written: Written) -> Response:

@@ -13,11 +13,12 @@ from autograder.grading import Decide
 from autograder.record import cases, current
 from autograder.record.current import Total
 from autograder.record.online import Step
-from autograder.web import forms, workers
+from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import decide, exam_named, made_in, mark_now, marking_state, undo_form
-from autograder.web.guard import caller, for_markers
+from autograder.web.guard import for_markers
 from autograder.web.instructor import tasks
-from autograder.web.instructor.scores import histogram
+from autograder.web.instructor.histogram import histogram
 from autograder.web.instructor.stages import standing_of
 from autograder.web.listing import Listing
 from autograder.web.marks import marked_job, release_marks
@@ -48,7 +49,7 @@ class StudentRow(NamedTuple):
 @pages.get("")
 def home() -> bytes:
     me = caller()
-    exams = {served.name: me.connection.exam(served) for served in me.site.files.all()}
+    exams = me.exams()
     rows = [(name, exam, standing_of(exam)) for name, exam in exams.items()]
     return me.page(
         "instructor/home.html", rows=rows, faults=me.site.files.faults, size=len(me.course.students())
@@ -98,7 +99,7 @@ def marked_sheet(name: str, key: int) -> bytes:
     student = me.course.directory().students.get(key) or abort(404)
     job = marked_job(exam, student) or abort(404, f"{student} has no result.")
     values = {"layout": "web/questions_only.html"}
-    marked = me.wait_for(lambda: workers.submit(render_html, job, "web/feedback.html", values))
+    marked = me.in_worker(render_html, job, "web/feedback.html", values)
     return me.page("staff/feedback.html", exam=exam, marked=Markup(marked), who=student, cover=job.cover)
 
 

@@ -19,8 +19,8 @@ from autograder.course.starting import starters
 from autograder.markup import MarkupError, to_html_inline
 from autograder.record import issued
 from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
-from autograder.web.guard import caller
 from autograder.web.instructor import edits
 
 pages = Blueprint("problems", __name__, url_prefix="/instructor")
@@ -30,7 +30,7 @@ pages = Blueprint("problems", __name__, url_prefix="/instructor")
 def new() -> bytes:
     me = caller()
     ready = {name: composing.ready(me.course, name) for name in starters()}
-    own = {served.name: served.assessment.settings.title for served in me.site.files.all()}
+    own = me.site.files.titles()
     return me.page("instructor/new.html", ready=ready, own=own)
 
 

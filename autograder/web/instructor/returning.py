@@ -11,10 +11,10 @@ from autograder.grading.freshness import final_grades
 from autograder.grading.holds import holds
 from autograder.parallel import Progress
 from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
-from autograder.web.guard import caller
 from autograder.web.instructor import tasks
-from autograder.web.instructor.work import Outcome, downloads
+from autograder.web.instructor.outcomes import Outcome, downloads
 from autograder.web.sitting import Phase, sittings_of_class
 
 PACKINGS = {"": "A file for each student", "canvas": "A zip for Canvas", "moodle": "A zip for Moodle"}

@@ -16,8 +16,8 @@ from autograder.errors import AutograderError, counted
 from autograder.record import rosters
 from autograder.record.students import Standing, Student
 from autograder.tables import MAX_BYTES
-from autograder.web import forms, workers
-from autograder.web.guard import caller
+from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.instructor import tasks, uploads
 from autograder.web.listing import Listing
 
@@ -74,9 +74,9 @@ def upload() -> Response:
 @pages.get("/uploads/<id>")
 def preview(id: str) -> bytes:
     me, path, reading = caller(), _uploaded(id), Reading.of(request.args)
-    seen, root = rosters.count(me.course.record), me.course.folders.root
+    seen = rosters.count(me.course.record)
     try:
-        changes, size = me.wait_for(lambda: workers.submit(workers.on_course, _rehearse, root, path, reading))
+        changes, size = me.on_course(_rehearse, path, reading)
         fault = ""
     except AutograderError as error:
         changes, size, fault = RosterChanges(), 0, str(error)
@@ -89,8 +89,7 @@ def preview(id: str) -> bytes:
 @pages.post("/uploads/<id>")
 def confirm(id: str) -> Response:
     me, path, form = caller(), _uploaded(id), request.form
-    arguments = me.course.folders.root, path, Reading.of(form), form.get("seen", type=int)
-    changes = me.wait_for(lambda: workers.submit(workers.on_course, _import, *arguments))
+    changes = me.on_course(_import, path, Reading.of(form), form.get("seen", type=int))
     shutil.rmtree(path.parent, ignore_errors=True)
     size = counted(len(me.course.students()), "student")
     onward = {} if me.site.files.all() else {"Next, make an assessment": url_for("problems.new")}

@@ -16,8 +16,8 @@ from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
 from autograder.rendering import Extras
 from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
-from autograder.web.guard import caller
 from autograder.web.instructor import edits, uploads
 from autograder.web.instructor.boxes import OF_AN_ASSESSMENT, Box, Control, of_the_course
 

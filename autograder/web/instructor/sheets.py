@@ -1,7 +1,6 @@
 """The draft, issuing and reissuing, and all that is printed before an exam."""
 
 import io
-from base64 import b64encode
 
 from flask import Blueprint, request
 from werkzeug import Response
@@ -16,11 +15,12 @@ from autograder.issuing.samples import sample
 from autograder.parallel import Progress
 from autograder.record import issued
 from autograder.rendering import Mode
-from autograder.web import forms, workers
+from autograder.rendering.pictures import data_url
+from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
-from autograder.web.guard import caller
 from autograder.web.instructor import tasks
-from autograder.web.instructor.work import Outcome, Question, asking, downloads
+from autograder.web.instructor.outcomes import Outcome, Question, asking, downloads
 
 FORMATS = {"pdf": "PDF, to print", "html": "HTML files, to type in", "bubbles": "PDF with bubble sheets"}
 MAX_SPARES, MAX_VARIANTS = 500, 1000
@@ -49,10 +49,7 @@ def show(name: str) -> bytes:
 @pages.get("/draft")
 def draft(name: str) -> bytes:
     me, exam, (mode, seed) = caller(), exam_named(name), _which_draft()
-    root = me.course.folders.root
-    pictures, count = me.wait_for(
-        lambda: workers.submit(workers.on_course, _pictures, root, name, mode, seed)
-    )
+    pictures, count = me.on_course(_pictures, name, mode, seed)
     return me.page(
         "instructor/draft.html", exam=exam, name=name, pictures=pictures, count=count, mode=mode, seed=seed
     )
@@ -60,8 +57,8 @@ def draft(name: str) -> bytes:
 
 @pages.get("/draft.pdf")
 def draft_pdf(name: str) -> Response:
-    me, _, root = caller(), exam_named(name), caller().course.folders.root
-    pdf = me.wait_for(lambda: workers.submit(workers.on_course, _draft, root, name, *_which_draft()))
+    exam_named(name)
+    pdf = caller().on_course(_draft, name, *_which_draft())
     return Response(
         pdf, mimetype="application/pdf", headers={"Content-Disposition": "attachment; filename=draft.pdf"}
     )
@@ -210,6 +207,6 @@ def _pictures(course: Course, name: str, mode: Mode, seed: int) -> tuple[list[st
         pdf[number].render(scale=_PIXELS_PER_POINT).to_pil().save(
             png := io.BytesIO(), "png", compress_level=3
         )
-        pictures.append(f"data:image/png;base64,{b64encode(png.getvalue()).decode()}")
+        pictures.append(data_url("image/png", png.getvalue()))
     pdf.close()
     return pictures, count

@@ -11,7 +11,7 @@ from autograder.grading import is_graded
 from autograder.grading.freshness import newer_than_marks
 from autograder.record import cases, current, issued, received
 from autograder.record.results import Status
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 from autograder.web.sitting import opening
 
 
@@ -24,7 +24,7 @@ class Stage(IntEnum):
     DONE = 6
 
 
-class Standing(NamedTuple):
+class NextStep(NamedTuple):
     """`action` is the words of the link to `address`. Without an address, the next step is to mark."""
 
     stage: Stage
@@ -34,54 +34,54 @@ class Standing(NamedTuple):
     address: str
 
 
-def standing_of(exam: Exam) -> Standing:
+def standing_of(exam: Exam) -> NextStep:
     return _before_answers(exam) or _after_answers(exam)
 
 
-def _before_answers(exam: Exam) -> Standing | None:
+def _before_answers(exam: Exam) -> NextStep | None:
     me, settings, name = caller(), exam.settings, exam.path.stem
     is_issued = issued.newest_holder(exam.record, exam.key) is not None
     has_answers = received.any_submissions(exam.record, exam.key) or bool(exam.release)
     if not is_issued and not settings.versions and not me.course.students():
         advice = "Each student gets a sheet of their own, so the class must be known first."
-        return Standing(Stage.ISSUE, "Draft", advice, "Upload the roster", url_for("roster.show"))
+        return NextStep(Stage.ISSUE, "Draft", advice, "Upload the roster", url_for("roster.show"))
     if settings.is_online and not exam.release:
         now, opens, deadline = me.site.clock(), opening(exam), exam.deadline([])
         links = "Get the students' links", url_for("roster.show", _anchor="links")
         if opens and opens > now:
             advice = f"It opens by itself on {me.when(opens)}. Students need their personal links."
-            return Standing(Stage.ISSUE, "Not open yet", advice, *links)
+            return NextStep(Stage.ISSUE, "Not open yet", advice, *links)
         if (deadline and deadline > now) or not has_answers:
             until = f" It is due {me.when(deadline)}." if deadline else ""
             state = "Online" if not deadline or deadline > now else "No answers"
-            return Standing(
+            return NextStep(
                 Stage.COLLECT, state, f"Students answer through their personal links.{until}", *links
             )
     if not is_issued:
         advice = "Look through a draft, and then issue the sheets. That fixes each student's numbers."
-        return Standing(Stage.ISSUE, "Draft", advice, "Issue the sheets", url_for("sheets.show", name=name))
+        return NextStep(Stage.ISSUE, "Draft", advice, "Issue the sheets", url_for("sheets.show", name=name))
     if not has_answers:
         advice = "Print the sheets and hand them out. Afterwards, upload the scans, answers or points."
-        return Standing(Stage.COLLECT, "Issued", advice, "Upload answers", url_for("answers.show", name=name))
+        return NextStep(Stage.COLLECT, "Issued", advice, "Upload answers", url_for("answers.show", name=name))
     return None
 
 
-def _after_answers(exam: Exam) -> Standing:
+def _after_answers(exam: Exam) -> NextStep:
     name = exam.path.stem
     if not is_graded(exam):
-        return Standing(Stage.MARK, "To be marked", "Answers are in, and none is marked yet.", "Mark now", "")
+        return NextStep(Stage.MARK, "To be marked", "Answers are in, and none is marked yet.", "Mark now", "")
     if newer := newer_than_marks(exam):
         advice = f"The marks are older than its {' and '.join(newer)}."
-        return Standing(Stage.MARK, "To be marked", advice, "Mark now", "")
+        return NextStep(Stage.MARK, "To be marked", advice, "Mark now", "")
     if waiting := cases.count(exam.record, exam.key):
         advice = f"{counted(waiting, 'case needs', 'cases need')} a person. All else is marked."
         address = url_for("desk.overview", name=name)
-        return Standing(Stage.MARK, "In review", advice, f"Review {counted(waiting, 'case')}", address)
+        return NextStep(Stage.MARK, "In review", advice, f"Review {counted(waiting, 'case')}", address)
     if exam.release:
         advice = f"The marks were released {caller().when(exam.release.at)}."
-        return Standing(Stage.DONE, "Released", advice, "Go to the grades", url_for("grades.show"))
+        return NextStep(Stage.DONE, "Released", advice, "Go to the grades", url_for("grades.show"))
     statuses = [total.status for total in current.totals(exam.record, exam.key).values()]
     missing = counted(count := statuses.count(Status.MISSING), "student has", "students have")
     advice = "All that was handed in is marked." + f" {missing} no result." * bool(count)
     advice += " Give students their feedback, and take the marks to your gradebook."
-    return Standing(Stage.RETURN, "Marked", advice, "Return the work", url_for("returning.show", name=name))
+    return NextStep(Stage.RETURN, "Marked", advice, "Return the work", url_for("returning.show", name=name))

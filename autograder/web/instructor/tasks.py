@@ -18,10 +18,10 @@ from flask import Blueprint, abort, current_app, jsonify, redirect, request, sen
 from werkzeug import Response
 
 from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
-from autograder.web.guard import caller
+from autograder.web.instructor.outcomes import Options, Outcome, perform
 from autograder.web.instructor.stages import standing_of
-from autograder.web.instructor.work import Options, Outcome, perform
 
 log = logging.getLogger(__name__)
 

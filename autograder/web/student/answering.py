@@ -1,18 +1,16 @@
 """Starting a sheet, saving its answers and handing it in."""
 
 import zlib
-from contextlib import suppress
 from typing import Any
 
 from flask import redirect, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
-from autograder.errors import AutograderError
 from autograder.issuing.prints import keep_prints
+from autograder.web.caller import caller
 from autograder.web.course_files import Served
-from autograder.web.guard import caller
-from autograder.web.marks import mark_at_once
+from autograder.web.marks import mark_if_possible
 from autograder.web.preparing import issue_at_once, sheet_job, sheet_page
 from autograder.web.sitting import Phase, Sitting
 from autograder.web.student.feedback import feedback_page
@@ -79,8 +77,7 @@ def save(name: str) -> tuple[dict[str, Any], int]:
 def hand_in(name: str) -> Response:
     me, (served, sitting) = caller(), find(name)
     me.site.change(served, me.records, Sitting.hand_in)
-    with suppress(AutograderError):  # The work is in. The instructor hears of a fault when marking next.
-        mark_at_once(sitting.exam, [sitting.student.key])
+    mark_if_possible(sitting.exam, sitting.student)
     return redirect(url_for(".receipt", name=name), 303)
 
 

@@ -17,9 +17,8 @@ from autograder.issuing.documents import Job
 from autograder.issuing.restarting import restart, with_new_numbers
 from autograder.record.items import Item
 from autograder.rendering import Marked, Mode
-from autograder.web import workers
+from autograder.web.caller import caller
 from autograder.web.course_files import Served
-from autograder.web.guard import caller
 from autograder.web.marks import regrade
 from autograder.web.preparing import render_html
 from autograder.web.sitting import Sitting
@@ -93,9 +92,7 @@ def solution(name: str, problem: str) -> bytes | Response:
             (each for each in outcome.attempts.get(problem, ()) if each.check == tries.checks[-1]), None
         )
         job = _solution_job(tries, last)
-        html = me.wait_for(
-            lambda: workers.submit(render_html, job, "web/solution.html", {"marked": bool(last)})
-        )
+        html = me.in_worker(render_html, job, "web/solution.html", {"marked": bool(last)})
     about = {"name": name, "problem": problem, "number": tries.slot.number, "solution": Markup(html)}
     return me.page("solved.html", sitting=sitting, **about)
 

@@ -12,9 +12,9 @@ from autograder.issuing.documents import Job
 from autograder.record import changes
 from autograder.record.decisions import Dispute, of_kind, open_disputes
 from autograder.record.results import Grade
-from autograder.web import forms, workers
+from autograder.web import forms
+from autograder.web.caller import address_with, caller
 from autograder.web.course_files import Served
-from autograder.web.guard import address_with, caller
 from autograder.web.marks import grade_of, mark_at_once, marked_job, regrade
 from autograder.web.notices import Forms
 from autograder.web.preparing import render_html
@@ -75,7 +75,7 @@ def feedback_page(name: str, served: Served, sitting: Sitting) -> bytes | None:
         "pending": _pending(sitting),
         "longest": MAX_EXPLANATION,
     }
-    marked = me.wait_for(lambda: workers.submit(render_html, job, "web/feedback.html", values))
+    marked = me.in_worker(render_html, job, "web/feedback.html", values)
     return me.page("marked.html", name=name, sitting=sitting, marked=Markup(marked))
 
 

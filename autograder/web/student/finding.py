@@ -10,9 +10,8 @@ from werkzeug import Response
 from autograder.answers.kinds.written import MAX_LENGTH
 from autograder.files import safe_name
 from autograder.issuing.documents import Job
-from autograder.web import workers
+from autograder.web.caller import caller
 from autograder.web.course_files import Served
-from autograder.web.guard import caller
 from autograder.web.sitting import Phase, Sitting
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -47,7 +46,7 @@ def find(name: str) -> tuple[Served, Sitting]:
 
 
 def rendered_pdf(job: Job) -> bytes:
-    return caller().wait_for(lambda: workers.submit(job.render, "pdf"))
+    return caller().in_worker(job.render, "pdf")
 
 
 def download(pdf: bytes, stem: str) -> Response:

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from autograder.authoring import Variant, fill
 from autograder.marking.mistakes import holds_key
 from autograder.rendering import Renderer
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 from autograder.web.sitting import Sitting
 from autograder.web.student.panels import letters
 

@@ -2,7 +2,7 @@
 
 from autograder.gradebook.term_grades import share_of, term_grade
 from autograder.rendering import show_points, show_score
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 from autograder.web.marks import grade_of
 from autograder.web.sitting import Phase, Sitting
 from autograder.web.student.feedback import released_grade

@@ -17,7 +17,7 @@ from autograder.record.issued import Slot
 from autograder.record.items import Item
 from autograder.record.results import total
 from autograder.rendering import show_points, show_score
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 from autograder.web.sitting import Sitting
 from autograder.web.student.tries import Tries
 

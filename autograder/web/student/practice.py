@@ -20,8 +20,7 @@ from autograder.markup import plain_text
 from autograder.record import Record, issued
 from autograder.record.items import Item
 from autograder.rendering import Cover, Document, Marked, Mode, Question, show_score
-from autograder.web import workers
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 from autograder.web.student.finding import Text, sent
 from autograder.web.student.hints import Hints, hints_of
 from autograder.web.student.readings import Reading, reading, typed_kinds
@@ -40,7 +39,7 @@ class Typed(BaseModel):
 @pages.get("")
 def problems() -> bytes:
     me = caller()
-    titles = me.wait_for(lambda: workers.submit(_titles, me.course.folders, me.course.settings.practice))
+    titles = me.in_worker(_titles, me.course.folders, me.course.settings.practice)
     return me.page("practice_list.html", titles=titles)
 
 
@@ -58,7 +57,7 @@ def attempt(id: str, number: int) -> bytes | Response:
     me = caller()
     if (frozen := _unissued(id, number)) is None:
         return redirect(url_for(".new", id=id), 303)
-    html, hints = me.wait_for(lambda: workers.submit(_render, me.course.folders, frozen))
+    html, hints = me.in_worker(_render, me.course.folders, frozen)
     return me.page("practising.html", id=id, number=number, question=Markup(html), hints=hints)
 
 
@@ -66,7 +65,7 @@ def attempt(id: str, number: int) -> bytes | Response:
 def marked(id: str, number: int) -> dict[str, str]:
     me, typed, frozen = caller(), sent(Typed).answers, _unissued(id, number) or abort(404, _TAKEN)
     answers = {step: typed.get(Item.of(id, step), "") for step in frozen["key"]}
-    return {"html": me.wait_for(lambda: workers.submit(_render_marked, me.course.folders, frozen, answers))}
+    return {"html": me.in_worker(_render_marked, me.course.folders, frozen, answers)}
 
 
 @pages.post(f"{_VARIANT}/read")
@@ -112,7 +111,7 @@ def _issued(record: Record, id: str, newest: int | None) -> list[dict[str, Any]]
 
 @lru_cache(maxsize=2048)
 def _drawn(folders: Folders, id: str, seed: int) -> Frozen:
-    return caller().wait_for(lambda: workers.submit(_draw, folders, id, seed))
+    return caller().in_worker(_draw, folders, id, seed)
 
 
 # These run in a worker.

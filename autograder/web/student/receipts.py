@@ -1,14 +1,12 @@
 """What a student gets once answering has ended: which answers count, and which did not arrive in time."""
 
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from flask import abort, redirect, url_for
 from pydantic import BaseModel
 
-from autograder.errors import AutograderError
-from autograder.web.guard import caller
-from autograder.web.marks import mark_at_once
+from autograder.web.caller import caller
+from autograder.web.marks import mark_if_possible
 from autograder.web.sitting import Phase, Sitting
 from autograder.web.student.finding import Edits, find, pages, sent
 from autograder.web.student.home import score_so_far
@@ -41,8 +39,7 @@ def unsent(name: str) -> tuple[dict[str, Any], int]:
     if sitting.phase is Phase.OPEN:
         return {}, 409
     if is_new := me.site.change(served, me.records, lambda current: current.keep_unsent(asked.edits)):
-        with suppress(AutograderError):
-            mark_at_once(sitting.exam, [sitting.student.key])
+        mark_if_possible(sitting.exam, sitting.student)
     return {"new": is_new}, 200
 
 

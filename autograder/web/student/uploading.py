@@ -1,7 +1,6 @@
 """Photos of a sheet that the student printed and wrote on."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -14,10 +13,10 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted
 from autograder.record import printed, received
 from autograder.record.students import Student
-from autograder.web import forms, workers
-from autograder.web.guard import caller
+from autograder.web import forms
+from autograder.web.caller import caller
 from autograder.web.limits import MAX_PHOTOS_BYTES
-from autograder.web.marks import mark_at_once
+from autograder.web.marks import mark_if_possible
 from autograder.web.sitting import Phase, Sitting
 from autograder.web.student.finding import find, missing, pages
 from autograder.web.student.state import late_cost
@@ -70,7 +69,7 @@ def upload_photos(name: str) -> Response:
     pictures = sum(_PAGES_IN_A_PDF if content.startswith(b"%PDF-") else 1 for _, content in files)
     me.spend(me.gate.slow_work, min(pictures, _MOST_AT_ONCE))
     job = sitting.exam.path, me.records, sitting.now, sitting.sheet.code, files
-    kept, notes = me.wait_for(lambda: workers.submit(_read_and_keep, *job))
+    kept, notes = me.in_worker(_read_and_keep, *job)
     if not kept:
         raise forms.Refused(" ".join(notes), "photos")
     return forms.done(f"{counted(kept, 'page')} arrived.", url_for(".photos", name=name), notes=notes)
@@ -99,6 +98,5 @@ def _read_and_keep(
                 if found.page or all(each.scan != found.scan for each in sitting.photos):
                     own = replace(found, sheet=sheet, time=arrival.isoformat(timespec="microseconds"))
                     received.add_online(exam.record, exam.register(), sitting.owner.key, own)
-        with suppress(AutograderError):  # The work is in. The instructor hears of a fault when marking next.
-            mark_at_once(exam, [records[0].key])
+        mark_if_possible(exam, records[0])
     return len(upload.pages), upload.notes

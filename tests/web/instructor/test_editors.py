@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from autograder.web.instructor.scores import histogram
+from autograder.web.instructor.histogram import histogram
 
 QUIZ = "/assessments/quiz"
 TEXT = """\

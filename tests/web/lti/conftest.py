@@ -18,7 +18,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 
 from autograder.course import links
 from autograder.lti.sending import Sender
-from autograder.web.lms import send_once
+from autograder.web.sending import send_once
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 DEEP = "https://purl.imsglobal.org/spec/lti-dl/claim/"

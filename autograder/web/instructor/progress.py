@@ -16,8 +16,9 @@ from autograder.marking import Verdict
 from autograder.marking.verdicts import WRONG
 from autograder.record import attempts
 from autograder.record.attempts import Check
+from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
-from autograder.web.guard import caller, for_markers
+from autograder.web.guard import for_markers
 
 _MOST_STUCK = 5
 
@@ -88,7 +89,7 @@ def live(name: str) -> bytes:
     )
     directory = me.course.directory()
     return me.page(
-        "staff/progress.html",
+        "instructor/progress.html",
         exam=exam,
         problems=problems,
         most_stuck=stuck[:_MOST_STUCK],

@@ -1,6 +1,5 @@
 """The instructor's pages about the LMS: connecting it, who is who, and which grades have reached it."""
 
-import logging
 from collections import Counter
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -10,7 +9,7 @@ from flask import Blueprint, abort, request, url_for
 from werkzeug import Response
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, counted
+from autograder.errors import counted
 from autograder.lti import courses, matching, people, registration
 from autograder.lti.calls import LmsError
 from autograder.lti.deep_links import link_name
@@ -22,16 +21,11 @@ from autograder.record.lms import LmsCourse
 from autograder.record.lms_scores import Cell, State
 from autograder.record.students import Standing, Student
 from autograder.web import forms
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 from autograder.web.listing import Listing
-from autograder.web.lti import served_exams
-from autograder.web.site import Site
-
-log = logging.getLogger(__name__)
 
 pages = Blueprint("lms", __name__, url_prefix="/instructor/lms")
 
-_PAUSE_SECONDS = 2
 _MOST_IN_A_FORM = 500
 
 
@@ -49,33 +43,14 @@ class Row(NamedTuple):
     cell: Cell | None = None
 
 
-def keep_sending(site: Site) -> None:
-    """Follow the grades and the LMS's roster until the site closes."""
-    is_busy = False
-    while not site.closing.wait(0 if is_busy else _PAUSE_SECONDS):
-        try:
-            is_busy = send_once(site)
-        except Exception as error:
-            log.error("Grades could not be sent: %s", error, exc_info=not isinstance(error, AutograderError))
-            site.closing.wait(60)
-
-
-def send_once(site: Site) -> bool:
-    connection = site.take_connection()
-    try:
-        return site.sender.run_once(connection.course, lambda: list(map(connection.exam, site.files.all())))
-    finally:
-        site.give_back(connection)
-
-
 @pages.get("")
 def home() -> bytes:
     me, tool = caller(), _tool()
     connected, platforms = courses.confirmed(tool), lms.platforms(tool.record)
     invitation = registration.current_invitation(tool)
-    exams = served_exams() if connected else {}
+    exams = caller().exams() if connected else {}
     return me.page(
-        "staff/lms.html",
+        "instructor/lms.html",
         tool=tool,
         invitation=invitation if invitation and not invitation.platform else None,
         expires=invitation and datetime.fromtimestamp(invitation.expires, UTC),
@@ -147,7 +122,7 @@ def remove() -> Response:
 
 @pages.get("/grades/<name>")
 def grades(name: str) -> bytes:
-    exam = served_exams().get(name) or abort(404)
+    exam = caller().exams().get(name) or abort(404)
     rows = sorted(_rows(exam), key=lambda row: list(Progress).index(row.progress))
     listing = Listing(
         rows, lambda row: f"{row.student} {row.progress}", {"name": lambda row: row.student.sort_name}
@@ -155,13 +130,13 @@ def grades(name: str) -> bytes:
     counts = Counter(row.progress for row in rows)
     unlisted = {each.key for each in people.unlisted(exam.course, courses.confirmed(_tool()))}
     values = {"name": name, "exam": exam, "listing": listing, "counts": counts, "unlisted": unlisted}
-    return caller().page("staff/lms_grades.html", **values)
+    return caller().page("instructor/lms_grades.html", **values)
 
 
 @pages.post("/grades/<name>/again")
 def try_again(name: str) -> Response:
     """All that were refused, or else the one score that is to overwrite what the LMS has."""
-    me, exam = caller(), served_exams().get(name) or abort(404)
+    me, exam = caller(), caller().exams().get(name) or abort(404)
     only = request.form.get("overwrite", None, int)
     scores = [cell.score for cell in lms_scores.cells(exam.record, link_name(exam), exam.key)]
     with exam.record.transaction():

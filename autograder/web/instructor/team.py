@@ -6,7 +6,7 @@ from werkzeug import Response
 from autograder.course import links, team
 from autograder.record.staff import Role, Staff
 from autograder.web import forms
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 
 pages = Blueprint("team", __name__, url_prefix="/instructor/staff")
 
@@ -15,7 +15,9 @@ pages = Blueprint("team", __name__, url_prefix="/instructor/staff")
 def members() -> bytes:
     me = caller()
     return me.page(
-        "staff/team.html", members=team.members(me.course), is_public=bool(links.remembered_url(me.course))
+        "instructor/team.html",
+        members=team.members(me.course),
+        is_public=bool(links.remembered_url(me.course)),
     )
 
 

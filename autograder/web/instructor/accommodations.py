@@ -5,14 +5,14 @@ from werkzeug import Response
 
 from autograder.course.accommodations import accommodate, accommodated
 from autograder.web import forms
-from autograder.web.guard import caller
+from autograder.web.caller import caller
 
 pages = Blueprint("accommodations", __name__, url_prefix="/instructor/accommodations")
 
 
 @pages.get("")
 def listed() -> bytes:
-    return caller().page("staff/accommodations.html", factors=accommodated(caller().course))
+    return caller().page("instructor/accommodations.html", factors=accommodated(caller().course))
 
 
 @pages.post("")

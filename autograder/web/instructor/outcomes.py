@@ -1,4 +1,4 @@
-"""The long jobs that pages start. Each runs in a worker, and tells its progress through a file."""
+"""What a long job comes to, or asks. It runs in a worker, and tells its progress through a file."""
 
 import json
 import time
