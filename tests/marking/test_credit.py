@@ -38,6 +38,11 @@ def test_a_wrong_entry_costs_its_share_once_and_is_named():
     assert marks["twice"][:2] == ("follow-through", 1)
 
 
+def test_some_entries_may_be_right_while_the_others_follow():
+    result = mark(vectors(), {"a": "1, 5, 7, 4", "twice": "2, 10, 6, 8"}, HALF)["twice"]
+    assert (result.verdict, result.credit, result.follows) == ("follow-through", Fraction(7, 8), ("a",))
+
+
 @pytest.mark.parametrize(("share", "credit"), [(1, "3/4"), (HALF, "5/8"), (0, "1/2")])
 def test_entries_are_followed_beside_a_new_wrong_one(share, credit):
     result = mark(vectors(), {"a": "1, 5, 3, 4", "twice": "2, 10, 7, 8"}, Fraction(share))["twice"]

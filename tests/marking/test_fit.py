@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from autograder import Bank, Number, Problem, draw, mark, pin
 from autograder.drawing import offer_choices
-from autograder.marking.fit import evidence, fit
+from autograder.marking.fit import Fit, evidence, fit
 from autograder.marking.key_index import KeyIndex, Token
+from autograder.marking.verdicts import Mark, Verdict
 from autograder.problem_checks import slip, work_through
 
 IDS = "ols-sums", "logistic-predict", "confusion-rates", "lda-priors"
@@ -16,6 +17,17 @@ IDS = "ols-sums", "logistic-predict", "confusion-rates", "lda-priors"
 
 def sheets(count, ids=IDS):
     return [[draw(Bank()[id], 1000 * n + place) for place, id in enumerate(ids)] for n in range(count)]
+
+
+def one_number():
+    problem = Problem("p", title="P", text="")
+    problem.draw(lambda rng: {"x": 1.0})
+
+    @problem.step(Number(decimals=2), ask="")
+    def same(x):
+        return x
+
+    return problem
 
 
 def index_of(sheets):
@@ -62,12 +74,14 @@ def test_students_who_slip_on_two_steps_in_five_fit_their_sheets(klass, index):
 def test_one_copied_problem_is_doubted_alone(klass, index):
     found = fit_of(klass[0], key_of([klass[5][0], *klass[0][1:]]), index)
     assert (found.other.sheet, list(filter(found.doubts, IDS))) == (5, ["ols-sums"])
+    assert found.is_misfit and found.shows_own_numbers
 
 
 def test_nonsense_fits_no_sheet_but_little_work_is_no_misfit(klass, index):
     nonsense = [{step: f"0.{n}4321" for n, step in enumerate(v.key)} for v in klass[0]]
     found = fit_of(klass[0], nonsense, index)
     assert (found.shows_own_numbers, found.other) == (False, None)
+    assert all(map(found.doubts, IDS))
     assert not fit_of(klass[0], [dict(list(nonsense[0].items())[:2]), {}, {}, {}], index).is_misfit
 
 
@@ -93,15 +107,36 @@ def test_letters_tell_versions_apart():
     assert not fit_of(versions[2], key_of(versions[2]), index_of(versions)).is_misfit
 
 
+@pytest.mark.parametrize(("misses", "blanks", "is_own"), [(2, 7, True), (2, 8, False), (0, 80, True)])
+def test_eight_blanks_count_as_a_miss_but_only_beside_one(misses, blanks, is_own):
+    assert Fit(0, misses, None, blanks).shows_own_numbers == is_own
+
+
+@pytest.mark.parametrize(
+    ("verdict", "credit", "misses"),
+    [
+        (Verdict.INCORRECT, 0, 1),
+        (Verdict.INCORRECT, 0.5, 0),
+        (Verdict.MISTAKE, 0, 0),
+        (Verdict.FOLLOW_THROUGH, 0, 0),
+    ],
+)
+def test_an_answer_that_is_explained_or_partly_right_is_no_miss(verdict, credit, misses):
+    variant = pin(one_number(), {"x": 3.25})
+    found = evidence("p", variant.freeze(), {"same": "9"}, {"same": Mark(verdict, credit, value=9.0)})
+    assert fit(found, index_of([[variant]])).misses == misses
+
+
+def test_a_key_that_very_many_sheets_have_names_none_of_them():
+    problem = one_number()
+    own, common = pin(problem, {"x": 1.0}), pin(problem, {"x": 3.25})
+    index = KeyIndex().adding(enumerate([own.freeze()] * 300 + [common.freeze()] * 101))
+    assert fit_of([own] * 12, [{"same": "3.25"}] * 12, index).other is None
+
+
 @given(st.lists(st.sampled_from([1.0, 2.5, 3.25, 0.0]), min_size=1, max_size=12), st.integers(0, 12))
 def test_the_index_agrees_with_counting(keys, split):
-    problem = Problem("p", title="P", text="")
-    problem.draw(lambda rng: {"x": 1.0})
-
-    @problem.step(Number(decimals=2), ask="")
-    def same(x):
-        return x
-
+    problem = one_number()
     numbered = [(n, pin(problem, {"x": key}).freeze()) for n, key in enumerate(keys)]
     index = KeyIndex().adding(numbered[:split]).adding(numbered[split:])
     for key in keys:

@@ -77,6 +77,28 @@ def test_zero_from_zero_is_no_evidence_of_method_and_is_told_so(a, twice, expect
     assert ("near 0" in result.reason) == (expected == "incorrect")
 
 
+@pytest.mark.parametrize(
+    ("a", "twice", "expected"), [("0.1", "0.2", "incorrect"), ("0.2", "0.4", "follow-through")]
+)
+def test_an_answer_under_a_twentieth_of_its_key_is_near_zero_too(a, twice, expected):
+    problem = problem_of(a=(TENTHS, lambda: 4), twice=(TENTHS, lambda a: 2 * a))
+    assert verdict(problem, a=a, twice=twice) == expected
+
+
+@pytest.mark.parametrize(
+    ("a", "above", "expected"), [("0", "0.1", "incorrect"), ("2", "3", "follow-through")]
+)
+def test_a_condition_is_not_followed_from_zero(a, above, expected):
+    problem = problem_of(a=(TENTHS, lambda: 4), above=(TENTHS, lambda a: a + 1))
+    problem.steps["above"].accepts(lambda answer, a: answer > a)
+    assert verdict(problem, a=a, above=above) == expected
+
+
+@pytest.mark.parametrize(("text", "credit"), [("0.1235", "1/2"), ("0.123", "1/2"), ("0.12", "0")])
+def test_the_key_cut_to_three_or_four_digits_earns_half(text, credit):
+    assert last_mark(problem_of(a=(Number(decimals=6), lambda: 0.1234567)), a=text).credit == Fraction(credit)
+
+
 @pytest.mark.parametrize(("ratio", "expected"), [("2", "follow-through"), ("0.6", "incorrect")])
 def test_a_quotient_of_answers_that_round_to_zero_is_followed_only_as_written(ratio, expected):
     problem = problem_of(
