@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from autograder.course.materials import Materials
 from autograder.errors import AutograderError
+from autograder.files import state_of
 
 INTERVAL = 0.1  # Seconds between two looks at the files.
 
@@ -53,13 +54,9 @@ class Watch:
 
     def _stamps(self) -> list[object]:
         """A folder's own stamp tells of a file that was missing and has arrived."""
-        stamps: list[object] = [self.seed]
         folders = [self.path.parent, *(path for path in self.path.parent.iterdir() if path.is_dir())]
-        for path in filter(None, [self.path, self.given, *self._beside, *folders]):
-            with suppress(OSError):  # An editor may save by replacing the file.
-                status = path.stat()
-                stamps.append((path, status.st_mtime_ns, status.st_size))
-        return stamps
+        paths = filter(None, [self.path, self.given, *self._beside, *folders])
+        return [self.seed, *((path, state_of(path)) for path in paths)]
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -69,9 +69,8 @@ def fill(
 
     `zeros` are the keys of those whose missing work counts 0.
     """
-    advice, renew = exam.advice, exam.advice(Remedy.NEW_EXPORT)
     if layout.unfit and re.search(layout.unfit[0], column.heading):
-        why = layout.unfit[1].format(renew=renew)
+        why = layout.unfit[1].format(renew=exam.advice(Remedy.NEW_EXPORT))
         raise AutograderError(f"The column {column.heading!r} can't take points. {why}")
     results = {s.key: (g.points, g.max_points) for s, g in grades.items() if g.points is not None}
     totals = Counter(most for _, most in results.values()) or Counter(g.max_points for g in grades.values())
@@ -79,31 +78,16 @@ def fill(
     out_of = ours if column.points is None else column.points
     scale, notes = ours, []
     if show_points(out_of) != show_points(ours):
-        clash = f"{exam.name} is out of {show_points(ours)}, but {column.heading!r} is out of {show_points(out_of)}."
-        if not points or (points == "scale" and not (out_of and ours)):
-            fixes = [advice(Remedy.SCALE_POINTS)] * bool(out_of and ours) + [advice(Remedy.KEEP_POINTS)]
-            raise AutograderError(
-                f"{clash} {' '.join(fixes)} Or change the column in {layout.label}. {renew}"
-            )
+        notes.append(_on_other_points(exam, layout, column, ours, out_of, points))
         scale = out_of if points == "scale" else ours
-        notes.append(f"{clash} The marks are {'scaled' if points == 'scale' else 'kept as they are'}.")
-    if others := sum(most != ours for _, most in results.values()):
-        notes.append(
-            f"In {exam.name}, {counted(others, 'sheet is', 'sheets are')} not out of {show_points(ours)}. "
-            "Those marks are scaled to it."
-        )
-    if above := sum(got > most for got, most in results.values()):
-        notes.append(
-            f"In {exam.name}, a bonus takes {counted(above, 'result')} past 100%. Make sure that the column in "
-            f"{layout.label} allows more than its maximum."
-        )
+    notes += _about_results(exam, layout, list(results.values()), ours)
     sign = ""
     if layout.percent_sign is not None and not column.titles and points != "keep" and ours:
         scale, sign = Fraction(100), layout.percent_sign
         out_of = ours if sign else scale
         notes.append(
             f"The marks of {exam.name} are percentages, since the column's points are not known. "
-            f"Is it out of {show_points(ours)}? {advice(Remedy.KEEP_POINTS)}"
+            f"Is it out of {show_points(ours)}? {exam.advice(Remedy.KEEP_POINTS)}"
         )
     cells = {
         # An LMS turns a percentage back into points, which must come out right to two decimals.
@@ -119,6 +103,38 @@ def fill(
     if layout.excused:
         cells |= {s.key: layout.excused for s, g in grades.items() if g.status == Status.EXCUSED}
     return Filled(exam, column, out_of, cells, notes)
+
+
+def _on_other_points(
+    exam: Exam | Term, layout: Layout, column: Column, ours: Fraction, out_of: Fraction, points: str
+) -> str:
+    """The note for a column that is out of other points, or a refusal unless `points` says what to do."""
+    clash = (
+        f"{exam.name} is out of {show_points(ours)}, but {column.heading!r} is out of {show_points(out_of)}."
+    )
+    can_scale, advice = bool(out_of and ours), exam.advice
+    if not points or (points == "scale" and not can_scale):
+        fixes = [advice(Remedy.SCALE_POINTS)] * can_scale + [advice(Remedy.KEEP_POINTS)]
+        raise AutograderError(
+            f"{clash} {' '.join(fixes)} Or change the column in {layout.label}. {advice(Remedy.NEW_EXPORT)}"
+        )
+    return f"{clash} The marks are {'scaled' if points == 'scale' else 'kept as they are'}."
+
+
+def _about_results(
+    exam: Exam | Term, layout: Layout, results: list[tuple[Fraction, Fraction]], ours: Fraction
+) -> Iterator[str]:
+    """Each result is its points and what they are out of."""
+    if others := sum(most != ours for _, most in results):
+        yield (
+            f"In {exam.name}, {counted(others, 'sheet is', 'sheets are')} not out of {show_points(ours)}. "
+            "Those marks are scaled to it."
+        )
+    if above := sum(got > most for got, most in results):
+        yield (
+            f"In {exam.name}, a bonus takes {counted(above, 'result')} past 100%. Make sure that the column in "
+            f"{layout.label} allows more than its maximum."
+        )
 
 
 def _spelling(title: str) -> tuple[str, ...]:

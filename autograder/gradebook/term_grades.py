@@ -19,7 +19,7 @@ from autograder.grading import is_graded
 from autograder.grading.freshness import final_totals
 from autograder.record import issued, received
 from autograder.record.current import Total
-from autograder.record.results import Status
+from autograder.record.results import Grade, Status
 from autograder.record.students import Student
 from autograder.rendering import show_points
 from autograder.tables import write_csv
@@ -129,7 +129,7 @@ def term_grade(settings: CourseSettings, shares: Mapping[str, Fraction]) -> Term
     return TermGrade(means, percent, max(reached, key=settings.letters.__getitem__, default=""))
 
 
-def share_of(grade: Total | None, *, is_due: bool) -> Fraction | None:
+def share_of(grade: Grade | Total | None, *, is_due: bool) -> Fraction | None:
     """What an assessment adds to a student's term. None if it is left out."""
     if grade is None or grade.status == Status.MISSING:
         return Fraction(0) if is_due and (grade is None or grade.max_points) else None

@@ -38,28 +38,10 @@ def uploads(
     grades_of: dict[Exam | Term, Mapping[Student, Total | TermGrade]] = dict(results.items())
     if term:
         grades_of[term] = term.grades
-        filled.append(
-            fill(
-                term,
-                term.grades,
-                layout,
-                choose(term, layout, export, columns.get(term.name, "")),
-                points,
-                set(),
-            )
-        )
+        column = choose(term, layout, export, columns.get(term.name, ""))
+        filled.append(fill(term, term.grades, layout, column, points, set()))
     course = filled[0].exam.course
-    taken: dict[str, Exam | Term] = {}
-    for each in filled:
-        if not each.cells:
-            raise AutograderError(
-                f"Nobody has a result in {each.exam.name} yet, so there is nothing to upload."
-            )
-        if (first := taken.setdefault(each.column.heading, each.exam)) is not each.exam:
-            fix = each.exam.advice(Remedy.SEPARATE_COLUMNS)
-            raise AutograderError(
-                f"{first.name} and {each.exam.name} would both be written to {each.column.heading!r}. {fix}"
-            )
+    _refuse_empty_or_shared(filled)
     people = identify(course, students, {key for each in filled for key in each.cells}, layout, export)
     notes = [
         note for each in filled for note in _notes(each, grades_of[each.exam], layout, export)
@@ -73,6 +55,20 @@ def uploads(
             f"Each assessment has its own file, since an empty cell could erase a grade in {layout.label}. {fix}"
         )
     return [([each.exam for each in group], _table(group, people, layout, export)) for group in groups], notes
+
+
+def _refuse_empty_or_shared(filled: list[Filled]) -> None:
+    taken: dict[str, Exam | Term] = {}
+    for each in filled:
+        if not each.cells:
+            raise AutograderError(
+                f"Nobody has a result in {each.exam.name} yet, so there is nothing to upload."
+            )
+        if (first := taken.setdefault(each.column.heading, each.exam)) is not each.exam:
+            fix = each.exam.advice(Remedy.SEPARATE_COLUMNS)
+            raise AutograderError(
+                f"{first.name} and {each.exam.name} would both be written to {each.column.heading!r}. {fix}"
+            )
 
 
 def _zeros(exam: Exam, grades: Mapping[Student, Total], column: Column, export: Export | None) -> set[int]:

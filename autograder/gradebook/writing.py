@@ -52,11 +52,8 @@ def gradebook(
             name = f"gradebook-{to}.csv"
         else:
             grades = {exam: recorded(exam)[0] for exam in exams}
-            contents, notes, name = (
-                [([*exams, *filter(None, [whole])], overview(grades, students, whole))],
-                [],
-                "gradebook.xlsx",
-            )
+            contents = [([*exams, *filter(None, [whole])], overview(grades, students, whole))]
+            notes, name = [], "gradebook.xlsx"
         if len(contents) > 1:
             (course.folders.private / name).unlink(missing_ok=True)  # It would pass for today's.
         for group, content in contents:

@@ -18,7 +18,7 @@ from autograder.rendering import show_points
 
 _SHOWN_ROUNDED = Fraction(1, 200)
 _OUT_OF = re.compile(r"\s*(\d{1,6}(?:[.,]\d{1,6})?)\s*(/|of|out of)\s*(\d{1,6}(?:[.,]\d{1,6})?)\s*")
-_PARTS_OF_A_POINT = {(1, 2), (1, 3), (2, 3), (1, 4), (3, 4)}
+_PARTS_OF_A_POINT: set[tuple[Fraction | int, Fraction | int]] = {(1, 2), (1, 3), (2, 3), (1, 4), (3, 4)}
 
 
 class Given(NamedTuple):

@@ -23,6 +23,6 @@ def factors(
 
 def add(record: Record, student: int, factor: float, author: str = "") -> None:
     with record.transaction():
-        newest = record.rows("SELECT max(key) FROM visits")[0][0] or 0
+        newest = record.value("SELECT max(key) FROM visits", default=0)
         about = {"at": now(), "author": author or decisions.user(), "newest_visit": newest}
         record.insert("accommodations", student=student, factor=factor, **about)

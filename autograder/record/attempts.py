@@ -73,13 +73,8 @@ def with_same_data(
 def lacks_sheets(record: Record, assessment: int | None) -> bool:
     """Whether someone in the class has no sheet of their own yet."""
     own = "SELECT 1 FROM sheets WHERE assessment = ? AND holder = 'student:' || students.key"
-    return bool(
-        record.rows(
-            f"SELECT 1 FROM students WHERE standing != ? AND NOT EXISTS ({own}) LIMIT 1",
-            Standing.LEFT,
-            assessment,
-        )
-    )
+    sql = f"SELECT 1 FROM students WHERE standing != ? AND NOT EXISTS ({own}) LIMIT 1"
+    return bool(record.rows(sql, Standing.LEFT, assessment))
 
 
 def _select(record: Record, condition: str, *values: object) -> list[Check]:

@@ -100,10 +100,7 @@ def starting_with(record: Record, assessment: int | None, id: str) -> list[Case]
 
 
 def count(record: Record, assessment: int | None) -> int:
-    number: int = record.rows("SELECT count(DISTINCT id) FROM findings WHERE assessment = ?", assessment)[0][
-        0
-    ]
-    return number
+    return record.value("SELECT count(DISTINCT id) FROM findings WHERE assessment = ?", assessment, default=0)
 
 
 def about(record: Record, assessment: int | None, student: int | None) -> list[Finding]:

@@ -34,15 +34,13 @@ def touch_everyone(record: Record, assessment: int) -> None:
 
 
 def of_everyone(record: Record, assessment: int | None) -> int:
-    return next(
-        (count for (count,) in record.rows("SELECT changes FROM assessments WHERE key = ?", assessment)), 0
-    )
+    return record.value("SELECT changes FROM assessments WHERE key = ?", assessment, default=0)
 
 
 def made(record: Record, assessment: int | None, student: int) -> int:
     """How often the student was touched. Read it before all else that their marks rest on."""
     sql = "SELECT made FROM changes WHERE assessment = ? AND student = ?"
-    return next((count for (count,) in record.rows(sql, assessment, student)), 0)
+    return record.value(sql, assessment, student, default=0)
 
 
 def is_overtaken(record: Record, assessment: int, seen: Mapping[int, int]) -> bool:

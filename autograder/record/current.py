@@ -85,7 +85,7 @@ def place_among(record: Record, assessment: int | None, item: Item, student: int
 def label(record: Record, assessment: int | None, item: Item) -> str:
     """The item's label on one of the sheets."""
     sql = "SELECT label FROM marks INDEXED BY marks_of WHERE assessment = ? AND item = ? LIMIT 1"
-    return next((found for (found,) in record.rows(sql, assessment, item)), "")
+    return record.value(sql, assessment, item, default="")
 
 
 def rows_of(record: Record, assessment: int | None, item: Item) -> list[Row]:

@@ -10,11 +10,13 @@ from copy import copy
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from autograder import files
 from autograder.errors import AutograderError
 from autograder.record.schema import APPLICATION_ID, FORMAT, SCHEMA
+
+Value = TypeVar("Value")
 
 _WAIT_SECONDS = 60
 _COMPACT = json.JSONEncoder(separators=(",", ":"))
@@ -75,6 +77,12 @@ class Record:
     def rows(self, sql: str, *values: object) -> list[Any]:
         with self._faults():
             return self.connection.execute(sql, values).fetchall()
+
+    def value(self, sql: str, *values: object, default: Value) -> Value:
+        """The first row's first column, or the default where there is no row or it is NULL."""
+        rows = self.rows(sql, *values)
+        found: Value = rows[0][0] if rows and rows[0][0] is not None else default
+        return found
 
     def insert(self, table: str, **columns: object) -> int:
         """The new row's key. Table and column names are the code's own, never a user's."""

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from autograder.record.database import Record, slots, to_json
-from autograder.record.decisions import Comment, HandMark, Reading
+from autograder.record.decisions import IS_UNDONE, Comment, HandMark, Reading
 from autograder.record.items import Item
-
-_IS_UNDONE = "EXISTS (SELECT 1 FROM decisions AS later WHERE later.undoes = decisions.key)"
 
 
 class Action(NamedTuple):
@@ -33,7 +31,7 @@ def actions(record: Record, assessment: int | None) -> list[Action]:
         "JOIN decisions AS one ON other.made_with = one.key WHERE other.assessment = ? GROUP BY one.key"
     )
     rest = {first: more for first, *more in record.rows(several, assessment)}
-    sql = f"SELECT key, at, kind, student, item, reason, author, staff, {_IS_UNDONE} FROM decisions"
+    sql = f"SELECT key, at, kind, student, item, reason, author, staff, {IS_UNDONE} FROM decisions"
     rows = record.rows(f"{sql} WHERE assessment = ? AND made_with IS NULL AND undoes IS NULL", assessment)
     return [Action(key, *rest.get(key, (key, False)), *row) for key, *row in sorted(rows, reverse=True)]
 
@@ -42,7 +40,7 @@ def answers_marked(record: Record, assessment: int | None) -> list[tuple[str, in
     """Each author, how many answers they marked or read, and when they last did."""
     return record.rows(
         "SELECT author, count(DISTINCT student || ' ' || item), max(at) FROM decisions "
-        f"WHERE assessment = ? AND kind IN (?, ?) AND NOT {_IS_UNDONE} GROUP BY author ORDER BY 2 DESC",
+        f"WHERE assessment = ? AND kind IN (?, ?) AND NOT {IS_UNDONE} GROUP BY author ORDER BY 2 DESC",
         assessment,
         HandMark.kind,
         Reading.kind,
@@ -54,7 +52,7 @@ def comments(record: Record, assessment: int | None, item: Item, most: int) -> l
     kinds: Sequence[str] = HandMark.kind, Comment.kind
     rows = record.rows(
         f"SELECT reason FROM decisions WHERE assessment = ? AND item = ? AND kind IN ({slots(kinds)}) "
-        f"AND reason != '' AND NOT {_IS_UNDONE} GROUP BY reason ORDER BY count(*) DESC, max(key) DESC LIMIT ?",
+        f"AND reason != '' AND NOT {IS_UNDONE} GROUP BY reason ORDER BY count(*) DESC, max(key) DESC LIMIT ?",
         *(assessment, item, *kinds, most),
     )
     return [reason for (reason,) in rows]

@@ -15,6 +15,7 @@ from autograder.record.issued import VariantId
 from autograder.record.items import NO_ITEM, Item
 
 _Item = Annotated[Item, PlainValidator(Item.named), PlainSerializer(str)]
+IS_UNDONE = "EXISTS (SELECT 1 FROM decisions AS later WHERE later.undoes = decisions.key)"
 _COLUMNS = "key", "at", "student", "item", "reason", "author", "staff", "made_with"
 
 
@@ -249,7 +250,7 @@ def with_keys(record: Record, keys: Sequence[int]) -> list[Decision]:
 
 
 def newest(record: Record) -> int:
-    return record.rows("SELECT max(key) FROM decisions")[0][0] or 0
+    return record.value("SELECT max(key) FROM decisions", default=0)
 
 
 def open_disputes(standing: Sequence[Decision]) -> list[Dispute]:
@@ -276,8 +277,7 @@ def add(record: Record, assessment: int, decision: Decision) -> int:
 
 
 def _in_force(record: Record, condition: str, *values: object) -> list[Decision]:
-    undone = "SELECT 1 FROM decisions AS later WHERE later.undoes = decisions.key"
-    return _select(record, f"{condition} AND undoes IS NULL AND NOT EXISTS ({undone})", *values)
+    return _select(record, f"{condition} AND undoes IS NULL AND NOT {IS_UNDONE}", *values)
 
 
 def _select(record: Record, condition: str, *values: object) -> list[Decision]:

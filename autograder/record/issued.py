@@ -176,13 +176,13 @@ def version_holders(record: Record, assessment: int) -> list[str]:
 
 
 def holder_of(record: Record, code: str) -> str | None:
-    return next((holder for (holder,) in record.rows("SELECT holder FROM sheets WHERE code = ?", code)), None)
+    return record.value("SELECT holder FROM sheets WHERE code = ?", code, default=None)
 
 
 def assessment_of(record: Record, code: str) -> str | None:
     """The name of the assessment that has a sheet with this code."""
     sql = "SELECT name FROM sheets JOIN assessments ON assessment = assessments.key WHERE code = ?"
-    return next((name for (name,) in record.rows(sql, code)), None)
+    return record.value(sql, code, default=None)
 
 
 def variants(record: Record, assessment: int | None, holder: str | None = None) -> dict[VariantId, Stored]:
@@ -208,7 +208,7 @@ def problems(record: Record, assessment: int | None) -> dict[str, str]:
 
 
 def newest_variant(record: Record) -> int:
-    return record.rows("SELECT max(key) FROM variants")[0][0] or 0
+    return record.value("SELECT max(key) FROM variants", default=0)
 
 
 def given_data(record: Record, problem: str) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from autograder.record.database import Record, now, to_json
+from autograder.record.database import Record, now, slots, to_json
 
 
 class Invitation(NamedTuple):
@@ -72,7 +72,7 @@ class Member(NamedTuple):
 
 
 def private_key(record: Record) -> str:
-    return next((key for (key,) in record.rows("SELECT private_key FROM lms_tool")), "")
+    return record.value("SELECT private_key FROM lms_tool", default="")
 
 
 def set_private_key(record: Record, key: str) -> None:
@@ -147,7 +147,7 @@ def use_nonce(record: Record, nonce: str, expires: float, time: float) -> bool:
 def _put(record: Record, table: str, columns: dict[str, Any], unique: str) -> int:
     del columns["key"]
     updates = ", ".join(f"{name} = excluded.{name}" for name in columns)
-    sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+    sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({slots(list(columns))})"
     sql += f" ON CONFLICT ({unique}) DO UPDATE SET {updates} RETURNING key"
     key: int = record.rows(sql, *columns.values())[0][0]
     return key

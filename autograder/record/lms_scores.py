@@ -95,7 +95,7 @@ def stamp(record: Record, assessment: str, key: int | None) -> tuple[object, ...
 
 
 def newest_run(record: Record) -> int:
-    return record.rows("SELECT max(key) FROM runs")[0][0] or 0
+    return record.value("SELECT max(key) FROM runs", default=0)
 
 
 def cells(record: Record, assessment: str, key: int | None) -> list[Cell]:

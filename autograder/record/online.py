@@ -60,7 +60,7 @@ def put_boxes(record: Record, assessment: int, student: int, new: list[Box]) -> 
 
 
 def url(record: Record, which: Address) -> str:
-    return next((found for (found,) in record.rows("SELECT url FROM server WHERE key = ?", which)), "")
+    return record.value("SELECT url FROM server WHERE key = ?", which, default="")
 
 
 def set_url(record: Record, which: Address, new: str) -> None:
@@ -68,8 +68,7 @@ def set_url(record: Record, which: Address, new: str) -> None:
 
 
 def revocations(record: Record, student: int) -> int:
-    count: int = record.rows("SELECT count(*) FROM revocations WHERE student = ?", student)[0][0]
-    return count
+    return record.value("SELECT count(*) FROM revocations WHERE student = ?", student, default=0)
 
 
 def add_revocation(record: Record, student: int) -> None:

@@ -114,11 +114,11 @@ def any_submissions(record: Record, assessment: int | None) -> bool:
 
 
 def newest_submission(record: Record) -> int:
-    return record.rows("SELECT max(key) FROM submissions")[0][0] or 0
+    return record.value("SELECT max(key) FROM submissions", default=0)
 
 
 def newest_sheet(record: Record) -> int:
-    return record.rows("SELECT max(key) FROM sheets")[0][0] or 0
+    return record.value("SELECT max(key) FROM sheets", default=0)
 
 
 def add_import(

@@ -23,5 +23,4 @@ def class_has_work(record: Record) -> bool:
 
 
 def count(record: Record) -> int:
-    number: int = record.rows("SELECT count(*) FROM rosters")[0][0]
-    return number
+    return record.value("SELECT count(*) FROM rosters", default=0)

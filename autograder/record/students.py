@@ -65,8 +65,7 @@ def person(record: Record, key: int) -> Student:
 
 
 def merges(record: Record) -> int:
-    count: int = record.rows("SELECT count(*) FROM students WHERE merged_into IS NOT NULL")[0][0]
-    return count
+    return record.value("SELECT count(*) FROM students WHERE merged_into IS NOT NULL", default=0)
 
 
 def save(record: Record, student: Student) -> None:

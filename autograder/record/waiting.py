@@ -47,7 +47,7 @@ def count(record: Record, assessment: int | None, item: Item) -> int:
     sql = (
         f"SELECT count(DISTINCT student) FROM findings WHERE assessment = ? AND item = ? AND {_ON_AN_ANSWER}"
     )
-    return int(record.rows(sql, assessment, item)[0][0])
+    return record.value(sql, assessment, item, default=0)
 
 
 def with_short_answers(record: Record, assessment: int | None, item: Item, longest: int) -> list[int]:
