@@ -46,10 +46,8 @@ def test_the_demo_runs_the_whole_loop_and_runs_again(folder):
         "follow-through",
     }
     assert "awaits the desk" in first
-    assert (
-        "The method is right."
-        in PdfReader(folder / "demo/private/midterm/feedback/S001.pdf").pages[0].extract_text()
-    )
+    pages = PdfReader(folder / "demo/private/midterm/feedback/S001.pdf").pages
+    assert any("The method is right." in page.extract_text() for page in pages)
     assert folder.run("demo").stdout.split("S001 ")[1] == first.split("S001 ")[1]
 
 

@@ -36,7 +36,7 @@ def test_a_sound_problem_passes_and_is_described():
     assert report.distinct > 30
     assert 4 < report.spreads["third"].extremes[0] < report.spreads["third"].extremes[1] < 43
     assert report.constant_guess < 0.1
-    assert report.neighbour == pytest.approx(0.5, abs=0.1)  # One step is lost, and the other follows from it.
+    assert report.neighbour == 0  # One step is lost, and the fit doubts the other, which follows from it.
 
 
 def test_a_key_that_never_changes_shows_as_an_easy_guess():
@@ -137,11 +137,17 @@ def test_a_step_that_four_digits_cannot_reach_is_caught():
     assert report.four_digit_losses > 0.3
 
 
+def same_for_all():
+    return 7
+
+
 def test_the_best_crib_is_found_and_its_follow_through_reported():
-    """One wrong answer is too little for the fit to doubt, and the second step follows from it."""
-    report = check(build(), 48)
+    """The second step follows from the first, and is worth too little of the sheet for the fit to doubt it."""
+    problem = build()
+    problem.step(Number(whole=True), ask="", points=8)(same_for_all)
+    report = check(problem, 48)
     assert float(report.crib["scaled"]) == pytest.approx(50 * float(report.crib["third"]), abs=0.3)
-    assert report.crib_earns == pytest.approx((0.5, 0.5), abs=0.1)
+    assert report.crib_earns == pytest.approx((0.9, 0.1), abs=0.02)
 
 
 def test_a_crib_earns_no_follow_through_where_the_fit_doubts_it():
