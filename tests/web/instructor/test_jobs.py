@@ -187,3 +187,11 @@ def test_the_server_notices_an_edited_document(course, web, visit):
         course.write("problems/own.md", OWN.replace("FACTOR", "2").replace("Own", title))
         web.site.files.notice_code()
         assert f"Change them {title}" in visit(QUIZ)
+
+
+def test_the_release_of_a_paper_exam_says_whether_students_will_see_the_solutions(course, visit):
+    course.crabs()
+    course.grade("student,1a\n007,0.4\n")
+    assert "then see their feedback and the worked solution" in visit(f"{QUIZ}/return")
+    course.crabs("online = false")
+    assert "Students see nothing through their links" in visit(f"{QUIZ}/return")
