@@ -1,4 +1,4 @@
-"""Finds sheets whose wrong answers fit another sheet's numbers. docs/report.md explains the method.
+"""Finds sheets whose wrong answers fit another sheet's numbers. docs/limits.md explains the method.
 
 For each pair, a likelihood ratio weighs "some problems were copied" against chance. If it is honest, a pair
 reaches a ratio of T with probability at most 1/T, so the threshold grows with the number of pairs.

@@ -15,7 +15,7 @@ import typst
 
 from autograder.figures import Figure, Graph, Plot
 
-MANUAL = Path(__file__).parents[2] / "docs" / "figures.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "problems.md"
 
 
 @pytest.fixture(scope="module")

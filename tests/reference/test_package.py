@@ -63,7 +63,7 @@ def test_arrays_in_give_plain_values_out(labelled):
 
 
 def test_the_documented_example_prints_what_it_says(capsys):
-    page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8").partition("## The solvers")[2]
     code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", code)
