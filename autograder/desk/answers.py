@@ -58,7 +58,7 @@ def equal_answers(exam: Exam, student: int, item: Item) -> list[int]:
 def _work(exam: Exam, records: list[Student], grade: Grade) -> Work | None:
     """Which attempt counts is known only once they are all marked."""
     grader = Grader(exam)
-    return next(grader.outcomes([records[0].key])).work if grade.attempted else grader.work_of(records)
+    return grader.outcome_of(records[0]).work if grade.attempted else grader.work_of(records)
 
 
 class Script:

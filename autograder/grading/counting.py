@@ -109,18 +109,22 @@ def count(exam: Exam, work: Work, submissions: list[Placed]) -> None:
         if placed.submission.after_end and not use:
             continue
         if days is None and ruled is None and placed.answers and exam.settings.late_penalty:
-            reason = "The LMS calls it late but gives no time, so it counts as one day late until you decide."
-            if of_kind(work.decisions, Extension):
-                reason += " If it met the student's extension, count it as 0 days late."
-            work.find(CaseKind.LATE, reason, placed.key)
+            _report_untimed(work, placed)
         late = days != 0 and not use
-        days = 0 if days == 0 else (days or 1) if ruled is None else ruled
+        if days != 0:
+            days = (days or 1) if ruled is None else ruled
         for item, text in placed.answers.items():
             earlier = work.given.setdefault(item, [])
             answer = Answer(text, placed, time, late, days)
             earlier.append(answer if time or days or not earlier else _as_first_given(answer, earlier))
             if exam.settings.late_penalty and not (time or days) and _escapes_penalty(earlier):
                 work.find(CaseKind.REPLACED, _UNTIMED, placed.key, text=placed.submission.place)
+    _pick_answers(work, rulings)
+    _report_unsent(work, rulings)
+
+
+def _pick_answers(work: Work, rulings: list[LateRuling]) -> None:
+    """For each item, the latest answer that was on time, or failing that the latest."""
     for item, answers in work.given.items():
         if item in work.attempted:
             continue
@@ -131,7 +135,6 @@ def count(exam: Exam, work: Work, submissions: list[Placed]) -> None:
         if newest.text != counted.text and _ruling(rulings, newest.placed)[0] is None:
             reason = "Late work changes answers that were on time. Those count until you decide."
             work.find(CaseKind.LATE, reason, newest.placed.key)
-    _report_unsent(work, rulings)
 
 
 def days_late(exam: Exam, time: datetime, deadline: datetime) -> int:
@@ -156,6 +159,13 @@ def latest(answers: list[Answer]) -> Answer:
     return min(
         (a for a in reversed(answers) if a.text == best.text), key=lambda a: (a.days_late, a is not best)
     )
+
+
+def _report_untimed(work: Work, placed: Placed) -> None:
+    reason = "The LMS calls it late but gives no time, so it counts as one day late until you decide."
+    if of_kind(work.decisions, Extension):
+        reason += " If it met the student's extension, count it as 0 days late."
+    work.find(CaseKind.LATE, reason, placed.key)
 
 
 def _report_unsent(work: Work, rulings: list[LateRuling]) -> None:

@@ -6,7 +6,6 @@ from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from pathlib import PurePath
 
 from autograder.answers import Unreadable, is_blank
 from autograder.course.directory import Directory
@@ -15,7 +14,7 @@ from autograder.course.settings import read_deadline
 from autograder.errors import AutograderError, Remedy
 from autograder.grading.by_hand import read_points
 from autograder.grading.extensions import refuse_unless_later
-from autograder.grading.locating import as_seen, locate, meanings
+from autograder.grading.locating import as_seen, find_import, locate, meanings
 from autograder.grading.scoring import worth
 from autograder.record import cases, changes, deciders, decisions, issued, received, results, students
 from autograder.record.cases import Case, CaseKind
@@ -219,22 +218,7 @@ class Decide:
 
     def void(self, source: str, reason: str = "") -> None:
         """Stop counting an import, given by its number or its file's name. It stays on record."""
-        found = [
-            each
-            for each in received.imports(self.record, self.exam.key)
-            if source == str(each.key)
-            or PurePath(source).parts[-1 - each.name.count("/") :] == PurePath(each.name).parts
-        ]
-        voided = decisions.voided(self.record, self.exam.key)
-        if found and all(each.key in voided for each in found):
-            raise AutograderError(f"{source} is voided already, by decision {voided[found[-1].key]}.")
-        found = [each for each in found if each.key not in voided]
-        if len(found) != 1:
-            see = self.exam.advice(Remedy.HISTORY)
-            raise AutograderError(
-                f"{len(found) or 'No'} imports are named {source!r}. Give its number. {see}"
-            )
-        self._add(Voiding(source=found[0].key), reason)
+        self._add(Voiding(source=find_import(self.exam, source).key), reason)
 
     def extend(
         self,

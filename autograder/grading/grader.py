@@ -87,21 +87,11 @@ class Grader:
         marked = problem_marks.mark_all(self.exam, works, progress)
         for each in gathered:
             grade = self._with_work(each.work, each, next(marked)) if each.work else None
-            findings = self._open_findings(each)
-            grade = grade or self._without_work(each.student)
-            if of_kind(each.decisions, Excusal):
-                grade = grade._replace(status=Status.EXCUSED)
-            elif grade.marks and any(finding.kind is not CaseKind.DISPUTE for finding in findings):
-                grade = grade._replace(status=Status.REVIEW)
-            old = results.grade_of(self.record, self.key, each.student.key)
-            is_new = (
-                old._replace(moves=[]) != grade
-                if old
-                else bool(grade.marks or each.student.standing != Standing.LEFT)
-            )
-            grade = grade._replace(moves=moves(old, grade)) if old and is_new else grade
-            yield Outcome(each.student, each.seen, grade, findings, each.work, is_new, each.attempts)
+            yield self._outcome(each, grade or self._without_work(each.student))
         list(marked)  # Lets the workers end.
+
+    def outcome_of(self, student: Student) -> Outcome:
+        return next(self.outcomes([student.key]))
 
     def work_of(self, records: list[Student]) -> Work | None:
         """Which of one person's answers count, apart from those that have attempts. Nothing is marked."""
@@ -172,6 +162,19 @@ class Grader:
         most = total(each for item, each in points if not isinstance(for_everyone(self.general, item), Drop))
         return Grade(student.key, Status.MISSING, "", "", most, [], {}, [])
 
+    def _outcome(self, gathered: _Gathered, grade: Grade) -> Outcome:
+        """The grade with its status, and with how it differs from the one on record."""
+        student, findings = gathered.student, self._open_findings(gathered)
+        if of_kind(gathered.decisions, Excusal):
+            grade = grade._replace(status=Status.EXCUSED)
+        elif grade.marks and any(finding.kind is not CaseKind.DISPUTE for finding in findings):
+            grade = grade._replace(status=Status.REVIEW)
+        if not (old := results.grade_of(self.record, self.key, student.key)):
+            is_new = bool(grade.marks or student.standing != Standing.LEFT)
+        elif is_new := old._replace(moves=[]) != grade:
+            grade = grade._replace(moves=moves(old, grade))
+        return Outcome(student, gathered.seen, grade, findings, gathered.work, is_new, gathered.attempts)
+
     def _open_findings(self, gathered: _Gathered) -> list[Finding]:
         dismissals = of_kind(gathered.decisions, Dismissal)
         found = [each for each in gathered.findings if not any(d.closes(each) for d in dismissals)]
@@ -207,9 +210,7 @@ class Grader:
     def _is_left_on_paper(self, work: Work, item: Item) -> bool:
         """Whether a person must mark the item, and the tables that hold this work have nobody's answer to it."""
         if item not in self._needs_person:
-            stored = issued.variants(self.record, self.key, work.sheet.holder)[
-                work.sheet.variant_id(work.sheet.slot(item.problem))
-            ]
+            stored = self.exam.stored_variant(work.sheet.variant_id(work.sheet.slot(item.problem)))
             self._needs_person[item] = from_spec(stored.frozen["specs"][item.step]).needs_person
         if not self._needs_person[item] or any(each.submission.sheet for each in work.placed):
             return False

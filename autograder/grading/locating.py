@@ -1,15 +1,17 @@
-"""Finds the sheet and the item that a decision is about."""
+"""Finds the sheet, the item or the import that a decision is about."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
 from autograder.course.exam import Exam
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError, Remedy, suggest
 from autograder.grading.headings import find_item, headings_of
 from autograder.grading.placing import Placer
-from autograder.record import issued, results, students
+from autograder.record import decisions, issued, received, results, students
 from autograder.record.issued import Sheet, student_holder
 from autograder.record.items import NO_ITEM, Item
+from autograder.record.received import Import
 from autograder.record.students import Student
 
 
@@ -48,3 +50,21 @@ def meanings(exam: Exam, item: str) -> set[Item]:
         known = dict.fromkeys(name for headings in layouts for name in headings.labels)
         raise AutograderError(f"{exam.name} has no item {item!r}. {suggest(item, known)}")
     return names
+
+
+def find_import(exam: Exam, source: str) -> Import:
+    """The one that still counts and has this number or this file's name."""
+    found = [
+        each
+        for each in received.imports(exam.record, exam.key)
+        if source == str(each.key)
+        or PurePath(source).parts[-1 - each.name.count("/") :] == PurePath(each.name).parts
+    ]
+    voided = decisions.voided(exam.record, exam.key)
+    if found and all(each.key in voided for each in found):
+        raise AutograderError(f"{source} is voided already, by decision {voided[found[-1].key]}.")
+    found = [each for each in found if each.key not in voided]
+    if len(found) != 1:
+        see = exam.advice(Remedy.HISTORY)
+        raise AutograderError(f"{len(found) or 'No'} imports are named {source!r}. Give its number. {see}")
+    return found[0]

@@ -1,7 +1,6 @@
 """The table in which markers enter points by hand."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 
 from autograder.course.exam import Exam
@@ -10,6 +9,7 @@ from autograder.grading.scoring import worth
 from autograder.record import issued
 from autograder.record.issued import student_holder, version_holder
 from autograder.record.items import Item
+from autograder.record.results import total
 from autograder.record.students import Student
 from autograder.rendering import show_points
 from autograder.submissions import ScoreRow, write_score_sheet
@@ -20,12 +20,10 @@ def score_sheet(exam: Exam, *, by_problem: bool = False) -> Path:
     sheets = {holder: own[-1] for holder, own in exam.issued_sheets().items()}
     rows: list[ScoreRow] = []
     for student in exam.course.students():
-        if sheet := sheets.get(
-            version_holder("A") if exam.settings.versions else student_holder(student.key)
-        ):
-            rows += _score_rows(
-                exam, student, sheet, list(sheets.values()) if sheet.version else [], by_problem
-            )
+        holder = version_holder("A") if exam.settings.versions else student_holder(student.key)
+        if sheet := sheets.get(holder):
+            versions = list(sheets.values()) if sheet.version else []
+            rows += _score_rows(exam, student, sheet, versions, by_problem)
     path = exam.private / f"scores-by-{'problem' if by_problem else 'item'}.csv"
     content = write_score_sheet(rows)
     if path.exists() and path.read_bytes() != content:
@@ -37,22 +35,14 @@ def _score_rows(
     exam: Exam, student: Student, sheet: issued.Sheet, versions: list[issued.Sheet], by_problem: bool
 ) -> Iterator[ScoreRow]:
     """Who sat which version is not known yet, so the marker enters it, and labels are left out where they differ."""
-    seen = set()
+    seen, stated = set(), "?" if versions else ""
     for each in versions or [sheet]:
         most = worth(exam, each)
         for slot in exam.slots(each):
             shared = all(slot[:2] in [other[:2] for other in version.slots] for version in versions)
-            whole = {
-                Item.named(slot.name): (
-                    str(slot.number),
-                    sum((most[item] for item in slot.labels), Fraction(0)),
-                )
-            }
-            parts = {item: (label, most[item]) for item, label in slot.labels.items()}
-            for name, (label, points) in (whole if by_problem else parts).items():
+            labels = {Item.named(slot.name): str(slot.number)} if by_problem else slot.labels
+            for name, label in labels.items():
                 if name not in seen:
                     seen.add(name)
-                    version = "?" if versions else ""
-                    yield ScoreRow(
-                        student.id, student.name, version, label if shared else "", name, show_points(points)
-                    )
+                    points = show_points(total(most[item] for item in slot.labels if name.covers(item)))
+                    yield ScoreRow(student.id, student.name, stated, label if shared else "", name, points)

@@ -15,7 +15,7 @@ from autograder.grading.rubrics import signed
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
 from autograder.record.cases import CaseKind, Finding
-from autograder.record.decisions import Drop, Gift
+from autograder.record.decisions import Drop, Gift, Reading
 from autograder.record.issued import Sheet
 from autograder.record.items import Item
 from autograder.record.results import ItemMark, total
@@ -67,22 +67,13 @@ def score(
     )
     for item, max_points in by_hand.worth.items():
         auto, answer, reading = step_marks.get(item, _NOTHING), work.answers.get(item), readings.get(item)
-        mark = ItemMark(
-            item, labels[item], work.text(item), auto.read_as, intern(auto.verdict),
-            _times(auto.credit, max_points), max_points, intern(auto.reason), auto.mistake,
-            answer.placed.key if answer else None, reading.key if reading else None, "",
-            answer.days_late if answer else 0, intern(f"{auto.verdict} {auto.credit}"),
-            question=auto.question if answer and item not in answer.placed.images else "",
-        )  # fmt: skip
+        mark = _automatic(item, labels[item], max_points, auto, answer, reading)
         if is_bonus(exam, item):  # Trying one costs nothing, even with negative marks.
             mark = mark._replace(bonus=True, points=max(mark.points, Fraction(0)))
         if general and (decision := for_everyone(general, item)):
             marks.append(_overruled(mark, decision))
             continue
-        doubt = _doubt(answer, item, auto) if answer and not reading else ""
-        if auto.follows and auto.credit > 0 and not (doubt or reading):
-            doubt = _doubt_of_grounds(work, item, auto, by_hand)
-        if doubt:
+        if doubt := "" if reading else _doubt(work, item, auto, by_hand):
             mark = mark._replace(verdict=Verdict.UNREADABLE.value, points=Fraction(0), reason=escape(doubt))
         if given := by_hand.given.get(item):
             mark = _by_hand(mark, given, work)
@@ -97,7 +88,32 @@ def score(
     return _no_problem_below_zero(marks) if exam.settings.negative_marks else marks
 
 
-def _doubt(answer: Answer, item: Item, auto: StepMark) -> str:
+def _automatic(
+    item: Item,
+    label: str,
+    max_points: Fraction,
+    auto: StepMark,
+    answer: Answer | None,
+    reading: Reading | None,
+) -> ItemMark:
+    """The mark before anything but a reading was decided."""
+    return ItemMark(
+        item, label, answer.text if answer else "", auto.read_as, intern(auto.verdict),
+        _times(auto.credit, max_points), max_points, intern(auto.reason), auto.mistake,
+        answer.placed.key if answer else None, reading.key if reading else None, "",
+        answer.days_late if answer else 0, intern(f"{auto.verdict} {auto.credit}"),
+        question=auto.question if answer and item not in answer.placed.images else "",
+    )  # fmt: skip
+
+
+def _doubt(work: Work, item: Item, auto: StepMark, by_hand: ByHand) -> str:
+    """Why the answer, or one that it follows from, waits for a person to read it."""
+    if (answer := work.answers.get(item)) and (doubt := _doubt_of_reading(answer, item, auto)):
+        return doubt
+    return _doubt_of_grounds(work, item, auto, by_hand) if auto.follows and auto.credit > 0 else ""
+
+
+def _doubt_of_reading(answer: Answer, item: Item, auto: StepMark) -> str:
     """No student loses a point on a machine's reading alone."""
     is_unconfirmed = answer.placed.submission.needs_confirming and answer.text and auto.credit < 1
     return answer.placed.doubts.get(item) or (_UNCONFIRMED if is_unconfirmed else "")

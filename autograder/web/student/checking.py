@@ -87,7 +87,7 @@ def solution(name: str, problem: str) -> bytes | Response:
         return redirect(url_for(".work", name=name))
     html = ""
     if not is_in_use(sitting, tries.variant):
-        outcome = next(Grader(sitting.exam).outcomes([sitting.student.key]))
+        outcome = Grader(sitting.exam).outcome_of(sitting.student)
         last = next(
             (each for each in outcome.attempts.get(problem, ()) if each.check == tries.checks[-1]), None
         )
@@ -127,7 +127,7 @@ def _refusal(served: Served, tries: Tries, giving_up: bool) -> str:
 def _mark(served: Served, sitting: Sitting) -> Outcome:
     """The student's result, which is stored unless the whole class must be marked first."""
     me = caller()
-    outcome = next(Grader(sitting.exam).outcomes([sitting.student.key]))
+    outcome = Grader(sitting.exam).outcome_of(sitting.student)
     if can_mark_singly(sitting.exam) and not any(move.by_code for move in outcome.grade.moves):
         me.site.change(served, me.records, lambda current: Grader(current.exam).store([outcome]))
     else:

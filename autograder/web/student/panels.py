@@ -39,7 +39,7 @@ def panels(sitting: Sitting, outcome: Outcome | None = None) -> dict[str, Any]:
     if not (sitting.sheet and (has_attempts or sitting.locked)):
         return {}
     if sitting.checks and not outcome:
-        outcome = next(Grader(sitting.exam).outcomes([sitting.student.key]))
+        outcome = Grader(sitting.exam).outcome_of(sitting.student)
     everything = (Tries(sitting, slot) for slot in sitting.exam.slots(sitting.sheet))
     tried = outcome.attempts if outcome else {}
     return {
