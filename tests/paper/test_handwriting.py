@@ -296,9 +296,13 @@ def test_decoding_agrees_with_adding_up_every_path():
                 totals[text.rstrip(".")] += steps[range(3), path].prod()
         probabilities = np.zeros((3, len(characters())))
         probabilities[:, [characters().index(symbol) for symbol in symbols]] = steps
-        text, probability = decoding.decode(probabilities, decoding.NUMBER)
-        assert text == max(totals, key=totals.get)
-        assert probability == pytest.approx(totals[text], abs=0.02)
+        weights = {text: own * (4 if text == "1.1" else 1) for text, own in totals.items()}
+        best = max(weights, key=weights.get)
+        share = weights[best] / sum(weights.values())
+        other_sign = sum(own for text, own in weights.items() if (text[0] == "-") != (best[0] == "-"))
+        text, *numbers = decoding.decode(probabilities, decoding.NUMBER)
+        assert text == best
+        assert numbers == pytest.approx([share * sum(totals.values()), other_sign / weights[best]], abs=0.02)
 
 
 def test_the_runtime_is_told_not_to_report_before_it_is_imported(tmp_path):

@@ -11,7 +11,8 @@ _GRAMMARS = {
     "vector": decoding.NUMBERS,
     "interval": decoding.NUMBERS,
 }
-_LIKELY, _CLEAR = 0.4, 0.85
+_LIKELY, _CLEAR = 0.3, 0.85
+_OTHER_SIGN = 0.1
 
 
 def read_box(darkness: Grey, kind: str) -> Reading:
@@ -19,9 +20,9 @@ def read_box(darkness: Grey, kind: str) -> Reading:
     if kind not in _GRAMMARS:
         return Reading("", Doubt.FOR_A_PERSON)
     shape = Shape(darkness)
-    text, probability = decoding.decode(recognize(shape.darkness), _GRAMMARS[kind])
+    text, probability, odds_of_other_sign = decoding.decode(recognize(shape.darkness), _GRAMMARS[kind])
     # A stacked fraction whose strokes touch looks a little like one tall digit.
-    is_sure = probability >= (_LIKELY if len(text) > 1 else _CLEAR)
+    is_sure = probability >= (_LIKELY if len(text) > 1 else _CLEAR) and odds_of_other_sign < _OTHER_SIGN
     doubt = shape.doubt(text, probability >= _CLEAR) or (None if is_sure else Doubt.UNCLEAR)
     # Where semicolons part the numbers, the commas are decimal points.
     listed = text.replace(",", ".").split(";") if ";" in text else text.split(",")

@@ -11,6 +11,7 @@ from autograder.paper.handwriting.model import Probabilities, characters
 
 _BEAM, _LEAST = 24, 1e-4
 _NOTHING = ""
+_FOR_A_POINT = 4  # The recogniser overlooks decimal points far more often than it invents them.
 
 # Where only a number can stand, these characters are its symbols.
 _LOOKALIKES = {
@@ -32,6 +33,7 @@ class Decoded(NamedTuple):
 
     text: str
     probability: float
+    odds_of_other_sign: float = 0
 
 
 _NUMBER = r"-?(\d+(\.\d+)?|\.\d+)(/\d+(\.\d+)?|%)?"
@@ -68,7 +70,18 @@ def decode(probabilities: Probabilities, grammar: Grammar) -> Decoded:
     for (text, _), probability in beam.items():
         if grammar.pattern.fullmatch(text):
             texts[text.removesuffix(".")] += probability
-    return Decoded(*max(texts.items(), key=lambda pair: pair[1], default=("", 0.0)))
+    return _likeliest(texts)
+
+
+def _likeliest(texts: dict[str, float]) -> Decoded:
+    weights = {text: own * (_FOR_A_POINT if re.search(r"\d\.\d", text) else 1) for text, own in texts.items()}
+    if not any(weights.values()):
+        return Decoded("", 0)
+    best = max(weights, key=weights.__getitem__)
+    other_sign = sum(weight for text, weight in weights.items() if text.count("-") != best.count("-"))
+    return Decoded(
+        best, weights[best] / sum(weights.values()) * sum(texts.values()), other_sign / weights[best]
+    )
 
 
 def free_text(probabilities: Probabilities) -> str:
