@@ -128,9 +128,9 @@ OF_AN_ASSESSMENT = {
         Box("time_limit", "Time limit, in minutes", Control.WHOLE),
         Box(
             "attempts",
-            "Tries at each answer",
+            "Tries at each problem",
             Control.CHOICE,
-            "Students check an answer, and may try again.",
+            "Students check their answers, and may try again.",
             _TRIES,
         ),
         Box("attempt_penalty", "Penalty for each failed try, in %", Control.PERCENT),
