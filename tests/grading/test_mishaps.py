@@ -221,6 +221,8 @@ def test_a_release_stops_for_students_at_work_and_for_open_cases(course):
         ("crabs", "9 of 12", "9"),
         ("crabs", "1/2", "0.5"),
         ("crabs", "7 1/2", "7.5"),
+        ("crabs", "3/4", "0.75"),
+        ("crabs", "3/5", None),
         ("crabs", "8/10", None),
         ("crabs", "4/4", None),
         ("crabs.variance", "2/2", "2"),
@@ -288,3 +290,30 @@ def test_late_answers_stay_late_when_a_spreadsheet_respells_them_and_a_change_is
     [case] = course.cases()
     course.run("dismiss", "quiz.toml", case["id"])
     assert (case["kind"], state(course)) == ("replaced", ("1.75", "graded"))
+
+
+def test_clearing_a_cell_that_was_no_points_closes_its_case(course):
+    course.crabs()
+    course.grade(SCORES + "007,crabs,99,,\n102,crabs,5,,\n", "scores.csv")
+    assert kinds(course) == ["points"]
+    course.grade(SCORES + "007,crabs,,,\n102,crabs,5,,\n", "scores.csv")
+    assert (state(course), kinds(course)) == (("", "missing"), [])
+
+
+def test_of_a_reading_and_a_mark_by_hand_the_later_counts(course):
+    course.crabs()
+    course.grade("student,1a\n007,see below\n")
+    about = "--student", "007", "--item", "1a", "--reason", "Looked again"
+    course.run("read-as", "quiz.toml", "0.4", *about)
+    course.run("mark", "quiz.toml", "0.25", *about)
+    assert state(course) == ("0.25", "graded")
+    course.run("read-as", "quiz.toml", "0.9", *about)
+    assert state(course) == ("0", "graded")
+
+
+def test_late_work_that_was_accepted_keeps_its_penalty_in_a_copy_without_times(course):
+    course.crabs("deadline = 2026-09-14\nlate_penalty = 0.25")
+    course.grade("Timestamp,Student ID,1a,1c\n2026-09-15 10:00,007,0.4,2\n", "form.csv")
+    course.run("late", "quiz.toml", "007", "--use")
+    course.grade("student,1a,1c\n007,0.4,2\n", "copy.csv")
+    assert state(course) == ("1.5", "graded")

@@ -116,6 +116,12 @@ def stored(web, id="007"):
     return found
 
 
+@pytest.fixture
+def same_numbers(monkeypatch):
+    """It must come before the course, whose secret it fixes."""
+    monkeypatch.setattr("secrets.token_bytes", bytes)
+
+
 def test_a_check_names_the_mistake_and_what_follows_from_it(course, web):
     homework(course)
     ann = Solver(web)
@@ -288,7 +294,7 @@ def test_a_mended_key_moves_the_best_attempt_only_once_it_is_accepted(course, we
     assert course.points()["007"] == "2"
 
 
-def test_checking_a_classmates_answers_earns_no_follow_through(course, web):
+def test_checking_a_classmates_answers_earns_no_follow_through(same_numbers, course, web):
     course.write("quiz.toml", 'title = "Quiz"\nattempts = 3\n[[problem]]\nid = "lda-crabs"\nname = "crabs"')
     course.run("solutions", "quiz.toml", "--format", "html")
     course.run("grade", "quiz.toml")
@@ -353,3 +359,39 @@ def test_the_instructor_sees_where_the_class_is_stuck(course, web):
 def test_settings_that_make_no_sense_are_refused(course, settings, message):
     course.write("quiz.toml", f'title = "Quiz"\n{settings}\n[[problem]]\nid = "knn"')
     assert message in course.run("generate", "quiz.toml", status=1).stderr
+
+
+def mark_by_hand(course, item, points):
+    course.run("mark", "quiz.toml", points, "--student", "007", "--item", item, "--reason", "Sound")
+
+
+def test_an_attempt_stays_the_best_through_its_mark_by_hand(course, web):
+    homework(course, "attempts = 3\nattempt_penalty = 0.25")
+    ann = Solver(web)
+    ann.check(half=ann.half, more="1")
+    mark_by_hand(course, "crabs.more", "100%")
+    ann.check(half=ann.half, more=ann.more)
+    assert (stored(web).points, course.cases()) == (2, [])
+
+
+def test_a_mark_by_hand_goes_to_the_best_attempt_on_earlier_numbers(course, web):
+    homework(course, "attempts = 1\nnew_numbers = true")
+    ann = Solver(web)
+    ann.check(half=ann.half, more="1")
+    ann.restart()
+    ann.check(half="1", more="1")
+    mark_by_hand(course, "crabs.more", "0.5")
+    assert stored(web).points == 1.5
+
+
+def test_a_check_of_another_problem_is_no_attempt_at_this_one(course, web):
+    homework(
+        course, "attempts = 3\nattempt_penalty = 0.25", given='[[problem]]\nid = "halves"\nname = "other"'
+    )
+    ann = Solver(web)
+    ann.check(half="1")
+    edits = {"other.half": ["1", 1]}
+    ann.press("save", edits=edits)
+    ann.press("check", problem="other")
+    ann.check(half=ann.half, more=ann.more)
+    assert stored(web).points == 1.5

@@ -73,14 +73,17 @@ def test_a_marker_gets_only_the_desk(web, ann):
     desk = {endpoint for endpoint, _, _ in routes(web) if endpoint.startswith("desk.")}
     assert desk - opened == {"desk.case", "desk.settle_case", "desk.report", "desk.report_file", "desk.drop"}
     homes = {"student.home", "instructor.home"}  # They lead to the desk.
+    assert marker.get("/").request.path == "/instructor/marking"
     assert opened - desk - homes <= {"instructor.mark", "instructor.undo", "progress.live"}
     assert counts(web) == before
 
 
-def test_a_student_gets_none_of_the_instructors_pages(web, ann):
+@pytest.mark.parametrize("as_staff", [False, True])
+def test_a_student_gets_none_of_the_instructors_pages(web, ann, as_staff):
     web.app.extensions["gate"].strangers = Allowance(1, 1000)
-    cookie = web.app.extensions["gate"].cookies["staff"]
-    ann.client.set_cookie(cookie, web.link("007").rpartition("/")[2])
+    if as_staff:
+        cookie = web.app.extensions["gate"].cookies["staff"]
+        ann.client.set_cookie(cookie, web.link("007").rpartition("/")[2])
     paths = [(method, path) for endpoint, method, path in routes(web) if is_instructors(endpoint)]
     assert len(paths) > 8
     for method, path in paths:

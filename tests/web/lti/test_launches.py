@@ -120,6 +120,13 @@ def test_the_platform_can_change_its_key(lms, platform, monkeypatch):
     lms.launch("ann")
 
 
+def test_choosing_a_link_needs_no_cookie_and_signs_nobody_in(lms, web):
+    lms.connect()
+    frame = web.nobody()
+    assert frame.client.post("/lti/launch", data=lms.form(web.nobody(), "t", choose=True)).status_code == 200
+    frame.get("/instructor", 403)
+
+
 def test_only_the_platform_may_frame_and_only_the_lti_pages(lms, web, platform):
     lms.connect()
     framed = web.nobody().client.post("/lti/login", data=platform.login_fields("ann"))

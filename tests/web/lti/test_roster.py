@@ -97,3 +97,18 @@ def test_a_student_whom_the_instructor_removed_stays_out(course, lms, web):
     course.run("roster", course.write("short.csv", "id\n007\n103\n104\n"))
     fetch(lms)
     assert "no longer" in lms.launch("jose", 403).page.text
+
+
+def test_a_match_stands_against_a_stale_form(lms):
+    lms.connect()
+    assert "0 students are matched" in lms.instructor.post(
+        "/instructor/lms/courses/1/match", back="/instructor/lms", **{"user:ann": "103"}
+    )
+    assert "Ann Lee" in lms.launch("ann").page.text
+
+
+def test_a_namesake_with_an_id_of_their_own_is_a_new_student(lms, web, platform):
+    lms.connect()
+    platform.people["kim3"] = "student", "Alex Kim", "105", ""
+    lms.launch("kim3")
+    assert ids(web)[4:] == ["105"]
