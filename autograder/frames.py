@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.gradebook.term_grades import work_out_term
-from autograder.grading import recorded, tables
+from autograder.grading import recorded
+from autograder.grading.output import tables
 from autograder.marking import Verdict
 from autograder.reporting import scripts
 from autograder.reporting.items import Analysis

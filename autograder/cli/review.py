@@ -42,7 +42,7 @@ def review(path: Path, as_json: bool) -> None:
     Example: autograder review midterm.toml
     """
     from autograder import grading
-    from autograder.grading.pictures import picture_path
+    from autograder.grading.output.pictures import picture_path
 
     exam = open_exam(path)
     cases, students = grading.recorded(exam)[1], exam.course.directory().students

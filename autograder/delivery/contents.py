@@ -10,7 +10,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.grading.freshness import final_grades
 from autograder.grading.holds import holds
-from autograder.grading.marked_sheets import feedback_jobs
+from autograder.grading.output.marked_sheets import feedback_jobs
 from autograder.issuing.documents import Job
 from autograder.issuing.sheets import refuse_other_mode
 from autograder.record import issued

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from autograder.course.directory import Directory
 from autograder.course.exam import Exam
-from autograder.grading.placing import Placer
+from autograder.grading.work.placing import Placer
 from autograder.importing import identify_senders
 from autograder.record import decisions, received
 from autograder.record.students import Student

@@ -12,11 +12,11 @@ from autograder.desk import pictures
 from autograder.desk.pictures import Picture
 from autograder.errors import AutograderError, Remedy
 from autograder.grading import mark_students
-from autograder.grading.counting import Work
 from autograder.grading.freshness import can_mark_singly
 from autograder.grading.grader import Grader
-from autograder.grading.problem_marks import texts
-from autograder.grading.rubrics import Rubrics
+from autograder.grading.points.problem_marks import texts
+from autograder.grading.points.rubrics import Rubrics
+from autograder.grading.work.counting import Work
 from autograder.marking import followed
 from autograder.record import cases, changes, current, decisions, results, students, waiting
 from autograder.record.cases import CaseKind, Finding

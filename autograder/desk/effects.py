@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autograder.course.exam import Exam
 from autograder.desk.answers import Script, bring_up_to_date, digest
 from autograder.grading import Decide, mark_students
-from autograder.grading.counting import latest
+from autograder.grading.work.counting import latest
 from autograder.record import changes, results
 from autograder.record.cases import Case
 from autograder.record.results import Grade, ItemMark

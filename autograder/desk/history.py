@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from autograder.course.exam import Exam
 from autograder.errors import counted
-from autograder.grading.rubrics import signed
+from autograder.grading.points.rubrics import signed
 from autograder.markup import plain_text
 from autograder.record import decisions
 from autograder.record.decisions import Decision

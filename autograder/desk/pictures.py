@@ -5,8 +5,8 @@ from io import BytesIO
 from typing import NamedTuple
 
 from autograder.course.exam import Exam
-from autograder.grading.counting import Work
-from autograder.grading.headings import headings_of
+from autograder.grading.work.counting import Work
+from autograder.grading.work.headings import headings_of
 from autograder.record import printed, received
 from autograder.record.items import Item
 from autograder.rendering.page_codes import DOTS_PER_MM, Rect

@@ -7,8 +7,8 @@ from autograder.desk.answers import Answer
 from autograder.desk.entries import BadEntry, entry, within_limit
 from autograder.errors import AutograderError
 from autograder.grading import Decide
-from autograder.grading.by_hand import read_points
-from autograder.grading.rubrics import signed
+from autograder.grading.points.by_hand import read_points
+from autograder.grading.points.rubrics import signed
 from autograder.record.decisions import RubricAddition, RubricEdit, RubricItem
 
 MAX_ITEMS = 40

@@ -10,7 +10,7 @@ from autograder.desk.answers import Answer, Script
 from autograder.desk.entries import BadEntry, Changed, entry, within_limit
 from autograder.errors import AutograderError
 from autograder.grading import Decide
-from autograder.grading.by_hand import read_points
+from autograder.grading.points.by_hand import read_points
 from autograder.record import students
 from autograder.record.cases import CaseKind
 from autograder.record.decisions import RubricItem

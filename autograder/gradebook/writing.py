@@ -13,7 +13,7 @@ from autograder.gradebook.term_grades import Term, work_out_term
 from autograder.gradebook.upload import uploads
 from autograder.gradebook.workbook import overview
 from autograder.grading.freshness import final_totals
-from autograder.grading.tables import recorded
+from autograder.grading.output.tables import recorded
 
 TARGETS = {name: layout.label for name, layout in LAYOUTS.items()} | {"xlsx": "Excel overview"}
 """What `gradebook` can write, each with its name for people."""

@@ -1,12 +1,12 @@
 """From what is on record to grades: placing, counting, marking, scoring, and the decisions of people."""
 
-from autograder.grading.deciding import Decide
-from autograder.grading.events import history
-from autograder.grading.marked_sheets import feedback
+from autograder.grading.deciding.decide import Decide
+from autograder.grading.output.events import history
+from autograder.grading.output.marked_sheets import feedback
+from autograder.grading.output.score_sheets import score_sheet
+from autograder.grading.output.tables import is_graded, recorded, write_recorded
 from autograder.grading.releasing import release
 from autograder.grading.run import Graded, grade, grade_changes, mark_students
-from autograder.grading.score_sheets import score_sheet
-from autograder.grading.tables import is_graded, recorded, write_recorded
 
 __all__ = [
     "Decide",

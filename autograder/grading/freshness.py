@@ -2,7 +2,7 @@
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
-from autograder.grading.tables import program_version, recorded, totals
+from autograder.grading.output.tables import program_version, recorded, totals
 from autograder.record import changes, rosters, students
 from autograder.record.cases import Case, CaseKind
 from autograder.record.cases import queue as case_queue

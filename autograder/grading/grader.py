@@ -6,19 +6,19 @@ from functools import partial
 
 from autograder.answers import from_spec
 from autograder.course.exam import Exam
-from autograder.grading import attempts, problem_marks
-from autograder.grading.attempts import Attempt, Attempts
-from autograder.grading.by_hand import ByHand
-from autograder.grading.counting import Work, count
-from autograder.grading.headings import Headings, headings_of
-from autograder.grading.misfits import Misfits
 from autograder.grading.moves import moves
-from autograder.grading.pages import one_of_each_page, report_extras, report_missing
-from autograder.grading.placing import Placed, Placer
-from autograder.grading.problem_marks import Marked
-from autograder.grading.replacing import report_costly_rows
-from autograder.grading.rubrics import with_rubrics_applied
-from autograder.grading.scoring import for_everyone, is_bonus, score, worth
+from autograder.grading.points import attempts, problem_marks
+from autograder.grading.points.attempts import Attempt, Attempts
+from autograder.grading.points.by_hand import ByHand
+from autograder.grading.points.misfits import Misfits
+from autograder.grading.points.problem_marks import Marked
+from autograder.grading.points.replacing import report_costly_rows
+from autograder.grading.points.rubrics import with_rubrics_applied
+from autograder.grading.points.scoring import for_everyone, is_bonus, score, worth
+from autograder.grading.work.counting import Work, count
+from autograder.grading.work.headings import Headings, headings_of
+from autograder.grading.work.pages import one_of_each_page, report_extras, report_missing
+from autograder.grading.work.placing import Placed, Placer
 from autograder.marking import Verdict
 from autograder.parallel import Progress, no_progress
 from autograder.record import cases, changes, decisions, issued, results, students

@@ -3,7 +3,7 @@
 from autograder.course.directory import Directory
 from autograder.course.exam import Exam
 from autograder.errors import counted, first_few
-from autograder.grading.counting import Work
+from autograder.grading.work.counting import Work
 from autograder.issuing.notes import about_names
 from autograder.record.issued import Sheet
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
-from autograder.grading.deciding import Decide
+from autograder.grading.deciding.decide import Decide
 from autograder.grading.freshness import awaiting_review, newer_than_marks
 from autograder.grading.holds import Cause, holds
 from autograder.grading.run import Graded, grade

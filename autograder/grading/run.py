@@ -8,12 +8,14 @@ from pathlib import Path
 
 from autograder.course.exam import Exam
 from autograder.errors import Remedy, counted
-from autograder.grading import code_changes, issued_keys, tables
+from autograder.grading import code_changes
 from autograder.grading.code_changes import Revision
 from autograder.grading.freshness import basis, can_mark_singly
 from autograder.grading.grader import Grader
 from autograder.grading.notes import about_problems, about_work
-from autograder.grading.pictures import write_pictures
+from autograder.grading.output import tables
+from autograder.grading.output.pictures import write_pictures
+from autograder.grading.points import issued_keys
 from autograder.grading.screening import Screening
 from autograder.importing import Imported, identify_senders, import_files
 from autograder.issuing.documents import CodeChanged

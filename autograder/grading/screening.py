@@ -9,11 +9,11 @@ from random import Random
 from autograder.course.directory import Directory, NoMatch
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy
-from autograder.grading.counting import Work, count
-from autograder.grading.misfits import Misfits
-from autograder.grading.placing import Placed, Placer
-from autograder.grading.problem_marks import Marked, mark_instead, texts
-from autograder.grading.scoring import worth
+from autograder.grading.points.misfits import Misfits
+from autograder.grading.points.problem_marks import Marked, mark_instead, texts
+from autograder.grading.points.scoring import worth
+from autograder.grading.work.counting import Work, count
+from autograder.grading.work.placing import Placed, Placer
 from autograder.marking import Verdict
 from autograder.record import received, students
 from autograder.record.results import total

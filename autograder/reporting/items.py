@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from autograder.grading.scoring import DROPPED
+from autograder.grading.points.scoring import DROPPED
 from autograder.marking import Verdict
 from autograder.record.items import Item
 from autograder.record.results import ItemMark

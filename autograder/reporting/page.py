@@ -17,7 +17,7 @@ from autograder.course.settings import AssessmentSettings
 from autograder.errors import AutograderError, Remedy, counted
 from autograder.figures import Plot
 from autograder.files import Written
-from autograder.grading.tables import recorded
+from autograder.grading.output.tables import recorded
 from autograder.marking.rarity import Numbers
 from autograder.reporting import copying, groups, keys, measures, scripts
 from autograder.reporting.items import Analysis, ItemAnalysis

@@ -9,7 +9,7 @@ from autograder import parallel
 from autograder.answers import Numeric, Unreadable
 from autograder.authoring import Frozen
 from autograder.course.exam import Exam
-from autograder.grading.scoring import BY_HAND
+from autograder.grading.points.scoring import BY_HAND
 from autograder.marking import Verdict
 from autograder.marking.rarity import Numbers, numeric_keys, rounded
 from autograder.record import issued

@@ -8,7 +8,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.grading import grade_changes, is_graded, mark_students, release
 from autograder.grading.freshness import can_mark_singly
-from autograder.grading.marked_sheets import feedback_jobs
+from autograder.grading.output.marked_sheets import feedback_jobs
 from autograder.issuing.documents import Job
 from autograder.record import results
 from autograder.record.results import Grade

@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.grading.headings import Headings
+from autograder.grading.work.headings import Headings
 from autograder.record.issued import Slot
 
 # A shuffled sheet. The form was written from another, on which lda-crabs comes first.

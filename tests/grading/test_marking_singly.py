@@ -11,7 +11,7 @@ from autograder.desk import Judgement, Script, add_rubric_item, edit_rubric_item
 from autograder.grading import mark_students
 from autograder.grading.freshness import can_mark_singly, newer_than_marks
 from autograder.grading.grader import Grader
-from autograder.grading.problem_marks import mark_problem
+from autograder.grading.points.problem_marks import mark_problem
 from autograder.issuing.restarting import restart, with_new_numbers
 from autograder.issuing.sheets import issue
 from autograder.record import issued, received, students

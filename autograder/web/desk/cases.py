@@ -13,7 +13,7 @@ from autograder.desk.answers import digest
 from autograder.desk.effects import Effect
 from autograder.errors import AutograderError
 from autograder.grading import Decide
-from autograder.grading.deciding import SETTLED_BY_A_MARK, SETTLED_BY_ASSIGNING, WorkedOn
+from autograder.grading.deciding.decide import SETTLED_BY_A_MARK, SETTLED_BY_ASSIGNING, WorkedOn
 from autograder.record import cases, received, students, waiting
 from autograder.record.cases import Case, CaseKind
 from autograder.web import forms

@@ -10,7 +10,7 @@ from autograder.course.exam import Exam
 from autograder.desk import BadEntry, Dealer, Judgement, progress
 from autograder.grading import Decide, is_graded
 from autograder.grading.freshness import can_mark_singly
-from autograder.grading.rubrics import signed
+from autograder.grading.points.rubrics import signed
 from autograder.record.items import Item
 from autograder.record.staff import Staff
 from autograder.record.students import Student

@@ -6,7 +6,7 @@ from werkzeug import Response
 from autograder.desk import audit, progress
 from autograder.desk.history import describe
 from autograder.grading import is_graded
-from autograder.grading.deciding import MARKING
+from autograder.grading.deciding.decide import MARKING
 from autograder.grading.freshness import newer_than_marks
 from autograder.record import cases, current, deciders, decisions, printed, waiting
 from autograder.web import forms

@@ -9,10 +9,10 @@ from werkzeug import Response
 
 from autograder.answers import is_blank
 from autograder.answers.shares import in_words
-from autograder.grading.attempts import Attempt
 from autograder.grading.freshness import can_mark_singly
 from autograder.grading.grader import Grader, Outcome
-from autograder.grading.problem_marks import StepMark, mark_problem
+from autograder.grading.points.attempts import Attempt
+from autograder.grading.points.problem_marks import StepMark, mark_problem
 from autograder.issuing.documents import Job
 from autograder.issuing.restarting import restart, with_new_numbers
 from autograder.record.items import Item

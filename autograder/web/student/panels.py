@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from autograder import markup
 from autograder.answers.shares import in_words
-from autograder.grading.attempts import ONE_GUESS, Attempt, best
 from autograder.grading.grader import Grader, Outcome
-from autograder.grading.scoring import penalty
+from autograder.grading.points.attempts import ONE_GUESS, Attempt, best
+from autograder.grading.points.scoring import penalty
 from autograder.marking import Verdict
 from autograder.record.issued import Slot
 from autograder.record.items import Item

@@ -6,9 +6,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from autograder.errors import counted
-from autograder.grading.counting import Answer, days_late
 from autograder.grading.grader import Grader, Outcome
-from autograder.grading.scoring import penalty
+from autograder.grading.points.scoring import penalty
+from autograder.grading.work.counting import Answer, days_late
 from autograder.record.items import Item
 from autograder.rendering import show_points
 from autograder.web.course_files import Served

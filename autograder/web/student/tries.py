@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from autograder.answers import from_spec
-from autograder.grading.problem_marks import StepMark
+from autograder.grading.points.problem_marks import StepMark
 from autograder.marking import Verdict
 from autograder.record import attempts, received
 from autograder.record.attempts import Check, Told

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from autograder.course.exam import Exam
-from autograder.grading.by_hand import ByHand
-from autograder.grading.counting import Answer, Work, count, latest
-from autograder.grading.misfits import Misfits, withhold
-from autograder.grading.placing import Placed
-from autograder.grading.problem_marks import Marked, StepMark, digest, texts
-from autograder.grading.scoring import score, worth
+from autograder.grading.points.by_hand import ByHand
+from autograder.grading.points.misfits import Misfits, withhold
+from autograder.grading.points.problem_marks import Marked, StepMark, digest, texts
+from autograder.grading.points.scoring import score, worth
+from autograder.grading.work.counting import Answer, Work, count, latest
+from autograder.grading.work.placing import Placed
 from autograder.marking import Verdict
 from autograder.record import attempts
 from autograder.record.attempts import Check

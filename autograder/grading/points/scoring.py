@@ -8,10 +8,10 @@ from sys import intern
 from autograder.authoring import exact
 from autograder.course.exam import Exam
 from autograder.errors import counted
-from autograder.grading.by_hand import ByHand, Given
-from autograder.grading.counting import Answer, Work
-from autograder.grading.problem_marks import StepMark
-from autograder.grading.rubrics import signed
+from autograder.grading.points.by_hand import ByHand, Given
+from autograder.grading.points.problem_marks import StepMark
+from autograder.grading.points.rubrics import signed
+from autograder.grading.work.counting import Answer, Work
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
 from autograder.record.cases import CaseKind, Finding

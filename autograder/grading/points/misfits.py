@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from autograder.course.exam import Exam
 from autograder.errors import counted
-from autograder.grading import issued_keys
-from autograder.grading.counting import Work
-from autograder.grading.placing import Placed
-from autograder.grading.problem_marks import Marked, Texts, mark_instead, texts
-from autograder.grading.scoring import worth
+from autograder.grading.points import issued_keys
+from autograder.grading.points.problem_marks import Marked, Texts, mark_instead, texts
+from autograder.grading.points.scoring import worth
+from autograder.grading.work.counting import Work
+from autograder.grading.work.placing import Placed
 from autograder.marking import Verdict
 from autograder.marking.fit import Evidence, Fit, best_match, fit
 from autograder.marking.key_index import KeyIndex

@@ -7,9 +7,9 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
 from autograder.files import Written
 from autograder.grading.grader import Grader
-from autograder.grading.headings import Headings, headings_of
-from autograder.grading.scripts import script_of
-from autograder.grading.tables import recorded
+from autograder.grading.output.scripts import script_of
+from autograder.grading.output.tables import recorded
+from autograder.grading.work.headings import Headings, headings_of
 from autograder.issuing.documents import Job
 from autograder.issuing.manifest import Manifest
 from autograder.issuing.writing import Update

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from autograder.course.directory import Directory
 from autograder.course.exam import Exam
-from autograder.grading.placing import Placer
+from autograder.grading.work.placing import Placer
 from autograder.importing import identify_senders
 from autograder.markup import plain_text
 from autograder.record import decisions, received, results, students

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
-from autograder.grading.scoring import worth
+from autograder.grading.points.scoring import worth
 from autograder.record import issued
 from autograder.record.issued import student_holder, version_holder
 from autograder.record.items import Item

@@ -12,10 +12,10 @@ from autograder.course.directory import Directory
 from autograder.course.exam import Exam
 from autograder.course.settings import read_deadline
 from autograder.errors import AutograderError, Remedy
-from autograder.grading.by_hand import read_points
-from autograder.grading.extensions import refuse_unless_later
-from autograder.grading.locating import as_seen, find_import, locate, meanings
-from autograder.grading.scoring import worth
+from autograder.grading.deciding.extensions import refuse_unless_later
+from autograder.grading.deciding.locating import as_seen, find_import, locate, meanings
+from autograder.grading.points.by_hand import read_points
+from autograder.grading.points.scoring import worth
 from autograder.record import cases, changes, deciders, decisions, issued, received, results, students
 from autograder.record.cases import Case, CaseKind
 from autograder.record.decisions import (

@@ -4,8 +4,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.grading.counting import Work
-from autograder.grading.placing import Placed
+from autograder.grading.work.counting import Work
+from autograder.grading.work.placing import Placed
 from autograder.record import Record, printed
 from autograder.rendering.page_codes import Rect
 from autograder.rendering.scripts import ScriptPage

@@ -11,8 +11,8 @@ from autograder.answers import Choice, Selection, plain
 from autograder.authoring import Variant
 from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
-from autograder.grading import sameness
-from autograder.grading.counting import Work
+from autograder.grading.points import sameness
+from autograder.grading.work.counting import Work
 from autograder.marking import Mark, Verdict, mark
 from autograder.marking.fit import Evidence, evidence
 from autograder.marking.verdicts import WRONG

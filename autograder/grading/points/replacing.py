@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from autograder.course.exam import Exam
-from autograder.grading.counting import Answer, Work, latest
-from autograder.grading.problem_marks import StepMark, mark_instead, texts
+from autograder.grading.points.problem_marks import StepMark, mark_instead, texts
+from autograder.grading.work.counting import Answer, Work, latest
 from autograder.record.cases import CaseKind
 from autograder.record.items import Item
 from autograder.record.results import total

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from autograder.course.directory import NoMatch
 from autograder.course.exam import Exam
-from autograder.grading.headings import Headings, find_item, headings_of
+from autograder.grading.work.headings import Headings, find_item, headings_of
 from autograder.importing.senders import completed
 from autograder.record import issued, received
 from autograder.record.cases import CaseKind, Finding

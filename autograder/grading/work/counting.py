@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from autograder.course.exam import Exam
-from autograder.grading.placing import Placed
+from autograder.grading.work.placing import Placed
 from autograder.record.cases import CaseKind, Finding
 from autograder.record.decisions import (
     Comment,

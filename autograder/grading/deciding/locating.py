@@ -6,8 +6,8 @@ from typing import Any
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, suggest
-from autograder.grading.headings import find_item, headings_of
-from autograder.grading.placing import Placer
+from autograder.grading.work.headings import find_item, headings_of
+from autograder.grading.work.placing import Placer
 from autograder.record import decisions, issued, received, results, students
 from autograder.record.issued import Sheet, student_holder
 from autograder.record.items import NO_ITEM, Item

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from autograder.answers import Number, Unreadable
 from autograder.authoring import exact
-from autograder.grading.counting import Work
-from autograder.grading.placing import Placed
+from autograder.grading.work.counting import Work
+from autograder.grading.work.placing import Placed
 from autograder.record.cases import CaseKind, Finding
 from autograder.record.decisions import HandMark, of_kind
 from autograder.record.items import NO_ITEM, Item

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from autograder.grading.counting import Work
-from autograder.grading.placing import Placed
+from autograder.grading.work.counting import Work
+from autograder.grading.work.placing import Placed
 from autograder.record.cases import CaseKind
 from autograder.record.results import ItemMark
 

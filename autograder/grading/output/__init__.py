@@ -1,0 +1,1 @@
+"""The marks on record as tables, score sheets, feedback and a history."""

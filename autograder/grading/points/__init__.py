@@ -1,0 +1,1 @@
+"""What the answers that count earn, from the problems, the fit, attempts, rubrics and people."""
