@@ -286,7 +286,8 @@ def test_a_page_with_the_number_of_another_is_not_placed(quiz):
     assert quiz.read(scan(writer)).fault is Fault.OUT_OF_PLACE
 
 
-def test_decoding_agrees_with_adding_up_every_path():
+def test_decoding_agrees_with_adding_up_every_path(monkeypatch):
+    monkeypatch.setattr(decoding, "_BEAM", 4**3)  # Wide enough to lose no path.
     symbols, rng = ["", "1", ".", "-"], np.random.default_rng(0)
     for _ in range(20):
         steps, totals = rng.dirichlet([0.5] * 4, 3), defaultdict(float)
@@ -302,7 +303,7 @@ def test_decoding_agrees_with_adding_up_every_path():
         other_sign = sum(own for text, own in weights.items() if (text[0] == "-") != (best[0] == "-"))
         text, *numbers = decoding.decode(probabilities, decoding.NUMBER)
         assert text == best
-        assert numbers == pytest.approx([share * sum(totals.values()), other_sign / weights[best]], abs=0.02)
+        assert numbers == pytest.approx([share * sum(totals.values()), other_sign / weights[best]], abs=1e-3)
 
 
 def test_the_runtime_is_told_not_to_report_before_it_is_imported(tmp_path):
