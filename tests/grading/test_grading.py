@@ -190,6 +190,8 @@ def test_canvas_says_who_uploaded_and_whether_it_was_late(course):
     course.grade(zipped({"leeann_LATE_41_900_a.json": ann, "núñezjosé_42_901_a.json": ann}), "canvas.zip")
     assert course.points() == {"007": "0.5", "102": ""}
     assert [case["kind"] for case in course.cases()] == ["late", "unmatched"]
+    course.run("late", "quiz.toml", "007", "--days", 0)
+    assert (course.points()["007"], [case["kind"] for case in course.cases()]) == ("1", ["unmatched"])
 
 
 def test_equal_files_of_two_students_in_an_unpacked_download_both_count(course):
