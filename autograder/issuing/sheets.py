@@ -104,13 +104,8 @@ def prepare(
             result.notes.append(
                 f"{exam.name} has answers, so issued sheets stay without {added}. {exam.advice(Remedy.ADD_PROBLEM)}"
             )
-        elif not confirm(
-            f"{exam.name} has answers. Those who have handed in would score 0 on {added}. Add that to their sheets?"
-        ):
-            raise AutograderError(
-                f"Nothing was issued: {exam.name} has answers, and those who have handed in would score 0 on "
-                f"{added}. {exam.advice(Remedy.CONFIRM)}"
-            )
+        else:
+            _ask_to_add(exam, added, confirm)
     for holder in everyone:
         earlier, slots = history.get(holder.key, []), layouts[holder.key]
         if not earlier or slots != earlier[-1].slots or holder.key in renewed:
@@ -125,6 +120,16 @@ def prepare(
     variants |= result.new_variants
     result.notes += unfollowed(exam, result.sheets.values(), variants)
     return result
+
+
+def _ask_to_add(exam: Exam, added: str, confirm: Confirm) -> None:
+    if not confirm(
+        f"{exam.name} has answers. Those who have handed in would score 0 on {added}. Add that to their sheets?"
+    ):
+        raise AutograderError(
+            f"Nothing was issued: {exam.name} has answers, and those who have handed in would score 0 on "
+            f"{added}. {exam.advice(Remedy.CONFIRM)}"
+        )
 
 
 def freeze(exam: Exam, prepared: Issue) -> None:

@@ -19,7 +19,7 @@ from autograder.web.deciding import decide, exam_named, made_in, mark_now, marki
 from autograder.web.guard import for_markers
 from autograder.web.instructor import tasks
 from autograder.web.instructor.histogram import histogram
-from autograder.web.instructor.stages import standing_of
+from autograder.web.instructor.stages import next_step_of
 from autograder.web.listing import Listing
 from autograder.web.marks import marked_job, release_marks
 from autograder.web.preparing import render_html
@@ -50,7 +50,7 @@ class StudentRow(NamedTuple):
 def home() -> bytes:
     me = caller()
     exams = me.exams()
-    rows = [(name, exam, standing_of(exam)) for name, exam in exams.items()]
+    rows = [(name, exam, next_step_of(exam)) for name, exam in exams.items()]
     return me.page(
         "instructor/home.html", rows=rows, faults=me.site.files.faults, size=len(me.course.students())
     )
@@ -86,7 +86,7 @@ def assessment(name: str) -> bytes:
         mean=fmean(shares) if shares else None,
         median=median(shares) if shares else None,
         bars=histogram(shares),
-        standing=standing_of(exam),
+        standing=next_step_of(exam),
         tasks=tasks.recent(name),
         file_fault=me.site.files.faults.get(exam.path.name),
         **marking_state(name),

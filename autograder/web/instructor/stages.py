@@ -34,7 +34,7 @@ class NextStep(NamedTuple):
     address: str
 
 
-def standing_of(exam: Exam) -> NextStep:
+def next_step_of(exam: Exam) -> NextStep:
     return _before_answers(exam) or _after_answers(exam)
 
 

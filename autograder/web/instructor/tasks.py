@@ -21,7 +21,7 @@ from autograder.web import forms
 from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
 from autograder.web.instructor.outcomes import Options, Outcome, perform
-from autograder.web.instructor.stages import standing_of
+from autograder.web.instructor.stages import next_step_of
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +106,7 @@ def show(name: str, id: str) -> bytes | Response:
     task, exam = _task(name, id), exam_named(name)
     if task.answered:
         return redirect(task.answered.address)
-    standing = standing_of(exam) if task.is_done else None
+    standing = next_step_of(exam) if task.is_done else None
     return caller().page(
         "instructor/task.html", exam=exam, task=task, standing=standing, endpoint=f"{task.page}."
     )
