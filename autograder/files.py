@@ -69,11 +69,9 @@ def decode(data: bytes) -> str | None:
     guesses = detect_all(
         data, ignore_threshold=True, include_encodings=_ENCODINGS, prefer_superset=True, max_bytes=len(data)
     )
-    encoding = max(guesses, key=lambda guess: guess["confidence"] * _HEAD_START.get(guess["encoding"], 1))[
-        "encoding"
-    ]
+    best = max(guesses, key=lambda guess: guess["confidence"] * _HEAD_START.get(guess["encoding"], 1))
     with suppress(UnicodeDecodeError):
-        return data.decode(encoding) if encoding else None
+        return data.decode(best["encoding"]) if best["encoding"] else None
     return None
 
 

@@ -50,7 +50,7 @@ class Extras:
     def stamps(self) -> tuple[object, ...]:
         """Differs once one of the files has changed."""
         states = [state_of(path) for path in (self.logo, self.formula_sheet, *self.append) if path]
-        if (sheet := self.formula_sheet) and sheet.is_file():
+        if (sheet := self.formula_sheet) and sheet.is_file() and _is_markdown(sheet):
             return *states, *files_beside(sheet, read_text(sheet)).items()
         return tuple(states)
 
@@ -66,8 +66,12 @@ class Extras:
         ]
 
 
+def _is_markdown(path: Path) -> bool:
+    return path.suffix.casefold() in (".md", ".txt")
+
+
 def _read_formulas(path: Path) -> FormulaSheet:
-    if path.suffix.casefold() not in (".md", ".txt"):
+    if not _is_markdown(path):
         raise AutograderError(
             f"{path.name} must be a Markdown file, named .md. List a PDF under `append` instead."
         )

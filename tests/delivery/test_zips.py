@@ -132,7 +132,7 @@ def test_moodle_names_that_could_be_someone_else_are_left_out(course):
         },
     )
     ids, said = feedback(course, "moodle")
-    assert ids == {5: "102"} and "worksheet to `grade`): Ann Lee (007), Alex Kim (103)." in said
+    assert ids == {5: "102"} and "grading worksheet too): Ann Lee (007), Alex Kim (103)." in said
 
 
 def test_without_a_download_there_is_no_zip(course):
