@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import autograder.templates
@@ -70,8 +71,22 @@ def _reusable_files(earlier: Folders, new: Folders) -> dict[Path, bytes]:
             f"{new.root} already has a course.db, with its secret and class. Name a new folder."
         )
     paths = [*earlier.root.glob("*.toml"), *earlier.problems.rglob("*"), *earlier.templates.rglob("*")]
+    paths += (path for path in _named_files(earlier) if path.resolve().is_relative_to(earlier.root))
     return {
         new.root / path.relative_to(earlier.root): path.read_bytes()
         for path in sorted(paths)
         if path.is_file() and "__pycache__" not in path.parts
     }
+
+
+def _named_files(course: Folders) -> Iterator[Path]:
+    """Logos, formula sheets and appended pages."""
+    from autograder.course.extras import extras_of
+    from autograder.course.settings import AssessmentSettings, CourseSettings
+    from autograder.course.settings_file import SettingsFile
+
+    settings = SettingsFile(course.settings).read(CourseSettings)
+    yield from [course.root / settings.logo] if settings.logo else []
+    for path in course.root.glob("*.toml"):
+        with suppress(AutograderError):  # Not every such file is an assessment that works.
+            yield from extras_of(course, settings, SettingsFile(path).read(AssessmentSettings)).paths

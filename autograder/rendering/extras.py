@@ -49,10 +49,15 @@ class Extras:
     @property
     def stamps(self) -> tuple[object, ...]:
         """Differs once one of the files has changed."""
-        states = [state_of(path) for path in (self.logo, self.formula_sheet, *self.append) if path]
+        return tuple(map(state_of, self.paths))
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that the settings name, and the formula sheet's pictures."""
+        named = [path for path in (self.logo, self.formula_sheet, *self.append) if path]
         if (sheet := self.formula_sheet) and sheet.is_file() and _is_markdown(sheet):
-            return *states, *files_beside(sheet, read_text(sheet)).items()
-        return tuple(states)
+            return [*named, *(sheet.parent / name for name in files_beside(sheet, read_text(sheet)))]
+        return named
 
     def references(self, setter: Typesetter) -> list[dict[str, Any]]:
         """The formula sheet and the tables, as their templates print them."""

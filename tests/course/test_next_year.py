@@ -66,3 +66,15 @@ def test_a_course_starts_from_last_years_files_with_new_numbers_and_no_students(
     assert new.rows("private/quiz/key.csv") != course.rows("private/quiz/key.csv")
     assert "already has a course.db" in new.run("init", "--from", course.path, status=1).stderr
     assert "no course.toml" in new.run("init", "other", "--from", "nowhere", status=1).stderr
+
+
+def test_the_files_that_settings_name_come_along(course, tmp_path_factory):
+    course.write("course.toml", 'logo = "art/logo.svg"')
+    settings = 'formula_sheet = "extra/formulas.md"\nappend = ["extra/tables.pdf"]'
+    course.write("quiz.toml", f'title = "Q"\n{settings}\n[[problem]]\nid = "knn"')
+    named = {"art/logo.svg", "extra/formulas.md", "extra/bell.png", "extra/tables.pdf"}
+    for name in {*named, "extra/scans.pdf"}:
+        course.write(name, "![A bell curve](bell.png)")
+    new = type(course)(tmp_path_factory.mktemp("next"))
+    new.run("init", "--from", course.path)
+    assert {path.relative_to(new.path).as_posix() for path in new.path.glob("*/*.*")} == named
