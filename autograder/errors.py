@@ -84,7 +84,7 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
 
 def suggest(name: str, known: Iterable[str]) -> str:
     """The fix for an unknown name: the nearest known one, or else the list."""
-    if close := nearest(name, names := list(known)):
+    if close := nearest(name, names := list(dict.fromkeys(known))):
         return f"Did you mean {close!r}?"
     return f"Choose from: {first_few(names, 15)}." if names else ""
 

@@ -10,6 +10,7 @@ from types import ModuleType
 
 import autograder.problems
 import autograder.reference
+from autograder.authoring.advice import AUTHORS_MODULE
 from autograder.authoring.beside import files_beside
 from autograder.authoring.documents import read_document
 from autograder.authoring.problem import Problem
@@ -137,7 +138,7 @@ def _shared_code() -> bytes:
 
 @cache
 def _execute(path: Path, source: bytes, files: tuple[tuple[str, str], ...], topic: str) -> Problem:
-    module = ModuleType(f"autograder_problem_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
+    module = ModuleType(f"{AUTHORS_MODULE}{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
     problem = read_document(path, module) if is_document(path) else _run(path, source, module)

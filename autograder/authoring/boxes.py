@@ -15,7 +15,7 @@ _RULE = re.compile(r"[\s|:-]*-[\s|:-]*")
 
 def box_labels(text: str, names: Sequence[str]) -> dict[str, str]:
     """What each step's box is called where its table is not shown: the heads of its row and its column."""
-    for box in BOX.finditer(_masked(text)) if "[[" in text else ():
+    for box in BOX.finditer(masked_text(text)) if "[[" in text else ():
         if box[1] not in names:
             error = ValueError(f"This question has no step {box[1]} for its box. {suggest(box[1], names)}")
             raise placed(error, text, box[0])
@@ -43,7 +43,8 @@ def box_labels(text: str, names: Sequence[str]) -> dict[str, str]:
     return labels
 
 
-def _masked(text: str) -> str:
+def masked_text(text: str) -> str:
+    """The text with an x for each character of its maths, code and values."""
     for pattern in _NOT_PROSE, MATH:
         text = pattern.sub(lambda found: "x" * len(found[0]), text)
     return text
@@ -51,7 +52,7 @@ def _masked(text: str) -> str:
 
 def _cells(line: str) -> list[str]:
     """Bars in maths, code and values part no cells."""
-    masked = _masked(line)
+    masked = masked_text(line)
     edges = [-1, *(bar.start() for bar in re.finditer(r"(?<!\\)\|", masked)), len(line)]
     cells = [line[start + 1 : end].strip() for start, end in pairwise(edges)]
     return cells[1:] if line.lstrip().startswith("|") else cells

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from autograder.authoring.documents.building import settings_of
 from autograder.authoring.documents.outline import Cell, Line, Section, outline
 from autograder.authoring.problem import Problem
 from autograder.files import read_text
@@ -29,7 +28,7 @@ class Summary(NamedTuple):
         settings, introduction, sections = outline(read_text(path))
         text = [part.text for part in introduction.body if isinstance(part, Line)]
         questions = " ".join([*text, *map(_question, sections)])
-        return cls(id, topic, introduction.heading, questions, **settings_of(settings))
+        return cls(id, topic, introduction.heading, questions, **settings)
 
     def mentions(self, word: str) -> bool:
         return word.casefold() in " ".join([self.id, self.topic, self.title, self.questions]).casefold()

@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from autograder.authoring.documents.calls import WORDS
 from autograder.authoring.documents.code import FIGURES, LIBRARIES, PROVIDED
 from autograder.authoring.documents.outline import outline
+from autograder.authoring.documents.words import WORDS
 
 ROOT = Path(__file__).parents[2]
 DOCUMENTS = [*ROOT.glob("problems/*/*.md"), ROOT / "templates/starters/problem.md"]

@@ -4,21 +4,19 @@ import ast
 import re
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from autograder.authoring.documents.calls import call_in
 from autograder.authoring.documents.code import LIBRARIES, Namespace, statements
 from autograder.authoring.documents.draw import Draw
+from autograder.authoring.documents.foreign import refuse_foreign_markup
 from autograder.authoring.documents.graph import Graph
 from autograder.authoring.documents.outline import Cell, Line, outline
 from autograder.authoring.documents.questions import Question, prose
 from autograder.authoring.problem import Problem
 from autograder.authoring.rule import LineError, at_line
 from autograder.authoring.text import is_template, mentions
-from autograder.errors import AutograderError, suggest
+from autograder.errors import AutograderError
 from autograder.files import read_text
-
-_TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 
 
 def read_document(path: Path, module: ModuleType) -> Problem:
@@ -26,10 +24,10 @@ def read_document(path: Path, module: ModuleType) -> Problem:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", path.stem):
         raise AutograderError("The file's name is the problem's id. Use only letters, digits, - and _ in it.")
     settings, introduction, sections = outline(read_text(path))
+    for section in introduction, *sections:
+        refuse_foreign_markup(section)
     title = prose([Line(introduction.number, introduction.heading)])
-    problem = Problem(
-        path.stem.replace("_", "-"), title=title, text=prose(introduction.body), **settings_of(settings)
-    )
+    problem = Problem(path.stem.replace("_", "-"), title=title, text=prose(introduction.body), **settings)
     code = {cell: statements(cell) for section in (introduction, *sections) for cell in section.cells}
     everything = [statement for cell in code.values() for statement in cell]
     namespace = Namespace(path, module.__name__)
@@ -74,20 +72,3 @@ def _templates_in(code: dict[Cell, list[ast.stmt]]) -> list[str]:
     likely = (each for cell, body in code.items() if is_template(cell.code) for each in body)
     constants = (node.value for each in likely for node in ast.walk(each) if isinstance(node, ast.Constant))
     return [value for value in constants if isinstance(value, str) and is_template(value)]
-
-
-def settings_of(lines: list[Line]) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
-    for line in lines:
-        name, value = (part.strip().casefold() for part in re.split("[:=]|$", line.text, maxsplit=1))
-        if name == "minutes" and re.fullmatch(r"[1-9]\d{0,3}", value):
-            settings[name] = int(value)
-        elif name == "software" and value in _TRUTH:
-            settings[name] = _TRUTH[value]
-        elif name in ("minutes", "software"):
-            raise LineError(line.number, "Write a setting as `minutes: 10` or `software: yes`.")
-        else:
-            raise LineError(
-                line.number, f"There is no setting {name!r}. {suggest(name, ['minutes', 'software'])}"
-            )
-    return settings

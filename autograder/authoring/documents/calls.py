@@ -1,40 +1,18 @@
-"""The words that give a statement in a cell its role, such as `step` and `mistake`."""
+"""A statement that calls one of the format's own words, such as `step` or `mistake`."""
 
 import ast
+import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
+from autograder.authoring import habits
 from autograder.authoring.documents.code import located
 from autograder.authoring.documents.graph import Graph
+from autograder.authoring.documents.words import WORDS
 from autograder.authoring.rule import LineError, Rule
 from autograder.authoring.text import Prose
 from autograder.errors import suggest
 
-
-class _Usage(NamedTuple):
-    example: str
-    required: tuple[str, ...] = ("value",)
-    optional: tuple[str, ...] = ()
-
-
-WORDS = {
-    "step": _Usage(
-        "name = step(EXPRESSION, Number(decimals=2))",
-        ("value", "kind"),
-        ("symbol", "points", "room", "hints"),
-    ),
-    "mistake": _Usage(
-        'name = mistake(EXPRESSION, "feedback", credit=0.5)', ("value", "feedback"), ("credit",)
-    ),
-    "route": _Usage("name = route(EXPRESSION)"),
-    "derived": _Usage("name = derived(EXPRESSION)"),
-    "shown": _Usage("name = shown(EXPRESSION)"),
-    "accepts": _Usage("accepts(CONDITION)"),
-    "figure": _Usage("figure(FIGURE)", optional=("alt",)),
-    "sketch": _Usage("sketch(AXES)", optional=("alt",)),
-    "dataset": _Usage("dataset(COLUMNS)"),
-    "defaults": _Usage('defaults({"story": "plain"})'),
-}
 _TYPES: dict[str, tuple[Any, str]] = {
     **dict.fromkeys(["symbol", "feedback", "alt"], (str, "a text in quotes")),
     **dict.fromkeys(["points", "credit"], (int | float, "a number")),
@@ -57,6 +35,8 @@ class Call:
         for name, value in options.items():
             if not isinstance(value, _TYPES[name][0]):
                 raise LineError(self.line, f"Write {name} as {_TYPES[name][1]}, not {value!r}.")
+            if isinstance(value, str) and re.search("[\a\b\f\r\t\v]", value):
+                raise LineError(self.arguments[name].lineno, habits.RAW_STRING)
         texts = {name: value for name, value in options.items() if isinstance(value, str)}
         return options | {name: Prose.at(self.arguments[name].lineno, text) for name, text in texts.items()}
 

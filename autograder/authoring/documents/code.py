@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from importlib import import_module
@@ -11,11 +12,13 @@ from types import CodeType
 from typing import Any, TypeVar
 
 from autograder import answers
+from autograder.authoring import habits
 from autograder.authoring.documents.outline import Cell
+from autograder.authoring.documents.words import WORDS
 from autograder.authoring.problem import Reject, require
 from autograder.authoring.rule import LineError
 from autograder.authoring.sources import compiled
-from autograder.errors import suggest
+from autograder.errors import nearest
 
 Node = TypeVar("Node", bound=ast.AST)
 
@@ -28,23 +31,17 @@ PROVIDED: dict[str, Any] = {
 FIGURES = "Graph", "Network", "Plot", "Split", "Tree"
 LIBRARIES = {"np": "numpy", "pd": "pandas"}
 _BINDING = {ast.Store, ast.Del, ast.arg, ast.alias, ast.FunctionDef, ast.ClassDef, ast.Try, ast.Match}
-_NO_POWER = "In Python, ^ is not a power. Write ** instead, as in sigma**2."
 _READERS = "read_csv", "read_excel", "read_table", "read_json", "loadtxt", "genfromtxt", "open"
-_FROM_R = {
-    "c": "np.array([1, 2, 3])",
-    "length": "len",
-    "sd": "np.std(x, ddof=1)",
-    "var": "np.var(x, ddof=1)",
-    "TRUE": "True",
-    "FALSE": "False",
-    "sample": "rng.choice",
-    "rnorm": "rng.normal",
-    "runif": "rng.uniform",
-    "rbinom": "rng.binomial",
-    "pnorm": "norm.cdf, after `from scipy.stats import norm`",
-    "qnorm": "norm.ppf, after `from scipy.stats import norm`",
-    "pt": "t.cdf, after `from scipy.stats import t`",
-    "qt": "t.ppf, after `from scipy.stats import t`",
+_SYNTAX_FIXES = {
+    "never closed|unmatched|does not match": "Give each bracket its partner.",
+    "unterminated": "End the text with the quote that opens it.",
+    "unicode error": habits.RAW_STRING,
+    "indent": "Indent with four spaces, and only below a line that ends with a colon.",
+    "expected ':'": "End the line with a colon.",
+    "'=='": "Compare with ==, and assign with = to a plain name.",
+    "outside": "Move it into a function or a loop.",
+    "too deeply": "Give names to some of its parts.",
+    "": "Look for a comma, a bracket or an operator that is missing or left over.",
 }
 
 
@@ -53,14 +50,15 @@ def statements(cell: Cell) -> list[ast.stmt]:
     source = "\n" * (cell.number - 1) + dedent(cell.code)
     try:
         tree = ast.parse(source)
-        compile(
-            tree, "cell", "exec", dont_inherit=True
-        )  # It refuses a stray `return`, which parsing does not.
+        # Compiling refuses a stray `return`, which parsing does not.
+        compile(tree, "cell", "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        reason = getattr(error, "msg", "it is nested too deeply")
-        raise LineError(
-            getattr(error, "lineno", 0) or cell.number, f"This is not Python: {reason}."
-        ) from None
+        line = getattr(error, "lineno", 0) or cell.number
+        reason = getattr(error, "msg", "it is nested too deeply").rstrip(".?")
+        fix = habits.syntax_fix("".join(source.split("\n")[line - 1 : line])) or next(
+            fix for pattern, fix in _SYNTAX_FIXES.items() if re.search(pattern, reason)
+        )
+        raise LineError(line, f"This is not Python: {reason}. {fix}") from None
     if any(sign in source for sign in ("^", "<-", *_READERS)):
         tree = _RHabits().visit(tree)
     return tree.body
@@ -77,13 +75,13 @@ class _RHabits(ast.NodeTransformer):
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         if isinstance(node.op, ast.BitXor) and isinstance(node.value, ast.Constant):
-            raise LineError(node.lineno, _NO_POWER)
+            raise LineError(node.lineno, habits.POWER)
         return self.generic_visit(node)
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         match node.value:
-            case ast.Compare(left=ast.Name(name), ops=[ast.Lt(), *_]):
-                raise LineError(node.lineno, f"Python assigns with =. Write {name} = …, not {name} <- ….")
+            case ast.Compare(ops=[ast.Lt(), *_]) | ast.BinOp(op=ast.LShift()):
+                raise LineError(node.lineno, habits.ASSIGNMENT)
         return self.generic_visit(node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
@@ -91,7 +89,7 @@ class _RHabits(ast.NodeTransformer):
         if not isinstance(node.op, ast.BitXor):
             return node
         if _is_numeric(node.left) or _is_numeric(node.right):
-            raise LineError(node.lineno, _NO_POWER)
+            raise LineError(node.lineno, habits.POWER)
         return located(ast.Call(ast.Name("__either__", ast.Load()), [node.left, node.right], []), node.lineno)
 
 
@@ -105,7 +103,7 @@ def _is_numeric(node: ast.expr) -> bool:
 def _either(left: Any, right: Any) -> Any:
     """`left ^ right`, which is meant only between sets or truth values."""
     if not (isinstance(left, bool | set | frozenset) or getattr(left, "dtype", None) == "bool"):
-        raise ValueError(_NO_POWER)
+        raise ValueError(habits.POWER)
     return left ^ right
 
 
@@ -211,14 +209,9 @@ class Namespace:
     def unknown(self, name: str, line: int, values: Collection[str]) -> LineError:
         if name == "rng":
             return LineError(line, "Only the draw may use rng. Move this above the first question.")
-        if name in _FROM_R:
-            fix = f"For R's {name}, write {_FROM_R[name]}."
-        elif name.islower() and len(name) > 1 and "np" in self and hasattr(self.shared["np"], name):
-            fix = f"Define it above, or write np.{name}."
-        else:
-            close = suggest(name, [*values, *FIGURES, *(each for each in self.shared if each[0] != "_")])
-            fix = close if close.startswith("Did") else "Define or import it above this line."
-        return LineError(line, f"{name} is not defined. {fix}")
+        close = nearest(name, [*values, *WORDS, *FIGURES, *(each for each in self.shared if each[0] != "_")])
+        fix = habits.where_to_find(name) or (close and f"Did you mean {close!r}?")
+        return LineError(line, f"{name} is not defined. {fix or 'Define or import it above this line.'}")
 
     def _compile(self, statement: ast.stmt) -> CodeType:
         return compiled(ast.Module([statement], []), str(self.path))

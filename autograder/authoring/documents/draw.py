@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from autograder.authoring.advice import explained
 from autograder.authoring.documents.code import assigned, returning
 from autograder.authoring.documents.graph import Graph
 from autograder.authoring.forms import is_plain, like, plain
@@ -95,4 +96,5 @@ class Draw:
                 plain(value)
             except AutograderError as error:
                 fix = f"If {name} can be worked out from other drawn values, write {name} = derived(…)."
-                raise LineError(self.graph.drawn[name], f"{error} {fix}") from error
+                message = f"{error} {fix}" if explained(error) == str(error) else explained(error)
+                raise LineError(self.graph.drawn[name], message) from error

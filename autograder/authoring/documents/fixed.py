@@ -18,7 +18,7 @@ _POINTS = re.compile(rf"{_BULLET}\[\s*([-+]?\d*[.,]?\d+)(?: ?(?:points?|pts?|mar
 _ANSWER = re.compile(r"\**Answer\**:\**\s*(.*)", re.IGNORECASE)
 _DECIMAL = r"(?:\d+(?:\.(\d+))?|\.(\d+))"
 _NUMBER = re.compile(
-    rf"(?P<value>[-+]?{_DECIMAL})(?:\s*(?:±|\+/?-)\s*(?P<within>{_DECIMAL}))?(?:\s+(?P<unit>[^\d\s=/*+±-].*))?"
+    rf"(?P<value>[-+]?{_DECIMAL})(?:\s*(?:±|\+/?-)\s*(?P<within>{_DECIMAL}))?(?:(?:\s+|(?=%))(?P<unit>[^\d\s=/*+±-].*))?"
 )
 _OPPOSITES = ["true", "false"], ["yes", "no"]
 

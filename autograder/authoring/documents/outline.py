@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from autograder.authoring.rule import LineError
+from autograder.errors import suggest
 
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})\s*(.*?)\s*")
 _HEADING = re.compile(r" {0,3}(#{1,2})(?:\s+(.*))?")
@@ -15,6 +16,13 @@ _ATTRIBUTE = re.compile(r"#([^\s,]*)|(\w+)\s*=\s*([^\s,]*)|[^\s,]+")
 _MISPLACED = re.compile(r"\{[^{}]*\b(?:points|room)\s*=")
 _AT_THE_END = "Settings such as {points=2} go at the end of a line that starts with ## and a space."
 _CODE_OR_COMMENT = re.compile(r"`[^`]*`|(<!--|<#)")
+_SETTINGS = "minutes", "software"
+_TRUTH = {"yes": True, "true": True, "no": False, "false": False}
+_MEANT_TO_RUN = re.compile(r"\s*\w+ *= *step\(|.*\brng\.\w+\(")
+_NO_TITLE = (
+    "A document starts with its title. Write #, a space and the title above. Settings go above that, between "
+    "two lines of ---."
+)
 _COMMENT_ENDS = {"<!--": "-->", "<#": "#>"}
 
 
@@ -47,7 +55,7 @@ class Section:
 
 
 class Outline(NamedTuple):
-    settings: list[Line]
+    settings: dict[str, Any]
     introduction: Section
     questions: list[Section]
 
@@ -64,24 +72,40 @@ def outline(source: str) -> Outline:
             raise LineError(part.number, "A document has one title. Start a question with ##.")
         elif isinstance(part, Line) and not part.literal and _MISPLACED.search(part.text):
             raise LineError(part.number, _AT_THE_END)
+        elif isinstance(part, Line) and not part.literal and re.match(r"##[^#\s]", part.text):
+            raise LineError(part.number, "Write a space after ##.")
         elif sections:
             sections[-1].body.append(part)
         elif isinstance(part, Cell) or part.text.strip():
-            raise LineError(part.number, "A document starts with its title. Write # and the title above.")
+            raise LineError(part.number, _NO_TITLE)
     if len(sections) < 2:
         raise LineError(len(lines), "There is no question. Write ## and a space in front of each one.")
     return Outline(settings, sections[0], sections[1:])
 
 
-def _settings(lines: list[Line]) -> tuple[list[Line], list[Line]]:
-    """The lines between two of `---` at the very top, and the rest."""
+def _settings(lines: list[Line]) -> tuple[dict[str, Any], list[Line]]:
+    """What stands between two lines of `---` at the very top, and the other lines."""
     written = [line for line in lines if line.text.strip()]
     if not written or written[0].text.strip() != "---":
-        return [], lines
+        return {}, lines
     for place, line in enumerate(written[1:], 1):
         if line.text.strip() == "---":
-            return written[1:place], lines[line.number :]
+            return dict(_setting(each) for each in written[1:place] if each.text[0] != "#"), lines[
+                line.number :
+            ]
     raise LineError(written[0].number, "The settings are not closed. End them with a line of ---.")
+
+
+def _setting(line: Line) -> tuple[str, Any]:
+    name, value = (part.strip().casefold() for part in re.split("[:=]|$", line.text, maxsplit=1))
+    if name == "minutes" and re.fullmatch(r"[1-9]\d{0,3}", value):
+        return name, int(value)
+    if name == "software" and value in _TRUTH:
+        return name, _TRUTH[value]
+    if name in _SETTINGS:
+        raise LineError(line.number, "Write a setting as `minutes: 10` or `software: yes`.")
+    fix = "Write the title below the settings, after #." if name == "title" else suggest(name, _SETTINGS)
+    raise LineError(line.number, f"There is no setting {name!r}. {fix}")
 
 
 def _parts(lines: Iterator[Line]) -> Iterator[Line | Cell]:
@@ -91,6 +115,12 @@ def _parts(lines: Iterator[Line]) -> Iterator[Line | Cell]:
             continue
         *inside, closing = _fenced(line, fence[1], lines)
         if not (language := _LANGUAGE.fullmatch(fence[2])):
+            if fence[2].casefold().startswith("python") and any(
+                _MEANT_TO_RUN.match(each.text) for each in inside
+            ):
+                raise LineError(
+                    line.number, "Open a cell with ```{python}. To print its code, write just ```."
+                )
             yield from (each._replace(literal=True) for each in [line, *inside, closing])
         elif language[1].casefold() == "python":
             yield Cell(line.number + 1, "\n".join(each.text for each in inside))
