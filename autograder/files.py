@@ -18,8 +18,8 @@ _ENCODINGS = [
     *("cp1250", "cp1251", "cp1252", "cp1254", "cp1255", "cp1256", "iso-8859-1", "iso-8859-9"),
     *("cp932", "cp949", "gb18030", "big5"),
 ]
-# A few names are little evidence. Without this, Núñez would often be read as Central European: Núńez.
-_HEAD_START: dict[str | None, float] = {"Windows-1252": 1.5}
+# A few names are little evidence. Without these, Núñez would often be read as Central European: Núńez.
+_WEIGHTS: dict[str | None, float] = {"Windows-1252": 1.25, "Windows-1250": 0.7}
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -62,14 +62,14 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes) -> str | None:
     """The text, or None if the bytes are in no usual encoding."""
-    with suppress(UnicodeDecodeError):  # Valid UTF-8 is never left to a guess.
+    with suppress(UnicodeDecodeError):  # Valid UTF-8 is never left to a guess, which takes 0.1 s to load.
         return data.decode("utf-8-sig")
     from chardet import detect_all
 
     guesses = detect_all(
         data, ignore_threshold=True, include_encodings=_ENCODINGS, prefer_superset=True, max_bytes=len(data)
     )
-    best = max(guesses, key=lambda guess: guess["confidence"] * _HEAD_START.get(guess["encoding"], 1))
+    best = max(guesses, key=lambda guess: guess["confidence"] * _WEIGHTS.get(guess["encoding"], 1))
     with suppress(UnicodeDecodeError):
         return data.decode(best["encoding"]) if best["encoding"] else None
     return None

@@ -44,7 +44,20 @@ def test_a_courses_template_as_windows_saves_it(folder, encoding):
     assert Renderer(folder.path).page("mail/sheet.txt", name="Jo").decode() == "Subject: Prüfung für Jo"
 
 
-@pytest.mark.parametrize("names", ["José Núñez,Ann Lee", "Iñaki Muñoz,Tom Ek"])
-def test_a_few_western_names_are_not_taken_for_central_european(names):
-    text = "id,name\n" + "".join(f"10{number},{name}\n" for number, name in enumerate(names.split(",")))
-    assert decode(text.encode("cp1252")) == text
+@pytest.mark.parametrize("copies", [1, 200])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        "José Núñez,Renée Müller",
+        "José Núñez,Ann Lee",
+        "Iñaki Muñoz,Tom Ek",
+        "Søren Kjær,Åsa Öberg",
+        "João Conceição,Inês Gonçalves",
+        "Hélène Lefèvre,Niccolò Carrà",
+    ],
+)
+def test_western_names_are_not_taken_for_central_european(names, encoding, copies):
+    rows = enumerate(names.split(",") * copies)
+    text = "id,name\n" + "".join(f"10{number},{name}\n" for number, name in rows)
+    assert decode(text.encode(encoding)) == text
