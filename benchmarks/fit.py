@@ -43,7 +43,8 @@ class Seat(NamedTuple):
 class Result(NamedTuple):
     """Shares of the students, and of the assessment's points."""
 
-    in_review: float
+    misfit: float
+    unsure: float
     neighbour_named: float
     follow_through: float
 
@@ -100,7 +101,8 @@ def graded(exam: Exam, row: list[Seat], answers: list[Script]) -> Result:
         if own.marks
     ]
     named = sum(case.sheet == neighbours[key] for key, case in cases.items())
-    return Result(len(cases) / len(row), named / len(row), float(mean(followed)))
+    unsure = {key for case in result.cases if case.kind is CaseKind.UNSURE for key in case.students}
+    return Result(len(cases) / len(row), len(unsure) / len(row), named / len(row), float(mean(followed)))
 
 
 def hand_in_seconds(exam: Exam, row: list[Seat], answers: list[Script]) -> float:
@@ -134,7 +136,8 @@ def main() -> None:
             honest = hand_in_seconds(exam, row[:10], sorts["Slips on 40% of steps"][:10])
             copied = hand_in_seconds(exam, row[10:20], sorts["Copies a neighbour who slips on 40%"][10:20])
             print(f"{name}: an honest hand-in takes {honest:.3f} s, and a copied one {copied:.3f} s")
-    print("| Student | Goes to review | Neighbour named | Earns by follow-through |\n|---|---|---|---|")
+    print("| Student | Is a misfit | Has an unsure mark | Neighbour named | Earns by follow-through |")
+    print("|---" * 5 + "|")
     for sort, own in results.items():
         cells = (f"{mean(each):.1%} ({min(each):.1%} to {max(each):.1%})" for each in zip(*own, strict=True))
         print(f"| {sort} | {' | '.join(cells)} |")

@@ -19,7 +19,7 @@ from autograder.rendering import show_points
 from autograder.submissions.submission import UNREAD
 
 _WITHOUT_A_MARK = CaseKind.WRITTEN, CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED
-_MARK_MAY_STAND = CaseKind.CHANGED, CaseKind.CONFLICT, CaseKind.POINTS
+_MARK_MAY_STAND = CaseKind.UNSURE, CaseKind.CHANGED, CaseKind.CONFLICT, CaseKind.POINTS
 
 _Step = Callable[[Student], None]
 

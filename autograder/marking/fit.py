@@ -167,4 +167,5 @@ def _leads(answers: Sequence[Evidence], index: KeyIndex, sheet: int) -> Iterator
 def _outcome(mark: Mark) -> Outcome:
     if mark.verdict is Verdict.CORRECT:
         return Outcome.RIGHT
-    return Outcome.MISSED if mark.verdict is Verdict.INCORRECT and mark.credit <= 0 else Outcome.EXPLAINED
+    is_explained = mark.verdict is not Verdict.INCORRECT or mark.credit > 0 or mark.follows
+    return Outcome.EXPLAINED if is_explained else Outcome.MISSED

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from autograder.answers import Choice, Kind
 from autograder.authoring import Mistake, Rule, Step, Variant, fill
-from autograder.marking import mistakes
+from autograder.marking import doubts, mistakes
 from autograder.marking.intermediates import ENOUGH_DIGITS, noted
 from autograder.marking.near_zero import rests_on_zero
 from autograder.marking.ranges import Range, nearest, point
 from autograder.marking.trail import Trail
-from autograder.marking.verdicts import WRONG, Mark, Verdict
+from autograder.marking.verdicts import CREDITED, WRONG, Mark, Verdict
 from autograder.marking.work import Work
 from autograder.markup import escape
 
@@ -27,6 +27,11 @@ NEAR_ZERO = "It follows only because an earlier answer is near 0, and so shows n
 _IMPOSSIBLE = "It does not match the key, and it can't follow from an earlier answer that is impossible."
 _UNREAD = "It does not match the key, and an earlier answer that it may follow from could not be read."
 _UNEXPLAINED = "It matches neither the key nor your own work."
+_UNFOLLOWED = "It does not match the key, and it could not be worked out from your earlier answers."
+_FOLLOWS_TO_IMPOSSIBLE = "It follows from an earlier answer, but it is an impossible value for this part."
+
+_DOUBT_OF_NEAR = "It is so near that it may come from another valid method, with rounding on the way."
+_DOUBT_OF_UNFOLLOWED = "It may follow from an earlier wrong answer, which the problem can't calculate with."
 
 
 def is_picked(variant: Variant, step: Step) -> bool:
@@ -60,14 +65,17 @@ class Judge:
         if not follows and (mistake := self._mistake(right.exact, own.exact)):
             return mistake
         if self.is_picked:  # An option is not worked out to so many digits.
-            return self._carried(follows) if follows else self._unexplained()
+            return self._carried(follows) if follows else self._with_doubt(self._unexplained())
         if right.four_digits.leads_to(step, step.routes, self.value):
             return _RIGHT_BY_ROUNDING
         if follows := follows or self._follows(own.four_digits, step.routes):
             return self._carried(follows)
-        return self._mistake(right.four_digits, own.four_digits) or self._near_miss() or self._unexplained()
+        explained = self._mistake(right.four_digits, own.four_digits) or self._near_miss()
+        return explained or self._with_doubt(self._unexplained())
 
     def _carried(self, follows: tuple[str, ...]) -> Mark:
+        if not self.kind.admits(self.value):
+            return Mark(Verdict.INCORRECT, reason=_FOLLOWS_TO_IMPOSSIBLE, follows=follows)
         return Mark(Verdict.FOLLOW_THROUGH, self.follow_through, _FOLLOWS, follows=follows)
 
     def _follows(self, trail: Trail, rules: list[Rule]) -> tuple[str, ...]:
@@ -141,7 +149,10 @@ class Judge:
         """Say what can still be told: a general slip, the wrong entries, or why nothing was followed."""
         credit, target, follows = self._share
         if credit and self.kind.matches(self.value, target):
-            return self._carried(follows)._replace(credit=credit) if follows else _RIGHT_BY_ROUNDING
+            if not follows:
+                return _RIGHT_BY_ROUNDING
+            carried = self._carried(follows)
+            return carried._replace(credit=credit) if carried.verdict in CREDITED else carried
         entries = "" if self.is_picked or self.step.condition else self.kind.wrong_entries(self.value, target)
         slip = self._slip()
         if slip or entries:
@@ -151,6 +162,23 @@ class Judge:
             return Mark(Verdict.INCORRECT, reason=fill(why, self.variant.scope), reason_holds_key=True)
         reason = "Partly right." if credit else self._why_not_followed()
         return Mark(Verdict.INCORRECT, credit, reason, follows=follows)
+
+    def _with_doubt(self, mark: Mark) -> Mark:
+        """The mark of an unexplained answer, with a word for a person if it may be too low."""
+        if mark.verdict is not Verdict.INCORRECT or (mark.follows and not self.kind.admits(self.value)):
+            return mark
+        if self._is_near():
+            return mark._replace(doubt=_DOUBT_OF_NEAR)
+        if self.follow_through and doubts.cannot_be_followed(self.work, self.step):
+            return mark._replace(doubt=_DOUBT_OF_UNFOLLOWED)
+        return mark
+
+    def _is_near(self) -> bool:
+        if self.is_picked or self.step.condition:
+            return False
+        may_follow = self.follow_through and self._may_follow(self.step.rule)
+        trails = [self.work.right, self.work.own] if may_follow else [self.work.right]
+        return any(doubts.is_near(each.exact, self.step, self.value) for each in trails)
 
     def _slip(self) -> str:
         """A slip that needs no author to name it, on the key or on the student's own values."""
@@ -167,6 +195,8 @@ class Judge:
         withheld = [rule for rule in step.routes if rests_on_zero(work, step, rule)]
         if work.own.exact.leads_to(step, withheld, self.value):
             return NEAR_ZERO
+        if doubts.cannot_be_followed(work, step):
+            return _UNFOLLOWED
         ancestors = set().union(*(self.variant.problem.ancestors(step, rule) for rule in step.routes))
         uncarried = {work.marks[name].verdict for name in ancestors - work.astray}
         if not uncarried.isdisjoint(WRONG):

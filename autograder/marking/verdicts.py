@@ -32,3 +32,5 @@ class Mark(NamedTuple):
     """The earlier steps whose errors this answer carries on or repeats."""
     reason_holds_key: bool = False
     """Such a reason is not told while the problem is still open."""
+    doubt: str = ""
+    """Why a person should check this mark, as plain text for that person."""

@@ -88,7 +88,8 @@ def slip_costs_one_step(variant: Variant, step: Step, random: Random) -> Iterato
         del work.texts[skipped], work.values[skipped]
     marks = mark(variant, work.texts)
     for name in others:
-        if marks[name].verdict not in CREDITED and marks[name].reason != NEAR_ZERO:
+        is_possible = variant.kinds[name].admits(work.values[name])
+        if is_possible and marks[name].verdict not in CREDITED and marks[name].reason != NEAR_ZERO:
             yield f"{name}: loses credit after one slip in {step.name}, on the sheet {work.texts}"
 
 

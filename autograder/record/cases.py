@@ -15,6 +15,7 @@ class CaseKind(StrEnum):
     UNREADABLE = "unreadable"
     WRITTEN = "written"
     DOUBTFUL = "doubtful"
+    UNSURE = "unsure"
     CHANGED = "changed"
     UNSCORED = "unscored"
     POINTS = "points"
@@ -48,7 +49,7 @@ class Finding(NamedTuple):
     sheet: str = ""
     """The code of another sheet that the answers fit."""
     question: str = ""
-    """Equal written answers are one case only if this is equal too. See `ItemMark.question`."""
+    """Equal written or unsure answers are one case only if this is equal too. See `ItemMark.question`."""
 
     @property
     def case_id(self) -> str:

@@ -48,7 +48,14 @@ from autograder.record.staff import Role, Staff
 from autograder.record.students import Student
 
 _WITHOUT_POINTS = CaseKind.UNREADABLE, CaseKind.DOUBTFUL, CaseKind.UNSCORED
-SETTLED_BY_A_MARK = (*_WITHOUT_POINTS, CaseKind.WRITTEN, CaseKind.CHANGED, CaseKind.POINTS, CaseKind.CONFLICT)
+SETTLED_BY_A_MARK = (
+    *_WITHOUT_POINTS,
+    CaseKind.WRITTEN,
+    CaseKind.UNSURE,
+    CaseKind.CHANGED,
+    CaseKind.POINTS,
+    CaseKind.CONFLICT,
+)
 SETTLED_BY_ASSIGNING = (
     CaseKind.UNMATCHED,
     CaseKind.OUTDATED,

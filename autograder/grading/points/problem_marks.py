@@ -41,6 +41,8 @@ class StepMark(NamedTuple):
     is_choice: bool = False
     """Whether the answer is picked from a list."""
     question: str = ""
+    doubt: str = ""
+    """Why a person should check the mark."""
 
 
 class Marked(NamedTuple):
@@ -148,7 +150,9 @@ def _step_mark(variant: Variant, step: str, result: Mark, question: str) -> Step
     read_as = "" if result.value is None else plain(kind, result.value)
     is_choice = step in variant.options or isinstance(kind, Choice | Selection)
     told = result.verdict.value, result.credit, result.reason, result.mistake
-    return StepMark(*told, read_as, result.follows, result.reason_holds_key, is_choice, question)
+    return StepMark(
+        *told, read_as, result.follows, result.reason_holds_key, is_choice, question, result.doubt
+    )
 
 
 def digest(value: object) -> str:

@@ -82,6 +82,9 @@ def score(
             work.findings.append(
                 Finding(*question, item, mark.answer, work.student, mark.submission, question=shared)
             )
+        elif max_points and auto.doubt and item.problem not in work.doubted:
+            about = item, mark.answer, work.student, mark.submission
+            work.findings.append(Finding(CaseKind.UNSURE, auto.doubt, *about, question=mark.question))
         if item in comments:
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
         marks.append(_with_penalties(exam, mark, answer.attempt if answer else 1))

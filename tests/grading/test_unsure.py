@@ -1,0 +1,27 @@
+"""A mark that may be too low stands, and waits for a person."""
+
+import pytest
+
+
+@pytest.fixture
+def near(course):
+    """The variance of the five crabs is 0.833."""
+    course.crabs()
+    course.grade("student,1e\n007,0.838\n102,0.838\n103,0.9\n104,0.833\n")
+    return course
+
+
+def test_equal_near_answers_are_one_case(near):
+    [case] = near.cases()
+    assert (case["kind"], case["item"], case["students"]) == ("unsure", "crabs.variance", ["007", "102"])
+    assert [row["status"] for row in near.grades().values()] == ["review", "review", "graded", "graded"]
+
+
+@pytest.mark.parametrize(
+    ("decision", "points"),
+    [(["dismiss", "quiz.toml"], "0"), (["mark", "quiz.toml", "2", "--reason", "Fine.", "--case"], "2")],
+)
+def test_one_decision_settles_it(near, decision, points):
+    near.run(*decision, near.cases()[0]["id"])
+    assert near.cases() == []
+    assert [near.points()[student] for student in ("007", "102")] == [points, points]
