@@ -11,6 +11,7 @@ from autograder.errors import counted
 from autograder.grading.points.by_hand import ByHand, Given
 from autograder.grading.points.problem_marks import StepMark
 from autograder.grading.points.rubrics import signed
+from autograder.grading.work.confirming import Confirming
 from autograder.grading.work.counting import Answer, Work
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
@@ -23,8 +24,6 @@ from autograder.rendering import show_points
 
 BY_HAND, DROPPED = "by-hand", "dropped"
 _NOTHING = StepMark()
-_UNCONFIRMED = "As a machine read it, it would not earn full credit, so a person must confirm the reading."
-_UNCONFIRMED_GROUNDS = "It follows from a machine's reading of an earlier answer, which nobody has confirmed."
 
 
 def worth(exam: Exam, sheet: Sheet) -> dict[Item, Fraction]:
@@ -62,6 +61,7 @@ def score(
     """The student's marks. What needs a person is added to the work's findings."""
     labels = {item: label for slot in work.sheet.slots for item, label in slot.labels.items()}
     comments, readings, marks = _comments(work, by_hand), work.readings(), []
+    confirming = Confirming(exam, work, {item: given.share for item, given in by_hand.given.items()})
     only_scores = not work.answers and bool(
         by_hand.given if any(p.scores for p in work.placed) else by_hand.comments
     )
@@ -73,7 +73,7 @@ def score(
         if general and (decision := for_everyone(general, item)):
             marks.append(_overruled(mark, decision))
             continue
-        if doubt := "" if reading else _doubt(work, item, auto, by_hand):
+        if doubt := confirming.doubt(item, auto.credit, auto.follows):
             mark = mark._replace(verdict=Verdict.UNREADABLE.value, points=Fraction(0), reason=escape(doubt))
         if given := by_hand.given.get(item):
             mark = _by_hand(mark, given, work)
@@ -107,30 +107,6 @@ def _automatic(
         answer.days_late if answer else 0, intern(f"{auto.verdict} {auto.credit}"),
         question=auto.question if answer and item not in answer.placed.images else "",
     )  # fmt: skip
-
-
-def _doubt(work: Work, item: Item, auto: StepMark, by_hand: ByHand) -> str:
-    """Why the answer, or one that it follows from, waits for a person to read it."""
-    if (answer := work.answers.get(item)) and (doubt := _doubt_of_reading(answer, item, auto)):
-        return doubt
-    return _doubt_of_grounds(work, item, auto, by_hand) if auto.follows and auto.credit > 0 else ""
-
-
-def _doubt_of_reading(answer: Answer, item: Item, auto: StepMark) -> str:
-    """No student loses a point on a machine's reading alone."""
-    is_unconfirmed = answer.placed.submission.needs_confirming and answer.text and auto.credit < 1
-    return answer.placed.doubts.get(item) or (_UNCONFIRMED if is_unconfirmed else "")
-
-
-def _doubt_of_grounds(work: Work, item: Item, auto: StepMark, by_hand: ByHand) -> str:
-    """Follow-through waits with the case of the answer that it rests on. Points alone close that unconfirmed."""
-    marked = (
-        {Item.of(item.problem, step) for step in auto.follows} & by_hand.given.keys() & work.answers.keys()
-    )
-    is_unconfirmed = any(
-        work.answers[each].placed.submission.needs_confirming for each in marked - work.readings().keys()
-    )
-    return _UNCONFIRMED_GROUNDS if is_unconfirmed else ""
 
 
 @lru_cache(maxsize=1024)
