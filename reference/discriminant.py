@@ -101,11 +101,21 @@ class SimpleLda(NamedTuple):
 
     @property
     def boundary(self) -> float:
-        """`lda_boundary`, at the estimates."""
+        """`lda_boundary`, at the estimates.
+
+        >>> fit = fit_simple_lda([[1, 3], [5, 7]])
+        >>> fit.boundary
+        4.0
+        """
         return lda_boundary(self.means, self.variance, self.priors)
 
     def posterior(self, x: float) -> Floats:
-        """Each P(Y = k | X = x)."""
+        """Each P(Y = k | X = x).
+
+        >>> fit = fit_simple_lda([[1, 3], [5, 7]])
+        >>> [round(value, 4) for value in fit.posterior(3)]
+        [0.8808, 0.1192]
+        """
         return lda_posterior(x, self.means, self.variance, self.priors)
 
 
@@ -193,7 +203,12 @@ class Lda(NamedTuple):
     discriminants: tuple[Plane, ...]
 
     def posterior(self, x: Vector) -> Floats:
-        """Each P(Y = k | X = x)."""
+        """Each P(Y = k | X = x).
+
+        >>> fit = fit_lda([[1], [3], [5], [7]], [0, 0, 1, 1])
+        >>> [round(value, 4) for value in fit.posterior([3])]
+        [0.8808, 0.1192]
+        """
         return multivariate_lda_posterior(x, self.means, self.covariance, self.priors)
 
 
@@ -269,16 +284,31 @@ class Qda(NamedTuple):
     log_determinants: Floats
 
     def scores(self, x: Vector) -> Floats:
-        """Each class's δ(x)."""
+        """Each class's δ(x).
+
+        >>> fit = fit_qda([[1], [3], [4], [8]], [0, 0, 1, 1])
+        >>> [round(value, 4) for value in fit.scores([3])]
+        [-1.2897, -2.2954]
+        """
         classes = zip(self.means, self.covariances, self.priors, strict=True)
         return tuple([quadratic_discriminant(x, *parameters) for parameters in classes])
 
     def posterior(self, x: Vector) -> Floats:
-        """Each P(Y = k | X = x)."""
+        """Each P(Y = k | X = x).
+
+        >>> fit = fit_qda([[1], [3], [4], [8]], [0, 0, 1, 1])
+        >>> [round(value, 4) for value in fit.posterior([3])]
+        [0.7322, 0.2678]
+        """
         return posterior_from_scores(self.scores(x))
 
     def along(self, point: Vector, direction: Vector) -> tuple["Parabola", ...]:
-        """Each class's discriminant at point + t·direction, as a function of t."""
+        """Each class's discriminant at point + t·direction, as a function of t.
+
+        >>> fit = fit_qda([[1], [3], [4], [8]], [0, 0, 1, 1])
+        >>> [round(value, 4) for value in fit.along([0], [1])[0]]
+        [-0.25, 1.0, -2.0397]
+        """
         behind, here, ahead = (self.scores(subtract(point, scale(direction, -t))) for t in (-1, 0, 1))
         heights = zip(behind, here, ahead, strict=True)
         return tuple([Parabola((u + w) / 2 - v, (w - u) / 2, v) for u, v, w in heights])

@@ -3,8 +3,7 @@
 A matrix is a sequence of rows. Functions of a covariance-like matrix Σ use its symmetric part, so
 entries that were rounded separately do no harm, and raise `Singular` unless it is positive definite.
 
-numpy inverts, and is imported on first use. Products and `solve` stay in plain floats, whose last bits are
-the same on every machine. A draw compares such results with round limits, so those bits decide what a seed gives.
+numpy does the work on matrices, and is imported on first use. Vectors of a few numbers are quicker without it.
 """
 
 import math
@@ -137,7 +136,9 @@ def apply(matrix: Matrix, v: Vector) -> Floats:
     >>> apply([[1, 2], [3, 4]], [1, 1])
     (3.0, 7.0)
     """
-    return tuple([dot(row, v) for row in matrix])
+    import numpy as np
+
+    return tuple((_array(matrix, common_length(v, *matrix)) @ np.array(v, dtype=float)).tolist())
 
 
 def gram(matrix: Matrix) -> Rows:
@@ -146,8 +147,8 @@ def gram(matrix: Matrix) -> Rows:
     >>> gram([[1, 2], [3, 4]])
     ((10.0, 14.0), (14.0, 20.0))
     """
-    columns = transpose(matrix)
-    return tuple([apply(columns, column) for column in columns])
+    columns = _array(transpose(matrix), len(matrix))
+    return _rows(columns @ columns.T)
 
 
 def quadratic_form(matrix: Matrix, v: Vector) -> float:
@@ -165,17 +166,19 @@ def solve(matrix: Matrix, v: Vector) -> Floats:
     >>> [round(value, 4) for value in solve([[2, 1], [1, 2]], [4, 5])]
     [1.0, 2.0]
     """
+    import numpy as np
+
     common_length(matrix, v)
-    lower: list[list[float]] = []  # Cholesky's triangle L, with LLᵀ = Σ.
-    for i, given in enumerate(_positive_definite(matrix).tolist()):
-        row = _solve_lower(lower, given)
-        lower.append([*row, math.sqrt(given[i] - dot(row, row))])
-    x = _solve_lower(lower, v)
-    for i in reversed(range(len(x))):
-        x[i] /= lower[i][i]
-        for j in range(i):
-            x[j] -= lower[i][j] * x[i]
-    return tuple(x)
+    symmetric = _positive_definite(matrix)
+    if len(v) != 2:
+        return tuple(np.linalg.solve(symmetric, np.array(v, dtype=float)).tolist())
+    # The bank's draws compare solutions of two equations with limits that they can equal, such as 2.5. LAPACK's
+    # last bit varies with the processor, so these keep to plain floats, and a seed gives one variant everywhere.
+    (a, b), (_, d) = symmetric.tolist()
+    top, low = math.sqrt(a), b / math.sqrt(a)
+    first, pivot = v[0] / top, math.sqrt(d - low * low)
+    second = (v[1] - low * first) / pivot / pivot
+    return float((first - low * second) / top), float(second)
 
 
 def inverse(matrix: Matrix) -> Rows:
@@ -209,12 +212,10 @@ def determinant(matrix: Matrix) -> float:
     return math.exp(log_determinant(matrix))
 
 
-def _solve_lower(lower: list[list[float]], v: Vector) -> list[float]:
-    """The x with Lx = v, for as many entries as L has rows."""
-    x: list[float] = []
-    for row, entry in zip(lower, v, strict=False):
-        x.append((float(entry) - dot(row[:-1], x)) / row[-1])
-    return x
+def _array(matrix: Matrix, columns: int) -> "Array":
+    import numpy as np
+
+    return np.array(matrix, dtype=float).reshape(len(matrix), columns)
 
 
 def _rows(array: "NDArray[np.floating]") -> Rows:
@@ -225,8 +226,7 @@ def _positive_definite(matrix: Matrix) -> "Array":
     """The symmetric part of the matrix, unless a variable is redundant up to rounding error."""
     import numpy as np
 
-    size = common_length(matrix, *matrix)
-    square = np.array(matrix, dtype=float).reshape(size, size)
+    square = _array(matrix, common_length(matrix, *matrix))
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
         symmetric: Array = (square + square.T) / 2
         # Row i makes what is left of variable i, at variance 1, from terms whose variances would cancel.

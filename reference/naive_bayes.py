@@ -60,13 +60,23 @@ class GaussianFit(NamedTuple):
     variances: Rows
 
     def log_likelihoods(self, x: Vector) -> Rows:
-        """Each log fₖⱼ(xⱼ), with a row for each class."""
+        """Each log fₖⱼ(xⱼ), with a row for each class.
+
+        >>> fit = fit_gaussian([[1], [3], [4], [8]], [0, 0, 1, 1])
+        >>> [round(row[0], 4) for row in fit.log_likelihoods([3])]
+        [-1.5155, -2.5212]
+        """
         return tuple(
             [gaussian_log_likelihoods(x, m, v) for m, v in zip(self.means, self.variances, strict=True)]
         )
 
     def posterior(self, x: Vector) -> Floats:
-        """Each P(Y = k | X = x)."""
+        """Each P(Y = k | X = x).
+
+        >>> fit = fit_gaussian([[1], [3], [4], [8]], [0, 0, 1, 1])
+        >>> [round(value, 4) for value in fit.posterior([3])]
+        [0.7322, 0.2678]
+        """
         return posterior_from_logs(self.priors, self.log_likelihoods(x))
 
 

@@ -93,12 +93,20 @@ class Vote(NamedTuple):
     labels: tuple[int, ...]
 
     def probability(self, label: int = 1) -> float:
-        """The share of the neighbours that are in the class."""
+        """The share of the neighbours that are in the class.
+
+        >>> vote([[0], [1], [2], [3], [9]], [0, 1, 1, 1, 0], [0], k=4).probability()
+        0.75
+        """
         return class_share(self.labels, range(len(self.labels)), label)
 
     @property
     def prediction(self) -> int:
-        """The most common class. Refuses a tied vote."""
+        """The most common class. Refuses a tied vote.
+
+        >>> vote([[0], [1], [2], [9]], [0, 1, 1, 0], [0], k=3).prediction
+        1
+        """
         return majority(self.labels)
 
 

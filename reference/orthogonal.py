@@ -19,12 +19,22 @@ class Orthogonal(NamedTuple):
     recipes: Rows  # Column j is the centred predictors weighted by recipes[j].
 
     def plane(self, level: float, coordinates: Vector) -> Plane:
-        """The function level + Σ coordinateⱼ·columnⱼ, in terms of the original predictors."""
+        """The function level + Σ coordinateⱼ·columnⱼ, in terms of the original predictors.
+
+        >>> basis = orthogonalize([[1], [2], [6]])
+        >>> basis.plane(5, [0]).intercept
+        5.0
+        """
         weights = apply(tuple(zip(*self.recipes, strict=True)), coordinates)
         return Plane(level - dot(self.means, weights), weights)
 
     def variances(self, covariance: Matrix) -> Floats:
-        """The variances of `plane`'s intercept and weights, from the covariance of its arguments."""
+        """The variances of `plane`'s intercept and weights, from the covariance of its arguments.
+
+        >>> basis = orthogonalize([[1], [2], [6]])
+        >>> [round(value, 4) for value in basis.variances([[1, 0], [0, 1]])]
+        [1.6429, 0.0714]
+        """
         weights = tuple(zip(*self.recipes, strict=True))
         gradients = [(1.0, *[-dot(self.means, recipe) for recipe in self.recipes])]
         gradients += [(0.0, *weight) for weight in weights]

@@ -163,11 +163,21 @@ class SimpleFit(NamedTuple):
 
     @property
     def r_squared(self) -> float:
-        """1 − RSS / TSS. Refuses a constant y."""
+        """1 − RSS / TSS. Refuses a constant y.
+
+        >>> fit = fit_simple([1, 2, 3], [1, 3, 2])
+        >>> fit.r_squared
+        0.25
+        """
         return r_squared(self.rss, self.syy)
 
     def predict(self, x: float) -> float:
-        """ŷ at x."""
+        """ŷ at x.
+
+        >>> fit = fit_simple([1, 2, 3], [1, 3, 2])
+        >>> fit.predict(4)
+        3.0
+        """
         return predict(self.mean_y, self.slope, x - self.mean_x)
 
 
@@ -255,31 +265,61 @@ class MultipleFit(NamedTuple):
 
     @property
     def predictors(self) -> int:
-        """p, which leaves out the intercept."""
+        """p, which leaves out the intercept.
+
+        >>> fit = fit_multiple([[1, 0], [2, 1], [3, 0], [4, 1], [5, 1]], [1, 3, 2, 6, 5])
+        >>> fit.predictors
+        2
+        """
         return len(self.coefficients) - 1
 
     @property
     def r_squared(self) -> float:
-        """1 − RSS / TSS. Refuses a constant y."""
+        """1 − RSS / TSS. Refuses a constant y.
+
+        >>> fit = fit_multiple([[1, 0], [2, 1], [3, 0], [4, 1], [5, 1]], [1, 3, 2, 6, 5])
+        >>> round(fit.r_squared, 4)
+        0.8895
+        """
         return r_squared(self.rss, self.tss)
 
     @property
     def adjusted_r_squared(self) -> float:
-        """1 − (1 − R²)(n − 1) / (n − p − 1). Refuses a constant y, and n ≤ p + 1."""
+        """1 − (1 − R²)(n − 1) / (n − p − 1). Refuses a constant y, and n ≤ p + 1.
+
+        >>> fit = fit_multiple([[1, 0], [2, 1], [3, 0], [4, 1], [5, 1]], [1, 3, 2, 6, 5])
+        >>> round(fit.adjusted_r_squared, 4)
+        0.7791
+        """
         return adjusted_r_squared(self.r_squared, self.n, self.predictors)
 
     @property
     def residual_variance(self) -> float:
-        """σ̂² = RSS / (n − p − 1). Refuses n ≤ p + 1."""
+        """σ̂² = RSS / (n − p − 1). Refuses n ≤ p + 1.
+
+        >>> fit = fit_multiple([[1, 0], [2, 1], [3, 0], [4, 1], [5, 1]], [1, 3, 2, 6, 5])
+        >>> round(fit.residual_variance, 4)
+        0.95
+        """
         return residual_variance(self.rss, self.n, self.predictors)
 
     @property
     def standard_errors(self) -> Floats:
-        """The square roots of the diagonal of σ̂²(XᵀX)⁻¹. Refuses n ≤ p + 1."""
+        """The square roots of the diagonal of σ̂²(XᵀX)⁻¹. Refuses n ≤ p + 1.
+
+        >>> fit = fit_multiple([[1, 0], [2, 1], [3, 0], [4, 1], [5, 1]], [1, 3, 2, 6, 5])
+        >>> [round(value, 4) for value in fit.standard_errors]
+        [1.0223, 0.3775, 1.0897]
+        """
         return tuple([math.sqrt(self.residual_variance * factor) for factor in self.variance_factors])
 
     def predict(self, x: Vector) -> float:
-        """ŷ at x."""
+        """ŷ at x.
+
+        >>> fit = fit_multiple([[1, 0], [2, 1], [3, 0], [4, 1], [5, 1]], [1, 3, 2, 6, 5])
+        >>> round(fit.predict([2, 0]), 4)
+        1.5
+        """
         return predict_multiple(self.coefficients, x)
 
 

@@ -23,13 +23,23 @@ ROOT = Path(__file__).parents[2]
 MODULES = sorted(path.stem for path in (ROOT / "reference").glob("[a-z]*.py"))
 
 
+def public_functions(owner, module):
+    """With the methods and properties of public classes."""
+    for name, member in vars(owner).items():
+        member = member.fget if isinstance(member, property) else member
+        if getattr(member, "__module__", None) == module.__name__ and not name.startswith("_"):
+            if inspect.isclass(member):
+                yield from public_functions(member, module)
+            elif inspect.isfunction(member):
+                yield name, member
+
+
 @pytest.mark.parametrize("name", MODULES)
 def test_each_public_function_has_an_example_that_runs(name):
     module = import_module(f"autograder.reference.{name}")
-    for function_name, function in inspect.getmembers(module, inspect.isfunction):
-        if function.__module__ == module.__name__ and not function_name.startswith("_"):
-            definition, _, example = function.__doc__.partition(">>>")
-            assert definition.strip() and f"{function_name}(" in example
+    for function_name, function in public_functions(module, module):
+        definition, _, example = function.__doc__.partition(">>>")
+        assert definition.strip() and function_name in example
     outcome = doctest.testmod(module, verbose=False)
     assert outcome.attempted and not outcome.failed
 
