@@ -1,6 +1,8 @@
 """Every problem in the bank passes the battery, and the worked examples come out as R has them."""
 
 import json
+import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -50,6 +52,17 @@ def test_the_five_crabs_solution_shows_the_lectures_values(folder):
     folder.run("preview", "lda-crabs", "--given", given)
     assert "<mfrac><mn>5</mn><mn>6</mn></mfrac>" in (folder / "lda-crabs.html").read_text(encoding="utf-8")
     assert "2.162" in "".join(page.extract_text() for page in PdfReader(folder / "lda-crabs.pdf").pages)
+
+
+@pytest.mark.parametrize("name", starters())
+def test_a_ready_assessment_allows_the_time_and_the_tools_that_its_problems_need(name):
+    path = Path(__file__).parents[2] / "templates" / "starters" / f"{name}.toml"
+    settings = tomllib.loads(path.read_text(encoding="utf-8"))
+    instructions = settings.get("instructions", "")
+    slots = [[BANK[id] for id in entry.get("pool") or [entry["id"]]] for entry in settings["problem"]]
+    assert "software" in instructions or [each.id for slot in slots for each in slot if each.software] == []
+    if allowed := re.search(r"You have (\d+) minutes", instructions):
+        assert sum(max(each.minutes for each in slot) for slot in slots) <= int(allowed[1])
 
 
 @pytest.mark.parametrize("name", starters())
