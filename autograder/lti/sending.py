@@ -3,13 +3,14 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from math import isclose
 from time import time
 
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
-from autograder.lti import courses, people
+from autograder.lti import canvas, courses, people
 from autograder.lti.calls import LmsError, Outage
 from autograder.lti.deep_links import link_name
 from autograder.lti.grades import queue_scores
@@ -80,7 +81,10 @@ class Sender:
             if now > ends:
                 return True
             with self._noting_faults(services, waiting.score):
-                _deliver(services, waiting)
+                obstacle = _deliver(services, waiting)
+                lms_scores.set_state(
+                    record, waiting.score, State.DIFFERS if obstacle else State.SENT, obstacle
+                )
         return False
 
     @contextmanager
@@ -113,26 +117,37 @@ def fetch_columns(tool: Tool, lms_course: LmsCourse) -> None:
     lms.change_course(tool.record, lms_course.key, columns_fault="")
 
 
-def _deliver(services: Services, waiting: Addressed) -> None:
-    """Looking first shows whether a try whose answer was lost got through, and spares a grade entered there."""
-    record, (score, column, user) = services.tool.record, waiting
+def _deliver(services: Services, waiting: Addressed) -> str:
+    """Send the score, or say why a grade that the LMS has stays in its place.
 
-    def foreign(result: Result | None) -> str:
-        if result is None or any(_is(result, each, cut=True) for each in lms_scores.offered(record, score)):
-            return ""
-        return (
-            f"The LMS has {result.points:g} out of {result.max_points or 1:g}, which did not come from here."
-        )
-
+    Looking first also shows whether a try whose answer was lost got through.
+    """
+    score, column, user = waiting
+    offered = lms_scores.offered(services.tool.record, score)
+    send = partial(services.send_score, column, user, score.points, score.max_points)
     there = services.result(column, user)
-    if (obstacle := foreign(there)) and score.overwrites:
-        services.send_score(column, user, score.points, score.max_points)
-        if obstacle := foreign(services.result(column, user)):  # Moodle takes the score, and shows its own.
-            obstacle += " It is overridden or locked, which must be undone in the LMS."
-    elif not obstacle and not (there and score.tries and _is(there, score)):
-        is_first = there is None and services.reads_results
-        services.send_score(column, user, score.points, score.max_points, is_first=is_first)
-    lms_scores.set_state(record, score, State.DIFFERS if obstacle else State.SENT, obstacle)
+    # Only a first score is delivered by being sent tentatively.
+    if there and score.tries and _is(there, score) and not (canvas.is_tentative(there) and offered[1:]):
+        return ""
+    if services.reads_results and canvas.may_hide_grade(column, there) and not score.overwrites:
+        if obstacle := _foreign(there, offered):
+            return obstacle
+        send(tentative=True)
+        if there is None or not score.points:
+            return ""
+        there = services.result(column, user)  # The gradebook had the earlier 0, so it has not changed yet.
+    if (obstacle := _foreign(there, offered)) and not score.overwrites:
+        return obstacle
+    send()
+    # Moodle takes a score for a grade that is overridden, and goes on showing its own.
+    stays = obstacle and _foreign(services.result(column, user), offered)
+    return stays and f"{stays} It is overridden or locked, which must be undone in the LMS."
+
+
+def _foreign(result: Result | None, offered: Sequence[Score]) -> str:
+    if result is None or any(_is(result, each, cut=True) for each in offered):
+        return ""
+    return f"The LMS has {canvas.in_words(result)}, which did not come from here."
 
 
 def _is(result: Result, score: Score, *, cut: bool = False) -> bool:

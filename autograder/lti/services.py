@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 
 from pydantic import Field, TypeAdapter
 
-from autograder.lti import messages
+from autograder.lti import canvas, messages
 from autograder.lti.calls import MAX_PAGES, LmsError, Outage, Reply, Unauthorized, call
 from autograder.lti.courses import servers
 from autograder.lti.messages import Column, Message, Person, Result, RosterPage
@@ -70,22 +70,18 @@ class Services:
         return next((each for each in found if each.user == user and each.points is not None), None)
 
     def send_score(
-        self, column: str, user: str, points: float, max_points: float, *, is_first: bool = False
+        self, column: str, user: str, points: float, max_points: float, *, tentative: bool = False
     ) -> None:
         """The LMS scales it to the column. A score without a number, or not fully graded, would erase a grade."""
+        scale = canvas.TENTATIVE_SCALE if tentative else 1
         score = {
             "userId": user,
-            "scoreGiven": points,
-            "scoreMaximum": max_points,
+            "scoreGiven": points * scale,
+            "scoreMaximum": max_points * scale,
             "activityProgress": "Completed",
             "gradingProgress": "FullyGraded",
             "timestamp": datetime.now(UTC).isoformat(timespec="milliseconds"),
-            "https://canvas.instructure.com/lti/submission": {
-                # Or else Canvas uses up an attempt, and takes the time of sending for that of handing in.
-                "new_submission": False,
-                # A grade that was typed before the first score may be no result. Later, this would stop regrades.
-                "prioritize_non_tool_grade": is_first,
-            },
+            **canvas.extension(tentative=tentative),
         }
         headers = {"Content-Type": "application/vnd.ims.lis.v1.score+json"}
         self._call("POST", _below(column, "scores"), messages.SEND_SCORES, headers, json=score)

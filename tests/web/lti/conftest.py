@@ -65,13 +65,15 @@ class Platform:
         self.app, self.key_id, self.keys = Flask(__name__), "first", rsa_key
         self.calls, self.faults, self.tokens, self.columns, self.scores = [], {}, {}, [], []
         self.tool, self.tool_keys, self.next_page, self.seconds_passed = None, None, None, 0
+        self.column_path = "/columns" if self.is_moodle else "/api/lti/courses/1/line_items"
         self.app.before_request(self._before)
         self.app.after_request(self._after)
         for path, view in {
             "/configuration": self._configuration, "/register": self._register, "/keys": self._keys,
             "/token": self._token, "/auth": self._auth, "/course/<user>": self._course, "/start/<user>": self._start,
             "/<context>/roster": self._roster, "/<context>/columns": self._columns,
-            "/columns/<int:number>/scores": self._score, "/columns/<int:number>/results": self._results,
+            f"{self.column_path}/<int:number>/scores": self._score,
+            f"{self.column_path}/<int:number>/results": self._results,
         }.items():  # fmt: skip
             self.app.add_url_rule(path, view.__name__[1:], view, methods=["GET", "POST"])
         self.server = make_server("127.0.0.1", 0, self.app, threaded=True, request_handler=Quiet)
@@ -116,8 +118,9 @@ class Platform:
         claims = self._from_tool(answer, self.url)
         assert (claims[f"{DEEP}data"], claims[f"{CLAIM}deployment_id"]) == ("mine", "d1")
         [link] = claims[f"{DEEP}content_items"]
-        id = f"{self.url}/columns/{len(self.columns)}" + "?type_id=1" * self.is_moodle
+        id = f"{self.url}{self.column_path}/{len(self.columns)}" + "?type_id=1" * self.is_moodle
         column = link["lineItem"] | {"id": id, "custom": link["custom"], "grades": {}, "times": {}}
+        column |= {"points": column["scoreMaximum"], "last_scores": {}, "set_by_tool": {}}
         self.columns.append(column | ({"scoreMaximum": out_of} if out_of else {}))
         return link
 
@@ -214,12 +217,17 @@ class Platform:
     def _results(self, number):
         self._needs("result.readonly")
         column, user = self.columns[number], request.args["user_id"]
-        result = {
-            "userId": user,
-            "resultScore": column["grades"].get(user),
-            "resultMaximum": column["scoreMaximum"],
-        }
-        return [result] * (user in column["grades"] and user not in column.get("unreported", ()))
+        grade, most = column["grades"].get(user), column["scoreMaximum"]
+        if not self.is_moodle and user in column["last_scores"]:
+            # Canvas reports the last score, or a grade that was typed since. It rescales both if a person graded.
+            given, most, grade_then = column["last_scores"][user]
+            by_person = grade != column["set_by_tool"].get(user)
+            grade = (given if grade == grade_then else grade) * (
+                most / column["scoreMaximum"] if by_person else 1
+            )
+        elif grade is None or user in column.get("unreported", ()):
+            return []
+        return [{"userId": user, "resultScore": grade, "resultMaximum": most}]
 
     def _score(self, number):
         self._needs("scope/score")
@@ -240,13 +248,12 @@ class Platform:
             column["grades"].pop(user, None)
             return {}
         defers = not self.is_moodle and for_canvas["prioritize_non_tool_grade"] and user in column["grades"]
-        if defers or user in column.get("overridden", ()):
-            return {}
-        share = score["scoreGiven"] / score["scoreMaximum"]
-        column["grades"][user] = round(
-            (min(share, 1) if self.is_moodle else share) * column["scoreMaximum"], 2
-        )
-        self.scores.append((user, score["scoreGiven"]))
+        if not (defers or user in column.get("overridden", ())):
+            share = score["scoreGiven"] / score["scoreMaximum"]
+            grade = round((min(share, 1) if self.is_moodle else share) * column["scoreMaximum"], 2)
+            column["grades"][user] = column["set_by_tool"][user] = grade
+            self.scores.append((user, round(share * column["points"], 6)))
+        column["last_scores"][user] = score["scoreGiven"], score["scoreMaximum"], column["grades"].get(user)
         return {}
 
 

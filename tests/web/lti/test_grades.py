@@ -106,28 +106,53 @@ def test_a_refusal_is_shown_and_holds_nobody_up(course, lms, platform, quiz):
     assert platform.grades["ann"] == 25
 
 
-def test_a_grade_entered_in_the_lms_stays_until_the_instructor_overwrites_it(
-    course, lms, web, platform, quiz
-):
+def overwrite(lms):
+    score = lms.instructor.get(PAGE).text.split('name="overwrite" value="')[1].split('"')[0]
+    lms.instructor.submit(PAGE, "/again", overwrite=score)
+    lms.send()
+
+
+@both
+def test_a_grade_entered_in_the_lms_stays_until_the_instructor_overwrites_it(course, lms, platform, quiz):
     quiz()
-    platform.grades.update(kim1=80, kim2=70)
-    platform.columns[0]["unreported"] = ["kim2"]
+    platform.grades.update(kim1=80)
     course.run("release", "quiz.toml")
     lms.send()
     lms.instructor.submit(PAGE, "/again")
     lms.send(9999)
-    assert (platform.grades["kim1"], platform.grades["kim2"]) == (80, 70)
-    page = lms.instructor.get(PAGE).text
-    assert "The LMS has 80 out of 100" in page
-    score = page.split('name="overwrite" value="')[1].split('"')[0]
-    for overridden, grade in (["kim1"], 80), ([], 0):
+    assert platform.grades["kim1"] == 80 and "The LMS has 80 out of 100" in lms.instructor.text(PAGE)
+    for overridden, grade in [(["kim1"], 80)] * platform.is_moodle + [([], 0)]:
         platform.columns[0]["overridden"] = overridden
-        lms.instructor.submit(PAGE, "/again", overwrite=score)
-        lms.send()
-        assert (platform.grades["kim1"], "overridden" in lms.instructor.text(PAGE)) == (
-            grade,
-            bool(overridden),
-        )
+        overwrite(lms)
+        assert platform.grades["kim1"] == grade
+        assert ("overridden" in lms.instructor.text(PAGE)) == bool(overridden)
+    platform.grades.update(ann=75)
+    regrade(course, 0)
+    lms.send()
+    assert platform.grades["ann"] == 75
+    assert ("75 out of 100" if platform.is_moodle else "9 out of 12") in lms.instructor.text(PAGE)
+
+
+@pytest.mark.parametrize("is_typed", [True, False])
+@pytest.mark.parametrize(("user", "id", "regraded"), [("ann", "007", 20.83), ("kim2", "104", 4.17)])
+def test_a_regrade_spares_a_typed_grade_that_canvas_does_not_report(
+    course, lms, platform, quiz, user, id, regraded, is_typed
+):
+    """Ann's first score is 3, and Kim's is 0."""
+    quiz()
+    platform.grades.update({user: 70} if is_typed else {})
+    platform.columns[0]["unreported"] = [user]
+    course.run("release", "quiz.toml")
+    lms.send()
+    regrade(course, 0.5, id)
+    platform.faults["score"] = ["lost"]
+    lms.send()
+    lms.send(10)
+    if is_typed:
+        assert platform.grades[user] == 70 and "The LMS has a grade, which" in lms.instructor.text(PAGE)
+        overwrite(lms)
+        lms.send(10)
+    assert platform.grades[user] == regraded and "4 sent" in lms.instructor.text(PAGE)
 
 
 def test_what_is_in_review_excused_or_not_due_is_not_sent(course, lms, platform, quiz):
