@@ -2,6 +2,7 @@
 
 A view for a form ends with `done`, or raises `Refused`. Either way the browser is sent on to a page that
 it can reload. The same form, sent again with the same contents, gets the first answer and changes nothing.
+A restart forgets those answers, so a form from before it comes back to be checked, unless its view is `repeatable`.
 """
 
 import re
@@ -11,7 +12,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import wraps
 from hashlib import file_digest, sha256
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from flask import make_response, redirect, request
@@ -19,9 +20,12 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest
 
 from autograder.errors import AutograderError, worded
+from autograder.web import notices
 from autograder.web.caller import SAID, caller
 from autograder.web.notices import Notice, Refusal
 from autograder.web.remedies import WORDING
+
+View = TypeVar("View", bound=Callable[..., Any])
 
 _OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
 
@@ -61,6 +65,20 @@ def form_page(field: str = "back") -> str:
     return back if _OWN_PAGE.fullmatch(back) else ""
 
 
+def repeatable(view: View) -> View:
+    """For a view that knows from the record whether its form was applied before. Put it below the route."""
+    vars(view)["is_repeatable"] = True
+    return view
+
+
+def refuse_after_restart() -> None:
+    if not request.form.get("once", notices.SERVER_RUN).startswith(notices.SERVER_RUN):
+        raise Refused(
+            "The server was restarted after this page was opened, so nothing was done just now. "
+            "If you had not sent this before, send it again."
+        )
+
+
 def once(view: Callable[..., Any]) -> Callable[..., Any]:
     """The application wraps every view in this."""
 
@@ -73,7 +91,7 @@ def once(view: Callable[..., Any]) -> Callable[..., Any]:
         if (first := me.gate.answers.first(key := (me.token, _contents()), mine)) is not mine:
             return _copy(first.result() if first.done() else me.wait_for(lambda: first))
         try:
-            response = _answer(lambda: view(**arguments))
+            response = _answer(view, arguments)
         except BaseException as error:
             me.gate.answers.forget(key)
             mine.set_exception(error)
@@ -87,9 +105,11 @@ def once(view: Callable[..., Any]) -> Callable[..., Any]:
     return guarded
 
 
-def _answer(view: Callable[[], Any]) -> Response:
+def _answer(view: Callable[..., Any], arguments: Mapping[str, Any]) -> Response:
     try:
-        return make_response(view())
+        if not getattr(view, "is_repeatable", False):
+            refuse_after_restart()
+        return make_response(view(**arguments))
     except (Refused, AutograderError) as error:
         if not form_page() or not (isinstance(error, Refused) or caller().staff):
             raise

@@ -1,17 +1,15 @@
 """Whether a request is let in, and the headers that keep a browser from giving anything away."""
 
 import hmac
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping
 
 from flask import abort, current_app, g, redirect, request, url_for
 from werkzeug import Response
 
 from autograder.web.caller import Caller, caller, turn_away
+from autograder.web.forms import View
 from autograder.web.limits import MAX_PHOTOS_BYTES, MAX_UPLOAD_BYTES, MAX_UPLOAD_FILES
 from autograder.web.notices import Refusal
-
-View = TypeVar("View", bound=Callable[..., Any])
 
 _BYTES_PER_TOKEN, _PHOTO_BYTES_PER_TOKEN = 2000, 10**6
 _POLICY = {

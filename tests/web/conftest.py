@@ -1,6 +1,7 @@
 import html
 import json
 import re
+import secrets
 import signal
 import subprocess
 import sys
@@ -15,7 +16,8 @@ from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.issuing.sheets import issue
 from autograder.record.staff import first_instructor
-from autograder.web import Site, create_app
+from autograder.web import Site, create_app, notices
+from autograder.web.caller import Gate
 
 QUIZ = """\
 title = "Quiz"
@@ -105,6 +107,12 @@ class Web:
 
     def nobody(self):
         return Visitor(self.app)
+
+    def restart(self):
+        """Forget what the application holds in memory. Its visitors keep their cookies."""
+        notices.SERVER_RUN = secrets.token_hex(4)
+        gate = self.app.extensions["gate"]
+        self.app.extensions["gate"] = Gate(self.site, gate.for_students)
 
     def wait(self, **time):
         self.now += timedelta(**time)

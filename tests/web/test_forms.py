@@ -73,3 +73,31 @@ def test_a_marker_gets_only_the_pages_that_say_so(course, web, taken):
     marker.client.set_cookie(web.app.extensions["gate"].cookies["staff"], member.token)
     assert "Counted" not in marker.text(said)
     assert "for instructors" in marker.text("/instructor/assessments/quiz", 403)
+
+
+def test_a_form_from_before_a_restart_comes_back_to_be_checked(course, web):
+    course.crabs("online = true\ntime_limit = 30")
+    boss, page = web.instructor(), "/instructor/assessments/quiz"
+    form = boss.form(page, "/extend") | {"student": "007", "minutes": "5", "reason": "A fire alarm"}
+    boss.post(form["action"], **form)
+    web.restart()
+    again = boss.client.post(form["action"], data=form, follow_redirects=True).text
+    assert "was restarted" in again and 'value="A fire alarm"' in again
+    assert boss.text(page).count("+5 minutes") == 1
+    boss.submit(page, "/extend", student="007", minutes="5")
+    assert boss.text(page).count("+5 minutes") == 2
+
+
+def test_a_restart_stops_no_student_and_repeats_no_hand_in(course, web):
+    course.crabs("online = true\ntime_limit = 30\ndeadline = 2020-03-03")
+    ann = web.student()
+    start = ann.form("/work/quiz")
+    web.restart()
+    ann.post(start["action"], **start)
+    hand_in = ann.form("/work/quiz")
+    web.restart()
+    assert ann.post(hand_in["action"], **hand_in) == ann.post(hand_in["action"], **hand_in)
+    course.run("extend", "quiz.toml", "007", "2999-01-01")
+    web.restart()
+    assert "was restarted" in ann.post(hand_in["action"], 400, **hand_in)
+    ann.open().save(mean_a="2")

@@ -8,6 +8,8 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from autograder.issuing.prints import keep_prints
+from autograder.record.online import Step
+from autograder.web import forms
 from autograder.web.caller import caller
 from autograder.web.course_files import Served
 from autograder.web.marks import mark_if_possible
@@ -49,6 +51,7 @@ def work(name: str) -> bytes:
 
 
 @pages.post("/work/<name>/start")
+@forms.repeatable
 def start(name: str) -> Response:
     served, sitting = find(name)
     if sitting.phase is Phase.READY:
@@ -74,8 +77,11 @@ def save(name: str) -> tuple[dict[str, Any], int]:
 
 
 @pages.post("/work/<name>/hand-in")
+@forms.repeatable
 def hand_in(name: str) -> Response:
     me, (served, sitting) = caller(), find(name)
+    if sitting.phase is Phase.OPEN and any(visit.kind == Step.HAND_IN for visit in sitting.visits):
+        forms.refuse_after_restart()  # This may be the hand-in that an extension has undone.
     me.site.change(served, me.records, Sitting.hand_in)
     mark_if_possible(sitting.exam, sitting.student)
     return redirect(url_for(".receipt", name=name), 303)

@@ -57,6 +57,7 @@ def photo(name: str, digest: str) -> Response:
 
 
 @pages.post("/work/<name>/photos")
+@forms.repeatable
 def upload_photos(name: str) -> Response:
     me, sitting = caller(), find(name)[1]
     if not sitting.takes_photos:
