@@ -19,6 +19,7 @@ from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
 from autograder.files import state_of
 from autograder.record import Record, issued
+from autograder.record.items import Item
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ class Served:
     name: str
     assessment: Assessment
     pages: dict[object, "Future[bytes]"] = field(default_factory=dict)
-    kinds: dict[str, dict[str, Kind[Any]]] = field(default_factory=dict)
+    kinds: dict[str, dict[Item, Kind[Any]]] = field(default_factory=dict)
 
 
 class CourseFiles:

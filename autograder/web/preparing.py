@@ -21,6 +21,7 @@ from autograder.record.students import Student
 from autograder.rendering import Mode
 from autograder.web import workers
 from autograder.web.course_files import Served
+from autograder.web.readings import prepare_readings
 from autograder.web.site import Site
 from autograder.web.sitting import Phase, Sitting, opening, sittings_of_class
 
@@ -29,6 +30,8 @@ LEAD = timedelta(minutes=15)
 _AT_A_TIME = 500
 _WRITERS_TURN = 0.1
 """In seconds. SQLite lets a writer that waits try again at least this often."""
+_FIRST_PAGES = "page", "forms", "parts", "home", "start", "answering"
+"""Until a template is compiled, every request that needs it compiles it."""
 
 log = logging.getLogger(__name__)
 
@@ -128,10 +131,13 @@ def _prepare(site: Site, served: Served, exam: Exam) -> None:
             return
         if (sitting := Sitting(exam, records, then)).sheet:
             rendering.append(sheet_page(served, sitting))
+            prepare_readings(served, sitting)
         if len(rendering) > 3:
             rendering.popleft().result()
     for page in rendering:
         page.result()
+    for template in _FIRST_PAGES:
+        site.renderer.environment.get_template(f"web/{template}.html")
     log.info("%s", "\n".join([f"{served.name} is ready for {counted(len(students), 'student')}.", *notes]))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from functools import cache
 from operator import attrgetter
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from autograder.record.students import Student
 from autograder.submissions import Submission
 
 _MAX_UNSENT = 20
+
+_can_read_photos = cache(paper.has_extra)  # Looking for the packages takes as long as all else on a page.
 
 
 class Phase(StrEnum):
@@ -179,7 +182,7 @@ class Sitting:
 
     @cached_property
     def checks(self) -> list[Check]:
-        return attempts.checks(self.record, self.key, [self.owner.key])
+        return attempts.checks(self.record, self.key, [self.owner.key]) if self.visits else []
 
     @cached_property
     def locked(self) -> set[str]:
@@ -220,7 +223,7 @@ class Sitting:
     @property
     def takes_photos(self) -> bool:
         """A check must answer at once, so with attempts no answer can wait for a person to read it."""
-        return self.exam.settings.photos and not self.exam.settings.attempts and paper.has_extra()
+        return self.exam.settings.photos and not self.exam.settings.attempts and _can_read_photos()
 
     @property
     def photos(self) -> list[Submission]:

@@ -21,10 +21,10 @@ from autograder.web.caller import caller
 from autograder.web.course_files import Served
 from autograder.web.marks import regrade
 from autograder.web.preparing import render_html
+from autograder.web.readings import reading_on
 from autograder.web.sitting import Sitting
 from autograder.web.student.finding import find, missing, pages, sent, sitting_of
 from autograder.web.student.panels import letters
-from autograder.web.student.readings import reading_on
 from autograder.web.student.sharing import is_in_use
 from autograder.web.student.state import Known, state_of
 from autograder.web.student.tries import Tries

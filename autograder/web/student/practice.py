@@ -21,9 +21,9 @@ from autograder.record import Record, issued
 from autograder.record.items import Item
 from autograder.rendering import Cover, Document, Marked, Mode, Question, show_score
 from autograder.web.caller import caller
+from autograder.web.readings import Reading, reading, typed_kinds
 from autograder.web.student.finding import Text, sent
 from autograder.web.student.hints import Hints, hints_of
-from autograder.web.student.readings import Reading, reading, typed_kinds
 
 _TRIES = 30
 _TAKEN = "These numbers are now part of graded work. Choose a new variant."

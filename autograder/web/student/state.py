@@ -12,9 +12,9 @@ from autograder.grading.work.counting import Answer, days_late
 from autograder.record.items import Item
 from autograder.rendering import show_points
 from autograder.web.course_files import Served
+from autograder.web.readings import reading_on
 from autograder.web.sitting import Phase, Sitting
 from autograder.web.student.panels import panels
-from autograder.web.student.readings import reading_on
 
 _QUOTED = 60
 

@@ -13,6 +13,8 @@ from autograder.record.items import Item
 from autograder.web.course_files import Served
 from autograder.web.sitting import Sitting
 
+_TYPICAL_ANSWERS = "0.25", "x = 1/4 + 2"
+"""Reading them builds the parser, and compiles most of the grammar's patterns."""
 _kinds: dict[str, Kind[Any]] = {}
 
 
@@ -46,6 +48,14 @@ def reading_on(served: Served, sitting: Sitting, item: Item, text: str) -> Readi
     return reading(_kinds_on(served, sitting).get(item), text, question)
 
 
+def prepare_readings(served: Served, sitting: Sitting) -> None:
+    """Do ahead what would hold up the student's first save, and what the whole class's would each set out to do."""
+    is_first = not served.kinds
+    for item in _kinds_on(served, sitting):
+        for text in _TYPICAL_ANSWERS if is_first else ():
+            reading_on(served, sitting, item, text)
+
+
 def reading(kind: Kind[Any] | None, text: str, question: Callable[[], Question]) -> Reading:
     """The question is fetched only for an answer that leans on its words."""
     if kind is None or is_blank(text):
@@ -57,12 +67,12 @@ def reading(kind: Kind[Any] | None, text: str, question: Callable[[], Question])
     return Reading(html=_typeset(" or ".join(shown)), readable=True)
 
 
-def _kinds_on(served: Served, sitting: Sitting) -> dict[str, Kind[Any]]:
+def _kinds_on(served: Served, sitting: Sitting) -> dict[Item, Kind[Any]]:
     """The typed kinds of the sitting's sheet, at today's tolerances."""
     sheet = sitting.sheet
     assert sheet
     if sheet.code not in served.kinds:
-        kinds: dict[str, Kind[Any]] = {}
+        kinds: dict[Item, Kind[Any]] = {}
         for slot in sitting.exam.slots(sheet):
             for item, kind in typed_kinds(slot.name, sitting.stored[sheet.variant_id(slot)].frozen).items():
                 tolerance = served.assessment.entries[slot.name].step(item.step).tolerance
