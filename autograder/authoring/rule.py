@@ -1,7 +1,6 @@
 """An author's function, called with arguments that are matched by name."""
 
 import inspect
-import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -9,21 +8,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from autograder.errors import AutograderError, nearest, suggest
-
-_WRONG_ARGUMENT = re.compile(r"(\w+)\.__init__\(\) got an unexpected keyword argument '(\w+)'")
-_FIXES = {
-    "ZeroDivisionError": "If only some draws lead to this, rule them out with require(…).",
-    "IndexError": "Python counts from 0, so x[0] is the first entry and x[-1] the last.",
-    "KeyError": "The dict or DataFrame has nothing of that name. Check its spelling.",
-    "TypeError: (unsupported operand|bad operand|can't multiply|can only concatenate).*(list|tuple|sequence)": (
-        "To calculate with each entry of a list, make it an array with np.array(…)."
-    ),
-    "AttributeError: '(list|tuple)'": "For an array's methods, make it one with np.array(…).",
-    "TypeError: (unsupported operand|can only concatenate).*str": "Text can't be calculated with. Remove its quotes.",
-    r"TypeError: '\w+' object is not (iterable|subscriptable)": "A single value stands where a list is needed.",
-    "ModuleNotFoundError": "Check its spelling, or install it with pip.",
-}
+from autograder.authoring.advice import explained
+from autograder.errors import AutograderError
 
 
 class Rule:
@@ -71,26 +57,7 @@ def on_line(line: int, error: Exception) -> Exception:
     """An error that already has its place keeps it."""
     if isinstance(error, LineError | ProblemError | SyntaxError):
         raise error
-    return LineError(line, _cause(error))
-
-
-def _cause(error: BaseException) -> str:
-    if isinstance(error, TypeError) and (found := _WRONG_ARGUMENT.match(str(error))):
-        from autograder import answers, figures
-
-        if made := getattr(answers, found[1], None) or getattr(figures, found[1], None):
-            known = inspect.signature(made).parameters
-            return f"{found[1]} has no argument {found[2]}. {suggest(found[2], known)}"
-    is_ours = isinstance(error, AutograderError) or type(error) in (ValueError, NameError)
-    return str(error) if is_ours else f"{type(error).__name__}: {error}{_fix(error)}"
-
-
-def _fix(error: BaseException) -> str:
-    """What usually mends one of Python's own errors."""
-    if isinstance(error, AttributeError) and error.name and (close := nearest(error.name, dir(error.obj))):
-        return f". Did you mean {close!r}?"
-    described = f"{type(error).__name__}: {error}"
-    return next((f". {fix}" for pattern, fix in _FIXES.items() if re.match(pattern, described)), "")
+    return LineError(line, explained(error))
 
 
 class ProblemError(AutograderError):
@@ -110,7 +77,7 @@ class blaming:  # noqa: N801 (used as a function, like contextlib.suppress)
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if not isinstance(error, (Exception, SystemExit)) or isinstance(error, ProblemError):
             return
-        lines, cause = self._lines(error), _cause(error)
+        lines, cause = self._lines(error), explained(error)
         if isinstance(error, LineError):
             lines = self._lines(error.__cause__) or [error.line]
         if isinstance(error, SyntaxError):

@@ -349,19 +349,3 @@ def test_issued_questions_may_be_reworded_but_not_moved(document):
     for moved in (*two, *one), (*new, *one, *two):
         with pytest.raises(AutograderError, match="q1 has moved to q2"):
             Variant.thaw(document(*moved), frozen)
-
-
-@pytest.mark.parametrize(
-    ("expression", "fix"),
-    [
-        ("np.sqr(2)", "Did you mean 'sqrt'"),
-        ("[1] - [2]", "np.array"),
-        ("[1, 2].mean()", "np.array"),
-        ("[1, 2][2]", "counts from 0"),
-        ("1 / 0", "require"),
-        ("sum(3)", "single value"),
-    ],
-)
-def test_pythons_own_errors_come_with_a_fix(document, expression, fix):
-    with pytest.raises(AutograderError, match=f"line .*{fix}"):
-        draw(document("## Well?", cell(f"x = step({expression}, Number(decimals=1))")), 0)

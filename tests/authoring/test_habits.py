@@ -75,3 +75,39 @@ def test_a_habit_is_refused_with_its_fix(folder, code, fix):
 def test_wrong_front_matter_is_named_before_the_missing_title(folder, setting, fix):
     with pytest.raises(AutograderError, match=f"line 3: .*{fix}"):
         load(folder.write("mine.md", f"---\n# A comment\n{setting}\n---\n## Well?\nAnswer: yes"))
+
+
+@pytest.mark.parametrize(
+    ("code", "fix"),
+    [
+        ("v = x[4]", "counts from 0"),
+        ("v = x[n / 2]", "//"),
+        ("v = x[x > 0 & x < 1]", "(x > 0) & (x < 1)"),
+        ("v = n(n - 1)", "Write *"),
+        ("v = round(x, 2)", "x.round(2)"),
+        ("v = [1] - [2]", "np.array"),
+        ("v = [1, 2].mean()", "np.array"),
+        ("v = sum(3)", "single value"),
+        ("v = 1 / 0", "require"),
+        ("v = np.sqr(2)", "Did you mean 'sqrt'"),
+        ("v = x.median()", "np.median(x)"),
+        ("v = rng.sample(x, 2)", "rng.choice"),
+        ("set.seed(1)", "seeded"),
+        ("v = pd.DataFrame({'age': x})['Age']", "Did you mean 'age'"),
+        ("v = pd.DataFrame({'age': x})[0, 0]", ".iloc"),
+        ("v = (HERE / 'mien.md').read_text()", "Did you mean 'mine.md'"),
+        ("from statistics import maen", "Did you mean 'mean'"),
+        (
+            "v = Plot('It').points(x, x, lable='a')",
+            "Did you mean 'label'? Check the arguments against points(xs, ys,",
+        ),
+        ("v = Number(2)", "Number(*, decimals=None"),
+        ("v = int('a' * n, 2) + 1", "Here n = "),
+    ],
+)
+def test_pythons_own_errors_come_with_a_fix(folder, code, fix):
+    assert fix in message(folder, code)
+
+
+def test_an_authors_own_message_stands_as_it_is(folder):
+    assert message(folder, "raise ValueError('Too few.')").endswith(": Too few.")
