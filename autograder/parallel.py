@@ -27,7 +27,7 @@ Progress = Callable[[str, int, int], None]
 
 # All must fit in 1 GB. A worker that typesets takes 160 MB, of which a forked one shares nearly half.
 MAX_WORKERS, _MAX_FORKED = 5, 8
-_LARGEST_BATCH = 16
+_LARGEST_BATCH = 32
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"], "1")
 
 

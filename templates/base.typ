@@ -1,3 +1,4 @@
+{## Template edition 2 #}
 // The page, the head and each question's statement. Jinja prints every value as a Typst literal.
 {% include "markup.typ" %}
 

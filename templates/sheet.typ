@@ -1,3 +1,4 @@
+{## Template edition 2 #}
 {% include "paper/marks.typ" %}
 {% extends "base.typ" %}
 
@@ -121,7 +122,7 @@
 #statement({{ question.number }}, working-area + {{ question.title }}, points({{ question.points }}), {{ question.text }}, {{ question.long }}, {{ question.figures }}, {{ question.data }})
 {% if is_whole %}]{% endif %}
 
-#parts({{ is_whole }}, {{ question.parts[-2].small and question.parts[-1].small if question.parts[1:] else false }},
+#parts({{ is_whole }}, {{ question.ends_small }},
 {% for p in question.parts %}
 {% if p.shared %}
   shared(working-area + {{ p.shared.text }} + v({{ p.shared.room }} * 1.8em)),

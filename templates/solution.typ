@@ -1,3 +1,4 @@
+{## Template edition 2 #}
 {% extends "base.typ" %}
 
 {% block edition %}"Worked solutions"{% endblock %}

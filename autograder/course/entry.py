@@ -15,7 +15,7 @@ from autograder.course.added_steps import try_texts, with_added_steps
 from autograder.course.points import rounded
 from autograder.course.settings import ProblemSettings, StepSettings
 from autograder.course.settings_file import Place, SettingsFile
-from autograder.drawing import draw, offer_choices, pin
+from autograder.drawing import draw_all, offer_choices, pin
 from autograder.errors import AutograderError, Remedy, suggest
 
 _AS_AUTHORED = StepSettings.model_construct()
@@ -89,11 +89,20 @@ class Entry:
         return sum((points[name] for name in steps), Fraction(0))
 
     def draw(self, seed: int) -> Variant:
+        return self.draw_all([seed])[0]
+
+    def draw_all(self, seeds: Sequence[int]) -> list[Variant]:
+        problem, given = self.authored, self.settings.given
         try:
-            given = self.settings.given
-            variant = draw(self.authored, seed) if given is None else pin(self.authored, given, seed)
+            drawn = (
+                draw_all(problem, seeds) if given is None else [pin(problem, given, seed) for seed in seeds]
+            )
         except AutograderError as error:
             raise self.file.fault([*self.place, "id" if given is None else "given"], str(error)) from error
+        return list(map(self._as_set, drawn, seeds))
+
+    def _as_set(self, variant: Variant, seed: int) -> Variant:
+        """With the assessment's added steps, tolerances and choices."""
         variant = self.retune(self._with_added_steps(variant) if self.added else variant)
         for name, kind in variant.kinds.items():
             if count := self.step(name).choices or (not kind.needs_person and self.settings.choices):

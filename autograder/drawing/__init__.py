@@ -2,12 +2,13 @@
 
 from autograder.drawing.distractors import choices, offer_choices
 from autograder.drawing.fairness import could_pass, flaws, honest_trail, mistaken_values
-from autograder.drawing.variants import draw, pin
+from autograder.drawing.variants import draw, draw_all, pin
 
 __all__ = [
     "choices",
     "could_pass",
     "draw",
+    "draw_all",
     "flaws",
     "honest_trail",
     "mistaken_values",

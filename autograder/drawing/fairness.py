@@ -1,6 +1,6 @@
 """Finds what would make a variant unfair to mark."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -12,11 +12,11 @@ from autograder.marking.ranges import merged, point, widened
 
 def honest_trail(variant: Variant) -> Trail:
     """All that rounding can lead to. What drawing the variant worked out is kept until its kinds change."""
-    return _last_trail(variant, tuple(variant.kinds.values()))
+    return _trail(variant, tuple(variant.kinds.values()))
 
 
-@lru_cache(maxsize=1)
-def _last_trail(variant: Variant, kinds: tuple[Kind[Any], ...]) -> Trail:
+@lru_cache(maxsize=64)
+def _trail(variant: Variant, kinds: tuple[Kind[Any], ...]) -> Trail:
     return Trail(variant)
 
 
@@ -38,22 +38,34 @@ def could_pass(honest: Trail, step: Step, value: Any) -> bool:
 def flaws(variant: Variant) -> Iterator[str]:
     """Decisions that rounding could tip, and named mistakes that can't be told from something else."""
     honest = honest_trail(variant)
-    for name, step in variant.problem.steps.items():
-        kind = variant.kinds[name]
-        is_exact = step.condition is None and not (
-            kind.needs_person or any(kind.tolerances(variant.key[name]))
-        )
-        if is_exact and _can_tip(honest, step):
-            yield f"{name} depends on how earlier steps are rounded, so either outcome can earn credit"
-        earlier: dict[str, Any] = {}
-        for mistake, value in mistaken_values(variant, step):
-            method = mistake.rule.name
-            if could_pass(honest, step, value):
-                yield f"the mistake {method} gives the right answer to {name}, so it is switched off"
-            for other, its_value in earlier.items():
-                if covers(kind, [widened(kind, point(kind, its_value))], value):
-                    yield f"the mistakes {other} and {method} give the same answer to {name}"
-            earlier[method] = value
+    return (flaw for step in variant.problem.steps.values() for flaw in _flaws_of(honest, step))
+
+
+def first_flaws(variants: Sequence[Variant]) -> list[str]:
+    """For variants of one problem, the first flaw of each, or nothing."""
+    trails, found = list(map(honest_trail, variants)), [""] * len(variants)
+    for step in variants[0].problem.steps.values():
+        found = [
+            flaw or next(_flaws_of(honest, step), "") for honest, flaw in zip(trails, found, strict=True)
+        ]
+    return found
+
+
+def _flaws_of(honest: Trail, step: Step) -> Iterator[str]:
+    variant, name = honest.variant, step.name
+    kind = variant.kinds[name]
+    is_exact = step.condition is None and not (kind.needs_person or any(kind.tolerances(variant.key[name])))
+    if is_exact and _can_tip(honest, step):
+        yield f"{name} depends on how earlier steps are rounded, so either outcome can earn credit"
+    earlier: dict[str, Any] = {}
+    for mistake, value in mistaken_values(variant, step):
+        method = mistake.rule.name
+        if could_pass(honest, step, value):
+            yield f"the mistake {method} gives the right answer to {name}, so it is switched off"
+        for other, its_value in earlier.items():
+            if covers(kind, [widened(kind, point(kind, its_value))], value):
+                yield f"the mistakes {other} and {method} give the same answer to {name}"
+        earlier[method] = value
 
 
 def _can_tip(honest: Trail, step: Step) -> bool:

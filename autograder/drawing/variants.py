@@ -1,16 +1,15 @@
 """Makes variants: drawn from a seed, or pinned to the instructor's numbers."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 from autograder.authoring import Given, Problem, ProblemError, Reject, Variant, blaming
 from autograder.authoring.forms import plain
 from autograder.authoring.problem import MAX_ATTEMPTS
-from autograder.drawing.fairness import flaws
+from autograder.drawing.fairness import first_flaws
 from autograder.errors import AutograderError, suggest
 from autograder.time_limit import OutOfTime, time_limit
 
@@ -22,23 +21,38 @@ MAX_SECONDS = 20
 def draw(problem: Problem, seed: int) -> Variant:
     """The first variant from this seed that the author and the marking rules both accept."""
     with _in_time(problem):
-        return _first_fair(problem, seed)
+        return _fair_variants(problem, [seed])[0]
 
 
-def _first_fair(problem: Problem, seed: int) -> Variant:
-    rng = _generator(seed)
-    refusals: Counter[str] = Counter()
-    for _ in range(MAX_ATTEMPTS):
-        variant = Variant(problem, _draw_given(problem, rng))
-        if (flaw := next(flaws(variant), None)) is None:
-            return _shuffled(variant, seed)
-        refusals[flaw] += 1
-        if refusals.total() > MAX_ATTEMPTS // 10:
-            break
-    raise ProblemError(
-        f"{problem.path}: no fair variant of {problem.id} was found. Most often, "
-        f"{refusals.most_common(1)[0][0]}. Change the draw, or ask for more digits in earlier steps."
-    )
+def draw_all(problem: Problem, seeds: Sequence[int]) -> list[Variant]:
+    """What `draw` gives for each seed, but sooner. The time limit still holds for each, not for all together."""
+    if len(seeds) > 1:
+        with suppress(OutOfTime), time_limit(MAX_SECONDS):
+            return _fair_variants(problem, seeds)
+    return [draw(problem, seed) for seed in seeds]
+
+
+def _fair_variants(problem: Problem, seeds: Sequence[int]) -> list[Variant]:
+    generators, fair = list(map(_generator, seeds)), []
+    for seed, rng, (variant, flaw) in zip(seeds, generators, _attempts(problem, generators), strict=True):
+        refusals: list[str] = []
+        while flaw:
+            refusals.append(flaw)
+            if len(refusals) > MAX_ATTEMPTS // 10:
+                raise ProblemError(
+                    f"{problem.path}: no fair variant of {problem.id} was found. Most often, "
+                    f"{max(refusals, key=refusals.count)}. Change the draw, or ask for more digits in earlier steps."
+                )
+            [(variant, flaw)] = _attempts(problem, [rng])
+        fair.append(_shuffled(variant, seed))
+    return fair
+
+
+def _attempts(problem: Problem, generators: Sequence["Generator"]) -> Iterator[tuple[Variant, str]]:
+    """A variant from each generator, with its first flaw if it has one."""
+    givens = [_draw_given(problem, rng) for rng in generators]
+    variants = [Variant(problem, given) for given in givens]
+    return zip(variants, first_flaws(variants), strict=True)
 
 
 def pin(problem: Problem, given: Mapping[str, Any], seed: int = 0) -> Variant:
@@ -81,12 +95,14 @@ def _draw_given(problem: Problem, rng: "Generator") -> Given:
         for _ in range(MAX_ATTEMPTS):
             try:
                 given = problem.drawer(rng)
-            except Reject:
+            except Reject as reject:
+                place = reject.__traceback__
                 continue
             if not isinstance(given, dict):
                 raise AutograderError("The draw must return a dict of the given data.")
             return {**problem.defaults, **plain(given)}
-        raise AutograderError(f"It rejected {MAX_ATTEMPTS} draws in a row. Loosen its conditions.")
+        error = AutograderError(f"It rejected {MAX_ATTEMPTS} draws in a row. Loosen its conditions.")
+        raise error.with_traceback(place)
 
 
 def _is_like(value: Any, model: Any) -> bool:

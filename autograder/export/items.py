@@ -1,9 +1,10 @@
-"""Draws one variant and makes it an item."""
+"""Draws variants and makes each an item."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from markupsafe import Markup
 
@@ -16,7 +17,8 @@ from autograder.export.model import Blank, Change, File, Form, Item, Part, Pictu
 from autograder.export.typesetting import printable
 from autograder.marking import Trail
 from autograder.rendering import Mode, Question
-from autograder.rendering.content import Content, content_of, shared_question
+from autograder.rendering.content import Content, contents_of, shared_question
+from autograder.rendering.document import add_points
 from autograder.rendering.typesetter import Typesetter
 
 MAX_TYPED_DIGITS = 8
@@ -61,59 +63,76 @@ def telling_step(entry: Entry, variant: Variant) -> str:
     return max(reversed(points), key=rank)
 
 
-def make_item(entry: Entry, order: Order, setter: Typesetter) -> tuple[Item, list[Change]]:
-    variant, steps = entry.draw(order.seed), entry.problem.steps
+def make_items(entry: Entry, orders: Sequence[Order], setter: Typesetter) -> list[tuple[Item, list[Change]]]:
+    """For orders that ask the same steps. Each stage runs for all of them in a row."""
     setter = setter.of(entry.problem)
-    offered, variant.options = variant.options, {}
-    names = entry.required
-    shown = names[: names.index(order.step) + 1] if order.step else names
-    asked = shown[-1:] if order.step else shown
-    shown = shown if order.points is None else asked
-    changes = [
-        Change("Asked to 4 significant figures, since a fraction can't be typed", f"{entry.name}.{name}")
-        for name in asked
-        if name not in offered and _loosen(variant, name)
-    ]
-    points = _points(entry)
-    question = Question(1, entry.name, variant, {name: points[name] for name in shown})
-    content = content_of(setter, question, Mode.SOLUTION)
-    contents = dict(zip(shown, content["parts"], strict=True))
-    given = [name for name in shown if name not in asked]
-
-    parts = []
+    variants = entry.draw_all([order.seed for order in orders])
+    drafts = [_Draft(entry, order, variant, setter) for order, variant in zip(orders, variants, strict=True)]
+    contents = contents_of(setter, [draft.question for draft in drafts], Mode.SOLUTION)
     with blaming(entry.problem.path, f"{entry.problem.id} can't be exported"):
-        honest = Trail(variant, _as_printed(variant, given)) if given else honest_trail(variant)
-        for name in asked:
-            asker = Asker(honest, steps[name], contents[name]["symbol"], contents[name]["hint"], setter)
-            form = asker.form(offered.get(name, ()), bool(order.step), f"{order.seed} {name}")
-            if change := form.change if form else LEFT_OUT:
-                changes.append(Change(change, f"{entry.name}.{name}"))
-            if form:
-                # A question of one field has no room for feedback on wrong numbers.
-                silent = not form.diagnoses or (order.step and isinstance(form.fields[0], Blank))
-                mistakes = asker.explained_mistakes() if silent else []
-                parts.append(_part(name, contents[name], form, points[name], mistakes))
-    if not parts:
-        message = f"An LMS can't mark {' or '.join(asked)} of {entry.name}, so nothing is left to ask."
-        raise entry.file.fault(entry.place, f"{message} Take the problem out, or ask another step.")
+        for name in drafts[0].asked:
+            for draft, content in zip(drafts, contents, strict=True):
+                draft.ask(name, content["parts"][draft.shown.index(name)])
+    return [(draft.item(content), draft.changes) for draft, content in zip(drafts, contents, strict=True)]
 
-    results = {name: _result(contents[name]) for name in given}
-    if len(parts) < len(names):
-        parts = _worth(sum(points.values(), Fraction(0)) if order.points is None else order.points, parts)
-    parts = _share_questions(setter, variant, parts, results, one_field=bool(order.step))
-    data = content["data"] and File.named_by_content(entry.name, ".csv", content["data"]["text"].encode())
-    item = Item(
-        order.ident,
-        entry.name,
-        f"{entry.name} {order.number}",
-        content["title"],
-        content["text"],
-        _pictures(content),
-        data,
-        _worked_out(setter, variant, contents, results, asked[0]),
-        parts,
-    )
-    return item, changes
+
+class _Draft:
+    """An item in the making. It shows some steps, of which it asks some and gives the others' results."""
+
+    def __init__(self, entry: Entry, order: Order, variant: Variant, setter: Typesetter) -> None:
+        self.entry, self.order, self.variant, self.setter = entry, order, variant, setter
+        self.offered, variant.options = variant.options, {}
+        self.asked = [order.step] if order.step else entry.required
+        needs_earlier = order.step and order.points is None
+        self.given = entry.required[: entry.required.index(self.asked[0])] if needs_earlier else []
+        self.shown, self.points = self.given + self.asked, _points(entry)
+        self.parts: list[Part] = []
+        self.changes = [
+            Change("Asked to 4 significant figures, since a fraction can't be typed", f"{entry.name}.{name}")
+            for name in self.asked
+            if name not in self.offered and _loosen(variant, name)
+        ]
+        self.question = Question(1, entry.name, variant, {name: self.points[name] for name in self.shown})
+
+    @cached_property
+    def honest(self) -> Trail:
+        variant = self.variant
+        return Trail(variant, _as_printed(variant, self.given)) if self.given else honest_trail(variant)
+
+    def ask(self, name: str, content: Content) -> None:
+        step, one_field = self.entry.problem.steps[name], bool(self.order.step)
+        asker = Asker(self.honest, step, content["symbol"], content["hint"], self.setter)
+        form = asker.form(self.offered.get(name, ()), one_field, f"{self.order.seed} {name}")
+        if change := form.change if form else LEFT_OUT:
+            self.changes.append(Change(change, f"{self.entry.name}.{name}"))
+        if form:
+            # A question of one field has no room for feedback on wrong numbers.
+            silent = not form.diagnoses or (one_field and isinstance(form.fields[0], Blank))
+            mistakes = asker.explained_mistakes() if silent else []
+            self.parts.append(_part(name, content, form, self.points[name], mistakes))
+
+    def item(self, content: Content) -> Item:
+        entry, order, parts = self.entry, self.order, self.parts
+        if not parts:
+            message = (
+                f"An LMS can't mark {' or '.join(self.asked)} of {entry.name}, so nothing is left to ask."
+            )
+            raise entry.file.fault(entry.place, f"{message} Take the problem out, or ask another step.")
+        if len(parts) < len(entry.required):
+            parts = _worth(add_points(self.points.values()) if order.points is None else order.points, parts)
+        contents = dict(zip(self.shown, content["parts"], strict=True))
+        results = {name: _result(contents[name]) for name in self.given}
+        return Item(
+            order.ident,
+            entry.name,
+            f"{entry.name} {order.number}",
+            content["title"],
+            content["text"],
+            _pictures(content),
+            content["data"] and File.named_by_content(entry.name, ".csv", content["data"]["text"].encode()),
+            _worked_out(self.setter, self.variant, contents, results, self.asked[0]),
+            _share_questions(self.setter, self.variant, parts, results, one_field=bool(order.step)),
+        )
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from importlib import import_module
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from pkgutil import iter_modules
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from autograder.course.assessment import Assessment
 from autograder.course.entry import Entry
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, suggest
-from autograder.export.items import LEFT_OUT, Order, make_item, quiz_questions, telling_step
+from autograder.export.items import LEFT_OUT, Order, make_items, quiz_questions, telling_step
 from autograder.export.model import Change, Format, Group, WrittenItem
 from autograder.export.typesetting import typesetter
 from autograder.files import Written
@@ -166,7 +166,12 @@ def _numbered(number: int, count: int) -> str:
 def _write(jobs: Sequence[tuple[Assessment, Format, Order]]) -> list[WrittenItem]:
     assessment, format, _ = jobs[0]
     renderer = assessment.materials.renderer
-    made = [make_item(assessment.entries[order.problem], order, typesetter(renderer)) for _, _, order in jobs]
+    alike = groupby((order for _, _, order in jobs), lambda order: (order.problem, order.step))
+    made = [
+        item
+        for (name, _), orders in alike
+        for item in make_items(assessment.entries[name], list(orders), typesetter(renderer))
+    ]
     written = [(format.item(renderer, item), changes) for item, changes in made]
     return [replace(item, changes=changes + item.changes) for item, changes in written]
 

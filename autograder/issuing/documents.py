@@ -1,7 +1,7 @@
 """An issued sheet, its solution or its feedback, ready to be rendered."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -64,15 +64,15 @@ class Job:
 
     def document(self, *, solved: bool = False) -> Document:
         """A sheet's problems are not solved, unless that is asked for."""
-        unsolved = self.mode is Mode.SHEET and not solved
-        return Document(self.mode, self.cover, [self._question(*slot, unsolved) for slot in self.slots])
+        return documents_of([self], solved=solved)[0]
 
     def render(self, format: str) -> bytes:
         return self.assessment.materials.renderer.render(self.document(), format)
 
-    def _question(self, slot: Slot, stored: Stored, code: str, unsolved: bool) -> Question:
+    def question(self, place: int, solved: bool) -> Question:
+        slot, stored, code = self.slots[place]
         entry = self.assessment.entries[slot.name]
-        variant = entry.thaw(stored.frozen, unsolved=unsolved)
+        variant = entry.thaw(stored.frozen, unsolved=self.mode is Mode.SHEET and not solved)
         if self.mode is not Mode.SHEET and (changes := key_changes(entry, stored, variant)):
             raise CodeChanged(
                 f"The code of {slot.name} has changed, and with it the key of {changes[0]}. "
@@ -84,6 +84,20 @@ class Job:
             points = {step: marked.max_points for step, marked in marks.items()}
             bonus = frozenset(step for step, marked in marks.items() if marked.bonus)
         return Question(slot.number, slot.name, variant, points, marks, code, bonus)
+
+
+def documents_of(jobs: Sequence[Job], *, solved: bool = False) -> list[Document]:
+    """All variants of a problem are thawed in a row."""
+    order = sorted(
+        (slot.name, index, place)
+        for index, job in enumerate(jobs)
+        for place, (slot, *_) in enumerate(job.slots)
+    )
+    questions = {(index, place): jobs[index].question(place, solved) for _, index, place in order}
+    return [
+        Document(job.mode, job.cover, [questions[index, place] for place in range(len(job.slots))])
+        for index, job in enumerate(jobs)
+    ]
 
 
 def key_changes(entry: Entry, stored: Stored, variant: Variant) -> list[str]:

@@ -216,6 +216,7 @@ def _draw(jobs: Sequence[tuple[Assessment, dict[VariantId, int]]]) -> list[dict[
     seeds = {id: seed for _, own in jobs for id, seed in own.items()}
     drawn: dict[VariantId, Stored] = {}
     for name, entry in jobs[0][0].entries.items():
-        variants = {id: entry.draw(seed) for id, seed in seeds.items() if id.name == name}
-        drawn |= {id: stored(entry, variant) for id, variant in variants.items()}
+        ids = [id for id in seeds if id.name == name]
+        variants = entry.draw_all([seeds[id] for id in ids])
+        drawn |= {id: stored(entry, variant) for id, variant in zip(ids, variants, strict=True)}
     return [{id: drawn[id] for id in own} for _, own in jobs]

@@ -1,6 +1,7 @@
 """Brings a folder of documents up to date, on all cores. What is unchanged is not rendered again."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from autograder import parallel
 from autograder.authoring import ProblemError
 from autograder.errors import AutograderError, first_few_and_count
 from autograder.files import Written, state_of
-from autograder.issuing.documents import Job
+from autograder.issuing.documents import Job, documents_of
 from autograder.issuing.inputs import digests
 from autograder.issuing.manifest import Made, Manifest
 from autograder.rendering import FORMATS, Document, Mode, can_draw, data_file, data_file_name
@@ -101,18 +102,19 @@ class Update:
 
 def _write(tasks: Sequence[_Task]) -> list[Made]:
     renderer = tasks[0].job.assessment.materials.renderer
-    documents = [task.job.document() for task in tasks]
-    contents: list[dict[str, bytes]] = [{} for _ in tasks]
+    documents = documents_of([task.job for task in tasks])
     try:
-        for format in FORMATS:
-            places = [place for place, task in enumerate(tasks) if format in task.formats]
-            rendered = renderer.render_all([documents[place] for place in places], format)
-            for place, content in zip(places, rendered, strict=True):
-                contents[place][format] = content
+        rendered = {
+            format: renderer.render_all(
+                compress(documents, [format in task.formats for task in tasks]), format
+            )
+            for format in FORMATS
+        }
     except ProblemError as error:
         if len(tasks) > 1:
             return [made for task in tasks for made in _write([task])]
         raise ProblemError(f"{error}\nThis came up on the sheet of {tasks[0].stem}.") from error
+    contents = ({format: next(rendered[format]) for format in task.formats} for task in tasks)
     return list(map(_write_files, tasks, documents, contents))
 
 

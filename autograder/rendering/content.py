@@ -43,33 +43,46 @@ def data_file(variant: Variant) -> bytes | None:
         return write_csv(columns, zip(*columns.values(), strict=True))
 
 
-def content_of(setter: Typesetter, question: Question, mode: Mode, file_stem: str = "") -> Content:
-    variant, problem = question.variant, question.variant.problem
+def content_of(setter: Typesetter, question: Question, mode: Mode) -> Content:
+    return contents_of(setter, [question], mode)[0]
+
+
+def contents_of(setter: Typesetter, questions: Sequence[Question], mode: Mode) -> list[Content]:
+    """For questions on one problem. Each step is set for all of them in a row."""
+    problem = questions[0].variant.problem
     setter = setter.of(problem)
     with blaming(problem.path, f"{problem.id} can't be rendered"):
-        data, text = data_file(variant), _public(variant, problem.text, "The problem's text")
-        unasked = _unasked_before(question)
-        parts = {
-            name: _part(setter, question, problem.steps[name], mode, unasked.get(name, ()))
-            for name in question.points
-        }
-        _place_boxes(setter, variant, parts, mode)
-        return {
-            "number": question.number,
-            "code": question.code,
-            "id": problem.id,
-            "topic": problem.topic,
-            "title": _set(setter.inline, problem.title, _public(variant, problem.title, "The title")),
-            "points": question.worth,
-            "text": _set(setter.block, problem.text, text),
-            "long": text.count("\n") > 30
-            or len(text) > 2500
-            or "![" in text,  # It may need more than a page.
-            "figures": _public_figures(setter, variant, problem.figures),
-            "data": data and {"name": data_file_name(file_stem, question.name), "text": data.decode()},
-            "parts": list(parts.values()),
-            "earned": show_points(add_points([marked.points for marked in question.marks.values()])),
-        }
+        statements = [_statement(setter, question) for question in questions]
+        for question, statement in zip(questions, statements, strict=True):
+            statement["figures"] = _public_figures(setter, question.variant, problem.figures)
+        parts: list[dict[str, Content]] = [{name: {} for name in question.points} for question in questions]
+        unasked = list(map(_unasked_before, questions))
+        for name, step in problem.steps.items():
+            for question, own, before in zip(questions, parts, unasked, strict=True):
+                if name in own:
+                    own[name] = _part(setter, question, step, mode, before.get(name, ()))
+        for question, own, statement in zip(questions, parts, statements, strict=True):
+            _place_boxes(setter, question.variant, own, mode)
+            statement["parts"] = list(own.values())
+            statement["ends_small"] = mode is Mode.SHEET and _ends_small(question.variant, own)
+    return statements
+
+
+def _statement(setter: Typesetter, question: Question) -> Content:
+    variant, problem = question.variant, question.variant.problem
+    data, text = data_file(variant), _public(variant, problem.text, "The problem's text")
+    return {
+        "number": question.number,
+        "code": question.code,
+        "id": problem.id,
+        "topic": problem.topic,
+        "title": _set(setter.inline, problem.title, _public(variant, problem.title, "The title")),
+        "points": question.worth,
+        "text": _set(setter.block, problem.text, text),
+        "long": text.count("\n") > 30 or len(text) > 2500 or "![" in text,  # It may need more than a page.
+        "data": data and {"name": data_file_name("", question.name), "text": data.decode()},
+        "earned": show_points(add_points([marked.points for marked in question.marks.values()])),
+    }
 
 
 def shared_question(setter: Typesetter, variant: Variant, step: Step, boxes: Mapping[str, str]) -> Markup:
@@ -127,9 +140,7 @@ def _part(setter: Typesetter, question: Question, step: Step, mode: Mode, unaske
         }
         if variant.kinds[name].needs_person:
             content |= _box(size_for_words(question.points[name], step.room)) | {"room": 0}
-        if mode is Mode.SHEET:
-            content["small"] = _is_small(step, text, content)
-        else:
+        if mode is not Mode.SHEET:
             _add_solution(setter, content, question, step, symbol)
             for earlier in reversed(unasked):
                 content["work"] = _worked_aside(setter, variant, earlier) + content["work"]
@@ -138,6 +149,14 @@ def _part(setter: Typesetter, question: Question, step: Step, mode: Mode, unaske
     if mode is Mode.FEEDBACK:
         content["mark"] = _mark(setter, question, step, question.marks[name])
     return content
+
+
+def _ends_small(variant: Variant, parts: dict[str, Content]) -> bool:
+    """Whether the last two parts fit on one page together."""
+    last = [variant.problem.steps[name] for name in list(parts)[-2:]]
+    return len(last) == 2 and all(
+        _is_small(step, fill(step.ask, variant.scope), parts[step.name]) for step in last
+    )
 
 
 def _is_small(step: Step, ask: str, part: Content) -> bool:

@@ -1,7 +1,8 @@
 """One pipeline for every document: content, then a template, then HTML or PDF."""
 
 from base64 import b64encode
-from collections.abc import Iterator, MutableMapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -18,7 +19,7 @@ from autograder import markup
 from autograder.errors import AutograderError
 from autograder.files import read_text
 from autograder.rendering.appending import fill_last_pages
-from autograder.rendering.content import Content, content_of
+from autograder.rendering.content import Content, content_of, contents_of, data_file_name
 from autograder.rendering.document import Cover, Document, Mode, Question, add_points, show_points
 from autograder.rendering.page_codes import SHEETS, with_code
 from autograder.rendering.pdf import TypesettingError, can_draw, compile_pdf, drawable
@@ -65,16 +66,17 @@ class Renderer:
         )
 
     def render(self, document: Document, format: str) -> bytes:
-        return self.render_all([document], format)[0]
+        return next(self.render_all([document], format))
 
-    def render_all(self, documents: Sequence[Document], format: str) -> list[bytes]:
-        """Stage by stage, which is quicker than one document after another."""
+    def render_all(self, given: Iterable[Document], format: str) -> Iterator[bytes]:
+        """Stage by stage, which is quicker than one document after another. Only one file is in memory at a time."""
+        documents = list(given)
         if format == "html":
             filled = zip(documents, _values(self.html_setter, documents), strict=True)
-            return [self.page(f"{document.mode}.html", **values) for document, values in filled]
+            return (self.page(f"{document.mode}.html", **values) for document, values in filled)
         filled = zip(documents, _values(self.typst_setter, list(map(_drawable, documents))), strict=True)
         sources = [self._source(document, values) for document, values in filled]
-        return list(map(self._compile, documents, sources))
+        return map(self._compile, documents, sources)
 
     def html(self, document: Document, template: str, **values: Any) -> str:
         """The document in a template that extends its mode's."""
@@ -150,15 +152,18 @@ class Renderer:
 
 def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str, Any]]:
     """What each document's template is handed. All variants of a problem are set in a row."""
-    placed = [(question, document) for document in documents for question in document.questions]
+    alike = defaultdict(list)
+    for document in documents:
+        for question in document.questions:
+            alike[question.variant.problem, document.mode].append(question)
     contents = {
-        (id(question), id(document)): _with_attributes(
-            content_of(setter, question, document.mode, document.cover.file_stem)
-        )
-        for question, document in sorted(placed, key=lambda pair: pair[0].name)
+        id(question): content
+        for (_, mode), questions in alike.items()
+        for question, content in zip(questions, contents_of(setter, questions, mode), strict=True)
     }
     own = (
-        [contents[id(question), id(document)] for question in document.questions] for document in documents
+        [_for_template(contents[id(question)], question, document.cover) for question in document.questions]
+        for document in documents
     )
     return [
         {
@@ -174,9 +179,11 @@ def _values(setter: Typesetter, documents: Sequence[Document]) -> list[dict[str,
     ]
 
 
-def _with_attributes(question: Content) -> SimpleNamespace:
+def _for_template(content: Content, question: Question, cover: Cover) -> SimpleNamespace:
     """Jinja finds `part.label` several times sooner as an attribute than in a dict."""
-    return SimpleNamespace(**question | {"parts": [SimpleNamespace(**part) for part in question["parts"]]})
+    parts = [SimpleNamespace(**part) for part in content["parts"]]
+    data = content["data"] and content["data"] | {"name": data_file_name(cover.file_stem, question.name)}
+    return SimpleNamespace(**content | {"parts": parts, "data": data})
 
 
 def _drawable(document: Document) -> Document:

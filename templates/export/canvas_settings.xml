@@ -1,3 +1,4 @@
+{# Template edition 2 #}
 <?xml version="1.0" encoding="UTF-8"?>
 <quiz identifier="{{ quiz }}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">
 <title>{{ title }}</title>

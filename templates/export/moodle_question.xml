@@ -1,3 +1,4 @@
+{# Template edition 2 #}
 <question type="cloze">
 <name><text>{{ item.name }}</text></name>
 {% for tag, text, files in [("questiontext", question, question_files), ("generalfeedback", solution, solution_files)] %}

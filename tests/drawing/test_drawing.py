@@ -1,3 +1,4 @@
+import time
 from collections import Counter
 from random import Random
 
@@ -5,7 +6,7 @@ import pytest
 
 from autograder import AutograderError, Bank, Choice, Number, Problem, Vector, draw, mark, pin
 from autograder.authoring import Variant
-from autograder.drawing import flaws, offer_choices
+from autograder.drawing import draw_all, flaws, offer_choices
 
 CRABS = Bank()["lda-crabs"]
 
@@ -128,3 +129,26 @@ def test_an_exact_tie_is_a_flaw_although_nothing_needs_rounding():
     assert any(
         flaw.startswith("majority depends") for flaw in flaws(Variant(threshold_problem(), {"n": 500}))
     )
+
+
+@pytest.mark.parametrize("problem", [threshold_problem(), Bank()["dag-factorization"]], ids=lambda p: p.id)
+def test_a_variant_is_the_same_whichever_others_are_drawn_with_it(problem):
+    seeds = range(60)
+    together = [variant.freeze() for variant in draw_all(problem, seeds)]
+    assert together == [draw(problem, seed).freeze() for seed in seeds]
+    assert not any(any(flaws(Variant.thaw(problem, frozen))) for frozen in together)
+
+
+def test_the_time_limit_holds_for_each_variant_and_not_for_a_batch(monkeypatch):
+    problem = threshold_problem()
+
+    @problem.draw
+    def slowly(rng):
+        end = time.process_time() + 0.05
+        while time.process_time() < end:
+            sum(range(10_000))
+        return {"n": 450}
+
+    draw(problem, 0)
+    monkeypatch.setattr("autograder.drawing.variants.MAX_SECONDS", 0.25)
+    assert len(draw_all(problem, range(10))) == 10
