@@ -20,7 +20,7 @@ _POINTS = {"points": float, "max_points": float}
 
 def grades_frame(exam: Exam) -> "DataFrame":
     """A row for each student, as in grades.csv. Someone without a result has NaN points."""
-    rows = (tables.grade_row(*each) for each in recorded(exam)[0].items())
+    rows = (tables.grade_row(*each) for each in tables.totals(exam).items())
     return _frame(tables.GRADE_COLUMNS, rows, _POINTS | {"percent": float, "days_late": int})
 
 
@@ -49,7 +49,7 @@ def items_frame(exam: Exam) -> "DataFrame":
             item.discrimination,
             *map(item.share, verdicts),
         ]
-        for item in Analysis(scripts.load(exam, recorded(exam)[0])).items
+        for item in Analysis([scripts.without_readings(*each) for each in recorded(exam)[0].items()]).items
     )
     return _frame(
         ["item", "label", "students", *measures], rows, {"students": int} | dict.fromkeys(measures, float)
@@ -62,7 +62,7 @@ def _frame(columns: Sequence[str], rows: Iterable[Sequence[Any]], numbers: Mappi
 
     table, series = list(rows), {}
     for place, name in enumerate(columns):
-        sort = numbers.get(name, str)
-        cells = [None if sort is float and row[place] in (None, "") else sort(row[place]) for row in table]
-        series[name] = pd.Series(cells, dtype=sort)
+        sort, cells = numbers.get(name, str), [row[place] for row in table]
+        typed = {cell: None if sort is float and cell in (None, "") else sort(cell) for cell in set(cells)}
+        series[name] = pd.Series(list(map(typed.get, cells)), dtype=sort)
     return pd.DataFrame(series)

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from statistics import mode
 from typing import Any
 
@@ -11,8 +12,10 @@ from autograder.course.exam import Exam
 from autograder.gradebook.columns import title_of
 from autograder.gradebook.missing import overdue
 from autograder.gradebook.term_grades import Term
-from autograder.record.results import Grade, Status
+from autograder.record.current import Total
+from autograder.record.results import Status, latest
 from autograder.record.students import Standing, Student
+from autograder.rendering import show_points
 
 Cell = str | int | Fraction | None
 
@@ -21,7 +24,7 @@ _SHEET_NAME_LENGTH = 31
 
 
 def overview(
-    results: Mapping[Exam, Mapping[Student, Grade]], students: Sequence[Student], term: Term | None
+    results: Mapping[Exam, Mapping[Student, Total]], students: Sequence[Student], term: Term | None
 ) -> bytes:
     from xlsxwriter import Workbook
 
@@ -31,15 +34,15 @@ def overview(
         if term:
             header, rows = term.table()
             _add_sheet(book, "Term", [header, *rows])
-        for number, (exam, grades) in enumerate(results.items(), 1):
+        for number, (exam, totals) in enumerate(results.items(), 1):
             # The number keeps names apart that Excel's rules would make equal.
             name = f"{number} " + re.sub(r"[^\w .-]", "_", exam.name)
-            _add_sheet(book, name[:_SHEET_NAME_LENGTH], _item_rows(grades))
+            _add_sheet(book, name[:_SHEET_NAME_LENGTH], _item_rows(exam, totals))
     return buffer.getvalue()
 
 
 def _class_rows(
-    results: Mapping[Exam, Mapping[Student, Grade]], students: Sequence[Student]
+    results: Mapping[Exam, Mapping[Student, Total]], students: Sequence[Student]
 ) -> Iterator[list[Cell]]:
     yield [*_WHO, *map(title_of, results), "Total", "Out of", "Percent", "Missing", "Note"]
     by_key = [{student.key: grade for student, grade in grades.items()} for grades in results.values()]
@@ -62,7 +65,7 @@ def _class_rows(
         yield [*_who(student), *cells, *sums, cells.count(Status.MISSING), ", ".join(notes)]
 
 
-def _owed(exam: Exam, grades: Mapping[int, Grade], students: Sequence[Student]) -> dict[int, Fraction]:
+def _owed(exam: Exam, grades: Mapping[int, Total], students: Sequence[Student]) -> dict[int, Fraction]:
     """What each student's missing work was out of, if it is due. Those who joined since have no grade."""
     usual = mode([grade.max_points for grade in grades.values()] or [Fraction(0)])
     missing = (s for s in students if s.key not in grades or grades[s.key].status == Status.MISSING)
@@ -72,16 +75,16 @@ def _owed(exam: Exam, grades: Mapping[int, Grade], students: Sequence[Student]) 
     }
 
 
-def _item_rows(grades: Mapping[Student, Grade]) -> Iterator[list[Cell]]:
-    items = list(dict.fromkeys(mark.item for grade in grades.values() for mark in grade.marks))
+def _item_rows(exam: Exam, totals: Mapping[Student, Total]) -> Iterator[list[Cell]]:
+    grades = latest(exam.record, exam.key)
+    items = list(dict.fromkeys(mark.item for student in totals for mark in grades[student.key].marks))
     answers = (f"{item} answer" for item in items)
     yield [*_WHO, "Status", "Points", "Out of", "Days late", "Version", *items, *answers]
-    for student, grade in grades.items():
-        by_item = {mark.item: mark for mark in grade.marks}
-        marks = [by_item.get(item) for item in items]
+    for student, total in totals.items():
+        marks = list(map({mark.item: mark for mark in grades[student.key].marks}.get, items))
         yield [
-            *_who(student), grade.status, grade.points, grade.max_points, grade.days_late, grade.version,
-            *(mark.points if mark else None for mark in marks), *(mark.answer if mark else None for mark in marks),
+            *_who(student), total.status, total.points, total.max_points, total.days_late, total.version,
+            *[mark.points if mark else None for mark in marks], *[mark.answer if mark else None for mark in marks],
         ]  # fmt: skip
 
 
@@ -93,18 +96,25 @@ def _add_sheet(book: Any, name: str, rows: Iterable[Sequence[Cell]]) -> None:
     sheet, table = book.add_worksheet(name), list(rows)
     # In a cell formatted as text, a formula stays text even when someone edits it.
     text, bold = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
+    widths = [0] * len(table[0])
     for row, cells in enumerate(table):
         for column, cell in enumerate(cells):
-            if isinstance(cell, int | Fraction):
-                sheet.write_number(row, column, round(float(cell), 2))
-            elif cell:
-                sheet.write_string(row, column, _as_text(cell), text if row else bold)
-    for column, cells_below in enumerate(zip(*table, strict=True)):
-        longest = max(len(cell) for cell in cells_below if isinstance(cell, str))
+            if isinstance(cell, str):
+                if cell:
+                    sheet.write_string(row, column, _as_text(cell), text if row else bold)
+                    widths[column] = max(widths[column], len(cell))
+            elif cell is not None:
+                sheet.write_number(row, column, _rounded(cell.as_integer_ratio()))
+    for column, longest in enumerate(widths):
         sheet.set_column(column, column, min(longest + 4, 40))
     sheet.freeze_panes(1, 2)
     sheet.autofilter(0, 0, len(table) - 1, len(table[0]) - 1)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+
+
+@lru_cache(maxsize=4096)
+def _rounded(ratio: tuple[int, int]) -> float:
+    return float(show_points(Fraction(*ratio)))
 
 
 def _as_text(text: str) -> str:

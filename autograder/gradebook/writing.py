@@ -13,7 +13,6 @@ from autograder.gradebook.term_grades import Term, work_out_term
 from autograder.gradebook.upload import uploads
 from autograder.gradebook.workbook import overview
 from autograder.grading.freshness import final_totals
-from autograder.grading.output.tables import recorded
 
 TARGETS = {name: layout.label for name, layout in LAYOUTS.items()} | {"xlsx": "Excel overview"}
 """What `gradebook` can write, each with its name for people."""
@@ -51,8 +50,7 @@ def gradebook(
             contents, notes = uploads(results, students, layout, own, columns, points, whole)
             name = f"gradebook-{to}.csv"
         else:
-            grades = {exam: recorded(exam)[0] for exam in exams}
-            contents = [([*exams, *filter(None, [whole])], overview(grades, students, whole))]
+            contents = [([*exams, *filter(None, [whole])], overview(results, students, whole))]
             notes, name = [], "gradebook.xlsx"
         if len(contents) > 1:
             (course.folders.private / name).unlink(missing_ok=True)  # It would pass for today's.

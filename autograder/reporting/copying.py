@@ -15,7 +15,7 @@ import numpy as np
 from autograder.marking import Verdict
 from autograder.marking.rarity import Numbers, by_digits
 from autograder.record.items import Item
-from autograder.reporting.rarity import Column, Tally
+from autograder.reporting.holders import Column, Tally
 from autograder.reporting.scripts import Script, outcome
 
 _FALSE_ALARMS = 0.01
@@ -68,7 +68,7 @@ class _Search:
     def __init__(self, scripts: Sequence[Script]) -> None:
         self.scripts = scripts
         self.versions = list({script.version: script for script in scripts if script.version}.values())
-        self.column = cache(lambda item: Column(item, scripts))
+        self.column = cache(self._column)
         self.joint = cache(self._joint)
         wrong = {script: unexplained(script) for script in scripts}
         self.wrong = {script: values for script, values in wrong.items() if len(values) >= _FEWEST_VALUES}
@@ -136,6 +136,9 @@ class _Search:
         keys = tuple(other.readings[item].key for item in items)
         together = self.joint(items).chance(keys, unseen_pairs=0)
         return min(rarity, -log(together * _MISREADS)) if together else rarity
+
+    def _column(self, item: Item) -> Column:
+        return Column(item, self.scripts, {own[item] for own in self.wrong.values() if item in own})
 
     def _joint(self, items: tuple[Item, ...]) -> Tally:
         sat = (script.readings for script in self.scripts if script.readings.keys() >= set(items))

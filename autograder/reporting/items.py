@@ -2,26 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
+from itertools import compress
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from autograder.grading.points.scoring import DROPPED
 from autograder.marking import Verdict
 from autograder.record.items import Item
 from autograder.record.results import ItemMark
 from autograder.reporting import measures
-from autograder.reporting.scripts import Reading, Script, credit
-
-
-class Response(NamedTuple):
-    """`rest` is the student's share of the points elsewhere, if anything else counts."""
-
-    mark: ItemMark
-    reading: Reading | None
-    credit: float
-    rest: float | None
+from autograder.reporting.measures import Floats
+from autograder.reporting.scripts import Script, earned_and_worth
 
 
 class Mistake(NamedTuple):
@@ -33,13 +28,46 @@ class Mistake(NamedTuple):
     feedback: str
 
 
+class Points(NamedTuple):
+    """For each student in the class, what they earned and what it was worth. Both are 0 if nothing counts."""
+
+    earned: Floats
+    worth: Floats
+
+    @classmethod
+    def added(cls, parts: Iterable["Points"]) -> "Points":
+        return cls(*np.sum(list(parts), axis=0))
+
+    def without(self, part: "Points") -> "Points":
+        return Points(self.earned - part.earned, self.worth - part.worth)
+
+    @property
+    def counts(self) -> NDArray[np.bool_]:
+        return self.worth > measures.NOISE
+
+    @property
+    def shares(self) -> Floats:
+        """NaN where nothing counts."""
+        return self.earned / np.where(self.counts, self.worth, np.nan)
+
+
 @dataclass(eq=False)
 class ItemAnalysis:
-    """`responses` leave out those who await a person, and everyone if the item doesn't count."""
+    """`scripts`, `credits` and `rests` leave out those who await a person, and everyone if the item doesn't count.
 
-    name: str
-    marks: list[ItemMark] = field(default_factory=list)
-    responses: list[Response] = field(default_factory=list)
+    A rest is the student's share of the points elsewhere, or NaN if nothing else counts.
+    """
+
+    name: Item
+    marks: list[ItemMark]
+    scripts: list[Script]
+    credits: Floats
+    rests: Floats
+
+    @cached_property
+    def responses(self) -> list[ItemMark]:
+        """The marks of `scripts`."""
+        return [script.marks[self.name] for script in self.scripts]
 
     @cached_property
     def label(self) -> str:
@@ -49,29 +77,33 @@ class ItemAnalysis:
 
     @property
     def dropped(self) -> bool:
-        return all(mark.verdict == DROPPED for mark in self.marks)
+        return self.share(DROPPED) == 1
 
     @property
     def difficulty(self) -> float | None:
-        return fmean(response.credit for response in self.responses) if self.responses else None
+        return float(self.credits.mean()) if self.scripts else None
 
     @cached_property
     def discrimination(self) -> float | None:
-        pairs = [(each.credit, each.rest) for each in self.responses if each.rest is not None]
-        return measures.correlation([own for own, _ in pairs], [rest for _, rest in pairs])
+        known = ~np.isnan(self.rests)
+        return measures.correlation(self.credits[known], self.rests[known])
 
     def share(self, verdict: str) -> float:
-        return sum(mark.verdict == verdict for mark in self.marks) / len(self.marks)
+        return self._verdicts[verdict] / len(self.marks)
+
+    @cached_property
+    def _verdicts(self) -> Counter[str]:
+        return Counter([mark.verdict for mark in self.marks])
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
         """The commonest first."""
-        reasons: dict[str, Counter[str]] = defaultdict(Counter)
+        reasons: dict[str, list[str]] = defaultdict(list)
         for mark in self.marks:
-            if mark.verdict == Verdict.MISTAKE and mark.mistake:
-                reasons[mark.mistake][mark.reason] += 1
+            if mark.mistake and mark.verdict == Verdict.MISTAKE:
+                reasons[mark.mistake].append(mark.reason)
         # The shortest wording has no marker's comment or late penalty added to it.
-        found = (Mistake(self, name, own.total(), min(own, key=len)) for name, own in reasons.items())
+        found = (Mistake(self, name, len(own), min(own, key=len)) for name, own in reasons.items())
         return sorted(found, key=lambda mistake: -mistake.students)
 
 
@@ -80,8 +112,8 @@ class Problem:
     """`shares` are the shares of its points that its students earned."""
 
     name: str
-    items: dict[str, ItemAnalysis] = field(default_factory=dict)
-    shares: dict[Script, float] = field(default_factory=dict)
+    items: dict[Item, ItemAnalysis]
+    shares: dict[Script, float]
 
 
 class Analysis:
@@ -91,44 +123,41 @@ class Analysis:
     """
 
     def __init__(self, scripts: Sequence[Script]) -> None:
-        self.by_problem = any(len({item.problem for item in _credits(script)}) > 1 for script in scripts)
-        self.problems: dict[str, Problem] = {}
-        self.reliability = measures.alpha([self._add(script) for script in scripts if script.marks])
+        marks, of_item = _by_item(scripts)
+        steps: dict[Item, list[Item]] = defaultdict(list)
+        for item in marks:
+            steps[item.problem].append(item)
+        of_problem = {name: Points.added(of_item[item] for item in own) for name, own in steps.items()}
+        self.by_problem = bool(np.any(sum(each.counts for each in of_problem.values()) > 1))
+        parts = of_problem if self.by_problem else of_item
+        whole = Points.added(parts.values()) if parts else Points(np.empty(0), np.empty(0))
+
+        def analysed(item: Item) -> ItemAnalysis:
+            own, rest = of_item[item], whole.without(parts[item.problem if self.by_problem else item])
+            counted = list(compress(scripts, own.counts.tolist()))
+            return ItemAnalysis(item, marks[item], counted, own.shares[own.counts], rest.shares[own.counts])
+
+        self.problems: dict[str, Problem] = {
+            name: Problem(name, {item: analysed(item) for item in own}, _shares(scripts, of_problem[name]))
+            for name, own in steps.items()
+        }
+        table = [np.where(part.counts, part.earned, np.nan) for part in parts.values()]
+        self.reliability = measures.alpha(np.transpose(table)) if table else None
 
     @property
     def items(self) -> list[ItemAnalysis]:
         return [item for problem in self.problems.values() for item in problem.items.values()]
 
-    def _part(self, item: Item) -> str:
-        return item.problem if self.by_problem else item
 
-    def _add(self, script: Script) -> dict[str, float]:
-        """Returns the student's points by part."""
-        credits = _credits(script)
-        worth = {item: float(script.marks[item].max_points) for item in credits}
-        points = {item: credits[item] * worth[item] for item in credits}
-        earned, most = (_sums((self._part(i), x) for i, x in each.items()) for each in (points, worth))
-        total, total_most = sum(earned.values()), sum(most.values())
-        for name, mark in script.marks.items():
-            problem = self.problems.setdefault(name.problem, Problem(name.problem))
-            item = problem.items.setdefault(name, ItemAnalysis(name))
-            item.marks.append(mark)
-            if name in credits:
-                part = self._part(name)
-                rest = (total - earned[part]) / (total_most - most[part]) if len(most) > 1 else None
-                item.responses.append(Response(mark, script.readings.get(name), credits[name], rest))
-        own, own_most = (_sums((i.problem, x) for i, x in each.items()) for each in (points, worth))
-        for id, got in own.items():
-            self.problems[id].shares[script] = got / own_most[id]
-        return earned
+def _by_item(scripts: Sequence[Script]) -> tuple[dict[Item, list[ItemMark]], dict[Item, Points]]:
+    marks: dict[Item, list[ItemMark]] = defaultdict(list)
+    numbers: dict[Item, list[tuple[float, float]]] = defaultdict(lambda: [(0.0, 0.0)] * len(scripts))
+    for place, script in enumerate(scripts):
+        for item, mark in script.marks.items():
+            marks[item].append(mark)
+            numbers[item][place] = earned_and_worth(mark)
+    return marks, {item: Points(*map(np.array, zip(*own, strict=True))) for item, own in numbers.items()}
 
 
-def _credits(script: Script) -> dict[Item, float]:
-    return {item: share for item, mark in script.marks.items() if (share := credit(mark)) is not None}
-
-
-def _sums(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
-    sums: dict[str, float] = defaultdict(float)
-    for name, value in pairs:
-        sums[name] += value
-    return sums
+def _shares(scripts: Sequence[Script], points: Points) -> dict[Script, float]:
+    return dict(compress(zip(scripts, points.shares.tolist(), strict=True), points.counts))

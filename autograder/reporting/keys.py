@@ -8,17 +8,25 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from autograder.answers import rounding
 from autograder.marking.verdicts import CREDITED, WRONG
 from autograder.reporting import measures
-from autograder.reporting.items import ItemAnalysis, Response
+from autograder.reporting.items import ItemAnalysis
+from autograder.reporting.measures import Floats
 from autograder.reporting.scripts import Reading, outcome
 
 _HARDLY_ANYONE = 0.2
 _LEVEL = 0.02
 _LEVEL_OF_CORRELATION = 0.001  # Stricter, as an item that everyone finds equally easy is at the null itself.
 
+_ANSWERED = {*CREDITED, *WRONG}
+
 Range = tuple[float, float]
+Places = NDArray[np.intp]
+"""Among an item's responses."""
 
 
 class Doubt(NamedTuple):
@@ -33,55 +41,61 @@ def doubts(items: Iterable[ItemAnalysis]) -> list[Doubt]:
 
 
 def _signs(item: ItemAnalysis) -> Iterator[str]:
-    answered = [
-        each for each in item.responses if each.mark.answer and outcome(each.mark) in CREDITED + WRONG
-    ]
-    wrong = [each for each in answered if outcome(each.mark) in WRONG]
-    right = len(answered) - len(wrong)
-    if not wrong:
+    outcomes = [outcome(mark) if mark.answer else "" for mark in item.responses]
+    answered = np.array([each in _ANSWERED for each in outcomes], dtype=bool)
+    is_wrong = np.array([each in WRONG for each in outcomes], dtype=bool)
+    everyone, wrong = int(answered.sum()), np.flatnonzero(is_wrong)
+    right = everyone - len(wrong)
+    if right == everyone:
         return
-    if measures.p_at_most(right, len(answered), _HARDLY_ANYONE) < _LEVEL:
-        yield f"Hardly anyone agrees with the key: {right:,} of the {len(answered):,} who answered."
-    if sign := _strong_students_fail(answered):
+    if measures.p_at_most(right, everyone, _HARDLY_ANYONE) < _LEVEL:
+        yield f"Hardly anyone agrees with the key: {right:,} of the {everyone:,} who answered."
+    ranked = np.flatnonzero(answered & ~np.isnan(item.rests))
+    if sign := _strong_students_fail(is_wrong[ranked], item.rests[ranked]):
         yield sign
+    strongest = ranked[np.argsort(-item.rests[ranked], kind="stable")][: len(ranked) // 3]
+    if sign := _rival(item, wrong, right) or _pattern_of_strongest(item, strongest, is_wrong[strongest]):
+        yield sign
+
+
+def _rival(item: ItemAnalysis, wrong: Places, right: int) -> str:
     rivals = [(each.students, f"made the named mistake {each.name}") for each in item.mistakes[:1]]
-    count, what = max([*rivals, _pattern(wrong)], key=lambda rival: rival[0])
-    if count and measures.p_at_most(right, right + count, 0.5) < _LEVEL:
-        yield f"{count:,} students {what}, while {right:,} agree with the key."
-    elif sign := _strongest_share_a_pattern(answered):
-        yield sign
+    if len(wrong) > right:
+        rivals.append(_pattern(item, wrong))
+    count, what = max(rivals, key=lambda rival: rival[0], default=(0, ""))
+    if not count or measures.p_at_most(right, right + count, 0.5) >= _LEVEL:
+        return ""
+    return f"{count:,} students {what}, while {right:,} agree with the key."
 
 
-def _strongest_share_a_pattern(answered: Sequence[Response]) -> str:
+def _pattern_of_strongest(item: ItemAnalysis, strongest: Places, is_wrong: NDArray[np.bool_]) -> str:
     """This shows a key that is wrong for only some of the numbers drawn."""
-    ranked = sorted((each for each in answered if each.rest is not None), key=lambda each: -(each.rest or 0))
-    strongest = ranked[: len(ranked) // 3]
-    count, what = _pattern([each for each in strongest if outcome(each.mark) in WRONG])
+    if is_wrong.sum() <= _HARDLY_ANYONE * len(strongest):
+        return ""
+    count, what = _pattern(item, strongest[is_wrong])
     if not count or measures.p_at_most(len(strongest) - count, len(strongest), 1 - _HARDLY_ANYONE) >= _LEVEL:
         return ""
     return f"Of the {len(strongest):,} strongest students, {count:,} {what}."
 
 
-def _strong_students_fail(answered: Sequence[Response]) -> str:
-    pairs = [(outcome(each.mark) in CREDITED, each.rest) for each in answered if each.rest is not None]
-    agreeing, others = ([rest for right, rest in pairs if right is side] for side in (True, False))
+def _strong_students_fail(is_wrong: NDArray[np.bool_], rests: Floats) -> str:
+    agreeing, others = rests[~is_wrong], rests[is_wrong]
     # With only a few on one side, a single weak student would decide the test.
     if min(len(agreeing), len(others)) < 2 * measures.FEWEST:
         return ""
-    r = measures.correlation([float(right) for right, _ in pairs], [rest for _, rest in pairs])
-    if r is None or measures.p_negative(r, len(pairs)) >= _LEVEL_OF_CORRELATION:
+    r = measures.correlation((~is_wrong).astype(float), rests)
+    if r is None or measures.p_negative(r, len(rests)) >= _LEVEL_OF_CORRELATION:
         return ""
     return (
-        f"Stronger students miss it more often. Those marked wrong earned {measures.mean(others).value:.0%} "
-        f"of the other points, and those marked right {measures.mean(agreeing).value:.0%}."
+        f"Stronger students miss it more often. Those marked wrong earned {others.mean():.0%} "
+        f"of the other points, and those marked right {agreeing.mean():.0%}."
     )
 
 
-def _pattern(wrong: Sequence[Response]) -> tuple[int, str]:
+def _pattern(item: ItemAnalysis, wrong: Places) -> tuple[int, str]:
     """What most of the wrong answers without a named mistake have in common, and how many they are."""
-    readings = [
-        each.reading for each in wrong if each.reading and each.reading.written and not each.mark.mistake
-    ]
+    unnamed = (item.scripts[place] for place in wrong if not item.responses[place].mistake)
+    readings = [each for script in unnamed if (each := script.readings.get(item.name)) and each.written]
     return max(_patterns(readings), key=lambda pattern: pattern[0], default=(0, ""))
 
 

@@ -1,19 +1,21 @@
 """The statistics of the report, on plain numbers. Each is None where the data can't support it."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import sqrt
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from autograder.reference.distributions import binomial_tail, f_tail, t_tail
 from autograder.reference.inference import t_critical
 
 FEWEST = 5
 """Students, below which no correlation or reliability is given."""
-_NOISE = 1e-9
+NOISE = 1e-9
+
+Floats = NDArray[np.float64]
 
 
 class Mean(NamedTuple):
@@ -30,37 +32,35 @@ def mean(values: Sequence[float]) -> Mean:
     return Mean(n, fmean(values), margin)
 
 
-def correlation(xs: Sequence[float], ys: Sequence[float]) -> float | None:
-    if len(xs) < FEWEST or min(np.ptp(xs), np.ptp(ys)) < _NOISE:
+def correlation(xs: Floats, ys: Floats) -> float | None:
+    if len(xs) < FEWEST or min(np.ptp(xs), np.ptp(ys)) < NOISE:
         return None
     return float(np.corrcoef(xs, ys)[0, 1])
 
 
 def p_negative(r: float, n: int) -> float:
     """The one-sided p-value of a correlation this low, by the t test."""
-    return t_tail(-r * sqrt((n - 2) / max(1 - r * r, _NOISE)), n - 2)
+    return t_tail(-r * sqrt((n - 2) / max(1 - r * r, NOISE)), n - 2)
 
 
 def p_at_most(successes: int, trials: int, chance: float) -> float:
     return binomial_tail(trials - successes, trials, 1 - chance)
 
 
-def alpha(students: Sequence[Mapping[str, float]]) -> float | None:
-    """Cronbach's alpha, from each student's points by part.
+def alpha(points: Floats) -> float | None:
+    """Cronbach's alpha, from a row for each student and a column for each part, with NaN for a part not sat.
 
     Parts are centred on the mean of those who sat them, so students may have drawn different ones.
     """
-    columns = defaultdict(list)
-    for parts in students:
-        for name, points in parts.items():
-            columns[name].append(points)
-    means = {name: fmean(column) for name, column in columns.items()}
-    rows = [[points - means[name] for name, points in parts.items()] for parts in students if len(parts) > 1]
-    totals = sum(sum(row) ** 2 for row in rows)
-    if len(rows) < FEWEST or totals < _NOISE:
+    sat = ~np.isnan(points)
+    means = np.nansum(points, axis=0) / np.maximum(sat.sum(axis=0), 1)
+    compared = sat.sum(axis=1) > 1
+    deviations = np.nan_to_num(points - means)[compared]
+    totals = np.sum(deviations.sum(axis=1) ** 2)
+    if len(deviations) < FEWEST or totals < NOISE:
         return None
-    k = fmean(map(len, rows))
-    return k / (k - 1) * (1 - sum(deviation**2 for row in rows for deviation in row) / totals)
+    k = sat[compared].sum(axis=1).mean()
+    return float(k / (k - 1) * (1 - np.sum(deviations**2) / totals))
 
 
 def p_equal_means(groups: Sequence[Sequence[float]]) -> float | None:
@@ -69,7 +69,7 @@ def p_equal_means(groups: Sequence[Sequence[float]]) -> float | None:
     if (k := len(groups)) < 2:
         return None
     sizes, means = np.array([len(group) for group in groups]), np.array([fmean(group) for group in groups])
-    weights = sizes / np.array([max(np.var(group, ddof=1), _NOISE) for group in groups])
+    weights = sizes / np.array([max(np.var(group, ddof=1), NOISE) for group in groups])
     between = weights @ (means - np.average(means, weights=weights)) ** 2 / (k - 1)
     imbalance = np.sum((1 - weights / weights.sum()) ** 2 / (sizes - 1)) / (k * k - 1)
     return f_tail(between / (1 + 2 * (k - 2) * imbalance), k - 1, 1 / (3 * imbalance))

@@ -46,9 +46,9 @@ def render(exam: Exam, template: str, **values: Any) -> tuple[str, list[str]]:
     if not any(script.marks for script in everyone):
         raise AutograderError(f"Nobody has a result in {exam.name} yet. {exam.advice(Remedy.GRADE_FILES)}")
     totals = {
-        script: float(grade.points / grade.max_points)
+        script: float(points / grade.max_points)
         for script in everyone
-        if (grade := grades[script.student]).points is not None and grade.max_points
+        if (points := (grade := grades[script.student]).points) is not None and grade.max_points
     }
     settings = exam.settings if exam.path.is_file() else None
     findings = _findings(everyone, totals, settings)

@@ -1,8 +1,9 @@
 """Each student's marks beside the keys that they were issued. All of it comes from the record."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from math import isfinite
 from typing import Any, NamedTuple
 
 from autograder import parallel
@@ -19,15 +20,20 @@ from autograder.record.results import Grade, ItemMark
 from autograder.record.students import Student
 
 _FEW = 600  # Sheets that are read in less time than workers take to start.
+_AWAITS_A_PERSON = {Verdict.REVIEW, Verdict.UNREADABLE}
 
 
 class Reading(NamedTuple):
     """The numbers in an item's key and in its answer, if there is one, both rounded as the sheet asks."""
 
     kind: Numeric[Any]
-    solution: Any
+    frozen_key: Any
     key: Numbers
     written: Numbers
+
+    @property
+    def solution(self) -> Any:
+        return self.kind.value(self.frozen_key)
 
 
 @dataclass(eq=False)
@@ -37,7 +43,13 @@ class Script:
     student: Student
     version: str
     marks: dict[Item, ItemMark]
-    readings: dict[Item, Reading]
+    readings: dict[Item, Reading] = field(default_factory=dict)
+
+
+def without_readings(student: Student, grade: Grade) -> Script:
+    """Enough for all that is about points."""
+    marks = {mark.item: mark for mark in grade.marks} if grade.has_result else {}
+    return Script(student, grade.version, marks)
 
 
 def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
@@ -47,11 +59,10 @@ def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
     scripts, jobs = [], []
     for student, grade in grades.items():
         if sheet := by_code.get(grade.sheet) or by_holder.get(issued.student_holder(student.key)):
-            marks = {} if grade.points is None else {mark.item: mark for mark in grade.marks}
-            scripts.append(Script(student, sheet.version, marks, {}))
-            slots = sheet.with_generations(grade.generations).slots
+            scripts.append(script := without_readings(student, grade))
+            slots = (sheet.with_generations(grade.generations) if grade.attempted else sheet).slots
             problems = {slot.name: variants[sheet.variant_id(slot)] for slot in slots}
-            jobs.append((problems, {item: mark.read_as for item, mark in marks.items()}))
+            jobs.append((problems, {item: mark.read_as for item, mark in script.marks.items()}))
     for script, own in zip(scripts, parallel.run(_read_sheet, jobs, "Reading", few=_FEW), strict=True):
         script.readings = own
     return scripts
@@ -67,7 +78,7 @@ def readings(problem: str, frozen: Frozen, texts: Mapping[Item, str]) -> Iterato
     for step, kind, solution, key in numeric_keys(frozen):
         item = Item.of(problem, step)
         text = texts.get(item)
-        yield item, Reading(kind, solution, key, _read(kind, text) if text else ())
+        yield item, Reading(kind, frozen["key"][step], key, _read(text, kind, solution, key) if text else ())
 
 
 def outcome(mark: ItemMark) -> str:
@@ -77,17 +88,29 @@ def outcome(mark: ItemMark) -> str:
     return Verdict.CORRECT if mark.points == mark.max_points else mark.automatic.split()[0]
 
 
-def credit(mark: ItemMark) -> float | None:
-    """The share of the points before any late penalty. None if the item doesn't count or awaits a person."""
-    if not mark.max_points or mark.verdict in (Verdict.REVIEW, Verdict.UNREADABLE):
-        return None
+def earned_and_worth(mark: ItemMark) -> tuple[float, float]:
+    """The points before any late penalty, and the most. Both are 0 if the item awaits a person."""
+    if mark.verdict in _AWAITS_A_PERSON:
+        return 0, 0
+    points = mark.points
     if mark.days_late and mark.verdict != BY_HAND:
-        return float(Fraction(mark.automatic.split()[1]))
-    return float(mark.points) / float(mark.max_points)
+        points = Fraction(mark.automatic.split()[1]) * mark.max_points
+    (earned, earned_in), (worth, worth_in) = points.as_integer_ratio(), mark.max_points.as_integer_ratio()
+    return earned / earned_in, worth / worth_in
 
 
-def _read(kind: Numeric[Any], text: str) -> Numbers:
+def _read(text: str, kind: Numeric[Any], solution: Any, key: Numbers) -> Numbers:
+    """Most answers are as many plain numbers as the key has, and need no parser."""
+    if len(numbers := _plain_numbers(text)) == len(key) and isfinite(sum(numbers)):
+        return key if numbers == key else rounded(kind, kind.with_numbers(solution, numbers))
     try:
         return rounded(kind, kind.read(text))
     except Unreadable:  # Written out in full, a value can pass a limit on length.
+        return ()
+
+
+def _plain_numbers(text: str) -> Numbers:
+    try:
+        return tuple(map(float, text.strip("[()]").split(",")))
+    except ValueError:
         return ()

@@ -1,5 +1,6 @@
 """Slow work runs in other processes, where it can't hold up a save."""
 
+import gc
 import os
 import signal
 from collections.abc import Callable
@@ -105,5 +106,6 @@ def _on_exam(course: Course, job: Callable[..., Result], name: str, *arguments: 
 
 def _step_back() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which lets its work finish.
+    gc.set_threshold(150_000)  # As in a command: little here forms cycles.
     if hasattr(os, "nice"):
         os.nice(2)

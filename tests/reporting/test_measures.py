@@ -23,12 +23,14 @@ def test_alpha_agrees_with_the_covariance_formula(seed, students, parts):
     table = scores(seed, students, parts)
     covariance = np.cov(table.T)
     expected = parts / (parts - 1) * (1 - np.trace(covariance) / covariance.sum())
-    assert measures.alpha([dict(enumerate(row)) for row in table]) == pytest.approx(expected)
+    assert measures.alpha(table) == pytest.approx(expected)
 
 
 def test_alpha_with_pools_is_that_of_the_sheet_length():
     random = Random(0)
-    rows = [dict(random.sample(list(enumerate(row)), 3)) for row in scores(0, 4000, 7)]
+    rows = scores(0, 4000, 7)
+    for row in rows:
+        row[random.sample(range(7), 4)] = np.nan
     assert measures.alpha(rows) == pytest.approx(
         3 / 4, abs=0.02
     )  # Spearman and Brown, from a correlation of 1/2.
@@ -62,8 +64,8 @@ def test_too_little_data_gives_no_figure():
     assert measures.mean([0.5]) == (1, 0.5, None)
     assert measures.correlation([1, 2, 3], [1, 2, 4]) is None
     assert measures.correlation([0.1 + 0.2, 0.3, 0.3, 0.3, 0.3], range(5)) is None
-    assert measures.alpha([{"a": 1, "b": 2}] * 9) is None
-    assert measures.alpha([{"a": n} for n in range(9)]) is None
+    assert measures.alpha(np.array([[1.0, 2.0]] * 9)) is None
+    assert measures.alpha(np.arange(9.0).reshape(9, 1)) is None
     assert measures.p_equal_means([[1, 2, 3, 4, 5], [1, 2]]) is None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
 
@@ -125,7 +125,7 @@ def is_listed(student: Student, has_marks: bool) -> bool:
     return student.standing != Standing.LEFT or has_marks
 
 
-def grade_row(student: Student, grade: Grade | Total) -> list[object]:
+def grade_row(student: Student, grade: Total) -> list[object]:
     points, most = grade.points, grade.max_points
     percent = show_points(100 * points / most) if points is not None and most else ""
     shown = "" if points is None else _points(points)
@@ -153,8 +153,13 @@ def mark_rows(student: Student, grade: Grade) -> Iterator[list[object]]:
 
 def feedback_text(mark: ItemMark) -> str:
     """All that the student is told of a mark, without markup."""
-    applied = [f"[{points}] {words}" for points, words in mark.rubric]
-    return plain_text(" ".join([*applied, mark.reason]).strip())
+    return _plain_feedback(mark.rubric, mark.reason)
+
+
+@lru_cache(maxsize=4096)
+def _plain_feedback(rubric: tuple[tuple[str, str], ...], reason: str) -> str:
+    applied = [f"[{points}] {words}" for points, words in rubric]
+    return plain_text(" ".join([*applied, reason]).strip())
 
 
 def _points(points: Fraction) -> str:

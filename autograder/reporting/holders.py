@@ -1,7 +1,7 @@
 """Who in the class has each value, as their key or as a wrong answer."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from autograder.record.items import Item
 from autograder.reporting.scripts import Script, outcome
 
 Holders = dict[Numbers, NDArray[np.int_]]
+"""Their places in the class."""
 
 _NOBODY = np.array([], dtype=int)
 _UNSEEN_WRONG = 20
@@ -35,30 +36,34 @@ class Tally:
 
 
 class Column:
-    """One item across the class: whose sheet each value is right for, and who wrote it in error."""
+    """One item across the class: whose sheet each of the `sought` values is right for, and who wrote it in error."""
 
-    def __init__(self, item: Item, scripts: Sequence[Script]) -> None:
+    def __init__(self, item: Item, scripts: Sequence[Script], sought: Container[Numbers]) -> None:
         right_for: dict[Numbers, list[int]] = defaultdict(list)
         wrong_from: dict[Numbers, list[int]] = defaultdict(list)
-        keys = {}
-        for index, script in enumerate(scripts):
+        self.wrong, keys = 0, {}
+        for place, script in enumerate(scripts):
             if reading := script.readings.get(item):
-                keys[index] = reading.key
-                right_for[reading.key].append(index)
-                if reading.written not in ((), reading.key):
-                    right = outcome(script.marks[item]) == Verdict.CORRECT
-                    (right_for if right else wrong_from)[reading.written].append(index)
+                _, _, key, written = reading
+                keys[place] = key
+                if key in sought:
+                    right_for[key].append(place)
+                if written and written != key:
+                    is_right = outcome(script.marks[item]) == Verdict.CORRECT
+                    self.wrong += not is_right
+                    if written in sought:
+                        (right_for if is_right else wrong_from)[written].append(place)
         self.right_for: Holders = {value: np.array(own) for value, own in right_for.items()}
         self.wrong_from: Holders = {value: np.array(own) for value, own in wrong_from.items()}
         self.keys = Tally(keys.values())
-        self.wrong = sum(map(len, wrong_from.values()))
         self._code = {key: code for code, key in enumerate(self.keys.counts)}
-        self._codes = np.array([self._code.get(keys.get(index), -1) for index in range(len(scripts))])
+        self._codes = np.full(len(scripts), -1)
+        self._codes[list(keys)] = [self._code[key] for key in keys.values()]
 
     def others(self, holders: Holders, value: Numbers, key: Numbers) -> NDArray[np.int_]:
         """The places in the class of the value's holders, but for those who have this key."""
         found = holders.get(value, _NOBODY)
-        return found.compress(self._codes[found] != self._code[key])
+        return found[self._codes[found] != self._code[key]]
 
     def chance_right(self, value: Numbers) -> float:
         holders = len(self.right_for.get(value, ()))
