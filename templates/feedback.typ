@@ -1,3 +1,4 @@
+{## Template edition 2 #}
 {% extends "solution.typ" %}
 {% from "verdicts.txt" import names %}
 

@@ -1,3 +1,4 @@
+/* Template edition 2 */
 // Reads and writes the answer fields of a sheet, offline or on the server.
 "use strict";
 

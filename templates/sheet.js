@@ -1,3 +1,4 @@
+/* Template edition 2 */
 // Keeps each answer in the browser as it is typed, and saves them all as the file to hand in.
 //
 // Several students may open one version's sheet on one computer. Their answers are then kept under the ID that

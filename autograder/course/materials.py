@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import autograder.templates
 from autograder import files
 from autograder.authoring import Bank, Problem, Variant, load
 from autograder.authoring.bank import is_document
 from autograder.authoring.summary import Summary
 from autograder.course.folders import Folders
+from autograder.course.own_templates import OURS, refuse_outdated
 from autograder.drawing import draw, pin
 from autograder.errors import AutograderError, suggest
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 STARTED = time.time_ns()
 """No problem or template was loaded before this."""
 _SUFFIXES = ".md", ".py"
-_STARTER = Path(autograder.templates.__file__).parent / "starters" / "problem.md"
+_STARTER = OURS / "starters" / "problem.md"
 
 
 class Materials:
@@ -41,7 +41,10 @@ class Materials:
     def renderer(self) -> "Renderer":
         from autograder.rendering import Renderer
 
-        return Renderer(self.folders.templates if self.folders.is_course else None)
+        if not self.folders.is_course:
+            return Renderer()
+        refuse_outdated(self.folders)
+        return Renderer(self.folders.templates)
 
     def problem(self, id: str) -> Problem:
         """The problem with this id, or in this file."""

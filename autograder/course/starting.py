@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import autograder.templates
 from autograder import files
 from autograder.course.folders import Folders
+from autograder.course.own_templates import OURS
 from autograder.errors import AutograderError, suggest
 from autograder.record import Record
 
-STARTERS = Path(autograder.templates.__file__).parent / "starters"
+STARTERS = OURS / "starters"
 
 _COURSE = """\
 title = {title}  # Printed above each assessment's title.

@@ -7,6 +7,7 @@ from itertools import chain, cycle, islice
 from autograder import files
 from autograder.course.exam import Exam
 from autograder.course.extras import try_instructions
+from autograder.course.own_templates import notes_on_outdated
 from autograder.files import Written
 from autograder.issuing.documents import Job
 from autograder.issuing.inputs import digest
@@ -35,7 +36,7 @@ def generate(
         if not draft:
             note_handouts(manifest, current.sheets.values())
         update = Update(manifest, _jobs(exam, Mode.SHEET, current, draft), formats)
-        update.written.notes += current.notes
+        update.written.notes += current.notes + notes_on_outdated(exam.course.folders)
         if "pdf" not in update.formats:
             return update.finish(progress)
         ready = update.run(progress)

@@ -11,6 +11,7 @@ from autograder.course import links
 from autograder.course.course import Course
 from autograder.course.exam import Exam
 from autograder.course.materials import Materials
+from autograder.course.own_templates import refuse_outdated
 from autograder.lti.sending import Sender
 from autograder.record import Record
 from autograder.record.students import Student
@@ -42,6 +43,7 @@ class Site:
     """Use it in a `with` block. Meanwhile the record keeps a write-ahead log, so that no reader blocks a save."""
 
     def __init__(self, course: Course, clock: Callable[[], datetime] = clock) -> None:
+        refuse_outdated(course.folders, for_server=True)
         self.course, self.clock, self.closing = course, clock, Event()
         course.record.begin_log()
         self.base_url = links.remembered_url(course)

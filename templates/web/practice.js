@@ -1,3 +1,4 @@
+/* Template edition 2 */
 // Asks how each practice answer is read, and for the marks. It follows readings.js.
 //
 // The server records nothing, so the tab keeps the answers. The marks have an address of their own, which

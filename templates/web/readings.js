@@ -1,3 +1,4 @@
+/* Template edition 2 */
 // Shows beside each box how the server reads it. It follows fields.js and unsent.js.
 
 const page = document.getElementById("hand-in").dataset;

@@ -1,3 +1,4 @@
+/* Template edition 2 */
 // Saves answers to the server as they are typed. It follows readings.js, and checks.js starts it.
 //
 // An edit waits in the browser's storage until the server has confirmed it, so it outlives a reload and a
