@@ -36,6 +36,7 @@ class Exam:
         if self.name == "course" or not (self.path.is_file() or self.name in recorded):
             names = [f"{exam.stem}.toml" for exam in files_of(course)]
             raise AutograderError(f"There is no assessment {path}. {suggest(path.name, names)}")
+        self._key = recorded.get(self.name)
         self.handouts = course.folders.handouts / self.name
         self.private = course.folders.private / self.name
 
@@ -55,7 +56,10 @@ class Exam:
     @property
     def key(self) -> int | None:
         """None until something of it is on record."""
-        return issued.find_assessment(self.record, self.name)[0]
+        key = self._key or issued.find_assessment(self.record, self.name)[0]
+        if not self.record.connection.in_transaction:  # One that has just added it may yet be rolled back.
+            self._key = key
+        return key
 
     @cached_property
     def _salt(self) -> str:

@@ -21,7 +21,7 @@ class Folders:
     def is_course(self) -> bool:
         return self.settings.is_file() or self.record.is_file()
 
-    @property
+    @cached_property
     def settings(self) -> Path:
         return self.root / "course.toml"
 

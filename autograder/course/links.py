@@ -30,13 +30,17 @@ def token(course: Course, person: Student | Staff) -> str:
 
 def owner(course: Course, token: str) -> Student | Staff | None:
     """The person whose token it is. None if it is made up or revoked."""
-    if not (found := _TOKEN.fullmatch(token)):
-        return None
-    if hmac.compare_digest(token, _token(course, key := int(found[1]))) and (
-        records := students.records_of(course.record, key)
-    ):
+    if records := student_records(course, token):
         return records[0]
-    return staff.with_token(course.record, token)
+    return staff.with_token(course.record, token) if _TOKEN.fullmatch(token) else None
+
+
+def student_records(course: Course, token: str) -> list[Student]:
+    """Those of the student whose token it is, if it is a student's."""
+    found = _TOKEN.fullmatch(token)
+    if found and hmac.compare_digest(token, _token(course, key := int(found[1]))):
+        return students.records_of(course.record, key)
+    return []
 
 
 def revoke(course: Course, person: Student | Staff) -> None:
