@@ -97,6 +97,7 @@ def _write(
             more = (paper.bubble_key if key else paper.bubble_sheets)(exam, draft=draft, progress=progress)
             written.paths += more.paths
             written.notes += more.notes
+            written.unchanged += more.unchanged
     say_wrote(written.paths, written.notes, written.unchanged)
 
 
