@@ -25,7 +25,9 @@ _STEP = f"Start again from our copy in {OURS} and repeat your changes, or delete
 def refuse_outdated(folders: Folders, *, for_server: bool = False) -> None:
     """The server's pages stop only the server."""
     names = [
-        name for name in _outdated(folders) if name not in _LOOKS and (for_server or not name.startswith("web/"))
+        name
+        for name in _outdated(folders)
+        if name not in _LOOKS and (for_server or not name.startswith("web/"))
     ]
     if names:
         listed = "".join(f"\n  templates/{name}" for name in names)

@@ -113,7 +113,7 @@ def test_a_templates_picture_is_found_from_any_folder(department):
 
 
 def test_appended_pages_never_cover_the_questions_of_a_courses_own_template(department):
-    department.write("templates/sheet.typ", '{% extends "base.typ" %}')
+    department.write("templates/sheet.typ", '{## Template edition 2 #}{% extends "base.typ" %}')
     assert "leaves no pages" in generate(department, 'append = "output.pdf"', status=1).output
 
 
