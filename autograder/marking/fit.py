@@ -25,7 +25,7 @@ _LUCKY_BITS = 40
 _MUCH_FOLLOWED = 0.15
 _BITS_IF_ALL_FOLLOWS = 8
 """A short sheet has too few numbers to miss three, so much follow-through needs a right one to vouch for it."""
-_LEAD_BITS = 8
+_LEAD_BITS = 6
 """Another sheet must lead by this much, beyond what the best of so many sheets would by chance."""
 _COMMON = 100
 """A key with more holders than this counts for a sheet, but is not used to find one."""
@@ -155,13 +155,14 @@ def _match(answers: Sequence[Evidence], index: KeyIndex, sheet: int) -> Match:
 
 
 def _leads(answers: Sequence[Evidence], index: KeyIndex, sheet: int) -> Iterator[tuple[str, float]]:
-    """What each answer says for the other sheet. One that follows from an earlier answer says nothing new."""
+    """What each answer says for the other sheet. One that its own sheet explains says little, however rare."""
     for each in answers:
-        if each.outcome is Outcome.RIGHT and not index.has(sheet, each.key):
-            yield each.problem, -index.bits(each.key)
-        elif each.outcome is Outcome.MISSED:
+        if each.outcome is not Outcome.RIGHT:
             there = (index.bits(token) for token in each.written if index.has(sheet, token))
-            yield each.problem, max(there, default=-_MISS_BITS)
+            bits = max(there, default=-_MISS_BITS)
+            yield each.problem, bits if each.outcome is Outcome.MISSED else min(bits, _MISS_BITS)
+        elif not index.has(sheet, each.key):
+            yield each.problem, -index.bits(each.key)
 
 
 def _outcome(mark: Mark) -> Outcome:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder import Bank, Number, Problem, draw, mark, pin
+from autograder.authoring import Variant
 from autograder.drawing import offer_choices
 from autograder.marking.fit import Fit, evidence, fit
 from autograder.marking.key_index import KeyIndex, Token
@@ -144,3 +145,18 @@ def test_the_index_agrees_with_counting(keys, split):
         assert list(index.holders(token)) == holders
         share = len(holders) / len(keys) if len(holders) > 1 else 0
         assert index.bits(token) == pytest.approx(-log2(max(share, {2.5: 0.01, 3.25: 0.001}.get(key, 0.1))))
+
+
+@pytest.mark.parametrize(("later", "is_named"), [(7.0, True), (8.0, False)])
+def test_an_answer_that_follows_tips_the_balance_for_a_sheet_or_against_it(later, is_named):
+    """Among four sheets the bar is 8 bits. 3.25 weighs 10, less 2 for picking out its problem."""
+    problem = one_number()
+
+    @problem.step(Number(decimals=2), ask="")
+    def total(same, y):
+        return same + y
+
+    givens = [(1.0, later - 3.25), (3.25, 3.75), (5.0, 1.0), (9.0, 1.0)]
+    variants = [Variant(problem, {"x": x, "y": y}) for x, y in givens]
+    found = fit_of(variants[:1], [{"same": "3.25", "total": str(later)}], index_of(zip(variants)))
+    assert (found.other is not None) == is_named
