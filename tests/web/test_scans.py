@@ -12,11 +12,13 @@ from PIL import Image
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
+from autograder.course import links, team
 from autograder.paper.handwriting.printed import PrintedSheet
 from autograder.paper.handwriting.simulation import Writer
 from autograder.paper.pictures import jpeg
 from autograder.paper.simulation import Capture
 from autograder.rendering.page_codes import Rect
+from tests.web.conftest import Visitor
 
 DESK, PHOTOS = "/instructor/assessments/quiz/desk", "/work/quiz/photos"
 RIGHT = {"crabs.prior_a": "0.4", "crabs.mean_a": "2", "crabs.mean_b": "3"}
@@ -168,3 +170,21 @@ def test_the_server_takes_a_large_photo_from_a_student_and_from_nobody_else(cour
     browser.open(url + urlsplit(web.link("007")).path).close()
     with browser.open(request) as response:
         assert b"1 page arrived" in response.read()
+
+
+def test_a_marker_closes_cases_about_pages_and_no_others(course, web):
+    graded_scans(course, "007", RIGHT)
+    course.run("spares", "quiz.toml", "--sheets", "0")
+    pdf = (course / "handouts/quiz/spare/extra-page.pdf").read_bytes()
+    for name, id in ("ANN LEE", "007"), ("NOBODY", "555"):
+        course.write(f"more/{id}.jpg", photo(pdf, name=name, id=id))
+    course.run("grade", "quiz.toml", "more")
+    extra, unmatched = (f"{DESK}/cases/{case['id']}" for case in course.cases())
+    tess = Visitor(web.app, links.link(web.course, team.add(web.course, "Tess")))
+    overview = tess.get(DESK).text
+    assert (extra in overview, unmatched in overview, "1 more" in overview) == (True, False, True)
+    assert not re.search('value="assign"|Ann Lee', tess.get(extra).text)
+    form = tess.form(extra, extra) | {"action": "dismiss"}
+    tess.post(unmatched, 403, **form | {"once": "other"})
+    tess.post(extra, **form)
+    assert [case["kind"] for case in course.cases()] == ["unmatched"]

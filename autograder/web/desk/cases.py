@@ -1,10 +1,10 @@
-"""The cases that are not about one answer, such as late work or a row that is nobody's. Instructors decide them."""
+"""The cases that are not about one answer, such as late work or a row that is nobody's."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 
-from flask import redirect, request, url_for
+from flask import abort, redirect, request, url_for
 from werkzeug import Response
 
 from autograder.course.exam import Exam
@@ -14,11 +14,12 @@ from autograder.desk.effects import Effect
 from autograder.errors import AutograderError
 from autograder.grading import Decide
 from autograder.grading.deciding.decide import SETTLED_BY_A_MARK, SETTLED_BY_ASSIGNING, WorkedOn
-from autograder.record import cases, received, students, waiting
+from autograder.record import cases, received, students
 from autograder.record.cases import Case, CaseKind
 from autograder.web import forms
 from autograder.web.caller import caller
-from autograder.web.desk.frame import DESK, decide_at_desk, marked_exam, page, pages
+from autograder.web.desk.frame import DESK, decide_at_desk, marked_exam, may_decide, open_cases, page, pages
+from autograder.web.guard import for_markers
 from autograder.web.notices import Refusal
 
 Action = Callable[[Decide], object]
@@ -28,9 +29,10 @@ _TRIED_FIRST = {CaseKind.LATE: ("use", "waive"), CaseKind.MISFIT: tuple(WorkedOn
 
 
 @pages.get(f"{DESK}/cases/<id>")
+@for_markers
 def case(name: str, id: str) -> bytes | Response:
     exam = marked_exam(name)
-    queue = waiting.other_cases(exam.record, exam.key)
+    queue = open_cases(exam)
     if (shown := next((each for each in queue if each.id == id), None)) is None:
         return redirect(url_for(".overview", name=name, **request.args))  # type: ignore[arg-type]
     keys = shown.submissions[:1] if shown.kind is not CaseKind.LATE else []
@@ -55,21 +57,24 @@ def case(name: str, id: str) -> bytes | Response:
         late=effects.late_answers(Script(exam, shown.students[0])) if shown.kind is CaseKind.LATE else [],
         effects=found,
         effect_seen=_seen(found.get("assign", [])),
-        is_assignable=shown.kind in SETTLED_BY_ASSIGNING,
+        is_assignable=shown.kind in SETTLED_BY_ASSIGNING and caller().is_instructor,
         takes_points=shown.kind in (*SETTLED_BY_A_MARK, CaseKind.DISPUTE),
     )
 
 
 @pages.post(f"{DESK}/cases/<id>")
+@for_markers
 def settle_case(name: str, id: str) -> Response:
     exam, form = marked_exam(name), request.form
-    later = [each.id for each in waiting.other_cases(exam.record, exam.key)]
+    later = [each.id for each in open_cases(exam)]
     later = later[later.index(id) + 1 :] if id in later else later
 
     def record(by: Decide) -> str:
         found = cases.starting_with(exam.record, exam.key, id)
         if not found:
             raise Changed("Not recorded: someone has decided that case meanwhile.")
+        if not may_decide(found[0]):
+            abort(403, "This case is for instructors. Your link is a marker's.")
         if effects.seen(exam, found[0]) != form.get("seen"):
             raise Changed(
                 "Not recorded: this case has changed since it was shown to you. Look again, and decide."
@@ -83,7 +88,7 @@ def settle_case(name: str, id: str) -> Response:
         return "The case is decided."
 
     def onward() -> str:
-        ids = [each.id for each in waiting.other_cases(exam.record, exam.key)]
+        ids = [each.id for each in open_cases(exam)]
         following = next((each for each in [id, *later, *ids] if each in ids), None)
         return url_for(".case", name=name, id=following) if following else url_for(".overview", name=name)
 

@@ -11,6 +11,8 @@ from autograder.desk import BadEntry, Dealer, Judgement, progress
 from autograder.grading import Decide, is_graded
 from autograder.grading.freshness import can_mark_singly
 from autograder.grading.points.rubrics import signed
+from autograder.record import waiting
+from autograder.record.cases import Case, CaseKind
 from autograder.record.items import Item
 from autograder.record.staff import Staff
 from autograder.record.students import Student
@@ -46,6 +48,16 @@ def marked_exam(name: str) -> Exam:
 
 def item_named(exam: Exam, item: str) -> Item:
     return Item.named(item) if item in progress.items(exam) else abort(404, "There is no such question.")
+
+
+def may_decide(case: Case) -> bool:
+    """Markers take the cases that need only a look at the student's pages."""
+    return caller().is_instructor or case.kind in (CaseKind.EXTRA, CaseKind.MISSING)
+
+
+def open_cases(exam: Exam) -> list[Case]:
+    """Those that are not about one answer, and that the caller may decide."""
+    return list(filter(may_decide, waiting.other_cases(exam.record, exam.key)))
 
 
 def decide_at_desk(

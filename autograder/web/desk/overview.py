@@ -19,6 +19,7 @@ from autograder.web.desk.frame import (
     dealer,
     item_named,
     marker,
+    may_decide,
     page,
     pages,
     shows_names,
@@ -59,6 +60,7 @@ def overview(name: str) -> bytes:
     exam = exam_named(name)
     questions = progress.questions(exam)
     left = next((each for each in questions if each.item == request.args.get("left")), None)
+    others = waiting.other_cases(exam.record, exam.key)
     return page(
         "overview.html",
         exam,
@@ -66,7 +68,8 @@ def overview(name: str) -> bytes:
         tally=audit.tally(exam) if printed.any_pages(exam.record, exam.key) else None,
         left=left,
         holders=dealer().holders(exam, marker(), left.item) if left else {},
-        cases=waiting.other_cases(exam.record, exam.key),
+        cases=list(filter(may_decide, others)),
+        for_instructors=sum(not may_decide(each) for each in others),
         markers=deciders.answers_marked(exam.record, exam.key),
         is_graded=is_graded(exam),
         newer=newer_than_marks(exam) if is_graded(exam) else [],
