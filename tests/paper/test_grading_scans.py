@@ -3,6 +3,7 @@ import shutil
 import sys
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pypdf
@@ -149,7 +150,10 @@ def test_a_page_is_read_as_it_was_printed(course, printed):
     quiz = printed()
     first = (course / "handouts/quiz/bubbles.pdf").read_bytes()
     scan = quiz.paper(0).solve().scan()
+    (course / "handouts/quiz/bubbles.pdf").unlink()
     course.run("generate", "quiz.toml", "--format", "bubbles")
+    with patch("autograder.paper.bubbles.printing._render", side_effect=AssertionError):
+        course.run("generate", "quiz.toml", "--format", "bubbles")
     assert (course / "handouts/quiz/bubbles.pdf").read_bytes() == first
     course.write("quiz.toml", (course / "quiz.toml").read_text() + "steps.mean_b.decimals = 9\n")
     course.run("generate", "quiz.toml", "--format", "bubbles")

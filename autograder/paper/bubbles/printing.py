@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from autograder import files, parallel
-from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
 from autograder.files import Written
 from autograder.issuing.documents import Job
+from autograder.issuing.inputs import digest, digests
+from autograder.issuing.manifest import Made, Manifest
 from autograder.issuing.sheets import issue
 from autograder.paper.bubbles import page as geometry
 from autograder.paper.bubbles.fields import Asked, Sizes, asked_in
@@ -22,7 +23,7 @@ from autograder.paper.extra import require_extra
 from autograder.parallel import Progress, no_progress
 from autograder.record import printed
 from autograder.record.database import to_json
-from autograder.rendering import Cover, Mode, merge_for_printing
+from autograder.rendering import Mode, merge_for_printing
 from autograder.rendering.page_codes import BUBBLES, Code
 from autograder.rendering.pdf import can_draw, drawable
 from autograder.tables import write_csv
@@ -32,7 +33,7 @@ from autograder.tables import write_csv
 class Booklet:
     """One holder's pages, by their codes, and what is asked on them."""
 
-    cover: Cover
+    job: Job
     pages: dict[str, Page]
     asked: dict[str, Asked]
 
@@ -41,13 +42,10 @@ def bubble_sheets(exam: Exam, *, draft: bool = False, progress: Progress = no_pr
     """Issue the sheets, and write everyone's empty answer pages to handouts/EXAM/bubbles.pdf."""
     with exam.course.taking_turns():
         booklets = lay_out(exam, Mode.SHEET, draft=draft, progress=progress)
-        path, students = (
-            (exam.private / "draft" if draft else exam.handouts) / "bubbles.pdf",
-            exam.course.students(),
-        )
-        _print(exam, booklets, path, max(len(booklets), len(students)), False, progress)
+        students, folder = exam.course.students(), exam.private / "draft" if draft else exam.handouts
+        written = _print(exam, booklets, folder / "bubbles.pdf", max(len(booklets), len(students)), progress)
         fields = [field for booklet in booklets for page in booklet.pages.values() for field in page.fields]
-        written = Written([path], _notes(booklets, fields))
+        written.notes += _notes(booklets, fields)
         if any(field.form is Form.CLASS_NUMBER for field in fields):
             table = write_csv(
                 ["student", "name", "number"], [[s.id, s.name, class_number(s)] for s in students]
@@ -64,8 +62,7 @@ def bubble_key(exam: Exam, *, draft: bool = False, progress: Progress = no_progr
     with exam.course.taking_turns():
         booklets = lay_out(exam, Mode.SOLUTION, draft=draft, progress=progress)
         path = exam.private / ("draft" if draft else "") / "bubbles-key.pdf"
-        _print(exam, booklets, path, len(booklets), True, progress)
-        return Written([path])
+        return _print(exam, booklets, path, len(booklets), progress)
 
 
 def lay_out(
@@ -86,7 +83,7 @@ def lay_out(
             page = Page(cover.code, cover.version, number, len(parts), fields)
             code = exam.code("page", draft, text := to_json(page))[:12]
             pages[code], frozen[code] = page, text
-        booklets.append(Booklet(cover, pages, {asked.item: asked for asked in own}))
+        booklets.append(Booklet(replace(job, cover=cover), pages, {asked.item: asked for asked in own}))
     if not draft:
         with exam.record.transaction():
             printed.add(exam.record, exam.register(), frozen)
@@ -124,20 +121,27 @@ def _notes(booklets: Sequence[Booklet], fields: Sequence[Field]) -> list[str]:
     return notes
 
 
-def _print(
-    exam: Exam, booklets: list[Booklet], path: Path, copies: int, is_key: bool, progress: Progress
-) -> None:
-    """Versions take turns through the pile, as in print.pdf."""
-    tasks = [(exam.assessment, booklet, is_key) for booklet in booklets]
+def _print(exam: Exam, booklets: list[Booklet], path: Path, copies: int, progress: Progress) -> Written:
+    """Versions take turns through the pile, as in print.pdf. A file that is up to date is left alone."""
+    jobs = {",".join(booklet.pages): booklet.job for booklet in booklets}
+    is_draft = any(job.cover.draft for job in jobs.values())
+    manifest = Manifest(exam, "draft-" * is_draft + path.stem, path.parent)
+    if manifest.current(path.stem, inputs := digest(digests(exam, jobs), copies)):
+        return Written([path], unchanged=[path])
     with TemporaryDirectory() as folder:
-        rendered = enumerate(parallel.run(_render, tasks, "Rendering bubbles", progress, few=8))
+        rendered = enumerate(parallel.run(_render, booklets, "Rendering bubbles", progress, few=8))
         parts = [files.write(Path(folder, f"{index}.pdf"), content) for index, content in rendered]
         with files.replacing(path, exam.course.folders.staging) as scratch:
             merge_for_printing(islice(cycle(parts), copies), scratch, duplex=False)
+    # Otherwise it is made anew next time, since the missing font may have been installed.
+    if all(can_draw(job.cover.name + job.cover.id) for job in jobs.values()):
+        manifest.documents[path.stem] = Made(inputs, {path.name: files.state_of(path)}, {})
+        manifest.save()
+    return Written([path])
 
 
-def _render(task: tuple[Assessment, Booklet, bool]) -> bytes:
-    assessment, booklet, is_key = task
+def _render(booklet: Booklet) -> bytes:
+    cover, is_key = booklet.job.cover, booklet.job.mode is Mode.SOLUTION
     pages = [
         {
             "number": page.number,
@@ -153,9 +157,8 @@ def _render(task: tuple[Assessment, Booklet, bool]) -> bytes:
         }
         for name, page in booklet.pages.items()
     ]
-    cover = booklet.cover
     cover = replace(cover, name=cover.name if can_draw(cover.name) else "", id=drawable(cover.id))
-    return assessment.materials.renderer.pdf(
+    return booklet.job.assessment.materials.renderer.pdf(
         "paper/bubbles.typ", cover=cover, pages=pages, is_key=is_key, geometry=geometry
     )
 
