@@ -37,8 +37,13 @@ class _File:
     origin: str
     digest: str
     content: bytes
-    is_scan: bool
+    scans: set[str]
+    """The places in it that hold only scans."""
     found: list[Submission] = field(default_factory=list)
+
+    @property
+    def is_scan(self) -> bool:
+        return bool(self.scans)
 
 
 def import_files(
@@ -126,10 +131,8 @@ class _Batch:
 
     def _open(self, path: Path, name: str) -> _File:
         # Scans are too large for the record, which keeps a picture of each page instead.
-        is_scan = paper.is_scan(self.exam, path)
-        content = (
-            b"" if is_scan and not paper.has_other_files(path) else files.read_limited(path, MAX_FILE_BYTES)
-        )
+        scans = paper.scans_in(self.exam, path, name)
+        content = b"" if name in scans else files.read_limited(path, MAX_FILE_BYTES)
         place, folders = path.resolve(), self.exam.course.folders
         if (
             place.is_relative_to(folders.private.resolve())
@@ -140,7 +143,7 @@ class _Batch:
             raise AutograderError(
                 f"{path} is {what}, not what students handed in. {self.exam.advice(Remedy.DRY_RUN)}"
             )
-        with path.open("rb") if is_scan else BytesIO(content) as file:
+        with path.open("rb") if scans else BytesIO(content) as file:
             hashed = file_digest(file, "sha256")
         # Where the name says who uploaded it, two students' equal files are two submissions.
         hashed.update(name.encode() if uploader_of(name) else b"")
@@ -151,7 +154,7 @@ class _Batch:
             origin.as_posix().encode(errors="replace").decode(),
             hashed.hexdigest(),
             content,
-            is_scan,
+            scans,
         )
 
     def _is_repeat(self, file: _File, earlier: Import) -> bool:
@@ -178,7 +181,7 @@ class _Batch:
             times_matter=bool(self.exam.settings.deadline),
             zone=ZoneInfo(settings.timezone),
             note=notes.append,
-            skip=lambda name: file.is_scan and paper.is_named_as_scan(name),
+            skip=file.scans,
         )
 
     def _revised_by(self, file: _File) -> list[int]:

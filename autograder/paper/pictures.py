@@ -103,11 +103,11 @@ def reduced(picture: Grey, factor: int) -> Grey:
 
 @contextmanager
 def _opened(path: Path, name: str) -> Iterator[Any]:
-    if formats.HEIC.match(formats.start_of(path)):
+    if formats.is_heic(path):
         raise AutograderError(f"{name} is a HEIC photo, which can't be read. Export it as JPEG.")
     try:
         with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            is_pdf = file.read(5) == b"%PDF-"
+            is_pdf = formats.is_pdf(path)
             with pypdfium2.PdfDocument(path) if is_pdf else Image.open(file, formats=_FORMATS) as opened:
                 yield opened
     except Image.DecompressionBombError as error:

@@ -1,25 +1,20 @@
 """Reads piles of scanned pages on all cores. No file is ever held in memory whole, or written to."""
 
-import os
-import shutil
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkstemp
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import NamedTuple
 
 from autograder import parallel
 from autograder.errors import AutograderError
-from autograder.paper.formats import scans_in
+from autograder.paper import formats, zips
 from autograder.paper.pictures import count_pages
-from autograder.paper.reading import Fault, Finder, LoosePage, PictureJob, ScannedPage, read_picture
+from autograder.paper.reading import Fault, Finder, LoosePage, PictureJob, ScannedPage, damaged, read_picture
 from autograder.parallel import Progress, no_progress
+from autograder.submissions.uploaders import uploader_of
 
 MAX_PAGES = 20_000
-MAX_UNPACKED_BYTES = 20 * 10**9
-_MAX_RATIO = 200
 
 
 class Pile(NamedTuple):
@@ -58,55 +53,30 @@ def _plan(
     find: Finder, path: Path, name: str, folder: Path
 ) -> tuple[Pile, list[tuple[str, list[PictureJob]]]]:
     """What is wrong with the file or with files inside it, and the jobs for each file that opens."""
+    pile, parts = Pile([]), []
     try:
-        if not (members := scans_in(path)):
-            return Pile([]), [(name, _jobs(find, path, name))]
-        _refuse_vast(path, name, members)
+        if not formats.is_zip(path):
+            return pile, [(name, picture_jobs(find, path, name))]
+        for member in (each for each in zips.members(path, name) if each.is_scan):
+            # Inside an upload, the student chose the names.
+            file, place = next(filter(uploader_of, member.names), member.names[-1]), member.places[-1]
+            try:
+                with NamedTemporaryFile(dir=folder, delete=False) as unpacked:
+                    member.unpack(unpacked)
+                parts.append((file, picture_jobs(find, Path(unpacked.name), place)))
+            except AutograderError as error:
+                pile.files.append((file, [damaged(place, error)]))
     except AutograderError as error:
         return Pile([], error=str(error)), []
-    pile, parts = Pile([]), []
-    with zipfile.ZipFile(path) as archive:
-        for member in members:
-            place = f"{name}, {member.filename}"
-            try:
-                parts.append((member.filename, _jobs(find, _unpacked(archive, member, place, folder), place)))
-            except AutograderError as error:
-                damaged = LoosePage(place, Fault.DAMAGED, b"", str(error).replace(place, "It", 1))
-                pile.files.append((member.filename, [damaged]))
     return pile, parts
 
 
-def _jobs(find: Finder, path: Path, name: str) -> list[PictureJob]:
+def picture_jobs(find: Finder, path: Path, name: str) -> list[PictureJob]:
+    """One for each page of a PDF or a picture."""
     if not 0 < (count := count_pages(path, name)) <= MAX_PAGES:
         raise AutograderError(f"{name} has {count:,} pages, but a file may have 1 to {MAX_PAGES:,}.")
     places = [f"{name}, page {index + 1}" for index in range(count)] if count > 1 else [name]
     return [PictureJob(find, path, *each) for each in enumerate(places)]
-
-
-def _refuse_vast(path: Path, name: str, members: list[zipfile.ZipInfo]) -> None:
-    most = min(MAX_UNPACKED_BYTES, _MAX_RATIO * path.stat().st_size)
-    if len(members) > MAX_PAGES or sum(member.file_size for member in members) > most:
-        raise AutograderError(
-            f"{name} goes past the limit of {MAX_PAGES:,} files, {MAX_UNPACKED_BYTES // 10**9} GB or "
-            f"{_MAX_RATIO} times its own size when unpacked. Unpack it, and give the folder."
-        )
-
-
-def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: str, folder: Path) -> Path:
-    # The library unpacks the other methods without a bound.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise AutograderError(
-            f"{place} is compressed by an unusual method. Unpack it, and give the file itself."
-        )
-    descriptor, path = mkstemp(dir=folder)
-    try:
-        with os.fdopen(descriptor, "wb") as target, archive.open(member) as source:
-            shutil.copyfileobj(source, target)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
-        raise AutograderError(
-            f"{place} is damaged or locked by a password. Unpack it, and give the file."
-        ) from error
-    return Path(path)
 
 
 def _with_fronts(sides: list[list[ScannedPage]]) -> list[list[ScannedPage]]:

@@ -80,12 +80,16 @@ def read_picture(job: PictureJob) -> list[ScannedPage]:
         if not pages or _share(picture.grey, pages[0]) < _SMALL or _has_more(picture.grey, pages):
             picture, pages = _look_closely(job, picture)
     except AutograderError as error:
-        return [LoosePage(job.place, Fault.DAMAGED, b"", str(error).replace(job.place, "It", 1))]
+        return [damaged(job.place, error)]
     unknown = not pages or (all(p.transform is not None for p in pages) and _has_more(picture.grey, pages))
     count = len(pages) + unknown
     places = [f"{job.place}, part {n + 1}" for n in range(count)] if count > 1 else [job.place]
     found = [_read(job.find, place, picture, page) for place, page in zip(places, pages, strict=False)]
     return found + [_loose(places[-1], Fault.NO_CODE, picture.grey)] * unknown
+
+
+def damaged(place: str, error: AutograderError) -> LoosePage:
+    return LoosePage(place, Fault.DAMAGED, b"", str(error).replace(place, "It", 1))
 
 
 def _look_closely(job: PictureJob, picture: Picture) -> tuple[Picture, list[Located]]:

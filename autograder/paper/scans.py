@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
-from autograder.paper import formats
+from autograder.paper import formats, zips
 from autograder.paper.extra import has_extra, require_extra
 from autograder.parallel import Progress, no_progress
 from autograder.record import printed
@@ -22,13 +22,23 @@ class Scan:
     error: str = ""
 
 
-def is_scan(exam: Exam, path: Path) -> bool:
-    """A PDF or a zip counts only where something was printed: else it was sent by mistake."""
+def scans_in(exam: Exam, path: Path, name: str) -> set[str]:
+    """The places, as messages call them, that hold only scans: the file's own name, or files and zips inside it."""
+    if not path.is_file():
+        return set()
+    if formats.is_picture(path):
+        return {name}
+    # A PDF or a zip of pictures counts only where something was printed: else it was sent by mistake.
+    if not printed.any_pages(exam.record, exam.key):
+        return set()
+    if formats.is_pdf(path):
+        return {name}
+    scans: set[str] = set()
+    others: set[str] = set()
+    for member in zips.members(path, name):
+        (scans if member.is_scan else others).update(member.places)
     # Without the extra, the typed answers in a zip must still be read.
-    if not path.is_file() or (formats.has_other_files(path) and not has_extra()):
-        return False
-    may_be = formats.is_pdf(path) or bool(formats.scans_in(path))
-    return formats.is_picture(path) or (may_be and printed.any_pages(exam.record, exam.key))
+    return set() if others and not has_extra() else scans - others
 
 
 def read_scans(
@@ -46,8 +56,6 @@ def read_scans(
     from autograder.paper.gathering import Gatherer, OnRecord
     from autograder.paper.piles import read_piles
 
-    gatherer, piles = (
-        Gatherer(exam, dry_run),
-        read_piles(OnRecord(exam.record.path, exam.name), files, progress),
-    )
+    piles = read_piles(OnRecord(exam.record.path, exam.name), files, progress)
+    gatherer = Gatherer(exam, dry_run)
     return [gatherer.gather(name, pile) for (_, name), pile in zip(files, piles, strict=True)]

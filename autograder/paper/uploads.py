@@ -11,8 +11,8 @@ from autograder.paper import formats
 from autograder.paper.gathering import OnRecord
 from autograder.paper.handwriting.readings import WrittenPage
 from autograder.paper.handwriting.submitting import extra_side, submission_of
-from autograder.paper.pictures import count_pages
-from autograder.paper.reading import Fault, LoosePage, PictureJob, ScannedPage, read_picture
+from autograder.paper.piles import picture_jobs
+from autograder.paper.reading import Fault, Finder, LoosePage, PictureJob, ScannedPage, read_picture
 from autograder.record import printed
 from autograder.submissions import Submission
 
@@ -35,16 +35,11 @@ def read_upload(exam: Exam, sheet: str, files: Sequence[tuple[str, bytes]]) -> U
         for number, (name, content) in enumerate(files):
             (path := Path(folder, str(number))).write_bytes(content)
             try:
-                count = _count_pages(path, name)
+                jobs += _jobs(find, path, name)
             except AutograderError as error:
                 upload.notes.append(str(error))
-                continue
-            if len(jobs) + count > MAX_PICTURES:
+            if len(jobs) > MAX_PICTURES:
                 raise AutograderError(f"Nothing was kept. Upload at most {MAX_PICTURES} pages at a time.")
-            jobs += [
-                PictureJob(find, path, n, f"{name}, page {n + 1}" if count > 1 else name)
-                for n in range(count)
-            ]
         for job in jobs:
             if not (pages := read_picture(job)):
                 upload.notes.append(f"{job.place} looks empty, so it was not kept.")
@@ -60,10 +55,10 @@ def as_submission(exam: Exam, page: WrittenPage | LoosePage) -> Submission:
     return extra_side(exam.record, page.place, page.picture, _NO_PAGE)
 
 
-def _count_pages(path: Path, name: str) -> int:
+def _jobs(find: Finder, path: Path, name: str) -> list[PictureJob]:
     if not (formats.is_picture(path) or formats.is_pdf(path)):
         raise AutograderError(f"{name} is neither a photo nor a PDF, so it was not kept.")
-    return count_pages(path, name)
+    return picture_jobs(find, path, name)
 
 
 def _sort(exam: Exam, sheet: str, page: ScannedPage, upload: Upload) -> None:

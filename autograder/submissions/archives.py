@@ -17,7 +17,7 @@ MAX_RATIO = 200
 MAX_DEPTH = 3
 
 SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
-_DIRECTORY_RECORD = b"PK\x01\x02"
+DIRECTORY_RECORD = b"PK\x01\x02"
 _ANY_RATIO_BYTES = 100_000
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _CLUTTER = re.compile(r"(^|[/\\])(__MACOSX[/\\]|\.[^./\\]|~\$|Thumbs\.db$|desktop\.ini$)")
@@ -53,7 +53,7 @@ class Allowance:
 
 class Archive:
     def __init__(self, place: str, data: bytes, allowance: Allowance) -> None:
-        allowance.spend(place, data.count(_DIRECTORY_RECORD), 0)  # Before the library lists millions.
+        allowance.spend(place, data.count(DIRECTORY_RECORD), 0)  # Before the library lists millions.
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         except Exception as error:  # Damage surfaces as many kinds of error.
@@ -62,8 +62,7 @@ class Archive:
             ) from error
         parts = self._zip.infolist()
         self.is_document = is_document(self._zip)
-        named = ((_path(part), part) for part in parts if not part.filename.endswith("/"))
-        self.files = [(path, part) for path, part in named if not is_clutter(path)]
+        self.files = files_of(self._zip)
         allowance.spend(
             place, 0, sum(part.file_size for part in parts if self.is_document or not _refusal(part))
         )
@@ -81,6 +80,12 @@ class Archive:
 def is_document(archive: zipfile.ZipFile) -> bool:
     """A workbook or a word processor's file, which is a zip archive too."""
     return not _DOCUMENT_PARTS.isdisjoint(archive.namelist())
+
+
+def files_of(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
+    """Each with its path, without folders and clutter."""
+    named = ((_path(part), part) for part in archive.infolist() if not part.filename.endswith("/"))
+    return [(path, part) for path, part in named if not is_clutter(path)]
 
 
 def is_clutter(path: str) -> bool:

@@ -1,6 +1,6 @@
 """Any file that holds answers. Its content, not its extension, tells its format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
 
@@ -30,7 +30,7 @@ class _Source:
     rules: TimeRules
     allowance: Allowance
     note: Callable[[str], None]
-    skip: Callable[[str], bool]
+    skip: Container[str]
     uploader: Uploader | None = None
     depth: int = 0
 
@@ -43,12 +43,12 @@ def read_submissions(
     times_matter: bool = False,
     zone: tzinfo = UTC,
     note: Callable[[str], None] = lambda text: None,
-    skip: Callable[[str], bool] = lambda name: False,
+    skip: Container[str] = (),
 ) -> list[Submission]:
     """Everything that a file holds, in its order. What can't be used is there too, with its `fault`.
 
     `day_first` settles dates such as 05/06/2027. With `times_matter`, a time must be certain. `zone` is the
-    course's. `note` hears what was skipped. `skip` tells the files of a zip that the caller reads itself.
+    course's. `note` hears what was skipped. `skip` has the places in a zip that the caller reads itself.
     """
     name = name.encode(errors="backslashreplace").decode()
     if len(data) > MAX_FILE_BYTES:
@@ -102,9 +102,8 @@ def _read_archive(place: str, archive: Archive, source: _Source) -> list[Submiss
     among_uploads = any(uploader_of(path) for path, _ in archive.files)
     found = []
     for path, part in archive.files:
-        if source.depth == 0 and source.skip(path):
+        if (where := f"{place}, {path}") in source.skip:
             continue
-        where = f"{place}, {path}"
         # Inside an upload, the student chose the names.
         uploader = None if source.uploader else uploader_of(path, among_uploads=among_uploads)
         try:

@@ -1,6 +1,7 @@
 import sys
+from io import BytesIO
 from unittest.mock import patch
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pytest
@@ -108,16 +109,45 @@ def test_a_zip_may_mix_scans_with_typed_answers(course):
         assert course.cases() == []
 
 
-def test_black_and_white_raises_one_case_for_the_pages_where_no_writing_came_through(course):
+def zipped(files):
+    with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def test_scans_in_zips_inside_a_zip_are_read_and_one_bad_zip_stops_no_other(course):
+    issue(course, "deadline = 2020-01-01T10:00:00\nlate_penalty = 0.5")
+    ann, bo = ((course / scanned(course, "a.pdf", *script(course, id))).read_bytes() for id in ("007", "102"))
+    typed = "student,item,answer\n103,crabs.mean_a,2\n"
+    files = {
+        "lms.zip": zipped({"leeann_LATE_41059_880111_photos.zip": zipped({"a.pdf": ann})}),
+        "room.zip": zipped({"b.pdf": bo, "typed.csv": typed}),
+        "cut.zip": zipped({"b.pdf": bo})[:-30],
+        "deep.zip": zipped({"deeper.zip": zipped({"deepest.zip": zipped({"b.pdf": bo})})}),
+        "vast.zip": zipped({"a.png": bytes(10**7)}),
+    }
+    course.run("grade", "quiz.toml", course.write("all.zip", zipped(files)))
+    assert [verdicts(course, id, "mean_a") for id in ("007", "102", "103")] == [["correct"]] * 3
+    late, *faults = course.cases()
+    assert (late["kind"], late["students"]) == ("late", ["007"])
+    assert [case["text"].split(", ")[1] for case in faults] == ["cut.zip", "deep.zip", "vast.zip"]
+
+
+def test_pencil_that_black_and_white_loses_among_pen_makes_one_case_which_a_grey_scan_closes(course):
     issue(course)
     first, *others = script(course, "007", {"crabs.prior_a": "0.4"})
-    pictures = [Image.fromarray(each.picture > 150) for each in (first, *others)]
+    first.darkness = 0.3
+    first.answer({"crabs.mean_a": "2"})
+    pictures = [Image.fromarray(each.picture > 130) for each in (first, *others)]
     pictures[0].save(course / "a.tiff", save_all=True, append_images=pictures[1:])
     course.run("grade", "quiz.toml", "a.tiff")
+    assert verdicts(course, "007", "prior_a", "mean_a") == ["correct", "blank"]
     [case] = course.cases()
     doubted = case["text"].removeprefix("any light writing in ").split(", ")
-    on_others = {place.item for each in others for place in [*each.places.boxes, *each.places.options]}
-    assert set(doubted) == {course.marks()["007", item]["label"] for item in on_others}
+    assert doubted == [mark["label"] for mark in course.marks().values() if mark["verdict"] == "blank"]
+    course.run("grade", "quiz.toml", scanned(course, "grey.pdf", first, *others))
+    assert (verdicts(course, "007", "mean_a"), course.cases()) == (["correct"], [])
 
 
 def test_missing_pages_backs_and_extra_pages_are_cases(course):

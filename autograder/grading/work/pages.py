@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from autograder.grading.work.counting import Work
 from autograder.grading.work.placing import Placed
 from autograder.record.cases import CaseKind
+from autograder.record.items import Item
 from autograder.record.results import ItemMark
 
 
@@ -21,7 +22,7 @@ def one_of_each_page(
     for copies in _by_page(list(filter(_is_from_a_pile, submissions))):
         marked = [copy for copy in copies if any(copy.answers.values())] or copies
         chosen = [copy for copy in marked if copy.key in assigned]
-        best = (chosen or marked)[-1]
+        best = max(reversed(chosen or marked), key=lambda copy: not copy.submission.may_be_faded)
         disputed = [copy for copy in marked if any(_differ(copy, other) for other in chosen[-1:] or marked)]
         for copy in disputed:
             number = copy.submission.page_number
@@ -46,21 +47,28 @@ def report_extras(work: Work) -> None:
 
 def report_missing(work: Work, marks: Sequence[ItemMark]) -> None:
     """Every item on a scanned page has an answer, if only an empty one. So one without is on a lost page."""
-    if not (scans := list(filter(_is_from_a_pile, work.placed))):
-        return
-    if lost := [m.label for m in marks if m.submission is None and m.decision is None and m.max_points]:
+    scans = list(filter(_is_from_a_pile, work.placed))
+    if scans and (
+        lost := [m.label for m in marks if m.submission is None and m.decision is None and m.max_points]
+    ):
         total = int(scans[-1].submission.page.partition("/")[2])
         numbers = sorted(set(range(1, total + 1)) - {each.submission.page_number for each in scans})
         text = f"page {', '.join(map(str, numbers))} of {total}" if numbers else "a page"
         reason = f"It is missing from the scans, and with it the answers to {', '.join(lost)}."
-    elif not any(mark.answer or mark.marker for mark in marks):
-        text, reason = "every page", "No mark can be seen. The student may be absent, or the scan too pale."
-    elif faded := [mark.label for mark in marks if _may_have_faded(work, mark)]:
-        text = f"any light writing in {', '.join(faded)}"
-        reason = "That looks empty, but a scan without greys can lose pencil. Look at the paper, or scan it in grey."
-    else:
+        work.find(CaseKind.MISSING, reason, None, text=text)
+    elif scans and not any(mark.answer or mark.marker for mark in marks):
+        reason = "No mark can be seen. The student may be absent, or the scan too pale."
+        work.find(CaseKind.MISSING, reason, None, text="every page")
         return
-    work.find(CaseKind.MISSING, reason, None, text=text)
+    if any(each.submission.may_be_faded for each in work.placed):
+        _report_faded(work, marks)
+
+
+def _report_faded(work: Work, marks: Sequence[ItemMark]) -> None:
+    """One case has all of the student's empty places, since a person looks at the paper only once."""
+    if faded := [mark.label for mark in marks if _may_have_faded(work, mark)]:
+        reason = "That looks empty, but a scan without greys can lose pencil. Look at the paper, or scan it in grey."
+        work.find(CaseKind.MISSING, reason, None, text=f"any light writing in {', '.join(faded)}")
 
 
 def _may_have_faded(work: Work, mark: ItemMark) -> bool:
@@ -94,5 +102,9 @@ def _is_from_a_pile(placed: Placed) -> bool:
 
 
 def _differ(one: Placed, other: Placed) -> bool:
-    certain = (one.answers.keys() & other.answers.keys()) - one.doubts.keys() - other.doubts.keys()
-    return any(one.answers[item] != other.answers[item] for item in certain)
+    return any(one.answers[item] != other.answers[item] for item in _certain(one) & _certain(other))
+
+
+def _certain(scan: Placed) -> set[Item]:
+    faded = scan.submission.may_be_faded
+    return {item for item, text in scan.answers.items() if item not in scan.doubts and (text or not faded)}

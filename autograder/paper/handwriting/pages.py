@@ -44,7 +44,7 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
         signature,
         _is_much(ink, elsewhere),
         jpeg(cv2.convertScaleAbs(flat, alpha=1.05)),  # Grain on the paper would double its size.
-        has_greys,
+        may_be_faded=not has_greys,
     )
 
 

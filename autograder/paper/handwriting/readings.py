@@ -58,13 +58,8 @@ class WrittenPage(NamedTuple):
     has_other_writing: bool
     """Something is written outside all working areas. On an extra page, that is all of its writing."""
     picture: bytes
-    has_greys: bool
-
-    @property
-    def may_be_faded(self) -> bool:
-        """Black and white can lose light pencil. An answer that is read clearly shows that it kept this writing."""
-        readings = (answer.reading for answer in self.answers.values())
-        return not (self.has_greys or any(text and not doubt for text, doubt in readings))
+    may_be_faded: bool
+    """It was scanned in black and white, which can lose light pencil."""
 
     @property
     def is_unused(self) -> bool:
