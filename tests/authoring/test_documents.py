@@ -197,6 +197,14 @@ def test_a_document_from_a_word_processor_reads_the_same(folder):
     assert draw(load(path), 0).key["q2"] == draw(load(DATA / "test_error.md"), 0).key["q2"] == {"a", "b"}
 
 
+def test_a_namedtuple_is_shared_as_a_class_is(document):
+    story = 'Story = namedtuple("Story", "noun")', 'STORIES = [Story("ants")]'
+    problem = document(
+        cell("from collections import namedtuple", *story), "<< STORIES[0].noun >>", "## Well?", "Answer: yes"
+    )
+    assert draw(problem, 0).given == {} and "ants" in solution(draw(problem, 0))
+
+
 def test_a_caret_still_serves_sets(document):
     problem = document("## Well?", cell("a = {1, 2}", "x = step(len(a ^ {2, 3}), Number(whole=True))"))
     assert draw(problem, 0).key == {"x": 2}

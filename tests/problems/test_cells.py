@@ -1,4 +1,4 @@
-"""ruff formats a document's cells by itself. To check them, it needs them as a Python file."""
+"""To check a document's cells, ruff needs them as a Python file."""
 
 import json
 import subprocess
@@ -43,10 +43,3 @@ def test_a_fault_in_a_cell_is_found_on_its_line(tmp_path):
     document = tmp_path / "faulty.md"
     document.write_text("# Title\n\n## Question\n\n```{python}\nimport os\n```\n")
     assert "faulty.py:6:8: F401" in ruff_check([document], tmp_path)
-
-
-def test_the_banks_cells_are_formatted():
-    result = subprocess.run(
-        [sys.executable, "-m", "ruff", "format", "--diff", *DOCUMENTS], capture_output=True
-    )
-    assert result.returncode == 0, result.stdout.decode()

@@ -17,7 +17,12 @@ from autograder.authoring.problem import Problem
 from autograder.authoring.rule import LineError, Rule
 from autograder.authoring.text import mentions
 
-_DEFINITIONS = ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef
+
+def _is_definition(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign(value=ast.Call(ast.Name("namedtuple") | ast.Attribute(attr="namedtuple"))):
+            return True
+    return isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
 
 
 class CellRule(Rule):
@@ -53,7 +58,7 @@ class Graph:
             return True
         names = assigned(statement)
         constant = isinstance(statement, ast.Assign | ast.AnnAssign) and all(map(self._is_constant, names))
-        if not (isinstance(statement, _DEFINITIONS) or (names and constant)):
+        if not (_is_definition(statement) or (names and constant)):
             return False
         free = self.namespace.free_names([statement])
         if any(name == "rng" or self.is_value(name) for name in free):
@@ -105,7 +110,7 @@ class Graph:
         each name's rule runs them all.
         """
         names = [name for statement in run for name in assigned(statement)]
-        separate = all(isinstance(each, (ast.Assign, ast.AnnAssign, *_DEFINITIONS)) for each in run)
+        separate = all(isinstance(each, ast.Assign | ast.AnnAssign) or _is_definition(each) for each in run)
         if (
             separate
             and len(set(names)) == len(names)
@@ -115,7 +120,7 @@ class Graph:
                 if not self.share(statement):
                     self.derive_from([statement], assigned(statement))
             return
-        run = [each for each in run if not (isinstance(each, _DEFINITIONS) and self.share(each))]
+        run = [each for each in run if not (_is_definition(each) and self.share(each))]
         for statement in run:
             for name in changed_in_place(statement):
                 if self.is_value(name) and name not in names:
