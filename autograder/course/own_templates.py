@@ -16,7 +16,7 @@ from autograder.errors import AutograderError
 OURS = Path(autograder.templates.__file__).parent
 # These set the look, so a sheet is whole without what they gained.
 _LOOKS = {
-    "base.typ": "prints no logo or cover page",
+    "base.typ": "prints no logo or cover page, and its text can run into the code that scanning needs",
     "sheet.css": "has no styles for sketches, boxes in tables, scanned pages or small phones",
 }
 _STEP = f"Start again from our copy in {OURS} and repeat your changes, or delete yours to use ours."
