@@ -117,8 +117,8 @@ def _place_of(error: BaseException) -> _Place | None:
 def _right_name(error: BaseException, place: _Place | None) -> str:
     """The fix for a name that is not there: of a value, a method, a column, a file or an import."""
     match error:
-        case NameError(name=str(name)) if "Did you mean" not in str(error):
-            return habits.where_to_find(name)
+        case NameError() if (found := re.search(r"'(\w+)'", str(error))) and "Did you mean" not in str(error):
+            return habits.where_to_find(found[1])
         case AttributeError(name=str(name)):
             return _right_attribute(error.obj, name)
         case KeyError(args=[key]) if place and isinstance(place.node, ast.Subscript):
@@ -171,7 +171,7 @@ def _values(place: _Place | None) -> str:
     shown = {}
     for node in ast.walk(place.node) if place else ():
         if place and isinstance(node, ast.Name):
-            value = place.frame.f_locals.get(node.id)
+            value: Any = place.frame.f_locals.get(node.id)
             value = value.tolist() if hasattr(type(value), "tolist") else value
             if isinstance(value, int | float | str | list | tuple):
                 shown[node.id] = f"{node.id} = {reprlib.repr(value)}"
