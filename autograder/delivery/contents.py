@@ -8,9 +8,10 @@ from typing import NamedTuple
 from autograder.course import links
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
-from autograder.grading.freshness import final_grades
+from autograder.grading.freshness import final_totals
 from autograder.grading.holds import holds
 from autograder.grading.output.marked_sheets import feedback_jobs
+from autograder.grading.output.tables import recorded
 from autograder.issuing.documents import Job
 from autograder.issuing.sheets import refuse_other_mode
 from autograder.record import issued
@@ -70,7 +71,7 @@ def personal_links(exam: Exam, students: Sequence[Student], force: bool) -> Cont
 
 
 def feedback(exam: Exam, students: Sequence[Student], force: bool) -> Contents:
-    grades, notes = final_grades(exam, force=force)
+    notes, grades = final_totals(exam, force=force)[1], recorded(exam)[0]
     found = Contents(lacking={student.key: "no result" for student in students}, notes=notes)
     found.lacking |= {s.key: "excused" for s, grade in grades.items() if grade.status == Status.EXCUSED}
     held = {} if force else holds(exam)

@@ -1,14 +1,18 @@
 """Whether the marks on record are up to date, and fit to leave the course as grades or feedback."""
 
+from functools import lru_cache
+from hashlib import sha256
+
+from autograder.authoring.bank import BANK
+from autograder.course.entry import Entry
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
-from autograder.grading.output.tables import program_version, recorded, totals
+from autograder.grading.output.tables import program_version, totals
 from autograder.record import changes, rosters, students
 from autograder.record.cases import Case, CaseKind
 from autograder.record.cases import queue as case_queue
 from autograder.record.changes import Basis
 from autograder.record.current import Total
-from autograder.record.results import Grade
 from autograder.record.students import Student
 
 # Any other setting may move a mark.
@@ -29,6 +33,8 @@ def basis(exam: Exam) -> Basis:
         _settings(exam),
         rosters.count(record),
         code,
+        _own_problems(exam),
+        program_version(),
     )
 
 
@@ -38,38 +44,32 @@ def can_mark_singly(exam: Exam) -> bool:
 
 
 def newer_than_marks(exam: Exam) -> list[str]:
-    """What has changed since the marks on record were worked out. It needs no problem's code."""
+    """What has changed since the marks on record were worked out."""
     record, then = exam.record, changes.basis(exam.record, exam.key) or Basis(0, 0, "")
     newer = {
         "submissions, decisions or sheets": changes.of_everyone(record, exam.key) != then.changes
         or changes.unmarked(record, exam.key),
         "merged students": students.merges(record) != then.merges,
         "settings": exam.path.is_file() and _settings(exam) != then.settings,
+        "problems": exam.path.is_file() and then.own_problems not in (None, _own_problems(exam)),
     }
     return [name for name, changed in newer.items() if changed]
 
 
-def final_grades(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Grade], list[str]]:
-    """The recorded grades, unless they may still change. With `force`, the reasons come back as notes."""
-    grades, queue = recorded(exam)
-    return grades, _doubts(exam, queue, force)
+def outdated(exam: Exam) -> list[str]:
+    """A sentence on that, if anything has changed."""
+    newer = " and its ".join(newer_than_marks(exam))
+    return (
+        [f"The marks of {exam.name} are older than its {newer}. {exam.advice(Remedy.GRADE)}"] if newer else []
+    )
 
 
 def final_totals(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Total], list[str]]:
-    """The same without each item's mark, which takes most of the time to load."""
-    return totals(exam), _doubts(exam, case_queue(exam.record, exam.key), force)
-
-
-def _doubts(exam: Exam, cases: list[Case], force: bool) -> list[str]:
-    doubts = awaiting_review(exam, cases)
-    if newer := newer_than_marks(exam):
-        doubts.insert(
-            0,
-            f"The marks of {exam.name} are older than its {' and '.join(newer)}. {exam.advice(Remedy.GRADE)}",
-        )
+    """The recorded totals, unless they may still change. With `force`, the reasons come back as notes."""
+    found, doubts = totals(exam), outdated(exam) + awaiting_review(exam, case_queue(exam.record, exam.key))
     if doubts and not force:
         raise AutograderError("\n".join([*doubts, exam.advice(Remedy.FORCE_MARKS)]))
-    return doubts
+    return found, doubts + _from_other_release(exam)
 
 
 def awaiting_review(exam: Exam, cases: list[Case]) -> list[str]:
@@ -77,6 +77,32 @@ def awaiting_review(exam: Exam, cases: list[Case]) -> list[str]:
     waiting = sum(case.kind is not CaseKind.DISPUTE for case in cases)
     amount = counted(waiting, "case awaits", "cases await")
     return [f"In {exam.name}, {amount} review. {exam.advice(Remedy.REVIEW)}"] if waiting else []
+
+
+def _from_other_release(exam: Exam) -> list[str]:
+    """An upgrade does not outdate marks, or every assessment of the term would have to be graded again."""
+    if (then := changes.basis(exam.record, exam.key)) and then.release != program_version():
+        return [
+            f"{exam.name} was marked by another release of autograder. Grade it to see if any mark moves."
+        ]
+    return []
+
+
+def _own_problems(exam: Exam) -> str:
+    """A digest of the files of the course's own problems in it. Without any, no problem is loaded."""
+    try:
+        entries = exam.assessment.entries.values() if any(exam.course.folders.problems.glob("*")) else ()
+    except AutograderError:  # They loaded when the marks were worked out.
+        return "broken"
+    return "".join(map(_own_files, entries))
+
+
+@lru_cache(maxsize=1024)
+def _own_files(entry: Entry) -> str:
+    path, beside = entry.authored.path, "".join(entry.authored.files.values())
+    if path is None or path.is_relative_to(BANK):
+        return ""
+    return sha256(path.read_bytes() + beside.encode()).hexdigest()[:16]
 
 
 def _settings(exam: Exam) -> str:

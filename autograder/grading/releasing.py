@@ -8,7 +8,7 @@ from autograder.errors import AutograderError, Remedy, counted
 from autograder.grading.deciding.decide import Decide
 from autograder.grading.freshness import awaiting_review, newer_than_marks
 from autograder.grading.holds import Cause, holds
-from autograder.grading.run import Graded, grade
+from autograder.grading.run import Graded, grade_changes
 from autograder.parallel import Progress, no_progress
 from autograder.record import online
 from autograder.record.decisions import Excusal, Extension
@@ -23,16 +23,16 @@ def release(
     now: datetime | None = None,
     progress: Progress = no_progress,
 ) -> Graded:
-    """Mark all that is on record, and release it. `force` goes on although there are objections."""
+    """Bring the marks up to date, and release them. `force` goes on although there are objections."""
     now = now or datetime.now(UTC)
     with exam.course.taking_turns():
-        graded = grade(exam, progress=progress)  # What can't be marked is not released.
+        graded = grade_changes(exam, progress=progress)  # What can't be marked is not released.
         objections = [*_cut_off(exam, now), *awaiting_review(exam, graded.cases)]
         if objections and not force:
             raise AutograderError("\n".join([*objections, exam.advice(Remedy.FORCE_RELEASE)]))
         Decide(exam, by).release()
         if newer_than_marks(exam):
-            graded = grade(exam, progress=progress)  # With what was saved in the meantime.
+            graded = grade_changes(exam, progress=progress)  # With what was saved in the meantime.
     if held := [hold for hold in holds(exam, now=now).values() if hold.cause is Cause.SHARED_PROBLEM]:
         graded.notes.append(
             f"The feedback of {counted(len(held), 'student')} is {held[0].reason(exam.course)}."

@@ -12,6 +12,7 @@ from autograder.record.issued import Sheet
 from autograder.record.received import Received, Sender
 from autograder.record.students import Student
 from autograder.submissions import Submission
+from autograder.submissions.uploaders import named_for_groups, same_name
 
 
 def identify_senders(exam: Exam) -> None:
@@ -108,8 +109,14 @@ def _worksheets(counted: list[Received]) -> dict[int, Received]:
     for each in counted:
         if each.submission.participant and each.submission.identifiers and each.submission.time:
             rows[each.submission.participant].append(each)
+    found: dict[int, Received] = {}
+    names: dict[int | None, dict[str, tuple[str, bool]]] = defaultdict(dict)
+    for each in counted:
+        if not (upload := each.submission).time and (own := rows.get(upload.participant)):
+            row = found[each.key] = min(own, key=lambda row: abs((row.source or 0) - (each.source or 0)))
+            names[each.source][upload.participant] = upload.name, same_name(upload.name, row.submission.name)
+    # A group's folder bears the group's number, which is also that of some participant.
+    of_groups = {source for source, own in names.items() if named_for_groups(own.values())}
     return {
-        each.key: min(own, key=lambda row: abs((row.source or 0) - (each.source or 0)))
-        for each in counted
-        if not each.submission.time and (own := rows.get(each.submission.participant))
+        each.key: found[each.key] for each in counted if each.key in found and each.source not in of_groups
     }

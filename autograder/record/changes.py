@@ -16,6 +16,9 @@ class Basis(NamedTuple):
     settings: str
     roster: int = 0
     code: str = ""
+    own_problems: str | None = None
+    """Of the course's own problems alone. None in marks of format 1."""
+    release: str = ""
 
 
 def touch(record: Record, assessment: int, students: Iterable[int]) -> None:

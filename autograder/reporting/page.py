@@ -17,6 +17,7 @@ from autograder.course.settings import AssessmentSettings
 from autograder.errors import AutograderError, Remedy, counted
 from autograder.figures import Plot
 from autograder.files import Written
+from autograder.grading.freshness import outdated
 from autograder.grading.output.tables import recorded
 from autograder.marking.rarity import Numbers
 from autograder.reporting import copying, groups, keys, measures, scripts
@@ -28,7 +29,7 @@ _SIZE = 250, 165
 
 
 def report(exam: Exam) -> Written:
-    """Write private/EXAM/report.html from the marks on record. It runs no problem's code.
+    """Write private/EXAM/report.html from the marks on record.
 
     If the course has a server, the report links to the sheets and answers there.
     """
@@ -60,13 +61,14 @@ def render(exam: Exam, template: str, **values: Any) -> tuple[str, list[str]]:
         file=exam.path.name,
         statuses=Counter(grade.status for grade in grades.values()),
         cases=len(cases),
+        outdated=(stale := outdated(exam)),
         see_review=exam.advice(Remedy.REVIEW),
         markdown=lambda text: Markup(markup.to_html(text)),
         svg=lambda figure: Markup(figure.svg(renderer.environment)),
         **findings,
         **values,
     )
-    return page, _notes(findings)
+    return page, stale + _notes(findings)
 
 
 def _findings(

@@ -1,9 +1,11 @@
 """Whose upload a file is, by the name that Canvas or Moodle gave it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from autograder.submissions.submission import Submission
+from autograder.tables.headings import fold
 
 # A name ends at the first number between underscores, since the student chose the end of the file's name.
 _NAME = r"(?P<name>(?:(?!_\d+_).)*?)"
@@ -54,3 +56,17 @@ def uploader_of(path: str, *, among_uploads: bool = False) -> Uploader | None:
         late, page = map(canvas.groupdict().get, ("late", "page"))
         return Uploader({"lms_id": canvas["id"]}, late=bool(late), titled=bool(page))
     return None
+
+
+def same_name(one: str, other: str) -> bool:
+    """An LMS reorders a name's words in a file's name, and leaves out its spaces and punctuation."""
+    return sorted(fold(one)) == sorted(fold(other))
+
+
+def named_for_groups(uploads: Collection[tuple[str, bool]]) -> bool:
+    """Whether a download is of a group assignment. Each upload is its name, and whether that is a student's.
+
+    In anonymous marking, all have one name.
+    """
+    strange = [name for name, is_a_students in uploads if not is_a_students]
+    return 2 * len(strange) > len(uploads) and (len(strange) == 1 or len(set(strange)) > 1)

@@ -148,3 +148,42 @@ def test_no_zip_is_written_while_an_extension_runs_on_the_same_problem(class_of)
     said = course.run("feedback-zip", "quiz.toml", "--to", "canvas", status=1).stderr
     assert "held back until 2999-01-01" in said and "Priya Raman (00731204) can still hand in" in said
     assert not (course / "private/quiz/feedback-canvas.zip").exists()
+
+
+def refused(course, to):
+    said = course.run("feedback-zip", "quiz.toml", "--to", to, "--force", status=1).stderr
+    assert not (course / f"private/quiz/feedback-{to}.zip").exists()
+    return said
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["group1_41059_900_a.txt", "group2_41046_901_a.txt", "quilleve_41085_902_a.txt"],
+        ["teamkim_41059_900_a.txt"],
+        ["kimalex_41059_900_a.txt", "ramanpriya_41046_900_a.txt", "quilleve_41085_902_a.txt"],
+    ],
+    ids=["graded as groups", "one group", "graded individually"],
+)
+def test_canvas_gets_no_zip_for_a_group_assignment(class_of, names):
+    course = class_of("canvas_gradebook.csv")
+    hand_in(course, dict.fromkeys(names, "1a: 0.4"))
+    assert "group assignment" in refused(course, "canvas")
+
+
+def test_one_group_among_students_without_one_is_left_out(class_of):
+    course = class_of("canvas_gradebook.csv")
+    names = "group1_41059_900_a.txt", "ramanpriya_41046_901_a.txt", "quilleve_41085_902_a.txt"
+    hand_in(course, dict.fromkeys(names, "1a: 0.4"))
+    ids, said = feedback(course, "canvas")
+    assert ids == {(41046, 901): "00731204", (41085, 902): "20487782"} and "bears another name" in said
+
+
+def test_a_moodle_groups_upload_is_not_taken_for_the_participant_with_its_number(class_of):
+    course = class_of("moodle_grades.csv")
+    names = "Group A_5_assignsubmission_file/a.txt", "Group B_1_assignsubmission_file/a.txt"
+    hand_in(course, dict.fromkeys(names, "1a: 0.4"))
+    course.run("grade", "quiz.toml", TESTS / "submissions/data/moodle_grading_worksheet.csv")
+    assert not [row for row in course.rows("private/quiz/marks.csv") if row["answer"] == "0.4"]
+    assert [case["kind"] for case in course.cases()].count("unmatched") == 2
+    assert "such as 'Group A'" in refused(course, "moodle")

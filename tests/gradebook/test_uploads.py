@@ -235,6 +235,13 @@ def test_stale_marks_stop_it_until_the_next_run_even_if_that_moves_none(marked, 
     assert "older" not in write(folder, "moodle")
 
 
+def test_an_upgrade_is_mentioned_but_stops_nothing(marked, monkeypatch):
+    folder = marked(PLAIN, {"007": 1})
+    assert "another release" not in write(folder, "moodle")
+    monkeypatch.setattr("autograder.grading.freshness.program_version", lambda: "99")
+    assert "marked by another release" in write(folder, "moodle")
+
+
 @pytest.mark.parametrize(
     ("to", "heading", "title", "points"),
     [

@@ -349,8 +349,8 @@ def test_a_fixed_key_moves_marks_only_once_accepted_and_hand_marks_survive(own):
     assert "double: 30.0 → 20.0" in message
     assert "Ann Lee (007), own.double: 0 → 1 (changed code)" in message
     assert own.points() == {"007": "0", "102": "1", "103": "0.5", "104": ""}
-    for command in "solutions", "feedback":
-        assert "has changed" in own.run(command, "quiz.toml", status=1).stderr
+    assert "has changed" in own.run("solutions", "quiz.toml", status=1).stderr
+    assert "and its problems" in own.run("feedback", "quiz.toml", status=1).stderr
     own.run("grade", "quiz.toml", "--accept-changes")
     assert own.points() == {"007": "1", "102": "0", "103": "0.5", "104": "1"}
     own.run("grade", "quiz.toml")

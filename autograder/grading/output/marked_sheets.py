@@ -6,6 +6,7 @@ from dataclasses import replace
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
 from autograder.files import Written
+from autograder.grading.freshness import outdated
 from autograder.grading.grader import Grader
 from autograder.grading.output.scripts import script_of
 from autograder.grading.output.tables import recorded
@@ -23,10 +24,17 @@ from autograder.rendering import Marked, Mode, show_score
 from autograder.submissions.submission import UNREAD
 
 
-def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progress = no_progress) -> Written:
-    """Write feedback for everyone who has a result, and delete it for those who no longer have one."""
+def feedback(
+    exam: Exam, formats: Sequence[str] = ("pdf",), *, force: bool = False, progress: Progress = no_progress
+) -> Written:
+    """Write feedback for everyone who has a result, and delete it for those who no longer have one.
+
+    It stops if something has changed since the marks were worked out, unless `force` is set.
+    """
     with exam.course.taking_turns():
         grades, _ = recorded(exam)
+        if (notes := outdated(exam)) and not force:
+            raise AutograderError(notes[0])
         folder = exam.private / "feedback"
         jobs = {student.file_name: job for student, job in feedback_jobs(exam, grades)}
         if not jobs:
@@ -34,6 +42,7 @@ def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progres
                 f"Nobody has a result in {exam.name} yet. {exam.advice(Remedy.GRADE_FILES)}"
             )
         written = Update(Manifest(exam, "feedback", folder), jobs, formats).finish(progress)
+        written.notes += notes
         without = {student.file_name for student in grades if student.file_name not in jobs}
         for path in folder.glob("*.*"):
             if path.stem in without:
@@ -47,7 +56,7 @@ def feedback(exam: Exam, formats: Sequence[str] = ("pdf",), *, progress: Progres
 
 def feedback_jobs(exam: Exam, grades: Mapping[Student, Grade]) -> Iterator[tuple[Student, Job]]:
     """What to render for each of these students who has a result."""
-    marked = {student: grade for student, grade in grades.items() if grade.points is not None}
+    marked = {student: grade for student, grade in grades.items() if grade.has_result}
     codes = [grade.sheet for grade in marked.values()]
     holder = issued.holder_of(exam.record, codes[0]) if len(codes) == 1 else None
     sheets = {

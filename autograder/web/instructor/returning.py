@@ -7,7 +7,7 @@ from autograder import grading
 from autograder.course.exam import Exam
 from autograder.delivery import feedback_zip
 from autograder.errors import first_few_and_count
-from autograder.grading.freshness import final_grades
+from autograder.grading.freshness import final_totals
 from autograder.grading.holds import holds
 from autograder.parallel import Progress
 from autograder.web import forms
@@ -43,7 +43,7 @@ def feedback(name: str) -> Response:
     if (to := form.get("to", "")) not in PACKINGS:
         raise forms.Refused("Choose how to pack the files.", "to")
     if "force" not in form:
-        final_grades(exam_named(name))
+        final_totals(exam_named(name))
     format = "html" if form.get("format") == "html" else "pdf"
     return tasks.start(name, "Feedback", write_feedback, to=to, format=format, force="force" in form)
 
@@ -58,7 +58,7 @@ def write_feedback(exam: Exam, progress: Progress, to: str, format: str, force: 
         written = feedback_zip(exam, to, format, force=force, progress=progress)
     else:
         written, students = (
-            grading.feedback(exam, [format], progress=progress),
+            grading.feedback(exam, [format], force=force, progress=progress),
             exam.course.directory().students,
         )
         if held := [students[key] for key in holds(exam)]:
@@ -72,7 +72,7 @@ def write_feedback(exam: Exam, progress: Progress, to: str, format: str, force: 
 
 
 def write_results(exam: Exam, progress: Progress) -> Outcome:
-    doubts = final_grades(exam, force=True)[1]
+    doubts = final_totals(exam, force=True)[1]
     files = {path.name: [path] for path in grading.write_recorded(exam)}
     return Outcome(
         "grades.csv has a row for each student, and marks.csv one for each answer.", doubts, downloads=files

@@ -34,6 +34,14 @@ for (const form of document.querySelectorAll('form[enctype="multipart/form-data"
   addEventListener("pageshow", () => note.remove());
 }
 
+// A form that can take seconds in a large class shows that it is at work.
+for (const form of document.querySelectorAll("form[data-doing]")) {
+  const note = make("p", { className: "faint", role: "status", textContent: form.dataset.doing });
+  note.append(make("progress", { ariaLabel: form.dataset.doing }));
+  form.addEventListener("submit", () => form.append(note));
+  addEventListener("pageshow", () => note.remove());
+}
+
 // An editor warns before its changes are lost, and the focus follows a problem that is moved.
 for (const form of document.querySelectorAll("#editor")) {
   let changed = false;
