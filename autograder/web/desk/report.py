@@ -11,6 +11,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.files import safe_name
 from autograder.grading import Decide
+from autograder.record.decisions import Drop, Gift
 from autograder.web.caller import address_with, caller
 from autograder.web.deciding import decide, exam_named, marking_state
 from autograder.web.desk.frame import DESK, item_named, pages
@@ -42,6 +43,8 @@ def report_file(name: str) -> Response:
 @pages.post(f"{DESK}/questions/<item>/drop")
 def drop(name: str, item: str) -> Response:
     def record(by: Decide) -> str:
+        if any(each.item == item for each in by.exam.decided(Gift if "give" in request.form else Drop)):
+            raise AutograderError(f"That has been decided for {item} already.")
         by.drop(item_named(by.exam, item), request.form.get("reason", ""), give_points="give" in request.form)
         return (
             f"Everyone has the points of {item}." if "give" in request.form else f"{item} no longer counts."

@@ -132,6 +132,11 @@ def extend(name: str) -> Response:
 
     def grant(by: Decide) -> str:
         until, reason = form.get("until", ""), form.get("reason", "")
+        seen = form.get("seen", type=int)
+        if seen is not None and any(each.key > seen for each in by.exam.extensions().get(student.key, ())):
+            raise forms.Refused(
+                f"{student} got an extension meanwhile. Grant yours again if it is to be on top."
+            )
         with forms.about("until"):
             by.extend(student, until=until, minutes=minutes, reason=reason, after=me.site.clock())
         return f"{student} has an extension."
