@@ -26,7 +26,7 @@ from autograder.record.results import Grade, ItemMark
 from autograder.record.students import Student
 from autograder.submissions.submission import UNREAD
 
-_FOR_EQUALS = {CaseKind.WRITTEN, CaseKind.UNREADABLE}
+_FOR_EQUALS = {CaseKind.WRITTEN, CaseKind.UNREADABLE, CaseKind.UNSURE}
 
 
 def digest(*parts: object) -> str:

@@ -11,6 +11,7 @@ _FOUND_IN_A_MARK = (
     CaseKind.DOUBTFUL,
     CaseKind.UNSCORED,
     CaseKind.CHANGED,
+    CaseKind.UNSURE,
 )
 _MAY_LACK_A_MARK = (
     CaseKind.CONFLICT,

@@ -44,6 +44,8 @@ class Submission:
     """Until when the LMS has extended the student's deadline, in the form of `time`."""
     draft: bool = False
     """The LMS holds the work as a draft, which the student never handed in."""
+    of_group: bool = False
+    """Moodle's worksheet says that the assignment is handed in by groups."""
     after_end: bool = False
     """The student's browser held it when answering ended, and sent it later."""
     needs_confirming: bool = False
