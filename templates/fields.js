@@ -24,6 +24,7 @@ function write(fields, text) {
   }
 }
 
+const answers = () => Object.fromEntries([...items].map(([item, fields]) => [item, read(fields)]));
 const countAnswered = () => [...items.values()].filter((fields) => read(fields).trim()).length;
 
 // Calls back with an item's fields whenever the student changes them.

@@ -1,8 +1,8 @@
 /* Template edition 2 */
 // Keeps each answer in the browser as it is typed, and saves them all as the file to hand in.
 //
-// Several students may open one version's sheet on one computer. Their answers are then kept under the ID that
-// each types, and the ID itself only until the page is opened afresh.
+// A version's sheet is the same file for many students, who may share a computer. An ID is no secret, so there
+// the answers are kept in the tab alone, and once they are saved as a file only a reload shows them again.
 "use strict";
 
 const FORMAT = "autograder-answers";
@@ -10,64 +10,42 @@ const sheet = document.getElementById("hand-in").dataset;
 const statusLine = document.getElementById("status");
 const [nameField, idField] = ["student-name", "student-id"].map((id) => document.getElementById(id));
 const TAB = `${FORMAT}:${sheet.sheet}:tab`;
-let owner = "", ownersName;
-let remembers = true;
+let remembers = true, isSaved = true;
 
 // A preview's problems have no codes, so their content tells one seed's from another's.
 const hashOf = (text) => [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) | 0, 0).toString(36);
 const sections = new Map([...document.querySelectorAll("section[data-code]")].map((each) => [each, each.dataset.code || hashOf(each.innerHTML)]));
 const codeOf = (item) => sections.get(items.get(item)[0].closest("section"));
 const problemOf = (item) => item.split(".")[0];
-const answers = () => Object.fromEntries([...items].map(([item, fields]) => [item, read(fields)]));
 
 // A key for each answer, so that two tabs never overwrite each other's work.
-const keyOf = (item) => `${FORMAT}:${codeOf(item)}:${item}${owner && `:${owner.toLowerCase()}`}`;
-const hasOwner = () => !idField || owner !== "";
+const keyOf = (item) => `${FORMAT}:${codeOf(item)}:${item}`;
 
-function useStorage(kind, action) {
+function useStorage(action) {
   try {
-    return action(window[kind]);
+    return action(idField ? window.sessionStorage : window.localStorage);
   } catch {
     remembers = false;
   }
 }
 
-const remembered = (item) => (hasOwner() ? useStorage("localStorage", (storage) => storage.getItem(keyOf(item))) : null);
-
 function remember(...changed) {
-  if (changed.length) ownersName = nameField?.value;
-  for (const item of hasOwner() ? changed : []) {
-    useStorage("localStorage", (storage) => storage.setItem(keyOf(item), read(items.get(item))));
-  }
-  const tab = { name: nameField?.value, id: idField?.value, owner, answers: hasOwner() ? {} : answers() };
-  if (idField) useStorage("sessionStorage", (storage) => storage.setItem(TAB, JSON.stringify(tab)));
+  if (changed.length) isSaved = false;
+  useStorage((storage) => {
+    for (const item of changed) storage.setItem(keyOf(item), read(items.get(item)));
+    if (idField) storage.setItem(TAB, JSON.stringify({ name: nameField.value, id: idField.value, isSaved }));
+  });
 }
 
 function report(news = "") {
   const warning = !remembers ? "This browser forgets your answers on reload, so save often."
-    : hasOwner() ? "" : "Enter your student ID, so that this browser keeps your answers.";
+    : idField && !isSaved ? "Save your answers before you close this tab." : "";
   statusLine.textContent = `${countAnswered()} of ${items.size} answered. ${news || warning}`;
 }
 
-function restore(otherwise) {
-  for (const [item, fields] of items) write(fields, remembered(item) ?? otherwise[item] ?? "");
+function restore() {
+  for (const [item, fields] of items) write(fields, useStorage((storage) => storage.getItem(keyOf(item))) ?? "");
   report();
-}
-
-// Answers that were typed before any ID are the newcomer's. Those under another ID come along only if asked for.
-function changeOwner() {
-  const [former, typed] = [owner, answers()];
-  if (former.toLowerCase() === idField.value.trim().toLowerCase()) return;
-  owner = idField.value.trim();
-  restore({});
-  if (!former) return fillIn(typed);
-  if (nameField.value === ownersName) nameField.value = "";
-  remember();
-  if (!owner || countAnswered() || !Object.values(typed).some(Boolean)) return;
-  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet" });
-  button.textContent = "I only corrected my ID: bring my answers back";
-  button.addEventListener("click", () => fillIn(typed));
-  statusLine.append(button);
 }
 
 function fillIn(texts, news) {
@@ -78,13 +56,11 @@ function fillIn(texts, news) {
 }
 
 function save() {
-  if (idField) changeOwner();
-  const [name, student] = idField ? [nameField.value.trim(), owner] : [sheet.name, sheet.student];
-  if (!hasOwner()) {
+  const [name, student] = idField ? [nameField.value.trim(), idField.value.trim()] : [sheet.name, sheet.student];
+  if (idField && !student) {
     idField.focus();
     return report("Enter your student ID first.");
   }
-  ownersName = name;
   const { assessment, version } = sheet;
   const problems = Object.fromEntries([...items.keys()].map((item) => [problemOf(item), codeOf(item)]));
   const content = { format: FORMAT, assessment, sheet: sheet.sheet, version, student, name, problems, answers: answers() };
@@ -92,6 +68,8 @@ function save() {
   link.href = URL.createObjectURL(new Blob([JSON.stringify(content, null, 1)], { type: "application/json" }));
   link.download = `${assessment}-${student}.json`.replace(/[^\p{L}\p{N}._@-]/gu, "_");
   link.click();
+  isSaved = true;
+  remember();
   report(`Hand in ${link.download} from your downloads.`);
 }
 
@@ -111,21 +89,21 @@ async function load(file) {
 }
 
 function takeOwner({ student, name }) {
-  if (!owner) {
-    [idField.value, nameField.value] = [student ?? "", nameField.value || (name ?? "")];
-    changeOwner();
-  }
-  return owner.toLowerCase() === String(student).toLowerCase();
+  if (!idField.value.trim()) [idField.value, nameField.value] = [student ?? "", nameField.value || (name ?? "")];
+  return idField.value.trim().toLowerCase() === String(student).toLowerCase();
+}
+
+function resumeTab() {
+  const tab = useStorage((storage) => JSON.parse(storage.getItem(TAB))) ?? { isSaved: true };
+  const isOver = tab.isSaved && performance.getEntriesByType("navigation")[0]?.type !== "reload";
+  if (isOver) useStorage((storage) => [TAB, ...[...items.keys()].map(keyOf)].forEach((key) => storage.removeItem(key)));
+  [nameField.value, idField.value] = isOver ? ["", ""] : [tab.name ?? "", tab.id ?? ""];
+  isSaved = tab.isSaved;
 }
 
 function begin() {
-  const isSameVisit = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  const tab = (idField && isSameVisit && useStorage("sessionStorage", (storage) => JSON.parse(storage.getItem(TAB)))) || {};
-  if (idField) [nameField.value, idField.value] = [tab.name ?? "", tab.id ?? ""];
-  [owner, ownersName] = [tab.owner ?? "", tab.name];
-  restore(tab.answers ?? {});
-  if (idField) changeOwner();
-  remember();
+  if (idField) resumeTab();
+  restore();
 }
 
 onEdit(([{ name }]) => {
@@ -134,10 +112,10 @@ onEdit(([{ name }]) => {
 });
 
 const filePicker = document.getElementById("file");
-idField?.addEventListener("change", changeOwner);
 document.getElementById("save").addEventListener("click", save);
 document.getElementById("open").addEventListener("click", () => filePicker.click());
 filePicker.addEventListener("change", () => load(filePicker.files[0]).finally(() => (filePicker.value = "")));
-window.addEventListener("storage", () => restore(answers()));
-window.addEventListener("beforeunload", (event) => (remembers && hasOwner()) || !countAnswered() || event.preventDefault());
+window.addEventListener("storage", restore);
+window.addEventListener("pageshow", begin); // After Back, the browser itself has put back what the fields held.
+window.addEventListener("beforeunload", (event) => isSaved || (remembers && !idField) || event.preventDefault());
 begin();

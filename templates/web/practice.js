@@ -7,16 +7,8 @@
 const MARKED = "#marked";
 const timers = new Map();
 const key = `autograder-practice:${page.student}:${location.pathname}`;
-const answers = () => Object.fromEntries([...items].map(([item, fields]) => [item, read(fields)]));
+const kept = (action) => stored(action, "sessionStorage");
 const [question, marked, markButton] = ["question", "marked", "mark"].map((id) => document.getElementById(id));
-
-function kept(action) {
-  try {
-    return action(window.sessionStorage);
-  } catch {
-    return null;
-  }
-}
 
 async function ask(item) {
   const text = read(items.get(item));

@@ -3,9 +3,9 @@
 
 const unsentKey = (student, code, item) => `autograder-unsaved:${student}:${code}:${item}`;
 
-function stored(action) {
+function stored(action, kind = "localStorage") {
   try {
-    return action(window.localStorage);
+    return action(window[kind]);
   } catch {
     return null; // Edits then wait in their page alone.
   }

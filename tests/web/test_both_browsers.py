@@ -132,9 +132,33 @@ def test_two_students_use_one_versions_sheet_on_one_computer(course, page):
         page.reload()
         saved = json.loads(page.download("#save").read_text(encoding="utf-8"))
         assert (saved["name"], saved["student"], saved["answers"]["halves.half"]) == (name, id, answer)
-    page.type(ID, "007")  # Ann comes back to the tab that José left open.
-    page.click(MORE)
-    assert [page.value(each) for each in ("#student-name", HALF)] == ["", "11"]
+    page.go("about:blank")
+    for leave in page.back, lambda: page.go(sheet):  # José has saved and gone. Someone tries both IDs.
+        leave()
+        for id in "007", "102":
+            page.type(ID, id)
+            page.click(MORE)
+            assert [page.value(each) for each in ("#student-name", HALF)] == ["", ""]
+        page.go("about:blank")
+
+
+def test_a_versions_sheet_keeps_what_is_not_saved_yet_in_its_tab_alone(course, page):
+    page.go(sheet := offline(course, "versions = 2"))
+    page.type(ID, "070")
+    page.type(HALF, "31415")
+    page.type(ID, "007")
+    page.shows("Save your answers before you close this tab")
+    page.go("about:blank")
+    page.back()
+    assert [page.value(each) for each in (ID, HALF)] == ["007", "31415"]
+    assert "31415" not in page.js("JSON.stringify(localStorage)")
+    file = page.download("#save")
+    page.go("about:blank")
+    page.go(sheet)
+    assert "31415" not in page.js("JSON.stringify(sessionStorage)")
+    page.choose_file("#file", file)
+    page.shows("Opened")
+    assert [page.value(each) for each in (ID, HALF)] == ["007", "31415"]
 
 
 def test_previews_of_two_seeds_share_no_answers(course, page):
