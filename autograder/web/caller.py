@@ -13,7 +13,6 @@ from werkzeug import Response
 from autograder.course import links
 from autograder.course.course import Course
 from autograder.course.exam import Exam
-from autograder.record import students
 from autograder.record.staff import Role, Staff
 from autograder.record.students import Standing, Student
 from autograder.web import workers
@@ -57,12 +56,11 @@ class Caller:
 
     def accept(self, token: str) -> str:
         """The role that the token gives, or nothing."""
-        person = links.owner(self.course, token)
-        if isinstance(person, Staff):
+        records = links.student_records(self.course, token)
+        if records and records[0].standing != Standing.LEFT:
+            self.role, self.token, self.records = "student", token, records
+        elif isinstance(person := links.owner(self.course, token), Staff):
             self.role, self.token, self.staff = "staff", token, person
-        elif person and person.standing != Standing.LEFT:
-            self.role, self.token = "student", token
-            self.records = students.records_of(self.course.record, person.key)
         return self.role
 
     @property

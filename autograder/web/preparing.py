@@ -3,9 +3,9 @@
 import logging
 import zlib
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
 from time import sleep
@@ -92,22 +92,27 @@ def keep_prepared(site: Site) -> None:
     while not site.closing.is_set():
         workers.keep_awake()
         site.files.notice_code()
-        connection = site.take_connection()
-        for served in site.files.all():
-            try:
-                exam = connection.exam(served)
-                roster = rosters.count(exam.record)
-                if _is_near(site, exam) and prepared.get(served.name) != (served, roster):
-                    prepared[served.name] = served, roster
-                    _prepare(site, served, exam)
-            except AutograderError as error:
-                log.warning("%s", error)
-            except Exception:
-                log.exception("The sheets of %s could not be prepared.", served.name)
+        with site.connection() as connection:
+            for served in site.files.all():
+                with _logging_faults(served):
+                    exam = connection.exam(served)
+                    roster = rosters.count(exam.record)
+                    if _is_near(site, exam) and prepared.get(served.name) != (served, roster):
+                        prepared[served.name] = served, roster
+                        _prepare(site, served, exam)
         with suppress(AutograderError):  # A busy record is tried again in a second.
-            connection.course.record.fold_log()
-        site.give_back(connection)
+            site.writer.fold_log()
         site.closing.wait(1)
+
+
+@contextmanager
+def _logging_faults(served: Served) -> Iterator[None]:
+    try:
+        yield
+    except AutograderError as error:
+        log.warning("%s", error)
+    except Exception:
+        log.exception("The sheets of %s could not be prepared.", served.name)
 
 
 def _is_near(site: Site, exam: Exam) -> bool:

@@ -54,14 +54,14 @@ class Site:
         """Tokens that work once, each with the lasting one for which it stands."""
         self._free: list[Connection] = []
         self._writing = Connection(course)
-        self._writer = Writer(self._writing.course.record)
+        self.writer = Writer(self._writing.course.record)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.closing.set()
-        self._writer.close()
+        self.writer.close()
         self.jobs.close()
         for connection in (self._writing, *self._free):
             connection.course.close()
@@ -91,4 +91,4 @@ class Site:
     ) -> Result:
         """Act on a sitting as it stood on arrival here, with no other change in between."""
         now = self.clock()
-        return self._writer.commit(lambda: action(Sitting(self._writing.exam(served), records, now)))
+        return self.writer.commit(lambda: action(Sitting(self._writing.exam(served), records, now)))

@@ -22,6 +22,10 @@ class Writer:
         self._thread.submit(self._write_waiting)
         return done.result()
 
+    def fold_log(self) -> None:
+        """Between two batches. From another connection, it would make saves sleep until their next try at the lock."""
+        self._thread.submit(self._record.fold_log).result()
+
     def close(self) -> None:
         self._thread.shutdown()
 

@@ -1,7 +1,7 @@
 """A student's assessments, and their standing for the term."""
 
 from autograder.gradebook.term_grades import share_of, term_grade
-from autograder.rendering import show_points, show_score
+from autograder.rendering import show_score
 from autograder.web.caller import caller
 from autograder.web.marks import grade_of
 from autograder.web.sitting import Phase, Sitting
@@ -21,7 +21,6 @@ def home() -> bytes:
     return me.page(
         "home.html",
         term=term_grade(me.course.settings, shares),
-        points=show_points,
         sittings=shown,
         scores={
             name: show_score(g.points, g.max_points) for name, g in grades.items() if g.points is not None
