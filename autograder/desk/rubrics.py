@@ -18,7 +18,10 @@ def add_rubric_item(by: Decide, answer: Answer, points: str, words: str) -> None
     """`answer` is any answer to the item. Negative points are taken off, and the words may hold maths."""
     if len(answer.rubric) >= MAX_ITEMS:
         raise BadEntry(f"A rubric has at most {MAX_ITEMS} items.", "words")
-    by.change_rubric(RubricAddition(item=answer.item, share=_share(answer, points), text=_words(words)))
+    share, text = _share(answer, points), _words(words)
+    if any((each.share, each.text) == (share, text) for each in answer.rubric):
+        raise BadEntry("The rubric has that item already.", "words")
+    by.change_rubric(RubricAddition(item=answer.item, share=share, text=text))
 
 
 def edit_rubric_item(by: Decide, answer: Answer, id: str, points: str, words: str) -> None:

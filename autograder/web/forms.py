@@ -20,6 +20,7 @@ from werkzeug import Response
 from werkzeug.exceptions import BadRequest
 
 from autograder.errors import AutograderError, worded
+from autograder.record.students import Student
 from autograder.web import notices
 from autograder.web.caller import SAID, caller
 from autograder.web.notices import Notice, Refusal
@@ -45,6 +46,14 @@ def about(box: str) -> Iterator[None]:
         yield
     except AutograderError as error:
         raise Refused(str(error), box) from error
+
+
+def student_in(box: str) -> Student:
+    """The student whom a box names, by an identifier or as lists show them."""
+    directory, text = caller().course.directory(), request.form.get(box, "").strip()
+    with about(box):
+        shown = (each for each in directory.students.values() if str(each) == text)
+        return directory.person(next(shown, None) or directory.find(text))
 
 
 def done(

@@ -54,6 +54,8 @@ def admit() -> Response | None:
         me.role, me.records, me.staff = "", [], None
         if request.endpoint == "student.home" and me.gate.cookies["staff"] in request.cookies:
             return redirect(url_for("instructor.home"))
+        if request.endpoint == "entrance.leave":
+            return redirect(url_for("entrance.left"), 303)
         turn_away(f"Open your {'personal' if role == 'student' else 'staff'} link to sign in.")
     view = current_app.view_functions.get(request.endpoint or "")
     if me.staff and not (me.is_instructor or getattr(view, "is_for_markers", False)):

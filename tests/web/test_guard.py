@@ -56,9 +56,9 @@ def ann(course, web):
 def test_nobody_gets_anything(web, ann):
     web.app.extensions["gate"].strangers = Allowance(1, 1000)
     before = counts(web)
-    for _, method, path in routes(web):
+    for endpoint, method, path in routes(web):
         response = web.nobody().client.open(path, method=method, data={"proof": ann.proof})
-        assert response.status_code == 403, path
+        assert response.status_code == (303 if endpoint == "entrance.leave" else 403), path
         assert not re.search("Quiz|Ann|31415", response.text)
     assert counts(web) == before
 
@@ -71,10 +71,10 @@ def test_a_marker_gets_only_the_desk(web, ann):
         if marker.client.open(path, method=method, data={"proof": marker.proof}).status_code != 403
     }
     desk = {endpoint for endpoint, _, _ in routes(web) if endpoint.startswith("desk.")}
-    assert desk - opened == {"desk.case", "desk.settle_case", "desk.report", "desk.report_file", "desk.drop"}
+    assert desk - opened == {"desk.report", "desk.report_file", "desk.drop"}
     homes = {"student.home", "instructor.home"}  # They lead to the desk.
     assert marker.get("/").request.path == "/instructor/marking"
-    assert opened - desk - homes <= {"instructor.mark", "instructor.undo", "progress.live"}
+    assert opened - desk - homes <= {"entrance.leave", "instructor.mark", "instructor.undo", "progress.live"}
     assert counts(web) == before
 
 

@@ -17,9 +17,7 @@ def listed() -> bytes:
 
 @pages.post("")
 def grant() -> Response:
-    me, factor = caller(), request.form.get("factor", 0.0, float)
-    with forms.about("student"):
-        student = me.course.directory().find(request.form.get("student", "").strip())
+    me, student, factor = caller(), forms.student_in("student"), request.form.get("factor", 0.0, float)
     with forms.about("factor"):
         accommodate(me.course, student, factor, by=me.staff.name if me.staff else "")
     return forms.done(

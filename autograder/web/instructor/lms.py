@@ -66,8 +66,11 @@ def home() -> bytes:
 
 @pages.post("/invite")
 def invite() -> Response:
+    current = registration.current_invitation(tool := _tool())
+    if current and not current.platform and request.form.get("seen", type=float) != current.expires:
+        raise forms.Refused("A colleague has just made this invitation. Replace it only if it is wrong.")
     with forms.about("site"):
-        registration.invite(_tool(), request.form.get("site", ""))
+        registration.invite(tool, request.form.get("site", ""))
     return forms.done("The invitation is ready. Send its address to the LMS's administrator.")
 
 

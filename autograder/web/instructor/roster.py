@@ -14,7 +14,7 @@ from autograder.course.course import Course
 from autograder.course.roster import RosterChanges, import_roster, merge_students
 from autograder.errors import AutograderError, counted
 from autograder.record import rosters
-from autograder.record.students import Standing, Student
+from autograder.record.students import Standing
 from autograder.tables import MAX_BYTES
 from autograder.web import forms
 from autograder.web.caller import caller
@@ -112,7 +112,7 @@ def address() -> Response:
 
 @pages.post("/link")
 def one_link() -> Response:
-    course, student = caller().course, _student("student")
+    course, student = caller().course, forms.student_in("student")
     if renewed := "renew" in request.form:
         links.revoke(course, student)
     text = (
@@ -125,17 +125,10 @@ def one_link() -> Response:
 
 @pages.post("/merge")
 def merge() -> Response:
-    keep, other = _student("keep"), _student("other")
+    keep, other = forms.student_in("keep"), forms.student_in("other")
     return forms.done(
         f"The work of {other} now counts for {merge_students(caller().course, keep.id, other.id)}."
     )
-
-
-def _student(box: str) -> Student:
-    directory, text = caller().course.directory(), request.form.get(box, "").strip()
-    with forms.about(box):
-        shown = (each for each in directory.students.values() if str(each) == text)
-        return directory.person(next(shown, None) or directory.find(text))
 
 
 def _folder(id: str) -> Path:

@@ -13,7 +13,7 @@ from autograder.errors import counted
 from autograder.issuing.provenance import PILES, former_name
 from autograder.issuing.samples import sample
 from autograder.parallel import Progress
-from autograder.record import issued
+from autograder.record import issued, received
 from autograder.rendering import Mode
 from autograder.rendering.pictures import data_url
 from autograder.web import forms
@@ -41,6 +41,7 @@ def show(name: str) -> bytes:
         students=students,
         is_issued=bool(held),
         without=without if held and not exam.settings.versions else [],
+        newest_sheet=received.newest_sheet(exam.record),
         formats=FORMATS,
         tasks=tasks.recent(name, pages.name),
     )
@@ -91,8 +92,7 @@ def reissue(name: str) -> Response:
     if not what:
         raise forms.Refused("Choose what to reissue.", "what")
     if who and not exam.settings.versions:
-        with forms.about("student"):
-            who = exam.course.directory().find_as_shown(who).id
+        who = forms.student_in("student").id
     problems = [] if what in ("*", "#") else [what]
     return tasks.start(
         name,
@@ -101,6 +101,7 @@ def reissue(name: str) -> Response:
         students=[who] if who else [],
         problems=problems,
         layout=what == "#",
+        seen=request.form.get("seen", type=int),
     )
 
 
@@ -164,9 +165,16 @@ def replace_sheets(
     students: list[str],
     problems: list[str],
     layout: bool,
+    seen: int | None,
     force: bool = False,
 ) -> Outcome:
-    exam.issued_sheets()
+    """`seen` is the newest sheet at the time when the form was shown."""
+    replacing = (own[-1].key for own in exam.issued_sheets().values() if own[1:])
+    if seen is not None and max(replacing, default=0) > seen:
+        raise Question(
+            "Sheets got new numbers after you opened that page, and a colleague may be printing them.",
+            {"Reissue all the same": {"seen": None}},
+        )
     count = issuing.reissue(
         exam, students=students, problems=problems, layout=layout, confirm=asking(force), progress=progress
     )

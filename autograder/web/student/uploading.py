@@ -13,6 +13,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, counted
 from autograder.record import printed, received
 from autograder.record.students import Student
+from autograder.submissions import Submission
 from autograder.web import forms
 from autograder.web.caller import caller
 from autograder.web.limits import MAX_PHOTOS_BYTES
@@ -33,8 +34,7 @@ def photos(name: str) -> bytes | Response:
         missing()
     if sitting.phase is Phase.READY:
         return redirect(url_for(".work", name=name))
-    newest = {each.page or each.scan: each for each in sitting.photos}
-    shown = sorted(newest.values(), key=lambda each: (not each.page, each.page_number))
+    shown = sorted(_newest(sitting.photos).values(), key=lambda each: (not each.page, each.page_number))
     seen = sitting.answers.keys() | {item for each in shown for item in each.answers}
     return caller().page(
         "photos.html",
@@ -76,6 +76,11 @@ def upload_photos(name: str) -> Response:
     return forms.done(f"{counted(kept, 'page')} arrived.", url_for(".photos", name=name), notes=notes)
 
 
+def _newest(photos: Sequence[Submission]) -> dict[str, Submission]:
+    """By page. A picture on which no page was found stands for itself."""
+    return {each.page or each.scan: each for each in photos}
+
+
 def _read_and_keep(
     path: Path, records: Sequence[Student], arrival: datetime, sheet: str, files: Sequence[tuple[str, bytes]]
 ) -> tuple[int, list[str]]:
@@ -94,10 +99,13 @@ def _read_and_keep(
                 return 0, [_ENDED]
             if len(sitting.photos) + len(upload.pages) > _MAX_KEPT:
                 return 0, [f"Nothing was kept, since the limit is {_MAX_KEPT} pages in all."]
+            kept = sitting.photos
             for page in upload.pages:
                 found = as_submission(exam, page)
-                if found.page or all(each.scan != found.scan for each in sitting.photos):
+                # The same picture again must not make a page late, nor set aside a person's reading of it.
+                if all(each.scan != found.scan for each in _newest(kept).values()):
                     own = replace(found, sheet=sheet, time=arrival.isoformat(timespec="microseconds"))
                     received.add_online(exam.record, exam.register(), sitting.owner.key, own)
+                    kept.append(own)
         mark_if_possible(exam, records[0])
     return len(upload.pages), upload.notes
