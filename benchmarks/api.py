@@ -1,23 +1,20 @@
-"""Every public function of `autograder`, called from Python, at a first and a repeated call.
+"""For growth.py: the public functions of `autograder`, at a first and a repeated call, on a graded course.
 
-Each class size runs in a fresh interpreter, so that a first call pays for its imports and caches. Answer
-kinds and figures are timed within `draw`, `mark` and `generate`.
+Answer kinds and figures are timed within `draw` and `mark`.
 """
 
-import argparse
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from common import count_for_the_term, machine, write_answers, write_roster
+from commands import student_id
 
 import autograder as api
+
+PROBLEM = "slope-test"
 
 Result = TypeVar("Result")
 
@@ -47,61 +44,31 @@ def one_problem(times: Times, id: str) -> None:
     times.twice("Bank().all", lambda: api.Bank().all())
 
 
-def whole_class(times: Times, folder: Path, students: int, assessment: str, format: str) -> None:
-    times.once("init", lambda: api.init(folder, [assessment]))
-    count_for_the_term(folder)
-    times.once("Course", lambda: api.Course(folder)).close()
-    with times.once("Course", lambda: api.Course(folder)) as course:
-        times.twice("import_roster", partial(api.import_roster, course, write_roster(folder, students)))
-        exam, who = times.twice("Exam", lambda: api.Exam(course, assessment)), course.students()[0].id
-        times.twice("generate", lambda: api.generate(exam, [format]))
-        times.twice("solutions", lambda: api.solutions(exam, [format]))
-        times.twice("grade", partial(api.grade, exam, [folder / write_answers(folder, assessment)]))
-        times.twice("recorded", lambda: api.recorded(exam))
-        times.twice("history", lambda: api.history(exam))
-        times.twice("history, one student", lambda: api.history(exam, who))
-        times.twice("feedback", lambda: api.feedback(exam, [format]))
-        for frame in api.grades_frame, api.marks_frame, api.items_frame:
-            times.twice(frame.__name__, partial(frame, exam))
-        times.twice("term", lambda: api.term(course, force=True))
-        times.twice("term_frame", lambda: api.term_frame(course, force=True))
-        times.twice("accommodate", lambda: api.accommodate(course, who, 1.5))
-        decide = times.twice("Decide", lambda: api.Decide(exam))
-        times.twice("Decide.mark", lambda: decide.mark(who, "1a", "100%", "Shown in the working"))
-        times.twice("Decide.drop", lambda: decide.drop("1a", "Not taught"))
-        times.twice("reissue, one student", lambda: api.reissue(exam, students=[who], confirm=bool))
+def whole_class(times: Times, course: api.Course, assessment: str, format: str, thorough: bool) -> None:
+    exam, who = times.twice("Exam", lambda: api.Exam(course, assessment)), student_id(13)
+    for write in api.generate, api.solutions, api.feedback:
+        times.once(f"{write.__name__}, with nothing to do", partial(write, exam, [format]))
+    times.once("recorded", lambda: api.recorded(exam))
+    times.twice("history", lambda: api.history(exam))
+    times.twice("history, one student", lambda: api.history(exam, who))
+    for frame in api.grades_frame, api.marks_frame, api.items_frame:
+        times.once(frame.__name__, partial(frame, exam))
+    times.twice("term", lambda: api.term(course, force=True))
+    times.twice("term_frame", lambda: api.term_frame(course, force=True))
+    decide = times.twice("Decide", lambda: api.Decide(exam))
+    times.twice("Decide.mark", lambda: decide.mark(who, "1a", "100%", "Shown in the working"))
+    times.once("reissue, one student", lambda: api.reissue(exam, students=[student_id(14)], confirm=bool))
+    times.twice("accommodate", lambda: api.accommodate(course, who, 1.5))
+    times.once("import_roster", lambda: api.import_roster(course, course.folders.root / "roster.csv"))
+    if thorough:
+        times.once("grade", lambda: api.grade(exam))
+    times.once("Decide.drop", lambda: decide.drop("1b", "Not taught"))  # The server then marks everyone.
 
 
-def measure(students: int, assessment: str, problem: str, format: str) -> Times:
+def measure(folder: Path, assessment: str, format: str, thorough: bool) -> dict[str, list[float]]:
     times = Times(list)
-    one_problem(times, problem)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        whole_class(times, Path(folder), students, assessment, format)
-    return times
-
-
-def show(sizes: list[int], results: Sequence[Mapping[str, list[float]]]) -> None:
-    print(f"{'ms, first and repeated':28}", *(f"{size:>11,} students" for size in sizes))
-    for name in filter(None, results[0]):
-        cells = ("".join(f"{1000 * seconds:10,.1f}" for seconds in times[name][:2]) for times in results)
-        print(f"{name:28}", *(f"{cell:20}" for cell in cells))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[30, 500, 5000])
-    parser.add_argument("--assessment", default="homework-regression")
-    parser.add_argument("--problem", default="slope-test")
-    parser.add_argument("--format", choices=["pdf", "html"], default="html")
-    options, results = parser.parse_args(), []
-    for size in options.sizes:
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            results.append(
-                fresh.submit(measure, size, options.assessment, options.problem, options.format).result()
-            )
-    print(f"{machine()}; {options.problem}, and {options.assessment} as {options.format}")
-    show(options.sizes, results)
-
-
-if __name__ == "__main__":
-    main()
+    one_problem(times, PROBLEM)
+    times.once("init", lambda: api.init(folder.with_name("other"), [assessment]))
+    with times.once("Course", lambda: api.Course(folder)) as course:
+        whole_class(times, course, assessment, format, thorough)
+    return dict(times)

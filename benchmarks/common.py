@@ -53,11 +53,6 @@ def write_answers(folder: Path, assessment: str) -> str:
     return "answers.csv"
 
 
-def count_for_the_term(folder: Path) -> None:
-    with (folder / "course.toml").open("a", encoding="utf-8") as settings:
-        settings.write('\n[[category]]\nname = "All"\nweight = 100\nassessments = ["*"]\n')
-
-
 def run(folder: Path, *arguments: str) -> Cost:
     peak, done = 0, threading.Event()
 

@@ -1,10 +1,9 @@
-"""Every page and endpoint of `autograder serve`, over HTTP on loopback, at a first and a repeated visit.
+"""For growth.py: the pages of `autograder serve`, over HTTP on loopback, at a first and a repeated visit.
 
-Two students go through an online assessment from a cold start. Their classmates' answers are then put on
-record as the server would, and the instructor marks and releases them. `desk.py` times the marking desk.
+Two students go through the assessment, and the instructor marks and releases it. `desk.py` times the marking
+desk's keys, and `attempts.py` the checking of answers and a start with nothing issued.
 """
 
-import argparse
 import json
 import re
 import subprocess
@@ -15,18 +14,16 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from api import show
-from common import AUTOGRADER, course_of, machine
+from commands import ONLINE, PRACTICE, student_id
+from common import AUTOGRADER
 from load import first, wait_for
 
 from autograder import Course, Exam
 from autograder.course import links
-from autograder.issuing.simulation import simulate_class
+from autograder.record import cases
 from autograder.record.staff import Staff, first_instructor
 from autograder.record.students import Student
-from autograder.web.sitting import Sitting, clock
 
-PRACTICE = "lda-crabs"
 Times = dict[str, list[float]]
 
 
@@ -84,36 +81,57 @@ def practise(student: Browser) -> None:
     student.ask("practice: marks", f"{attempt}/mark", data={"answers": {item: "5/4"}})
 
 
-def classmates_answer(folder: Path, assessment: str) -> None:
-    """One in ten leaves an answer that needs review."""
+def look_around(instructor: Browser, folder: Path, assessment: str) -> None:
     with Course(folder) as course:
-        exam, edits = Exam(course, assessment), defaultdict[str, dict[str, tuple[str, int]]](dict)
-        for id, item, text in simulate_class(exam):
-            edits[id][item] = text, 1
-        with course.record.transaction():
-            for student in course.students()[2:]:
-                Sitting(exam, [student], clock()).start()
-                sitting, own = Sitting(exam, [student], clock()), edits[student.id]
-                unsure = {max(own): (f"{student.key} or so?", 1)} if student.key % 10 == 0 else {}
-                sitting.save(sitting.sheet.code if sitting.sheet else "", own | unsure)
-                sitting.hand_in()
+        case = cases.queue(course.record, Exam(course, assessment).key)[-1]
+    for page in (
+        "",
+        "/class",
+        "/accommodations",
+        "/staff",
+        "/bank",
+        "/new",
+        "/settings",
+        "/lms",
+        "/grades",
+        "/grades/categories",
+        "/marking",
+    ):
+        instructor.twice(f"instructor: {page or 'home'}", f"/instructor{page}")
+    instructor.twice("instructor: links.csv", "/instructor/class/links.csv")
+    base, student = f"/instructor/assessments/{assessment}", case.students[0]
+    own = (
+        "problems",
+        "settings",
+        "sheets",
+        "sheets/draft",
+        "sheets/draft.pdf",
+        "progress",
+        "answers",
+        "return",
+        "report",
+    )
+    desk = "desk", "desk/students", "desk/decisions", "desk/audit"
+    paths = {"overview": ""} | {page: f"/{page}" for page in (*own, *desk)}
+    paths |= {
+        "marked sheet": f"/students/{student}",
+        "desk, a student": f"/desk/students/{student}",
+        "desk, an answer": f"/desk/students/{student}/{case.item}",
+        "desk, a question": f"/desk/questions/{case.item}",
+    }
+    for name, path in paths.items():
+        instructor.twice(f"assessment: {name}", base + path)
 
 
-def instruct(instructor: Browser, assessment: str) -> None:
+def give_back(instructor: Browser, assessment: str) -> None:
     base = f"/instructor/assessments/{assessment}"
-
-    instructor.ask("", "/instructor")
-    instructor.twice("instructor: mark", f"{base}/mark", {})
-    instructor.twice("instructor: home", "/instructor")
-    instructor.twice("instructor: assessment", base)
-    instructor.twice("instructor: marked sheet", f"{base}/students/3")
-    instructor.twice("instructor: report", f"{base}/report")
-    form = {"assessment": assessment, "to": "xlsx", "force": "on"}
-    instructor.twice("instructor: gradebook", "/instructor/gradebook", form)
+    for layout in "canvas", "xlsx":
+        form = {"assessment": assessment, "to": layout, "force": "on"}
+        instructor.twice(f"instructor: gradebook, {layout}", "/instructor/gradebook", form)
     page = instructor.ask("", instructor.location)
     instructor.twice("instructor: download", first(r'href="(/instructor/gradebook/.*?)"', page))
     for _ in range(2):
-        instructor.ask("instructor: extend", f"{base}/extend", {"student": "20000002", "minutes": "10"})
+        instructor.ask("instructor: extend", f"{base}/extend", {"student": student_id(15), "minutes": "10"})
         made = first(r'name="decisions" value="(.*?)"', instructor.ask("", instructor.location))
         instructor.ask("instructor: undo", f"{base}/undo", {"decisions": made})
     instructor.ask("instructor: release", f"{base}/release", {"force": "on"})
@@ -122,21 +140,24 @@ def instruct(instructor: Browser, assessment: str) -> None:
 def visit(server: subprocess.Popen[str], began: float, folder: Path, assessment: str) -> Times:
     times: Times = defaultdict(list)
     port, work = int(wait_for(server, r"Serving on \S+:(\d+)")), f"/work/{assessment}"
-    times["cold start: listening"].append(time.perf_counter() - began)
-    *students, instructor = browsers = [Browser(port, times) for _ in range(3)]
+    times["from the start: listening"].append(time.perf_counter() - began)
+    *students, instructor = browsers = [Browser(port, times) for _ in range(ONLINE + 1)]
     with Course(folder) as course:
-        people: list[Student | Staff] = [*course.students()[:2], first_instructor(course.record)]
+        people: list[Student | Staff] = [*course.students()[:ONLINE], first_instructor(course.record)]
         for browser, who in zip(browsers, people, strict=True):
             browser.ask("link", urlsplit(links.link(course, who)).path)
     students[0].ask("", work)
-    times["cold start: first sheet"].append(time.perf_counter() - began)
+    times["from the start: first sheet"].append(time.perf_counter() - began)
     wait_for(server, f"{assessment} is ready")
-    times["cold start: all sheets"].append(time.perf_counter() - began)
+    times["from the start: all sheets"].append(time.perf_counter() - began)
+    instructor.ask("", "/instructor")
+    for name in "mark everyone", "mark, with nothing new":
+        instructor.ask(f"instructor: {name}", f"/instructor/assessments/{assessment}/mark", {})
     for student in students:
         answer(student, work)
         practise(student)
-    classmates_answer(folder, assessment)
-    instruct(instructor, assessment)
+    look_around(instructor, folder, assessment)
+    give_back(instructor, assessment)
     for student in students:
         student.ask("student: home with marks", "/")
         page = student.ask("student: feedback", work)
@@ -149,27 +170,10 @@ def visit(server: subprocess.Popen[str], began: float, folder: Path, assessment:
     return times
 
 
-def measure(students: int, assessment: str) -> Times:
-    with course_of(students, assessment) as folder:
-        for name, setting in (assessment, "online = true"), ("course", f'practice = ["{PRACTICE}"]'):
-            (path := folder / f"{name}.toml").write_bytes(f"{setting}\n".encode() + path.read_bytes())
-        command, began = [AUTOGRADER, "serve", "--port", "0"], time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
-            try:
-                return visit(server, began, folder, assessment)
-            finally:
-                server.terminate()
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[30, 500, 5000], help="of 20 or more")
-    parser.add_argument("--assessment", default="homework-regression")
-    options = parser.parse_args()
-    results = [measure(size, options.assessment) for size in options.sizes]
-    print(f"{machine()}; {options.assessment}")
-    show(options.sizes, results)
-
-
-if __name__ == "__main__":
-    main()
+def measure(folder: Path, assessment: str) -> Times:
+    command, began = [AUTOGRADER, "serve", "--port", "0"], time.perf_counter()
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            return visit(server, began, folder, assessment)
+        finally:
+            server.terminate()
