@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from autograder.answers import from_spec
 from autograder.course.exam import Exam
 from autograder.grading.moves import moves
 from autograder.grading.points import attempts, problem_marks
@@ -16,25 +15,17 @@ from autograder.grading.points.replacing import report_costly_rows
 from autograder.grading.points.rubrics import with_rubrics_applied
 from autograder.grading.points.scoring import for_everyone, is_bonus, score, worth
 from autograder.grading.work.counting import Work, count
-from autograder.grading.work.headings import Headings, headings_of
+from autograder.grading.work.gaps import Gaps
 from autograder.grading.work.pages import one_of_each_page, report_extras, report_missing
-from autograder.grading.work.placing import Placed, Placer
-from autograder.marking import Verdict
+from autograder.grading.work.placing import Placer
 from autograder.parallel import Progress, no_progress
 from autograder.record import cases, changes, decisions, issued, results, students
 from autograder.record.attempts import checks
 from autograder.record.cases import CaseKind, Finding
 from autograder.record.decisions import Decision, Dismissal, Dispute, Drop, Excusal, Gift, OnAnswers, of_kind
 from autograder.record.issued import student_holder
-from autograder.record.items import Item
-from autograder.record.received import Import
-from autograder.record.results import Grade, ItemMark, Status, total
+from autograder.record.results import Grade, Status, total
 from autograder.record.students import Standing, Student
-
-_ADDED = (
-    "This problem was added after the sheets were first issued, and these students may never have seen it. "
-    "If so, drop it or give them points."
-)
 
 
 @dataclass
@@ -73,9 +64,8 @@ class Grader:
         self.general: list[Drop | Gift] = [*exam.decided(Drop), *exam.decided(Gift)]
         self.general.sort(key=lambda decision: decision.key)
         self.misfits = Misfits(exam, self.placer.assigned)
+        self.gaps = Gaps(exam, self.placer)
         self.spare_pages: list[str] = []
-        self._answered: dict[tuple[int, Headings], set[Item | None]] = {}
-        self._needs_person: dict[Item, bool] = {}
 
     def outcomes(self, keys: Iterable[int], progress: Progress = no_progress) -> Iterator[Outcome]:
         """One for each of these records, and for all that were merged with it. It writes nothing."""
@@ -139,10 +129,12 @@ class Grader:
         faulty = any(each.kind is CaseKind.POINTS for each in by_hand.faults.values())
         if not (entered or faulty or tried) and all(each.is_from_a_marker for each in work.placed):
             return None
-        marks = score(exam, work, step_marks, by_hand, self.general, partial(self._is_left_on_paper, work))
+        marks = score(
+            exam, work, step_marks, by_hand, self.general, partial(self.gaps.is_left_on_paper, work)
+        )
         report_missing(work, marks)
         report_extras(work)
-        self._report_added_problems(work, marks)
+        self.gaps.report(work, marks)
         report_costly_rows(exam, work, step_marks, by_hand.worth)
         if of_kind(work.decisions, Excusal):
             del work.findings[placing_findings:]
@@ -188,38 +180,3 @@ class Grader:
         return Finding(
             CaseKind.DISPUTE, reason, dispute.item, dispute.reason, student.key, dispute=dispute.key
         )
-
-    def _report_added_problems(self, work: Work, marks: list[ItemMark]) -> None:
-        """Sheets may have gone out before a problem was added, though no answers were on record to say so."""
-        first = self.placer.sheets(work.sheet.holder)[0]
-        rows = [each for each in work.placed if each.answers]
-        if first.key == work.sheet.key or not any(each.newest_sheet >= work.sheet.key for each in rows):
-            return
-        for name in sorted({mark.item.problem for mark in marks} - {slot.name for slot in first.slots}):
-            is_blank = all(mark.verdict == Verdict.BLANK for mark in marks if mark.item.problem == name)
-            if is_blank and not any(self._shows_problem(row, name) for row in rows):
-                work.find(CaseKind.UNSCORED, _ADDED, None, Item(name))
-
-    def _shows_problem(self, row: Placed, name: str) -> bool:
-        """Whether the student had the problem: by their sheet's code, or since their table has answers to it."""
-        if row.submission.sheet or not row.source:
-            return any(slot.name == name for slot in row.sheet.slots)
-        answered = self._answered_in(row.source, headings_of(row.sheet.slots))
-        return any(item and item.problem == name for item in answered)
-
-    def _is_left_on_paper(self, work: Work, item: Item) -> bool:
-        """Whether a person must mark the item, and the tables that hold this work have nobody's answer to it."""
-        if item not in self._needs_person:
-            stored = self.exam.stored_variant(work.sheet.variant_id(work.sheet.slot(item.problem)))
-            self._needs_person[item] = from_spec(stored.frozen["specs"][item.step]).needs_person
-        if not self._needs_person[item] or any(each.submission.sheet for each in work.placed):
-            return False
-        sources = [each.source for each in work.placed if each.source and each.answers]
-        headings = headings_of(work.sheet.slots)
-        return bool(sources) and not any(item in self._answered_in(source, headings) for source in sources)
-
-    def _answered_in(self, source: Import, headings: Headings) -> set[Item | None]:
-        if (source.key, headings) not in self._answered:
-            meant = (self.placer.meaning(heading, headings) for heading in source.headings)
-            self._answered[source.key, headings] = {item for name in meant for item in headings.items(name)}
-        return self._answered[source.key, headings]

@@ -18,6 +18,7 @@ class CaseKind(StrEnum):
     UNSURE = "unsure"
     CHANGED = "changed"
     UNSCORED = "unscored"
+    UNANSWERED = "unanswered"
     POINTS = "points"
     CONFLICT = "conflict"
     CLEARED = "cleared"
@@ -32,7 +33,7 @@ class CaseKind(StrEnum):
     DISPUTE = "dispute"
 
 
-_SHARED = CaseKind.UNREADABLE, CaseKind.UNSCORED, CaseKind.HEADING, CaseKind.CLEARED
+_SHARED = CaseKind.UNREADABLE, CaseKind.UNSCORED, CaseKind.UNANSWERED, CaseKind.HEADING, CaseKind.CLEARED
 _ABOUT_A_SUBMISSION = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED, CaseKind.POINTS
 
 

@@ -80,6 +80,10 @@ def of_import(record: Record, source: int) -> list[Submission]:
     return [Submission(**json.loads(data)) for (data,) in rows]
 
 
+def count_in(record: Record, source: int) -> int:
+    return record.value("SELECT count(*) FROM submissions WHERE import = ?", source, default=0)
+
+
 def submission(record: Record, key: int) -> Submission:
     return Submission(**json.loads(record.rows("SELECT data FROM submissions WHERE key = ?", key)[0][0]))
 

@@ -52,6 +52,7 @@ SETTLED_BY_A_MARK = (
     *_WITHOUT_POINTS,
     CaseKind.WRITTEN,
     CaseKind.UNSURE,
+    CaseKind.UNANSWERED,
     CaseKind.CHANGED,
     CaseKind.POINTS,
     CaseKind.CONFLICT,
