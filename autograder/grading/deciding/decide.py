@@ -137,6 +137,18 @@ class Decide:
         """Say something to the student about an answer, and leave its mark as it is."""
         self._add(Comment(**as_seen(self.exam, *locate(self.exam, self._student(who), item))), comment)
 
+    def start_blank_sheet(self, who: Student | str, version: str = "") -> None:
+        """Let a student without work be marked by hand, as after an oral exam. An empty comment names the sheet."""
+        student = self._student(who)
+        grade = results.grade_of(self.record, self.exam.key, student.key)
+        holder = issued.version_holder(version.upper()) if version else issued.student_holder(student.key)
+        if grade and grade.marks:
+            raise AutograderError(f"{student} has work in {self.exam.name} already.")
+        if not (sheets := issued.sheets_of(self.record, self.exam.key, holder)):
+            raise AutograderError(f"{student} has no such sheet. {self.exam.advice(Remedy.GENERATE)}")
+        first = next(iter(self.exam.slots(sheets[-1])[0].labels))
+        self._add(Comment(**as_seen(self.exam, student, sheets[-1], first)), "")
+
     def change_rubric(self, change: RubricAddition | RubricEdit) -> None:
         self._add(change, "")
 
