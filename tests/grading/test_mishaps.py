@@ -300,6 +300,24 @@ def test_clearing_a_cell_that_was_no_points_closes_its_case(course):
     assert (state(course), kinds(course)) == (("", "missing"), [])
 
 
+def test_another_files_empty_cell_does_not_close_the_case_of_unusable_points(course):
+    course.crabs()
+    course.grade(SCORES + "007,crabs,99,,Pat\n", "pat.csv")
+    course.grade(SCORES + "007,crabs,,,Sam\n102,crabs,5,,Sam\n", "sam.csv")
+    assert kinds(course) == ["points"]
+
+
+@pytest.mark.parametrize(("first", "expected"), [("pat.csv", ["cleared"]), ("sam.csv", [])])
+def test_clearing_unusable_points_leaves_only_the_case_for_what_that_file_held_before(
+    course, first, expected
+):
+    course.crabs()
+    course.grade(SCORES + "007,crabs,4,,\n", first)
+    for points in "99", "":
+        course.grade(SCORES + f"007,crabs,{points},,\n102,crabs,5,,\n", "pat.csv")
+    assert kinds(course) == expected
+
+
 def test_of_a_reading_and_a_mark_by_hand_the_later_counts(course):
     course.crabs()
     course.grade("student,1a\n007,see below\n")

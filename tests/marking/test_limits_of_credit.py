@@ -107,6 +107,26 @@ def test_a_quotient_of_answers_that_round_to_zero_is_followed_only_as_written(ra
     assert verdict(problem, a="0.00001", b="0.00002", ratio=ratio) == expected
 
 
+@pytest.mark.parametrize(
+    ("ratio", "expected"),
+    [("1.94", "incorrect"), ("1.96", "follow-through")],
+)
+def test_as_written_means_within_ten_tolerances(ratio, expected):
+    """0.004 / 0.002 is 2, but values that round to these give almost any quotient."""
+    problem = problem_of(
+        a=(Number(), lambda: 4), b=(Number(), lambda: 5), ratio=(Number(), lambda a, b: b / a)
+    )
+    assert verdict(problem, a="0.002", b="0.004", ratio=ratio) == expected
+
+
+@pytest.mark.parametrize(("ratios", "expected"), [("(1.96, 4)", "follow-through"), ("(2, 3.7)", "incorrect")])
+def test_every_entry_must_be_that_close(ratios, expected):
+    problem = problem_of(
+        a=(Number(), lambda: 4), b=(Number(), lambda: 5), r=(Vector(), lambda a, b: (b / a, 2 * b / a))
+    )
+    assert verdict(problem, a="0.002", b="0.004", r=ratios) == expected
+
+
 def test_a_zero_that_comes_from_ordinary_numbers_is_followed():
     problem = problem_of(a=(EXACT, lambda: 4), gap=(EXACT, lambda a: a - 3))
     assert verdict(problem, a="3", gap="0") == "follow-through"

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from autograder import Exam, grade, recorded
+from autograder.grading.grader import Grader
 
 HALVES = """\
 # Halves
@@ -395,3 +396,19 @@ def test_a_check_of_another_problem_is_no_attempt_at_this_one(course, web):
     ann.press("check", problem="other")
     ann.check(half=ann.half, more=ann.more)
     assert stored(web).points == 1.5
+
+
+def test_what_was_saved_is_another_attempt_only_if_it_differs_from_the_last_check(course, web):
+    def attempts():
+        outcome = Grader(Exam(web.course, "quiz.toml")).outcome_of(web.course.directory().find("007"))
+        return [(each.number, bool(each.check)) for each in outcome.attempts["crabs"]]
+
+    homework(course, "attempts = 3\nnew_numbers = true")
+    ann = Solver(web)
+    ann.check(half="1")
+    ann.visitor.save(half="1")
+    assert attempts() == [(1, True)]
+    ann.check(giving_up=True)
+    ann.restart()
+    ann.visitor.save(half="1")
+    assert attempts()[-1] == (2, False)

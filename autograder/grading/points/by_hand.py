@@ -68,6 +68,8 @@ class ByHand:
         self.work, self.worth = work, worth
         self.comments: dict[Item, str] = {}
         self.faults: dict[Item, Finding] = {}
+        self._unusable: dict[Item, Placed] = {}
+        """The rows whose points could not be read."""
         self._rivals: dict[Item, list[Given]] = defaultdict(list)
         self._said: dict[Item, list[Given]] = defaultdict(list)
         marks = of_kind(work.decisions, HandMark)
@@ -112,11 +114,13 @@ class ByHand:
             try:
                 share = read_points(row.scores[name], most := self._most(name)) / (most or 1)
             except ValueError as error:
+                self._unusable[name] = row
                 self.faults[name] = self._finding(
                     CaseKind.POINTS, f"{error} Correct the table and import it again.", name, row
                 )
             else:
                 self.faults.pop(name, None)
+                self._unusable.pop(name, None)
                 self._score(Given(name, share, row.submission.marker, row))
 
     def _score(self, new: Given) -> None:
@@ -137,8 +141,8 @@ class ByHand:
     def _clear(self, name: Item, row: Placed) -> None:
         """An empty row says nothing about the points in another marker's file."""
         assert row.source
-        if name in self.faults and self.faults[name].kind is CaseKind.POINTS and not self._said[name]:
-            del self.faults[name]
+        if name in self.faults and _is_edit(row, self._unusable.get(name)):
+            del self.faults[name], self._unusable[name]
         standing = [each for item in self._covered(name) for each in self._rivals[item] if each.item == name]
         if erased := [each for each in standing if _is_edit(row, each.row)]:
             for item in self._covered(name):

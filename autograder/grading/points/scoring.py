@@ -16,7 +16,7 @@ from autograder.grading.work.counting import Answer, Work
 from autograder.marking import Verdict
 from autograder.markup import escape, plain_text
 from autograder.record.cases import CaseKind, Finding
-from autograder.record.decisions import Drop, Gift, Reading
+from autograder.record.decisions import Dispute, Drop, Gift, Reading, of_kind
 from autograder.record.issued import Sheet
 from autograder.record.items import Item
 from autograder.record.results import ItemMark, total
@@ -82,9 +82,8 @@ def score(
             work.findings.append(
                 Finding(*question, item, mark.answer, work.student, mark.submission, question=shared)
             )
-        elif max_points and auto.doubt and item.problem not in work.doubted:
-            about = item, mark.answer, work.student, mark.submission
-            work.findings.append(Finding(CaseKind.UNSURE, auto.doubt, *about, question=mark.question))
+        elif max_points and auto.doubt:
+            _report_unsure(work, mark, auto.doubt)
         if item in comments:
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
         marks.append(_with_penalties(exam, mark, answer.attempt if answer else 1))
@@ -168,6 +167,14 @@ def _question(
             "A person must mark it, but nobody's answer to it is in the file. It may be on paper.",
         )
     return None
+
+
+def _report_unsure(work: Work, mark: ItemMark, doubt: str) -> None:
+    """Unless a person has the answer before them anyway, as part of a misfit or in a request for a regrade."""
+    is_disputed = any(each.item.covers(mark.item) for each in of_kind(work.decisions, Dispute))
+    if not (is_disputed or mark.item.problem in work.doubted):
+        about = mark.item, mark.answer, work.student, mark.submission
+        work.findings.append(Finding(CaseKind.UNSURE, doubt, *about, question=mark.question))
 
 
 def _with_penalties(exam: Exam, mark: ItemMark, attempt: int) -> ItemMark:

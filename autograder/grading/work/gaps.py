@@ -61,7 +61,8 @@ class Gaps:
         lacking = [item for item in blank if self._is_lacking(work, tables, item)]
         if not (lacking := [item for item in lacking if not self._is_written(work, item)]):
             return
-        if all(mark.item in lacking or self._is_written(work, mark.item) for mark in marks):
+        is_whole = all(self._is_lacking(work, tables, mark.item) for mark in marks)
+        if is_whole and all(mark.item in lacking or self._is_written(work, mark.item) for mark in marks):
             lacking = [Item(lacking[0].problem)]
         elif max(self._rows_in(each.key) for each in tables) < _MANY:
             return
