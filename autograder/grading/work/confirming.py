@@ -51,6 +51,6 @@ class Confirming:
         earlier = {name for rule in step.routes for name in problem.ancestors(step, rule)}
         return [
             label
-            for each, label in self._work.sheet.slot(item).labels.items()
+            for each, label in self._work.sheet.slot(item.problem).labels.items()
             if each.step in earlier and self._marked_unread.get(each, 1) < 1 and self._work.text(each)
         ]
