@@ -139,6 +139,7 @@ def _moodle(handed_in: list[received.Received], directory: Directory) -> Iterato
         account.submissions.append(each.key)
         account.stem = f"{_plain(submission.name)}_{submission.participant}_assignsubmission_file"
         account.fits.append(set(map(directory.person, directory.named(submission.name))))
+        account.is_shared |= submission.of_group
         # Only the worksheet's rows have a time. An upload's identifiers were typed by a student.
         if not submission.time:
             account.name = submission.name

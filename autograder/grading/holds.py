@@ -39,7 +39,7 @@ class Hold(NamedTuple):
 
 def holds(exam: Exam, *, only: Student | None = None, now: datetime | None = None) -> dict[int, Hold]:
     """By the key of each student who is held back. With `only`, classmates may be left out."""
-    if not (working := _still_working(exam, now or datetime.now(UTC))):
+    if not (working := still_working(exam, now or datetime.now(UTC))):
         return {}
     found = {
         student.key: Hold(Cause.OWN_DEADLINE, (student,), deadline) for student, deadline in working.items()
@@ -56,7 +56,7 @@ def holds(exam: Exam, *, only: Student | None = None, now: datetime | None = Non
     return found
 
 
-def _still_working(exam: Exam, now: datetime) -> dict[Student, datetime]:
+def still_working(exam: Exam, now: datetime) -> dict[Student, datetime]:
     """The deadlines that are still to come. A release ends them, except for an extension that is in use."""
     record, working = exam.record, {}
     if exam.release:

@@ -80,6 +80,11 @@ class ItemAnalysis:
         return self.share(DROPPED) == 1
 
     @property
+    def unanswered(self) -> bool:
+        """Whether everyone left it blank, as after a page that was printed or scanned badly."""
+        return len(self.scripts) >= measures.FEWEST and self.share(Verdict.BLANK) == 1
+
+    @property
     def difficulty(self) -> float | None:
         return float(self.credits.mean()) if self.scripts else None
 

@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 
 from autograder.answers import rounding
 from autograder.marking.verdicts import CREDITED, WRONG
+from autograder.markup import plain_text
 from autograder.reporting import measures
 from autograder.reporting.items import ItemAnalysis
 from autograder.reporting.measures import Floats
 from autograder.reporting.scripts import Reading, outcome
 
 _HARDLY_ANYONE = 0.2
+_NEARLY_ALL = 0.8
 _LEVEL = 0.02
 _LEVEL_OF_CORRELATION = 0.001  # Stricter, as an item that everyone finds equally easy is at the null itself.
 
@@ -60,10 +62,12 @@ def _signs(item: ItemAnalysis) -> Iterator[str]:
 
 def _rival(item: ItemAnalysis, wrong: Places, right: int) -> str:
     rivals = [(each.students, f"made the named mistake {each.name}") for each in item.mistakes[:1]]
-    if len(wrong) > right:
-        rivals.append(_pattern(item, wrong))
+    option = _commonest_option(item, wrong) if len(wrong) > right else (0, "")
+    rivals += [option, _pattern(item, wrong)] if len(wrong) > right else []
     count, what = max(rivals, key=lambda rival: rival[0], default=(0, ""))
-    if not count or measures.p_at_most(right, right + count, 0.5) >= _LEVEL:
+    # A small class can pass no test, and yet nearly all of it may pick one option.
+    is_nearly_all = option[0] >= max(measures.FEWEST, _NEARLY_ALL * (right + len(wrong)))
+    if not count or not (is_nearly_all or measures.p_at_most(right, right + count, 0.5) < _LEVEL):
         return ""
     return f"{count:,} students {what}, while {right:,} agree with the key."
 
@@ -89,6 +93,16 @@ def _strong_students_fail(is_wrong: NDArray[np.bool_], rests: Floats) -> str:
     return (
         f"Stronger students miss it more often. Those marked wrong earned {others.mean():.0%} "
         f"of the other points, and those marked right {agreeing.mean():.0%}."
+    )
+
+
+def _commonest_option(item: ItemAnalysis, wrong: Places) -> tuple[int, str]:
+    """Among wrong answers that are not numbers."""
+    scripts = (item.scripts[place] for place in wrong if item.name not in item.scripts[place].readings)
+    picks = Counter(each.picks.get(item.name) or each.marks[item.name].read_as for each in scripts)
+    return max(
+        ((count, f"answered “{plain_text(words)}”") for words, count in picks.items() if words),
+        default=(0, ""),
     )
 
 

@@ -90,6 +90,7 @@ def _findings(
         "versions": versions,
         "pools": pools,
         "doubts": keys.doubts(analysis.items),
+        "unanswered": [item for item in analysis.items if item.unanswered],
         "matches": copying.search(everyone),
         "has_answers": any(mark.answer for script in everyone for mark in script.marks.values()),
         "has_own_numbers": _numbers_differ(everyone),
@@ -148,6 +149,8 @@ def _notes(findings: Mapping[str, Any]) -> list[str]:
     notes = []
     if doubts := findings["doubts"]:
         notes.append(f"Check the key of {', '.join(doubt.item.name for doubt in doubts)}.")
+    if unanswered := findings["unanswered"]:
+        notes.append(f"Everyone left {', '.join(item.name for item in unanswered)} blank.")
     if uneven := [each.subject for each in findings["versions"] + findings["pools"] if each.differs]:
         notes.append(f"Not everyone's sheet was equally hard: {', '.join(uneven)}.")
     if matches := findings["matches"]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isfinite
+from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from autograder import parallel
@@ -44,6 +45,8 @@ class Script:
     version: str
     marks: dict[Item, ItemMark]
     readings: dict[Item, Reading] = field(default_factory=dict)
+    picks: dict[Item, str] = field(default_factory=dict)
+    """The words of the options that were picked by letter, since each sheet has its own order."""
 
 
 def without_readings(student: Student, grade: Grade) -> Script:
@@ -64,13 +67,29 @@ def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
             problems = {slot.name: variants[sheet.variant_id(slot)] for slot in slots}
             jobs.append((problems, {item: mark.read_as for item, mark in script.marks.items()}))
     for script, own in zip(scripts, parallel.run(_read_sheet, jobs, "Reading", few=_FEW), strict=True):
-        script.readings = own
+        script.readings, script.picks = own
     return scripts
 
 
-def _read_sheet(job: tuple[Mapping[str, Stored], Mapping[Item, str]]) -> dict[Item, Reading]:
+def _read_sheet(
+    job: tuple[Mapping[str, Stored], Mapping[Item, str]],
+) -> tuple[dict[Item, Reading], dict[Item, str]]:
     problems, texts = job
-    return dict(each for name, stored in problems.items() for each in readings(name, stored.frozen, texts))
+    numbers, picks = dict[Item, Reading](), dict[Item, str]()
+    for name, stored in problems.items():
+        numbers.update(readings(name, frozen := stored.frozen, texts))
+        picks.update(_picks(name, frozen, texts))
+    return numbers, picks
+
+
+def _picks(problem: str, frozen: Frozen, texts: Mapping[Item, str]) -> Iterator[tuple[Item, str]]:
+    for step, order in frozen["orders"].items():
+        if text := texts.get(item := Item.of(problem, step)):
+            letters, words = text.split(", "), frozen["specs"][step]["statements"]
+            picked = [
+                words[name] for letter, name in zip(ascii_uppercase, order, strict=False) if letter in letters
+            ]
+            yield item, "; ".join(sorted(picked))
 
 
 def readings(problem: str, frozen: Frozen, texts: Mapping[Item, str]) -> Iterator[tuple[Item, Reading]]:

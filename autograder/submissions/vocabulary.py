@@ -76,6 +76,7 @@ WORKSHEET = """grade can be changed, Bewertung kann geändert werden, la note pe
     cijfer kan gewijzigd worden, last modified (submission), Zuletzt geändert (Abgabe),
     dernière modification (travail remis), última modificación (entrega), ultima modifica (consegna),
     última modificação (envio), laatst gewijzigd (inzending)"""
+GROUP = "group, Gruppe, groupe, grupo, gruppo, groep"
 LATE = "late, spät, verspätet, retard, tarde, retraso, después, ritardo, atrasado, atraso, laat"
 DRAFT = "draft, Entwurf, brouillon, borrador, bozza, rascunho, kladwerk"
 

@@ -10,10 +10,11 @@ from autograder.submissions.submission import Submission
 from autograder.submissions.times import Stamp, TimeRules, read_times
 from autograder.submissions.typed import html_text, is_page, read_typed
 from autograder.tables import Table
-from autograder.tables.headings import terms, words
+from autograder.tables.headings import fold, terms, words
 
 _LATE = set(terms(vocabulary.LATE))
 _DRAFT = set(terms(vocabulary.DRAFT))
+_GROUP = set(terms(vocabulary.GROUP))
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _PHRASE_BEFORE_DATE = re.compile(r"^[^\d:：]*[:：]")
 
@@ -26,7 +27,7 @@ def read_worksheet(
         for entry in entries
     ]
     extensions = read_times([stamp for stamp in stamps if stamp.text], rules)
-    found = []
+    found, of_group = [], not _GROUP.isdisjoint(map(fold, columns.header.cells))
     for entry, stamp in zip(entries, stamps, strict=True):
         text, status = columns.cell(entry.row, "online_text"), words(columns.text(entry.row, "status"))
         if entry.fault or (stamp.text and stamp.text not in extensions):
@@ -38,6 +39,7 @@ def read_worksheet(
                 participant=re.sub(r"\D", "", columns.text(entry.row, "participant")),
                 late=not _LATE.isdisjoint(status),
                 draft=not _DRAFT.isdisjoint(status[:1]),
+                of_group=of_group,
                 extension=extensions.get(stamp.text, ""),
             )
             typed = read_typed(base.place, html_text(text) if is_page(text) else text, flattened=True)

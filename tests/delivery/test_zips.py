@@ -187,3 +187,13 @@ def test_a_moodle_groups_upload_is_not_taken_for_the_participant_with_its_number
     assert not [row for row in course.rows("private/quiz/marks.csv") if row["answer"] == "0.4"]
     assert [case["kind"] for case in course.cases()].count("unmatched") == 2
     assert "such as 'Group A'" in refused(course, "moodle")
+
+
+def test_moodles_worksheet_alone_shows_a_group_assignment(course):
+    course.crabs()
+    worksheet = (
+        "Identifier,Full name,ID number,Status,Group,Grade,Last modified (submission),Online text\n"
+        'Participant 2,Ann Lee,007,Submitted for grading,Group A,,"Friday, 1 January 2027, 5:11 AM",1a: 0.4\n'
+    )
+    course.grade(worksheet)
+    assert course.points()["007"] == "1" and "this is a group assignment" in refused(course, "moodle")

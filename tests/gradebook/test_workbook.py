@@ -48,3 +48,12 @@ def test_missing_work_counts_zero_once_it_is_due(marked):
         (10, 10, 100),
         (0, 20, 0),
     ]
+
+
+def test_a_release_before_the_deadline_makes_missing_work_due_unless_an_extension_runs(marked):
+    folder = marked("id,name\n1,Ann Lee\n2,Bo Li\n3,Cy Ray\n", {"1": 5}, settings="deadline = 2998-01-01")
+    folder.run("extend", "hw1.toml", "3", "2999-01-01")
+    folder.run("release", "hw1.toml", "--force")
+    folder.run("gradebook", "hw1.toml", "--to", "xlsx")
+    _, *rows = load_workbook(folder / "private/hw1/gradebook.xlsx")["Overview"].values
+    assert [row[4:7] for row in rows] == [(5, 10, 50), (0, 10, 0), (None, None, None)]

@@ -2,6 +2,9 @@ from random import Random
 
 import pytest
 
+from autograder import Course, Exam
+from autograder.record import issued
+
 PROBLEM = """
 from autograder import Number, Problem
 
@@ -18,6 +21,19 @@ def triple(x):
 @triple.mistake("That is its square.")
 def squares(x):
     return x * x + 50
+"""
+PICK = """
+from autograder import Choice, Problem
+
+problem = Problem("pick", title="Pick", text="The data have outliers.")
+
+@problem.draw
+def nothing(rng):
+    return {}
+
+@problem.step(Choice({"mean": "The mean", "median": "The median", "range": "The range"}), ask="Which?", work="So.")
+def centre():
+    return "mean"
 """
 
 
@@ -67,3 +83,18 @@ def test_a_named_mistake_that_beats_the_key_until_the_item_is_dropped(group):
 def test_a_hard_item_with_a_right_key_is_left_alone(group):
     report = sit(group, "3 * x", lambda x, strong: 3 * x if strong else x**3 + 40)
     assert "No key looks wrong" in report["keys"]
+
+
+def test_nearly_all_of_a_small_class_picking_one_option_whatever_its_letter(group):
+    group.folder.write("problems/pick.py", PICK)
+    group.issue(7, ['id = "pick"'])
+    with Course(group.folder.path) as course:
+        ids = {f"student:{student.key}": student.id for student in course.students()}
+        variants = issued.variants(course.record, Exam(course, "quiz").key)
+    orders = {ids[id.holder]: each.frozen["orders"]["centre"] for id, each in variants.items()}
+    rows = [
+        [id, "1a", "ABC"[order.index("mean" if id == "S0" else "median")]] for id, order in orders.items()
+    ]
+    assert len({letter for *_, letter in rows[1:]}) > 1
+    group.grade(rows)
+    assert "6 students answered “The median”, while 1 agree with the key." in group.report()["keys"]

@@ -108,3 +108,9 @@ def test_everything_dropped(course, group):
     group.grade([["007", "crabs.prior_a", "0.4"]])
     course.run("drop", "quiz.toml", "crabs", "--reason", "Not covered")
     assert "No item counts" in group.report()["scores"]
+
+
+def test_an_item_that_everyone_left_blank_is_pointed_out(group):
+    group.grade([row for row in group.issue(6, THREE[:1]) if row[1] != "ols-simple.slope"])
+    assert "ols-simple.slope blank." in group.report()["attention"]
+    assert "Everyone left ols-simple.slope blank." in group.said
