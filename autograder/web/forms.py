@@ -81,7 +81,7 @@ def repeatable(view: View) -> View:
 
 
 def refuse_after_restart() -> None:
-    if not request.form.get("once", notices.SERVER_RUN).startswith(notices.SERVER_RUN):
+    if request.form.get("run", notices.SERVER_RUN) != notices.SERVER_RUN:
         raise Refused(
             "The server was restarted after this page was opened, so nothing was done just now. "
             "If you had not sent this before, send it again."

@@ -11,7 +11,7 @@ from werkzeug.datastructures import MultiDict
 Value = TypeVar("Value")
 
 SERVER_RUN = secrets.token_hex(4)
-"""Begins the `once` of every form, which so tells whether the server was restarted since it was shown."""
+"""Every form carries it, and so tells whether the server was restarted since it was shown."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Forms:
     """What the macros of web/forms.html know while one page is rendered. It can be sent to a worker."""
 
     def __init__(self, proof: str, back: str, said: Notice | Refusal | None) -> None:
-        self._hidden = {"proof": proof, "once": SERVER_RUN + secrets.token_hex(8), "back": back}
+        self._hidden = {"proof": proof, "once": secrets.token_hex(8), "run": SERVER_RUN, "back": back}
         self.notice = said if isinstance(said, Notice) else None
         self.refusal = said if isinstance(said, Refusal) else None
         self._open: Refusal | None = None
