@@ -272,3 +272,18 @@ def test_the_report_links_to_the_sheets_that_it_flags_and_its_remedies_are_butto
     assert "autograder" not in boss.text(report)
     assert "ols-simple.slope no longer counts. Undo" in boss.submit(report, "slope/drop", reason="Unclear")
     assert set(marks(course, "ols-simple.slope", "verdict")) == {"dropped"}
+
+
+@pytest.mark.parametrize("version", ["", "B"])
+def test_a_student_without_work_is_marked_on_a_blank_sheet(course, web, version):
+    set_up(course, {}, settings="versions = 2" * bool(version))
+    boss, typed = web.instructor(), {"student": "José Núñez", "version": version}
+    assert "counts 0 until" in boss.submit(f"{DESK}/students", "/students", **typed)
+    boss.submit(f"{DESK}/decisions", "/undo", decisions="1-1")
+    course.run("grade", "quiz.toml")
+    assert course.grades()["102"]["status"] == "missing"
+    boss.submit(f"{DESK}/students", "/students", **typed)
+    boss.submit(f"{DESK}/students/2/{WHY}", WHY, points="1.5")
+    course.run("grade", "quiz.toml")
+    grade = course.grades()["102"]
+    assert (grade["status"], grade["points"], grade.get("version", "")) == ("graded", "1.5", version)
