@@ -1,6 +1,7 @@
 """Makes variants: drawn from a seed, or pinned to the instructor's numbers."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from random import Random
@@ -16,6 +17,7 @@ from autograder.time_limit import OutOfTime, time_limit
 if TYPE_CHECKING:
     from numpy.random import Generator
 MAX_SECONDS = 20
+_ABOUT_THE_OTHERS = re.compile(r"(?i)\W*(all|none|both|neither) of (the above|the others|these|them)\W*")
 
 
 def draw(problem: Problem, seed: int) -> Variant:
@@ -119,7 +121,10 @@ def _is_like(value: Any, model: Any) -> bool:
 def _shuffled(variant: Variant, seed: int) -> Variant:
     if lettered := variant.lettered():
         random = Random(seed)
-        variant.arrange(
-            {name: random.sample(list(k.options), len(k.options)) for name, k in lettered.items()}
-        )
+        variant.arrange({name: _order(dict(kind.statements), random) for name, kind in lettered.items()})
     return variant
+
+
+def _order(statements: dict[str, str], random: Random) -> list[str]:
+    last = [name for name, text in statements.items() if _ABOUT_THE_OTHERS.fullmatch(text)]
+    return [name for name in random.sample(list(statements), len(statements)) if name not in last] + last

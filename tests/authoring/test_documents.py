@@ -360,3 +360,10 @@ def test_issued_questions_may_be_reworded_but_not_moved(document):
     for moved in (*two, *one), (*new, *one, *two):
         with pytest.raises(AutograderError, match="q1 has moved to q2"):
             Variant.thaw(document(*moved), frozen)
+
+
+def test_an_option_about_the_others_stays_last(document):
+    problem = document("## Well?", "- [x] A", "- [ ] None of the above.", "- [ ] B", "- [ ] C")
+    orders = {draw(problem, seed).kinds["q1"].options for seed in range(20)}
+    assert len(orders) > 1
+    assert {order[-1] for order in orders} == {"b"}
