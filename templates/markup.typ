@@ -14,16 +14,17 @@
 // A column of prose can wrap, but numbers can't: where even so the columns would not fit, the type shrinks.
 #let shrunk(count, cells, room, body) = {
   let (prose, insets) = (7 * text.size, 1.2 * text.size)
-  if count <= 3 or count * (prose + insets) <= room { return body }
+  if count * (prose + insets) <= room { return body }
   let columns = array.zip(..cells.chunks(count))
   let needed = columns.map(column => min(measure(stack(..column)).width, prose) + insets).sum()
   set text(size: min(1, 0.99 * room / needed) * 1em)
   body
 }
 
-#let booktabs(alignments, header, ..cells) = layout(room => {
-  shrunk(alignments.len(), header + cells.pos(), room.width, align(center, table(
-    columns: alignments.len(),
+#let booktabs(alignments, header, ..cells) = {
+  let count = alignments.len()
+  let body = align(center, table(
+    columns: count,
     align: alignments.map(side => side + horizon),
     stroke: none,
     inset: (x: 0.6em, y: 0.4em),
@@ -31,8 +32,9 @@
     ..if header.len() > 0 { (table.header(..header), table.hline(stroke: 0.05em)) },
     ..cells,
     table.hline(stroke: 0.08em),
-  )))
-})
+  ))
+  if count <= 3 { body } else { layout(room => shrunk(count, header + cells.pos(), room.width, body)) }
+}
 
 // A formula cut before each relation or sign that is outside all brackets.
 #let terms-of(body) = {

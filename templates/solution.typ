@@ -13,7 +13,7 @@
       option.label + if option.why != none { linebreak() + emph(option.why) },
     )).flatten())
   }
-  illustrated(work + if result != none { align(right, rect(stroke: 0.5pt, inset: 0.55em, result)) }, figures)
+  illustrated(work + if result != none { align(right, block(breakable: false, stroke: 0.5pt, inset: 0.55em, result)) }, figures)
 })
 {% if cover.show_ids %}
 #let listed(number, name, id) = context {

@@ -5,7 +5,7 @@ from autograder.answers.intervals import Intervals
 from autograder.answers.judging import Judgement, judge, plain
 from autograder.answers.kind import Kind, Question, Unreadable
 from autograder.answers.kinds.arrays import Matrix, Vector
-from autograder.answers.kinds.choices import Choice, Selection
+from autograder.answers.kinds.choices import Choice, Selection, WithOptions
 from autograder.answers.kinds.factorization import Factorization
 from autograder.answers.kinds.formula import Formula
 from autograder.answers.kinds.interval import Interval
@@ -38,6 +38,7 @@ __all__ = [
     "Set",
     "Unreadable",
     "Vector",
+    "WithOptions",
     "Written",
     "from_spec",
     "is_blank",

@@ -13,8 +13,8 @@ from autograder.answers import (
     Kind,
     Number,
     Question,
-    Selection,
     Unreadable,
+    WithOptions,
     table_brackets,
     to_spec,
 )
@@ -169,10 +169,10 @@ class Variant:
     def dumped_key(self) -> dict[str, Any]:
         return {name: self.kinds[name].dump(value) for name, value in self.key.items()}
 
-    def lettered(self) -> dict[str, Choice | Selection]:
+    def lettered(self) -> dict[str, WithOptions[Any]]:
         """The steps whose options are told apart by letters, so that their order matters."""
         kinds = self.kinds.items()
-        return {name: kind for name, kind in kinds if isinstance(kind, Choice | Selection) and kind.lettered}
+        return {name: kind for name, kind in kinds if isinstance(kind, WithOptions) and kind.lettered}
 
     def arrange(self, orders: Mapping[str, Sequence[str]]) -> None:
         """Put lettered options in these orders."""

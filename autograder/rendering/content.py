@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograder.answers import Choice, Kind, Number, Selection, Unreadable, Written
+from autograder.answers import Kind, Number, Selection, Unreadable, WithOptions, Written
 from autograder.answers.kinds.written import MAX_LENGTH
 from autograder.authoring import Rule, Step, Variant, blaming, fill, names_in
 from autograder.authoring.forms import as_rows, is_pandas
@@ -172,7 +172,7 @@ def _is_small(step: Step, ask: str, part: Content) -> bool:
 def _likely_source(error: Exception, variant: Variant, step: Step) -> str:
     """The symbol or the option that a fault in a part's markup quotes, or else its question."""
     kind = variant.kinds[step.name]
-    options = dict(kind.statements).values() if isinstance(kind, Choice | Selection) else ()
+    options = dict(kind.statements).values() if isinstance(kind, WithOptions) else ()
     quoted = error.source if isinstance(error, MarkupError) else None
     return next(
         (text for text in (step.symbol, *options) if quoted and quoted.rstrip(" =") in text), step.ask
@@ -219,7 +219,7 @@ def _add_solution(setter: Typesetter, content: Content, question: Question, step
         content["result"] = Markup()
         return
     result = _result(kind, key, symbol)
-    if content["options"] and isinstance(asked := variant.asked(step.name), Choice | Selection):
+    if content["options"] and isinstance(asked := variant.asked(step.name), WithOptions):
         picked: Any = variant.right_option(step.name) if step.name in variant.options else key
         content["options"] = [
             option
@@ -327,13 +327,13 @@ def data_file_name(file_stem: str, problem_name: str) -> str:
 @lru_cache(maxsize=4096)
 def _asked(setter: Typesetter, kind: Kind[Any], symbol: str) -> Content:
     """Where and how a part is answered."""
-    entries = kind.entries if isinstance(kind, Choice | Selection) else ()
+    entries = kind.entries if isinstance(kind, WithOptions) else ()
     return {
         "kind": kind.name,
         "symbol": setter.inline(f"${symbol} =$" if symbol and not entries else ""),
         "hint": setter.inline(kind.hint),
         "options": [{"value": value, "label": setter.inline(label)} for value, label in entries],
-        "lettered": isinstance(kind, Choice | Selection) and kind.lettered,
+        "lettered": isinstance(kind, WithOptions) and kind.lettered,
         "multiple": isinstance(kind, Selection),
     } | _box(size_of(kind))
 

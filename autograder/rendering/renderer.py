@@ -196,7 +196,7 @@ def _typst_value(value: Any) -> str:
     """Whatever a Typst template prints becomes a literal, so that nobody's text can become code."""
     if isinstance(value, str):
         return _typst_text(value)
-    return _evaluated(value) if isinstance(value, list | tuple | dict) else _typst_literal(value)
+    return _evaluated(value) if value and isinstance(value, list | tuple | dict) else _typst_literal(value)
 
 
 @lru_cache(maxsize=1024, typed=True)

@@ -29,7 +29,7 @@ _TRUTH = {1: ("1", "yes", "true"), 0: ("0", "no", "false")}
 
 
 @dataclass(frozen=True)
-class _Options(Kind[V]):
+class WithOptions(Kind[V]):
     """A list of options is shown by name. A dict from names to statements is shown as (A), (B), ….
 
     `why` explains options in the worked solution, so it is secret.
@@ -105,7 +105,7 @@ class _Options(Kind[V]):
 
 
 @dataclass(frozen=True)
-class Choice(_Options[str]):
+class Choice(WithOptions[str]):
     """Exactly one option. The value is its name. `synonyms` maps further phrases to the options they mean."""
 
     name = "choice"
@@ -186,7 +186,7 @@ class Choice(_Options[str]):
 
 
 @dataclass(frozen=True)
-class Selection(_Options[Members]):
+class Selection(WithOptions[Members]):
     """Any number of options, none included. `scoring` is one of `SCORINGS`."""
 
     name = "selection"
