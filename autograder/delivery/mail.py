@@ -102,7 +102,7 @@ class Mail:
             contents = KINDS[what](exam, everyone, force)
             reachable, faults = addresses(everyone, settings.address)
             self._mailings, self.notes = Mailings(exam.record, exam.register(), what), contents.notes
-            self._decisions = exam.decisions_in_force()
+            self._decisions = self._directory.by_person(exam.decisions_in_force())
             for student in chosen or everyone:
                 key = student.key
                 if key in reachable and key in contents.ready:
@@ -216,9 +216,7 @@ class Mail:
 
     def _letter(self, candidate: _Candidate, files: Files) -> Letter:
         student, template, exam = candidate.student, f"mail/{self.what}.txt", self.exam
-        deadline = exam.deadline(
-            [decision for decision in self._decisions if decision.student == student.key]
-        )
+        deadline = exam.deadline(self._decisions[student.key])
         page = self._renderer.page(
             template,
             name=student.name,

@@ -63,7 +63,7 @@ class Column:
     def others(self, holders: Holders, value: Numbers, key: Numbers) -> NDArray[np.int_]:
         """The places in the class of the value's holders, but for those who have this key."""
         found = holders.get(value, _NOBODY)
-        return found[self._codes[found] != self._code[key]]
+        return found.compress(self._codes[found] != self._code[key])
 
     def chance_right(self, value: Numbers) -> float:
         holders = len(self.right_for.get(value, ()))
