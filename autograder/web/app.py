@@ -10,6 +10,7 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, InternalServerError
 
 from autograder.errors import AutograderError
+from autograder.issuing.documents import CodeChanged
 from autograder.rendering import show_points
 from autograder.web import (
     desk,
@@ -29,7 +30,14 @@ log = logging.getLogger(__name__)
 _FOR_STUDENTS = student.pages, student.practice.pages
 _FOR_STAFF = *instructor.BLUEPRINTS, desk.pages
 _BOXES = "fields.js", "web/unsent.js", "web/readings.js"
-_TITLES = {400: "Not done", 403: "Not allowed", 404: "Not found", 429: "Slow down", 503: "One moment"}
+_TITLES = {
+    400: "Not done",
+    403: "Not allowed",
+    404: "Not found",
+    409: "Not ready",
+    429: "Slow down",
+    503: "One moment",
+}
 
 
 def create_app(site: Site) -> Flask:
@@ -87,6 +95,10 @@ def _explain(error: Exception) -> Response:
     me = caller()
     if isinstance(error, AutograderError) and me.staff:
         response, text = Response(status=400), str(error)
+    elif isinstance(error, CodeChanged):
+        log.warning("%s", error)
+        response = Response(status=409)
+        text = "Your instructor is correcting one of the problems. Your answers are safe. Look again later."
     elif isinstance(error, HTTPException):
         response, text = Response(status=error.code, headers=error.get_headers()), error.description or ""
     else:

@@ -3,6 +3,8 @@ import re
 import pytest
 from pypdf import PdfReader
 
+from tests.web.desk_course import PROBLEM
+
 ONLINE = "online = true\n"
 DUE = ONLINE + "deadline = 2020-03-02 11:00:00\n"
 
@@ -366,3 +368,27 @@ def test_the_standing_for_the_term_counts_only_what_is_released(course, web):
     course.run("release", "quiz.toml")
     assert "Your standing 95%, A" in web.student().text("/")
     assert "Your standing 0%, F" in web.student("102").text("/")
+
+
+def test_while_a_key_is_being_mended_students_are_told_so(course, web):
+    course.write("problems/halving.md", PROBLEM)
+    course.write("quiz.toml", 'title = "Quiz"\nattempts = 2\n[[problem]]\nid = "halving"')
+    course.run("generate", "quiz.toml", "--format", "html")
+    ann = web.student().open()
+
+    def send(action, **body):
+        body["sheet"] = ann.state["sheet"]
+        return ann.client.post(f"/work/quiz/{action}", json=body, headers={"X-Proof": ann.proof}).status_code
+
+    def mend(text):
+        course.write("problems/halving.md", text)
+        web.site.files.notice_code()
+
+    mend(mended := PROBLEM.replace("half + 1", "half + 22"))
+    assert [send("save", edits={"halving.half": ["1", 1]}), send("check", problem="halving")] == [200, 200]
+    ann.open()
+    mend(PROBLEM)
+    course.run("release", "quiz.toml", "--force")
+    mend(mended)
+    for page in "/work/quiz", "/work/quiz/feedback.pdf":
+        assert "is correcting one of the problems" in ann.text(page, 409)
