@@ -11,7 +11,7 @@ from werkzeug import Response
 from autograder.course.exam import Exam
 from autograder.errors import counted
 from autograder.lti import courses, matching, people, registration
-from autograder.lti.calls import LmsError
+from autograder.lti.calls import LmsError, is_local
 from autograder.lti.deep_links import link_name
 from autograder.lti.grades import Due, Withheld
 from autograder.lti.sending import fetch_columns
@@ -52,6 +52,7 @@ def home() -> bytes:
     return me.page(
         "instructor/lms.html",
         tool=tool,
+        is_local=is_local(tool.url),
         invitation=invitation if invitation and not invitation.platform else None,
         expires=invitation and datetime.fromtimestamp(invitation.expires, UTC),
         platforms=platforms,
