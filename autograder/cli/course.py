@@ -57,8 +57,8 @@ def init(folder: Path, ready: tuple[str, ...], earlier: Path | None) -> None:
 
     written = starting.init(folder, ready, earlier=earlier)
     say_wrote(written)
-    if earlier and (dated := starting.with_dates(written)):
-        say(f"Set the new dates in {', '.join(dated)}.")
+    if earlier:
+        say(*starting.left_to_do(written))
     say("Next, in that folder: autograder roster FILE" if written else "The course is there already.")
     if not (ready or earlier):
         say(f"Ready assessments for `autograder init --with NAME`: {', '.join(starting.starters())}")

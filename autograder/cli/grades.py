@@ -101,13 +101,15 @@ def feedback(path: Path, formats: tuple[str, ...]) -> None:
 @main.command()
 @EXAM
 def results(path: Path) -> None:
-    """Write grades.csv and marks.csv as last recorded. It runs no problem's code.
+    """Write grades.csv and marks.csv as last recorded.
 
     Example: autograder results midterm.toml
     """
     from autograder import grading
+    from autograder.grading.freshness import outdated
 
-    say_wrote(grading.write_recorded(open_exam(path)))
+    exam = open_exam(path)
+    say_wrote(grading.write_recorded(exam), outdated(exam))
 
 
 @main.command("score-sheet")

@@ -21,7 +21,7 @@ from autograder.cli.app import (
     show_json,
     show_table,
 )
-from autograder.errors import AutograderError
+from autograder.errors import AutograderError, counted
 
 if TYPE_CHECKING:
     from autograder.course.materials import Materials
@@ -71,7 +71,7 @@ def list_problems(words: tuple[str, ...], topic: str, as_json: bool) -> None:
         say("No problem matches.")
     if assessment:
         software = " and needs software" * assessment.needs_software
-        untimed = ", ".join(problem.id for problem in problems if problem.minutes is None)
+        untimed = ", ".join(assessment.untimed)
         without = f" That leaves out those that state no time: {untimed}." * bool(untimed)
         say(f"A sheet takes about {assessment.minutes} minutes{software}.{without}")
     materials.refuse_broken()
@@ -236,7 +236,7 @@ def _show_report(report: "Report") -> None:
     crib = f"The best crib found earns {total:.0%} ({followed:.0%} by follow-through)"
     guess = crib if report.crib else f"The best constant guess earns {report.constant_guess:.0%}"
     show(
-        f"{report.problem}: {'FAILED' if report.faults else 'ok'}. {report.distinct} distinct variants in "
+        f"{report.problem}: {'FAILED' if report.faults else 'ok'}. {counted(report.distinct, 'distinct variant')} in "
         f"{report.variants}. {guess}, and a neighbour's answers {report.neighbour:.0%}."
     )
     show_table(
@@ -244,7 +244,7 @@ def _show_report(report: "Report") -> None:
             [
                 "",
                 name,
-                f"{spread.distinct} keys",
+                counted(spread.distinct, "key"),
                 "{:.4g} to {:.4g}".format(*spread.extremes) if spread.extremes else "",
                 f"{spread.share:.0%} are {spread.commonest[:40]}",
             ]

@@ -13,6 +13,7 @@ from autograder.errors import counted, first_few_and_count
 
 if TYPE_CHECKING:
     from autograder.grading import Decide
+    from autograder.record.cases import Case
     from autograder.record.students import Student
 
 _NEXT = {
@@ -28,6 +29,7 @@ _NEXT = {
     "dispute": "settle {exam} {id} --uphold --points POINTS --reason TEXT (or --reject)",
     "points": "grade {exam} CORRECTED-FILE",
     "unreadable": "read-as {exam} TEXT --case {id}",
+    "unanswered": "grade {exam} FILE-WITH-THOSE-ANSWERS (or dismiss it, or drop the item)",
     "doubtful": "read-as {exam} TEXT --case {id}",
 }
 _OTHERWISE = "mark {exam} POINTS --case {id} --reason TEXT"
@@ -59,7 +61,7 @@ def review(path: Path, as_json: bool) -> None:
         return
     for case in cases:
         names = first_few_and_count([students[key] for key in case.students], 4)
-        hint = "autograder " + _NEXT.get(case.kind, _OTHERWISE).format(exam=exam.path.name, id=case.id)
+        hint = "autograder " + _next(case).format(exam=exam.path.name, id=case.id)
         lines = [
             " ".join(filter(None, [case.id, case.kind, case.item])),
             case.text and repr(case.text),
@@ -72,6 +74,16 @@ def review(path: Path, as_json: bool) -> None:
         if cases
         else "Nothing needs review."
     )
+    if pictures:
+        say("Scans are quicker to mark in the browser: run `autograder open`, and choose Marking.")
+
+
+def _next(case: "Case") -> str:
+    from autograder.submissions.submission import UNREAD
+
+    if case.kind == "doubtful" and case.text == UNREAD:  # Words or a sketch, for all that the machine knows.
+        return f"{_OTHERWISE} (or read-as, for a number or a formula)"
+    return _NEXT.get(case.kind, _OTHERWISE)
 
 
 def _decision(name: str, *, reason_required: bool = False) -> Callable[[Callable[..., None]], click.Command]:

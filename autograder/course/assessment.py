@@ -57,6 +57,11 @@ class Assessment:
         return round(sum(pool.minutes for pool in self.pools))
 
     @property
+    def untimed(self) -> list[str]:
+        """The ids of the problems that `minutes` leaves out."""
+        return [entry.problem.id for entry in self.entries.values() if entry.problem.minutes is None]
+
+    @property
     def length(self) -> int:
         """How many problems a sheet has."""
         return sum(pool.pick for pool in self.pools)

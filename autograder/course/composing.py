@@ -14,7 +14,7 @@ from autograder.course.editing import Draft, editing
 from autograder.course.exam import Exam, files_of
 from autograder.course.extras import try_extras, try_instructions
 from autograder.course.settings_file import SettingsFile
-from autograder.course.starting import STARTERS, starters
+from autograder.course.starting import STARTERS, offline_copy, starters
 from autograder.errors import AutograderError, suggest
 from autograder.record import issued
 from autograder.record.issued import AsIssued
@@ -32,8 +32,8 @@ def ready(course: Course, name: str) -> Assessment:
 
 
 def start_from(course: Course, model: Assessment) -> Path:
-    """Copy an assessment's file under a name that is free. The copy gets numbers of its own."""
-    return files.write(_free_path(course, model.file.path.stem), model.file.text.encode())
+    """Copy an assessment's file under a name that is free. The copy gets numbers of its own, and is not online."""
+    return files.write(_free_path(course, model.file.path.stem), offline_copy(model.file))
 
 
 def start(course: Course, title: str, problem: str) -> Path:

@@ -9,6 +9,8 @@ from pathlib import Path
 from autograder import files
 from autograder.course.folders import Folders
 from autograder.course.own_templates import OURS
+from autograder.course.settings import AssessmentSettings, CourseSettings
+from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError, suggest
 from autograder.record import Record
 
@@ -56,10 +58,31 @@ def init(
     return written
 
 
-def with_dates(paths: Sequence[Path]) -> list[str]:
-    """The names of the assessments' files that set an opening time or a deadline."""
-    dated = re.compile(r"(?m)^\s*(opens|\w*deadline)\s*=")
-    return [path.name for path in paths if path.suffix == ".toml" and dated.search(files.read_text(path))]
+def left_to_do(paths: Sequence[Path]) -> list[str]:
+    """Advice on the assessments' files among these copies."""
+
+    def naming(setting: str) -> str:
+        texts = {path.name: files.read_text(path) for path in paths if path.suffix == ".toml"}
+        return ", ".join(name for name, text in texts.items() if re.search(rf"(?m)^\s*{setting}", text))
+
+    dated, offline = naming(r"(opens|\w*deadline)\s*="), naming(r"online\s*=\s*false")
+    notes = [f"Set the new dates in {dated}."] if dated else []
+    if offline:
+        notes.append(
+            f"So that nothing opens early, these are not online until you put them there: {offline}."
+        )
+    return notes
+
+
+def offline_copy(file: SettingsFile) -> bytes:
+    """An assessment's file. As it is, an online one would open at once, with its old dates, and fix its numbers."""
+    from autograder.course.editing import Draft
+
+    with suppress(AutograderError):  # Not every such file is an assessment that works.
+        if file.read(AssessmentSettings).is_online:
+            (draft := Draft(file)).set("online", False)
+            return draft.file.text.encode()
+    return file.path.read_bytes()
 
 
 def _reusable_files(earlier: Folders, new: Folders) -> dict[Path, bytes]:
@@ -70,20 +93,18 @@ def _reusable_files(earlier: Folders, new: Folders) -> dict[Path, bytes]:
         raise AutograderError(
             f"{new.root} already has a course.db, with its secret and class. Name a new folder."
         )
-    paths = [*earlier.root.glob("*.toml"), *earlier.problems.rglob("*"), *earlier.templates.rglob("*")]
+    paths = [*earlier.problems.rglob("*"), *earlier.templates.rglob("*")]
     paths += (path for path in _named_files(earlier) if path.resolve().is_relative_to(earlier.root))
     return {
         new.root / path.relative_to(earlier.root): path.read_bytes()
         for path in sorted(paths)
         if path.is_file() and "__pycache__" not in path.parts
-    }
+    } | {new.root / path.name: offline_copy(SettingsFile(path)) for path in earlier.root.glob("*.toml")}
 
 
 def _named_files(course: Folders) -> Iterator[Path]:
     """Logos, formula sheets and appended pages."""
     from autograder.course.extras import extras_of
-    from autograder.course.settings import AssessmentSettings, CourseSettings
-    from autograder.course.settings_file import SettingsFile
 
     settings = SettingsFile(course.settings).read(CourseSettings)
     yield from [course.root / settings.logo] if settings.logo else []

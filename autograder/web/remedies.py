@@ -35,7 +35,7 @@ WORDING = {
     Remedy.KEEP_POINTS: "Choose “Keep the points” to write them as they are.",
     Remedy.NAME_ROSTER_COLUMN: "Name the right one under “How to read the file”.",
     Remedy.NO_NAME_COLUMN: "If there is none, tick “The file has no names”.",
-    Remedy.NEW_COURSE: "A new class needs a course of its own, in another folder.",
+    Remedy.NEW_COURSE: "For a new class, start next year's course under “Course settings”.",
     Remedy.ADD_SECTION: "To add a section, tick “Keep the students who are not in the file”.",
     Remedy.FORCE_ROSTER: "{condition}, tick “Import it all the same”.",
     Remedy.MERGE: "If they are one person, merge {keep} and {other} under “Class”.",

@@ -105,6 +105,7 @@ def with_a_printed_sheet(web):
 
 ITEM = {"worth": "-0.5", "words": "Too short"}
 LATER_ROSTER = {"file": ("later.csv", f"{ROSTER}105,Eve Ng,eve@example.edu\n")}
+MAIL = {"host": "127.0.0.1", "sender": "me@example.edu"}
 PLATFORM = {"issuer": "lms", "client_id": "1"}
 PLATFORM |= {f"{each}_url": f"https://lms.example.edu/{each}" for each in ("login", "keys", "token")}
 
@@ -118,6 +119,7 @@ FORMS = {
     "answers.void": Form(f"{QUIZ}/answers", {"import": "1"}, {"import": "2"}),
     "bank.add": Form("/instructor/bank?problem=knn&to=draft", wrong={"problem": "none"}, adds_up=True),
     "bank.practise": Form("/instructor/bank?problem=knn", {"offer": "1"}, {"problem": "none"}),
+    "copies.next_year": Form("/instructor/settings", wrong={"folder": "../up"}, changes=False),
     "desk.add_to_rubric": Form(ANSWER, ITEM, {"worth": "much"}),
     "desk.check_sample": Form(with_a_scan, wrong={"reading-4-halving.half": "no idea at all"}),
     "desk.drop": Form(QUIZ, address=f"{DESK}/questions/{WHY}/drop"),
@@ -160,6 +162,11 @@ FORMS = {
     "lti.register_by_hand": Form(
         lms_at("", lambda lms: lms.invite("https://lms.example.edu")), PLATFORM, {"keys_url": "x"}
     ),
+    "mail.preview": Form(
+        after((f"{QUIZ}/mail", "/server", MAIL), f"{QUIZ}/mail"), {"force": "on"}, {"what": "x"}
+    ),
+    "mail.save_server": Form(f"{QUIZ}/mail", MAIL, {"port": "x"}),
+    "own_problems.start": Form("/instructor/bank?problem=knn", wrong={"id": "No id"}, changes=False),
     "problems.copy": Form("/instructor/new", {"own": "quiz"}, {"own": "", "ready": "none"}, adds_up=True),
     "problems.save": Form(f"{DRAFT}/problems", {"points-0": "7"}, {"points-0": "x"}),
     "returning.feedback": Form(

@@ -4,9 +4,12 @@ from autograder.web.instructor import (
     accommodations,
     answers,
     bank,
+    copies,
     grades,
     lms,
+    mail,
     overview,
+    own_problems,
     problems,
     progress,
     returning,
@@ -34,5 +37,8 @@ BLUEPRINTS = [
         accommodations,
         team,
         lms,
+        mail,
+        own_problems,
+        copies,
     )
 ]

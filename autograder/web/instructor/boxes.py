@@ -117,7 +117,7 @@ OF_AN_ASSESSMENT = {
         Box("append", "Pages at the end", Control.FILES, "PDF files.", {".pdf": ""}),
     ],
     "Dates and answering online": [
-        Box("online", "Students answer online, through their personal links", Control.TICK),
+        Box("online", "Students answer online, by their links or from the LMS", Control.TICK),
         Box(
             "opens",
             "Opens",

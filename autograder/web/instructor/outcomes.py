@@ -70,6 +70,8 @@ def perform(exam: Exam, job: Callable[..., Outcome], options: str, report: Path)
         outcome = Outcome(errors=[str(error)])
     errors = "\n".join(outcome.errors)
     outcome.offers = dict(button for remedy, button in _BUTTONS.items() if remedy.advice() in errors)
+    # That advice leads to this page, where the button says it.
+    outcome.errors = [error.replace(f" {Remedy.ACCEPT_CHANGES.advice()}", "") for error in outcome.errors]
     return outcome
 
 

@@ -43,7 +43,13 @@ def copy() -> Response:
         else composing.ready(me.course, form.get("ready", ""))
     )
     path = composing.start_from(me.course, model)
-    return forms.done(f"The course now has {path.name}.", url_for("instructor.assessment", name=path.stem))
+    text = f"The course now has {path.name}."
+    if not form.get("own"):
+        return forms.done(text, url_for("instructor.assessment", name=path.stem))
+    text += " Give it a title and dates of its own."
+    if model.settings.is_online:
+        text += " When its problems are right, tick “Students answer online”."
+    return forms.done(text, url_for("settings.of_assessment", name=path.stem))
 
 
 @pages.get("/assessments/<name>/problems")

@@ -18,7 +18,7 @@ from autograder.rendering import Extras
 from autograder.web import forms
 from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
-from autograder.web.instructor import edits, uploads
+from autograder.web.instructor import copies, edits, uploads
 from autograder.web.instructor.boxes import OF_AN_ASSESSMENT, Box, Control, of_the_course
 
 Groups = Mapping[str, list[Box]]
@@ -29,7 +29,12 @@ pages = Blueprint("settings", __name__, url_prefix="/instructor")
 @pages.get("/settings")
 def of_course() -> bytes:
     values = _form(caller().course.folders.settings, CourseSettings, of_the_course())
-    return caller().page("instructor/settings.html", action=url_for(".save_course"), **values)
+    return caller().page(
+        "instructor/settings.html",
+        action=url_for(".save_course"),
+        next_folder=copies.suggested_folder(),
+        **values,
+    )
 
 
 @pages.post("/settings")
