@@ -92,6 +92,10 @@ def deepened(even: Grey) -> Grey:
     return np.asarray(cv2.LUT(even, (255 - (paper - np.arange(256)) * gain).clip(0, 255).astype(np.uint8)))
 
 
+def disc(diameter: int) -> Grey:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter))
+
+
 def reduced(picture: Grey, factor: int) -> Grey:
     if factor < 2:
         return picture

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from io import BytesIO
 from itertools import groupby, product
 from unittest.mock import patch
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -15,6 +16,7 @@ from PIL import Image
 
 from autograder import Course, Exam, generate, init
 from autograder.paper.handwriting import decoding
+from autograder.paper.handwriting.boxes import likeliest
 from autograder.paper.handwriting.ink import pixels
 from autograder.paper.handwriting.model import characters
 from autograder.paper.handwriting.names import Names
@@ -274,6 +276,20 @@ def test_no_page_in_a_picture_is_dropped(quiz):
     assert (page.number, loose.fault) == (1, Fault.NO_CODE)
 
 
+def test_the_kept_page_shows_solid_print(quiz):
+    bars = pypdfium2.PdfDocument(quiz.sheet.pdf)
+    bar = pypdfium2.raw.FPDFPageObj_CreateNewRect(100, 70, 90, 60)
+    pypdfium2.raw.FPDFPageObj_SetFillColor(bar, 100, 100, 100, 255)
+    pypdfium2.raw.FPDFPath_SetDrawMode(bar, 1, False)
+    pypdfium2.raw.FPDFPage_InsertObject(page := bars[0], bar)
+    page.gen_content()
+    bars.save(pdf := BytesIO())
+    sheet = quiz.sheet._replace(pdf=pdf.getvalue())
+    path = quiz.save("bar.png", scan(quiz.writer(sheet=sheet)))
+    [pile] = read_piles(lambda code: sheet, [(path, "bar.png")])
+    assert from_jpeg(pile.pages[0].picture)[pixels(Rect(45, 258, 10, 8))].mean() < 130
+
+
 def test_a_stapled_corner_does_not_matter(quiz):
     writer = quiz.writer(2)
     cv2.fillConvexPoly(writer.picture, np.array([(0, 0), (190, 0), (0, 190)]), 255)
@@ -288,6 +304,7 @@ def test_a_page_with_the_number_of_another_is_not_placed(quiz):
 
 def test_decoding_agrees_with_adding_up_every_path(monkeypatch):
     monkeypatch.setattr(decoding, "_BEAM", 4**3)  # Wide enough to lose no path.
+    monkeypatch.setattr(decoding, "_LEAST", 0)
     symbols, rng = ["", "1", ".", "-"], np.random.default_rng(0)
     for _ in range(20):
         steps, totals = rng.dirichlet([0.5] * 4, 3), defaultdict(float)
@@ -297,13 +314,25 @@ def test_decoding_agrees_with_adding_up_every_path(monkeypatch):
                 totals[text.rstrip(".")] += steps[range(3), path].prod()
         probabilities = np.zeros((3, len(characters())))
         probabilities[:, [characters().index(symbol) for symbol in symbols]] = steps
-        weights = {text: own * (4 if text == "1.1" else 1) for text, own in totals.items()}
-        best = max(weights, key=weights.get)
-        share = weights[best] / sum(weights.values())
-        other_sign = sum(own for text, own in weights.items() if (text[0] == "-") != (best[0] == "-"))
-        text, *numbers = decoding.decode(probabilities, decoding.NUMBER)
-        assert text == best
-        assert numbers == pytest.approx([share * sum(totals.values()), other_sign / weights[best]], abs=1e-3)
+        assert decoding.decode(probabilities, decoding.NUMBER) == pytest.approx(totals, abs=1e-3)
+
+
+def test_a_rival_with_another_sign_or_point_weighs_more_than_one_with_another_digit():
+    found = [likeliest([{"125": 0.99, rival: 0.01}]) for rival in ("126", "1.25", "-12.5")]
+    assert {text for text, _ in found} == {"125"}
+    assert found[0][1] > found[1][1] > found[2][1]
+    assert likeliest([{"7": 1}, {"1": 0.9, "7": 0.1}]) == ("7", pytest.approx(0.55))
+    assert likeliest([{}]) == ("", 0)
+
+
+def test_a_point_too_pale_for_a_stroke_is_not_lost(quiz):
+    writer = quiz.writer()
+    writer.darkness, (x, y, _, _) = 0.3, (box := numeric(writer)[0]).rect
+    whole = writer.write("13", Rect(x + 4, y + 2, 12, 7))
+    end = whole.x + whole.width
+    writer.put(writer.strokes("5"), Rect(end + 2.5, whole.y, 6.5, whole.height), whole.height)
+    writer.draw([np.array([(0, 0), (0.2, 0)]) + (end + 1.5, whole.y + whole.height - 0.3)], 0.7, share=0.4)
+    assert quiz.read(scan(writer, noise=1)).answers[box.item].reading == Reading("13.5")
 
 
 def test_the_runtime_is_told_not_to_report_before_it_is_imported(tmp_path):

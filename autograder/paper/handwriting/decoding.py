@@ -1,8 +1,9 @@
-"""From the recogniser's probabilities to the likeliest text that a grammar allows."""
+"""From the recogniser's probabilities to the texts that a grammar allows."""
 
 import re
 from collections import defaultdict
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from autograder.paper.handwriting.model import Probabilities, characters
 
 _BEAM, _LEAST = 24, 1e-4
 _NOTHING = ""
-_FOR_A_POINT = 4  # The recogniser overlooks decimal points far more often than it invents them.
 
 # Where only a number can stand, these characters are its symbols.
 _LOOKALIKES = {
@@ -26,14 +26,6 @@ class Grammar(NamedTuple):
 
     pattern: re.Pattern[str]
     lookalikes: tuple[tuple[str, str], ...]
-
-
-class Decoded(NamedTuple):
-    """The probability is among all texts, so it is low where the writing is no number at all."""
-
-    text: str
-    probability: float
-    odds_of_other_sign: float = 0
 
 
 _NUMBER = r"-?(\d+(\.\d+)?|\.\d+)(/\d+(\.\d+)?|%)?"
@@ -53,35 +45,27 @@ NUMBERS = Grammar(
 )
 
 
-def decode(probabilities: Probabilities, grammar: Grammar) -> Decoded:
-    """A beam search that adds up all the ways in which the steps can spell each text (CTC)."""
+def decode(probabilities: Probabilities, grammar: Grammar) -> dict[str, float]:
+    """Each text's probability, by a beam search that adds up all the ways in which the steps can spell it (CTC).
+
+    They add up to little where the writing is no number at all.
+    """
     symbols = [symbol for symbol, _ in grammar.lookalikes]
     steps = np.column_stack([probabilities[:, own].sum(axis=1) for own in _columns(grammar)])
     # A state is a text, and the symbol of the last step: a repeated one goes on spelling the same character.
     beam = {("", _NOTHING): 1.0}
-    for step in steps:
-        likely = [(s, float(p)) for s, p in zip(symbols, step, strict=True) if p > _LEAST or s == _NOTHING]
+    for step in steps.tolist():
+        likely = [(s, p) for s, p in zip(symbols, step, strict=True) if p > _LEAST or s == _NOTHING]
         following: dict[tuple[str, str], float] = defaultdict(float)
         for (text, last), so_far in beam.items():
             for symbol, probability in likely:
                 following[text if symbol == last else text + symbol, symbol] += so_far * probability
-        beam = dict(sorted(following.items(), key=lambda pair: -pair[1])[:_BEAM])
+        beam = dict(sorted(following.items(), key=itemgetter(1), reverse=True)[:_BEAM])
     texts: dict[str, float] = defaultdict(float)
     for (text, _), probability in beam.items():
         if grammar.pattern.fullmatch(text):
             texts[text.removesuffix(".")] += probability
-    return _likeliest(texts)
-
-
-def _likeliest(texts: dict[str, float]) -> Decoded:
-    weights = {text: own * (_FOR_A_POINT if re.search(r"\d\.\d", text) else 1) for text, own in texts.items()}
-    if not any(weights.values()):
-        return Decoded("", 0)
-    best = max(weights, key=weights.__getitem__)
-    other_sign = sum(weight for text, weight in weights.items() if text.count("-") != best.count("-"))
-    return Decoded(
-        best, weights[best] / sum(weights.values()) * sum(texts.values()), other_sign / weights[best]
-    )
+    return texts
 
 
 def free_text(probabilities: Probabilities) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2
 from numpy.typing import NDArray
 
-from autograder.paper.pictures import Grey
+from autograder.paper.pictures import Grey, disc
 from autograder.rendering.page_codes import DOTS_PER_MM, Rect
 
 Values = NDArray[Any]
@@ -17,6 +17,7 @@ _PATCH, _DRIFT = 20, 9  # At half the scale: half the side of what is matched, a
 _BEND = 50 * DOTS_PER_MM / 2  # Paper bends over about this length.
 _EDGE = 5 * DOTS_PER_MM  # The paper's own edge may show here.
 _FAINTEST = 20
+_BETWEEN_STROKES = np.ones((17, 41), np.uint8)
 
 
 class Ink:
@@ -27,13 +28,13 @@ class Ink:
         smooth = cv2.GaussianBlur(self._dark, (3, 3), 0)
         paper, grain = np.quantile(smooth[::7, ::7], [0.4, 0.7])
         self._threshold = _FAINTEST + paper + 2 * (grain - paper)
-        covered: Values = cv2.dilate((self._printed > 30).view(np.uint8), _disc(7))
+        covered: Values = cv2.dilate((self._printed > 30).view(np.uint8), disc(7))
         # Pale print, such as a plot's grid, hides only what is as pale.
-        covered |= cv2.dilate((self._printed > 8).view(np.uint8), _disc(5)) & (smooth < 70).view(np.uint8)
+        covered |= cv2.dilate((self._printed > 8).view(np.uint8), disc(5)) & (smooth < 70).view(np.uint8)
         dark = (smooth > self._threshold).view(np.uint8)
         written = dark & (1 - covered)
         # A stroke that crosses a printed line goes on beneath it.
-        written |= cv2.morphologyEx(written, cv2.MORPH_CLOSE, _disc(13)) & dark
+        written |= cv2.morphologyEx(written, cv2.MORPH_CLOSE, disc(13)) & dark
         written |= cv2.morphologyEx(written, cv2.MORPH_CLOSE, np.ones((11, 1), np.uint8)) & dark
         written |= cv2.morphologyEx(written, cv2.MORPH_CLOSE, np.ones((1, 11), np.uint8)) & dark
         written[:_EDGE], written[-_EDGE:], written[:, :_EDGE], written[:, -_EDGE:] = 0, 0, 0, 0
@@ -65,9 +66,11 @@ class Ink:
         return np.isin(self.labels[pixels(rect)], list(strokes)).view(np.uint8)
 
     def crop(self, strokes: set[int]) -> Grey:
-        """The darkness of these strokes alone, with the fainter ink that joins them."""
-        rect = self.bounds(strokes).grown(1)
-        return np.asarray(self._darkness[pixels(rect)] * cv2.dilate(self.only(strokes, rect), _disc(13)))
+        """The darkness of these strokes and of the paper between them, where a point may be too pale for a stroke."""
+        rect = self.bounds(strokes).grown(4)
+        own = self.only(strokes, rect)
+        others = cv2.dilate((self.labels[pixels(rect)] > 0).view(np.uint8) - own, disc(7)) > own
+        return np.asarray(self._darkness[pixels(rect)] * cv2.dilate(own, _BETWEEN_STROKES) * ~others)
 
     def depth(self, strokes: set[int]) -> int:
         """How dark the strokes are at their darkest."""
@@ -85,7 +88,7 @@ class Ink:
     def shows_print(self, rect: Rect) -> bool:
         """Whether what was printed here can be seen. Under a finger, a fold or glare, neither can writing."""
         part = pixels(rect.grown(1))
-        seen = cv2.dilate(self._dark[part], _disc(7))[self._printed[part] > 100] > self._threshold
+        seen = cv2.dilate(self._dark[part], disc(7))[self._printed[part] > 100] > self._threshold
         return bool(seen.size == 0 or seen.mean() > 0.9)
 
 
@@ -154,7 +157,3 @@ def _smoothed(spots: Values, shifts: Values, wanted: Values) -> Values:
     for tolerance in 3, 1.5:
         kept = np.abs(predicted(spots) - shifts).max(axis=1) < tolerance
     return predicted(wanted)
-
-
-def _disc(diameter: int) -> Grey:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter))

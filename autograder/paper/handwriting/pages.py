@@ -6,7 +6,7 @@ import numpy as np
 from autograder.paper.handwriting.boxes import read_box
 from autograder.paper.handwriting.decoding import free_text
 from autograder.paper.handwriting.ink import Ink, blank_page, flattened, pixels
-from autograder.paper.handwriting.model import recognize
+from autograder.paper.handwriting.model import View, recognize
 from autograder.paper.handwriting.options import read_options, rows, strokes_at
 from autograder.paper.handwriting.printed import Box, Places, PrintedSheet
 from autograder.paper.handwriting.readings import Answer, Doubt, Reading, Signature, WrittenPage
@@ -31,7 +31,9 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
         *(ink.strokes_in(rect) for rect in [*lines, *(box.rect for box in places.boxes)]),
         *(strokes_at(ink, options) for options in places.options),
     )
-    answers = _answers(flat, ink, places, in_place)
+    # Evening out the light took solid print, such as a histogram's bars, for paper in the shade.
+    shown = np.minimum(flat, cv2.dilate(blank, np.ones((7, 7), np.uint8)))
+    answers = _answers(shown, ink, places, in_place)
     in_areas = set().union(*(ink.writing_in(answer.area) for answer in answers.values()))
     elsewhere = set(np.flatnonzero(ink.is_writing).tolist()) - in_place - in_areas
     signature = Signature(_line(ink, places.name), _line(ink, places.id), _around(lines)) if lines else None
@@ -43,7 +45,7 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
         answers,
         signature,
         _is_much(ink, elsewhere),
-        jpeg(cv2.convertScaleAbs(flat, alpha=1.05)),  # Grain on the paper would double its size.
+        jpeg(cv2.convertScaleAbs(shown, alpha=1.05)),  # Grain on the paper would double its size.
         may_be_faded=not has_greys,
     )
 
@@ -56,13 +58,13 @@ def _page_number(upright: Grey, frame: Frame) -> int:
     return number if check == number % 3 and np.abs(first - second).min() > 30 else 0
 
 
-def _answers(flat: Grey, ink: Ink, places: Places, in_place: set[int]) -> dict[str, Answer]:
+def _answers(page: Grey, ink: Ink, places: Places, in_place: set[int]) -> dict[str, Answer]:
     def answer(reading: Reading, frames: list[Rect], place: Rect, area: Rect) -> Answer:
         if not all(map(ink.shows_print, frames)):
             reading = reading._replace(doubt=Doubt.HIDDEN)
         has_working = _is_much(ink, ink.writing_in(area) - in_place)
         shown = _around([place.grown(5), area]) if has_working else place.grown(5)
-        return Answer(reading, place, area, has_working, data_url(flat[pixels(shown)], 1, 2))
+        return Answer(reading, place, area, has_working, data_url(page[pixels(shown)], 1, 2))
 
     answers = {
         box.item: answer(_box(ink, box, in_place), [box.rect], box.rect, box.area) for box in places.boxes
@@ -88,7 +90,7 @@ def _box(ink: Ink, box: Box, in_place: set[int]) -> Reading:
 def _line(ink: Ink, line: Rect | None) -> str:
     if line is None or not ink.writing_in(line):
         return ""
-    return free_text(recognize(Shape(ink.crop(ink.strokes_in(line))).darkness))
+    return free_text(recognize(Shape(ink.crop(ink.strokes_in(line))).darkness, View()))
 
 
 def _is_much(ink: Ink, strokes: set[int]) -> bool:

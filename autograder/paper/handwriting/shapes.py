@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.paper.handwriting.readings import Doubt
-from autograder.paper.pictures import Grey
+from autograder.paper.pictures import Grey, disc
 
 _HEIGHT = 40  # Pixels, to which the ink is brought before lines and loops are looked for.
 _LOOPS = {"0": 1, "2": 1, "4": 1, "6": 1, "8": 2, "9": 1, "%": 2}
@@ -28,37 +28,39 @@ class Shape:
         kept = _belonging(stats[1:, :4], masses)
         own = np.isin(labels, np.flatnonzero(kept) + 1).view(np.uint8)
         x, y, width, height = cv2.boundingRect(cv2.dilate(own, np.ones((3, 3), np.uint8)))
-        self.darkness = (darkness * cv2.dilate(own, np.ones((9, 9), np.uint8)))[y : y + height, x : x + width]
+        specks = cv2.dilate((labels > 0).view(np.uint8) - own, disc(5)) > own
+        self.darkness = (darkness * ~specks)[y : y + height, x : x + width]
         size = int(np.clip(width * _HEIGHT / height, 1, 40 * _HEIGHT)), _HEIGHT
         self._mask = (cv2.resize(self.darkness, size) > 0.45 * black).view(np.uint8)
         self._pieces = (stats[1:, :4] - (x, y, 0, 0))[kept] / height
-        self._shares = masses[kept] / masses[kept].sum()
+        self._characters = self._pieces[
+            (self._pieces[:, 3] > 0.2) & (masses[kept] > 0.1 * masses[kept].sum())
+        ]
 
-    def doubt(self, text: str, is_clear: bool = False) -> Doubt | None:
+    def doubt(self, text: str, *, is_clear: bool) -> Doubt | None:
         """What speaks against the ink being this text and no more. `is_clear` says that the text is very likely."""
-        if self._is_stacked() or self._has_waist():
+        is_plain_line = is_clear and len(text) > 1
+        if self._is_stacked() or (not is_plain_line and (self._has_low_characters() or self._has_waist())):
             return Doubt.STACKED
         if self._is_struck(text, is_clear):
             return Doubt.STRUCK
-        if text.startswith("-") and self._starts_pale():
-            return Doubt.UNCLEAR
         is_list = "," in text or ";" in text
         return Doubt.SEVERAL if self._widest_gap() > (_WIDEST_IN_A_LIST if is_list else _WIDEST_GAP) else None
 
     def _is_stacked(self) -> bool:
-        """Whether one character lies wholly above another, or several take only half of the height."""
-        _, top, _, height = self._pieces[(self._pieces[:, 3] > 0.2) & (self._shares > 0.1)].T
-        is_above = len(top) and (top + height).min() < top.max() + 0.1
-        return bool(is_above or np.count_nonzero((height > 0.3) & (height < 0.5)) > 1)
+        """Whether one character lies wholly above another."""
+        _, top, _, height = self._characters.T
+        return bool(len(top) and (top + height).min() < top.max() + 0.1)
+
+    def _has_low_characters(self) -> bool:
+        """Whether several take only half of the height."""
+        height = self._characters[:, 3]
+        return bool(np.count_nonzero((height > 0.3) & (height < 0.5)) > 1)
 
     def _has_waist(self) -> bool:
         """Two lines that touch have next to no ink between them."""
         rows = self._mask.sum(axis=1)
         return bool(rows[14:27].min() < 0.27 * min(rows[4:14].mean(), rows[27:37].mean()))
-
-    def _starts_pale(self) -> bool:
-        """A smudge before a number is easily taken for a minus sign."""
-        return bool(self.darkness[:, : len(self.darkness) // 5 + 1].max() < 0.55 * self.darkness.max())
 
     def _widest_gap(self) -> float:
         left, _, width, height = self._pieces[self._pieces[:, 0].argsort()].T
