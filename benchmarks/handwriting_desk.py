@@ -52,7 +52,7 @@ def _hand_in(exam: Exam, scripts: list[Script], rates: Counter[str]) -> None:
             answers={item: text for item, (text, _) in read.items()},
             doubts={item: "Unclear." for item, (_, is_sure) in read.items() if not is_sure},
             sheet=script.grade.sheet,
-            needs_confirming=True,
+            to_confirm=list(read),
         )
         with exam.record.transaction():
             received.add_online(exam.record, exam.register(), script.student.key, page)

@@ -124,6 +124,10 @@ def run_trial(trial: Trial) -> tuple[list[str], Counter[str]]:
     counts: Counter[str] = Counter(pages=1, unread=not read or bool(read.submission.fault))
     for item, (text, mishap) in meant.items():
         doubted = not read or counts["unread"] > 0 or item in read.submission.doubts
+        # What a machine may have misread reaches a person whenever it would cost a point.
+        to_confirm = bool(read and not doubted and item in read.submission.to_confirm)
+        counts["clean to confirm"] += to_confirm and not mishap
+        doubted |= to_confirm and bool(mishap)
         counts[mishap or "clean"] += 1
         counts[f"{mishap or 'clean'} to review"] += doubted
         if read and not doubted and (read.submission.answers[item] != text or mishap == "double"):
@@ -144,6 +148,8 @@ def accuracy(trials: list[Trial]) -> None:
     for name, n in sorted(totals.items()):
         share = n["clean to review"] / n["clean"]
         print(f"{name:14}{n['pages']:7}{n['unread']:8}{n['clean']:15}{share:11.2%}{n['misread']:17}")
+    share = totals["all"]["clean to confirm"] / totals["all"]["clean"]
+    print(f"clean answers that a person confirms unless they earn full credit: {share:.2%}")
     for mishap in "erased", "struck out", "double", "handwriting":
         print(f"{mishap}: {totals['all'][f'{mishap} to review']} of {totals['all'][mishap]} went to review")
 

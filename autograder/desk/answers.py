@@ -169,6 +169,8 @@ class Answer:
         """Whether its reading is in doubt, and can be marked as it stands."""
         if self.kind.needs_person or not self.waits_as(CaseKind.DOUBTFUL) or self.text == UNREAD:
             return False
+        if self.item in self.script.work.readings():  # It waits for an earlier answer's reading.
+            return False
         try:
             if not is_blank(self.text):
                 self.variant.read(self.item.step, self.text)

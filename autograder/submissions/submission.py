@@ -48,8 +48,8 @@ class Submission:
     """Moodle's worksheet says that the assignment is handed in by groups."""
     after_end: bool = False
     """The student's browser held it when answering ended, and sent it later."""
-    needs_confirming: bool = False
-    """A machine read its answers and may have erred, so a person confirms any that does not earn full credit."""
+    to_confirm: list[str] = field(default_factory=list)
+    """The headings of answers that a machine may have misread. A person confirms any that earns less than full credit."""
     may_be_faded: bool = False
     """The scanner may have lost light writing, so that an answer only looks empty."""
     is_signed: bool = False

@@ -98,6 +98,18 @@ def test_follow_through_waits_for_a_person_if_the_slip_was_given_points_unread(c
     assert course.cases() == []
 
 
+@pytest.mark.parametrize("points", ["0", "100%"])
+def test_a_wrong_formula_that_nobody_typed_costs_no_later_step_unseen(course, points):
+    issue(course)
+    pages = script(course, "102", {"crabs.delta_a": "2x - 9", "crabs.boundary": "7"})
+    course.run("grade", "quiz.toml", scanned(course, "a.pdf", *pages))
+    course.run("read-as", "quiz.toml", "7", "--student", "102", "--item", "crabs.boundary")
+    course.run("mark", "quiz.toml", points, "--case", course.cases()[0]["id"], "--reason", "Seen")
+    assert [case["item"] for case in course.cases()] == ["crabs.boundary"] * (points == "0")
+    course.run("read-as", "quiz.toml", "2x - 9", "--student", "102", "--item", "crabs.delta_a")
+    assert course.cases() == []
+
+
 def test_a_zip_may_mix_scans_with_typed_answers(course):
     issue(course)
     with ZipFile(course / "all.zip", "w") as archive:

@@ -76,6 +76,15 @@ def test_a_doubt_waits_for_a_person_with_its_picture(course, printed):
     assert not Path(case["picture"]).exists()
 
 
+def test_a_cross_that_hardly_leaves_its_fill_costs_no_point_unseen(course, printed):
+    quiz = printed()
+    paper = quiz.paper(0).enter("crabs.mean_a", "-2").enter("crabs.mean_b", " 3").enter("crabs.prior_a", " 7")
+    for place in ("crabs.mean_a", 0, "-"), ("crabs.mean_b", 1, "3"):
+        paper.hand.cross(*paper.bubble(*place), reach=1)
+    quiz.grade("a.jpg", paper.scan())
+    assert [(case["item"], case["text"]) for case in quiz.cases()] == [("crabs.mean_a", "-2")]
+
+
 def test_a_missing_page_holds_its_student_until_it_is_scanned(course, printed):
     quiz = printed(**TWO_PAGES)
     first, second, others = (quiz.paper(index).solve() for index in (0, 1, 3))

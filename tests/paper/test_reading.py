@@ -157,7 +157,7 @@ def test_a_scan_that_may_have_lost_light_marks_is_doubted(printed, name, width):
     white = 0.76 * np.median(grey)
     harsh = Image.fromarray((255 + (grey - white) * 255 / width).clip(0, 255).astype(np.uint8))
     submission = read(quiz, harsh.convert("1", dither=None) if name == "a.pdf" else harsh, name)
-    assert submission.needs_confirming
+    assert "crabs.mean_a" in submission.to_confirm
     assert submission.may_be_faded
 
 

@@ -87,6 +87,8 @@ def test_a_persons_reading_does_not_outlast_the_photo_that_they_saw(course, web)
     assert course.cases() == []
     web.now = datetime.now(UTC) + timedelta(minutes=1)
     upload(ann, photo(pdf, {"crabs.mean_a": "7"}))
+    assert course.cases() == []  # The same picture again changes nothing.
+    upload(ann, photo(pdf, {"crabs.mean_a": "7", "crabs.mean_b": "3"}))
     assert [case["item"] for case in course.cases()] == ["crabs.mean_a"]
 
 

@@ -42,7 +42,7 @@ class Confirming:
     def _is_unconfirmed(self, item: Item) -> bool:
         if item in self._readings or (answer := self._work.answers.get(item)) is None:
             return False
-        return item in answer.placed.doubts or answer.placed.submission.needs_confirming
+        return item in answer.placed.doubts or item in answer.placed.submission.to_confirm
 
     def _unread_errors_before(self, item: Item) -> list[str]:
         """The labels of earlier answers that lost points by hand. Nobody knows which value they hand on."""

@@ -26,7 +26,10 @@ def one_of_each_page(
         disputed = [copy for copy in marked if any(_differ(copy, other) for other in chosen[-1:] or marked)]
         for copy in disputed:
             number = copy.submission.page_number
-            reason = f"It is a duplicate of page {number} of this student's sheet, with other answers."
+            reason = (
+                f"It is a duplicate of page {number} of this student's sheet, with other answers. Set aside the "
+                "copy that should not count."
+            )
             work.find(CaseKind.UNMATCHED, reason, copy.key, text=copy.submission.place)
         if chosen or not disputed:
             kept.append(best)
@@ -55,6 +58,8 @@ def report_missing(work: Work, marks: Sequence[ItemMark]) -> None:
         numbers = sorted(set(range(1, total + 1)) - {each.submission.page_number for each in scans})
         text = f"page {', '.join(map(str, numbers))} of {total}" if numbers else "a page"
         reason = f"It is missing from the scans, and with it the answers to {', '.join(lost)}."
+        if any(each.kind is CaseKind.UNMATCHED for each in work.findings):
+            reason += " Settle this student's unmatched pages first, since it may be one of them."
         work.find(CaseKind.MISSING, reason, None, text=text)
     elif scans and not any(mark.answer or mark.marker for mark in marks):
         reason = "No mark can be seen. The student may be absent, or the scan too pale."

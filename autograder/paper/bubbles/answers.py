@@ -71,5 +71,5 @@ def _column(column: Column, bubbles: Sequence[Bubble], written: bool) -> Reading
 def _picked(symbols: Sequence[str], bubbles: Sequence[Bubble]) -> tuple[list[str], str]:
     """The symbols that are filled, and the first doubt."""
     used = [pair for pair in zip(symbols, bubbles, strict=True) if pair[1] is not Bubble.EMPTY]
-    doubts = (bubble.value for _, bubble in used if bubble is not Bubble.FILLED)
-    return [symbol for symbol, bubble in used if bubble is Bubble.FILLED], next(doubts, "")
+    doubts = (bubble.value for _, bubble in used if not bubble.is_filled)
+    return [symbol for symbol, bubble in used if bubble.is_filled], next(doubts, "")

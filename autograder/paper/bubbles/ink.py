@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from autograder.paper.bubbles.page import BORDER, PITCH, RADIUS, WRITING, Column, Page, Panel
-from autograder.paper.pictures import Grey
+from autograder.paper.pictures import Grey, disc
 
 Values = NDArray[Any]
 
@@ -27,7 +27,10 @@ _MOST_PRINT = 0.16  # What a bubble's own ring and symbol may add to it.
 _DISTANCE = np.hypot(*(np.indices((PITCH, PITCH)) - (PITCH - 1) / 2)).ravel()
 _INSIDE, _RING, _AROUND = _DISTANCE < RADIUS - 2.4, abs(_DISTANCE - RADIUS) < 0.8, _DISTANCE > RADIUS + 2
 _DIGIT, _ALONG_RING = _DISTANCE < 4, abs(_DISTANCE - RADIUS) < 2.4
-_THINNER_THAN_A_FILL = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
+_ANGLE = np.arctan2(*(np.indices((PITCH, PITCH)) - (PITCH - 1) / 2)).ravel()
+_FOUR_ARMS = np.exp(4j * _ANGLE) * (_DISTANCE > 3) / np.count_nonzero(_DISTANCE > 3)
+_MOST_LIKE_A_CROSS = 0.013  # About one plain fill in 60 is more like one.
+_THINNER_THAN_A_FILL = disc(7)
 
 
 class Bubble(Enum):
@@ -35,9 +38,14 @@ class Bubble(Enum):
 
     EMPTY = "empty"
     FILLED = "filled"
+    MAYBE_CROSSED = "filled, perhaps with a cross that hardly leaves the fill"
     FAINT = "A mark is faint, partial, hollow or erased."
     STRUCK = "Something is crossed out, or drawn beside the bubbles."
     HIDDEN = "Part of it is hidden or out of place in the scan."
+
+    @property
+    def is_filled(self) -> bool:
+        return self in (Bubble.FILLED, Bubble.MAYBE_CROSSED)
 
 
 class Seen(NamedTuple):
@@ -47,6 +55,10 @@ class Seen(NamedTuple):
     columns: list[list[Bubble]]
     writing: list[bool]
     in_place: bool
+
+    @property
+    def may_be_crossed(self) -> bool:
+        return any(Bubble.MAYBE_CROSSED in column for column in self.columns)
 
 
 def shows_pale_print(even: Grey, grids: list[Seen]) -> bool:
@@ -141,8 +153,18 @@ def _judge(dark: Grey, strokes: Grey, columns: list[Column]) -> list[Bubble]:
     hidden = ~filled & (ring < 0.45 * np.median(ring))
     blotted, overwritten = around > 0.6 * mean, (deep > usual + 0.35) & (deep > pale + 0.3)
     struck = (_beside(lines, usual) > np.where(marked, 4, 14)) | (filled & (blotted | overwritten))
-    order = [Bubble.HIDDEN, Bubble.STRUCK, Bubble.FILLED, Bubble.FAINT, Bubble.EMPTY]
-    return [order[index] for index in np.select([hidden, struck, filled, marked], range(4), 4).tolist()]
+    # However short its arms are, a cross makes the darkness rise and fall four times around the bubble.
+    crossed = np.abs(cells @ _FOUR_ARMS) / 255 > _MOST_LIKE_A_CROSS * mean
+    states = {
+        Bubble.HIDDEN: hidden,
+        Bubble.STRUCK: struck,
+        Bubble.MAYBE_CROSSED: filled & crossed,
+        Bubble.FILLED: filled,
+        Bubble.FAINT: marked,
+        Bubble.EMPTY: ~marked,
+    }
+    order = list(states)
+    return [order[first] for first in np.argmax(list(states.values()), axis=0).tolist()]
 
 
 def _print_in(darkness: Values, symbols: Values) -> Values:

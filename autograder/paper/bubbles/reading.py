@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autograder.paper.bubbles.answers import Reading, read_field
+from autograder.paper.bubbles.answers import read_field
 from autograder.paper.bubbles.fields import TITLE
 from autograder.paper.bubbles.ink import Seen, examine, shows_pale_print
 from autograder.paper.bubbles.page import Form, Page
@@ -39,7 +39,7 @@ def read_bubble_page(
         return None
     grids = [each for field, own in zip(page.fields, seen, strict=True) if field.is_grid for each in own]
     is_faithful = is_key or (has_greys and shows_pale_print(even, grids))
-    readings, images, identity = {}, {}, None
+    readings, images, to_confirm, identity = {}, {}, [], None
     for field, panels in zip(page.fields, seen, strict=True):
         reading = read_field(field, panels)
         if field.is_identity:
@@ -47,7 +47,10 @@ def read_bubble_page(
             # With the name, as the student wrote it.
             images[WHOLE_PAGE] = data_url(even[: panels[0].panel.y + panels[0].panel.height + 8], 0.6, 2)
             continue
-        readings[field.item], images[field.item] = reading, _crop(even, panels, reading)
+        if may_be_misread := not is_faithful or any(each.may_be_crossed for each in panels):
+            to_confirm.append(field.item)
+        readings[field.item] = reading
+        images[field.item] = _crop(even, panels, in_detail=may_be_misread or bool(reading.doubt))
     submission = Submission(
         place,
         answers={item: reading.text for item, reading in readings.items()},
@@ -56,7 +59,7 @@ def read_bubble_page(
         doubts={item: reading.doubt for item, reading in readings.items() if reading.doubt},
         images=images,
         page=f"{page.number}/{page.total}",
-        needs_confirming=not is_faithful,
+        to_confirm=to_confirm,
         may_be_faded=not is_faithful,
     )
     if identity is None:
@@ -70,10 +73,10 @@ def read_bubble_page(
     return BubblePage(replace(submission, fault=fault), is_unused=is_unused)
 
 
-def _crop(even: Grey, panels: list[Seen], reading: Reading) -> str:
-    """Every answer's picture is kept, so only those that a person must judge get full detail."""
+def _crop(even: Grey, panels: list[Seen], *, in_detail: bool) -> str:
+    """Every answer's picture is kept, so only those that a person may have to judge get full detail."""
     left, top = panels[0].panel[:2]
     right = max(seen.panel.x + seen.panel.width for seen in panels)
     bottom = max(seen.panel.y + seen.panel.height for seen in panels)
     picture = even[top - TITLE : bottom + 8, left - 8 : right + 8]
-    return data_url(picture, 1, 4) if reading.doubt else data_url(picture, 0.6, 2)
+    return data_url(picture, 1, 4) if in_detail else data_url(picture, 0.6, 2)

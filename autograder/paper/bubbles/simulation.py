@@ -42,13 +42,19 @@ class Hand(Pen):
         self.fill(x, y, self.rng.uniform(0.2, 0.4))
 
     def strike(self, x: float, y: float) -> None:
-        """A cross, or one stroke in any direction, through a bubble."""
-        rng = self.rng
-        angles = (
-            np.array([0.8, 2.35]) + rng.normal(0, 0.15, 2) if rng.random() < 0.6 else rng.uniform(0, np.pi, 1)
-        )
-        arms = np.column_stack([np.cos(angles), np.sin(angles)]) * RADIUS * rng.uniform(1.6, 2.2)
-        self.draw([np.array([x, y]) + np.array([arm, -arm]) for arm in arms], rng.uniform(1.8, 2.8), 1)
+        """A cross, or one long stroke in any direction, through a bubble."""
+        if self.rng.random() < 0.6:
+            self.cross(x, y, self.rng.uniform(1, 2.2))
+        else:
+            self._lines_through(x, y, self.rng.uniform(0, np.pi, 1), self.rng.uniform(1.6, 2.2))
+
+    def cross(self, x: float, y: float, reach: float) -> None:
+        """`reach` is the length of its arms, in radii of the bubble."""
+        self._lines_through(x, y, np.array([0.8, 2.35]) + self.rng.normal(0, 0.15, 2), reach)
+
+    def _lines_through(self, x: float, y: float, angles: Any, reach: float) -> None:
+        arms = np.column_stack([np.cos(angles), np.sin(angles)]) * RADIUS * reach
+        self.draw([np.array([x, y]) + np.array([arm, -arm]) for arm in arms], self.rng.uniform(1.8, 2.8), 1)
 
     def trace(self, x: float, y: float) -> None:
         """A line along the bubble's ring, with nothing inside."""

@@ -70,7 +70,7 @@ def submission_of(record: Record, page: WrittenPage) -> Submission:
         doubts={item: doubt.value for item, (_, doubt) in readings.items() if doubt},
         images=images | ({WHOLE_PAGE: _whole(page.picture)} if is_extra else {}),
         page=f"{page.number}/{page.total}" if sheet else "",
-        needs_confirming=True,
+        to_confirm=list(readings),
         may_be_faded=page.may_be_faded,
         extra="It holds more of this student's work." if is_extra else "",
         scan=printed.add_scan(record, page.picture),
