@@ -226,6 +226,7 @@ def placing_trials(printed: Printed, pages: int) -> None:
         outcome = "placed wrongly" if wrong else "placed" if placed else "reported" if found else "dropped"
         counts.update([outcome, f"{outcome} at {dpi} dpi"])
         counts["with a needless report"] += len(found) > 1
+        counts["taken for faded"] += any(page.may_be_faded for page in placed)
         for answer in (
             a for page in placed for item, a in page.answers.items() if item not in [b.item for b in used]
         ):

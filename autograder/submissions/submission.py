@@ -49,7 +49,7 @@ class Submission:
     after_end: bool = False
     """The student's browser held it when answering ended, and sent it later."""
     to_confirm: list[str] = field(default_factory=list)
-    """The headings of answers that a machine may have misread. A person confirms any that earns less than full credit."""
+    """The headings of answers that a machine may have misread. A person confirms any without full credit."""
     may_be_faded: bool = False
     """The scanner may have lost light writing, so that an answer only looks empty."""
     is_signed: bool = False

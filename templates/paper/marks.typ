@@ -17,6 +17,8 @@
       curve.line((0mm, 2mm), relative: true),
     )).flatten())
   })
+  // A scan that loses this pale bar may have lost pencil too.
+  at({{ frame.counter.x + frame.counter.width + 2 }}, {{ frame.counter.y }}, rect(width: 6mm, height: 2mm, fill: luma(85%)))
 })
 
 // Notes the place at which it stands, and the size of what starts there.

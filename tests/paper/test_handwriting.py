@@ -171,6 +171,9 @@ def test_light_writing_is_never_taken_for_an_empty_box(quiz):
     for name in "plain.pdf", "plain.png":
         [page] = quiz.pile(quiz.save(name, Image.fromarray(picture > 190))).pages
         assert page.may_be_faded
+    assert not quiz.read(picture).may_be_faded
+    harsh = (picture / (0.8 * np.median(picture)) * 255).clip(0, 255).astype(np.uint8)
+    assert quiz.read(harsh).may_be_faded
 
 
 def test_a_formula_goes_to_a_person(quiz):
@@ -331,7 +334,8 @@ def test_a_point_too_pale_for_a_stroke_is_not_lost(quiz):
     whole = writer.write("13", Rect(x + 4, y + 2, 12, 7))
     end = whole.x + whole.width
     writer.put(writer.strokes("5"), Rect(end + 2.5, whole.y, 6.5, whole.height), whole.height)
-    writer.draw([np.array([(0, 0), (0.2, 0)]) + (end + 1.5, whole.y + whole.height - 0.3)], 0.7, share=0.4)
+    low = whole.y + whole.height - 0.3
+    writer.draw([np.array([(end + 1.5, low), (end + 1.7, low)])], 0.7, share=0.4)
     assert quiz.read(scan(writer, noise=1)).answers[box.item].reading == Reading("13.5")
 
 

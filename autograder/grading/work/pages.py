@@ -72,7 +72,10 @@ def report_missing(work: Work, marks: Sequence[ItemMark]) -> None:
 def _report_faded(work: Work, marks: Sequence[ItemMark]) -> None:
     """One case has all of the student's empty places, since a person looks at the paper only once."""
     if faded := [mark.label for mark in marks if _may_have_faded(work, mark)]:
-        reason = "That looks empty, but a scan without greys can lose pencil. Look at the paper, or scan it in grey."
+        reason = (
+            "That looks empty, but black and white or a high contrast can lose pencil. Look at the paper, or scan "
+            "it in plain grey."
+        )
         work.find(CaseKind.MISSING, reason, None, text=f"any light writing in {', '.join(faded)}")
 
 

@@ -46,7 +46,7 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
         signature,
         _is_much(ink, elsewhere),
         jpeg(cv2.convertScaleAbs(shown, alpha=1.05)),  # Grain on the paper would double its size.
-        may_be_faded=not has_greys,
+        may_be_faded=not (has_greys and _shows_pale_bar(flat, blank, sheet.code.frame)),
     )
 
 
@@ -56,6 +56,14 @@ def _page_number(upright: Grey, frame: Frame) -> int:
     first, second = np.array([np.median(bar) for bar in bars]).reshape(10, 2).T
     number, check = divmod(int("".join(map(str, (second < first).astype(int))), 2), 4)
     return number if check == number % 3 and np.abs(first - second).min() > 30 else 0
+
+
+def _shows_pale_bar(flat: Grey, blank: Grey, frame: Frame) -> bool:
+    """Whether the bar beside the page's number survived the scan. It is a little paler than light pencil."""
+    x, y, width, height = frame.counter
+    part = pixels(Rect(x + width + 1, y - 1, 12, height + 2))
+    scanned, is_bar = flat[part], blank[part] < 240
+    return not is_bar.any() or bool(scanned[~is_bar].mean() - scanned[is_bar].mean() > 10)
 
 
 def _answers(page: Grey, ink: Ink, places: Places, in_place: set[int]) -> dict[str, Answer]:

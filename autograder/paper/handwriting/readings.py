@@ -59,7 +59,7 @@ class WrittenPage(NamedTuple):
     """Something is written outside all working areas. On an extra page, that is all of its writing."""
     picture: bytes
     may_be_faded: bool
-    """It was scanned in black and white, which can lose light pencil."""
+    """It was scanned in black and white or at a high contrast, which can lose light pencil."""
 
     @property
     def is_unused(self) -> bool:
