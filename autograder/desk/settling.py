@@ -13,7 +13,7 @@ from autograder.grading import Decide
 from autograder.grading.points.by_hand import read_points
 from autograder.record import students
 from autograder.record.cases import CaseKind
-from autograder.record.decisions import RubricItem
+from autograder.record.decisions import Dispute, RubricItem, of_kind
 from autograder.record.students import Student
 from autograder.rendering import show_points
 from autograder.submissions.submission import UNREAD
@@ -142,8 +142,12 @@ def _mark(answer: Answer, judgement: Judgement, *, keep: bool) -> tuple[Fraction
 
 
 def _answer_disputes(by: Decide, answer: Answer, comment: str) -> None:
+    """The points may have risen before now, as when the request led to a mended key."""
+    disputed = {each.key: each.points for each in of_kind(answer.script.work.decisions, Dispute)}
     for finding in answer.waits_as(CaseKind.DISPUTE):
-        upheld = Script(by.exam, answer.student).answer(answer.item).mark.points > answer.mark.points
+        then = disputed.get(finding.dispute or 0)
+        before = answer.mark.points if then is None else min(then, answer.mark.points)
+        upheld = Script(by.exam, answer.student).answer(answer.item).mark.points > before
         if not upheld and comment.strip() in ("", answer.comment):
             raise BadEntry("That turns the request down. Tell the student why.", "comment")
         by.settle(finding.case_id, comment.strip(), upheld=upheld)

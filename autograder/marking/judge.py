@@ -9,7 +9,7 @@ from autograder.authoring import Mistake, Rule, Step, Variant, fill
 from autograder.marking import doubts, mistakes
 from autograder.marking.intermediates import ENOUGH_DIGITS, noted
 from autograder.marking.near_zero import rests_on_zero
-from autograder.marking.ranges import Range, nearest, point
+from autograder.marking.ranges import Range, nearest, point, widened
 from autograder.marking.trail import Trail
 from autograder.marking.verdicts import CREDITED, WRONG, Mark, Verdict
 from autograder.marking.work import Work
@@ -74,9 +74,15 @@ class Judge:
         return explained or self._with_doubt(self._unexplained())
 
     def _carried(self, follows: tuple[str, ...]) -> Mark:
-        if not self.kind.admits(self.value):
+        if self._is_impossible():
             return Mark(Verdict.INCORRECT, reason=_FOLLOWS_TO_IMPOSSIBLE, follows=follows)
         return Mark(Verdict.FOLLOW_THROUGH, self.follow_through, _FOLLOWS, follows=follows)
+
+    def _is_impossible(self) -> bool:
+        """A positive value may be written as 0.00."""
+        kind, value = self.kind, self.value
+        highest = widened(kind, point(kind, value)).high
+        return not (kind.admits(value) or kind.admits(kind.with_numbers(value, highest)))
 
     def _follows(self, trail: Trail, rules: list[Rule]) -> tuple[str, ...]:
         """The earlier slips from which one of the rules leads to the answer, if there are any."""
@@ -165,7 +171,7 @@ class Judge:
 
     def _with_doubt(self, mark: Mark) -> Mark:
         """The mark of an unexplained answer, with a word for a person if it may be too low."""
-        if mark.verdict is not Verdict.INCORRECT or (mark.follows and not self.kind.admits(self.value)):
+        if mark.verdict is not Verdict.INCORRECT or (mark.follows and self._is_impossible()):
             return mark
         if self._is_near():
             return mark._replace(doubt=_DOUBT_OF_NEAR)

@@ -178,6 +178,8 @@ class Dismissal(Decision):
 class Dispute(Decision):
     kind = "dispute"
     deadline: datetime | None = None
+    points: Fraction | None = None
+    """What the item had when the request was made."""
 
 
 class Settlement(Decision):

@@ -87,7 +87,8 @@ def test_what_rests_on_a_count_too_large_to_calculate_with_reaches_a_person():
 
 
 @pytest.mark.parametrize(
-    ("mean", "variance", "verdict"), [("3", "1", "follow-through"), ("4", "-6", "incorrect")]
+    ("mean", "variance", "verdict"),
+    [("3", "1", "follow-through"), ("4", "-6", "incorrect"), ("3.1622", "0.00", "follow-through")],
 )
 def test_an_impossible_value_earns_nothing_though_it_follows(mean, variance, verdict):
     steps = {"mean": (EXACT, lambda: 2), "variance": (Number(positive=True), lambda mean: 10 - mean**2)}

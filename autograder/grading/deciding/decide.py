@@ -278,7 +278,9 @@ class Decide:
         """Record a request for a regrade. The deadline is by default the assessment's `regrade_deadline`."""
         student, _, name = locate(self.exam, self._student(who), item)
         until = self._time(deadline or self.exam.settings.regrade_deadline or "")
-        self._add(Dispute(student=student.key, item=name, deadline=until), explanation)
+        grade = results.grade_of(self.record, self.exam.key, student.key)
+        points = total(mark.points for mark in grade.marks if name.covers(mark.item)) if grade else None
+        self._add(Dispute(student=student.key, item=name, deadline=until, points=points), explanation)
 
     def settle(self, id: str, reason: str, *, upheld: bool, points: str = "") -> None:
         """Record a dispute's outcome, and the new points if there are any."""
