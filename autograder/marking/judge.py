@@ -175,7 +175,7 @@ class Judge:
             return mark
         if self._is_near():
             return mark._replace(doubt=_DOUBT_OF_NEAR)
-        if self.follow_through and doubts.cannot_be_followed(self.work, self.step):
+        if self.follow_through and self._cannot_be_followed:
             return mark._replace(doubt=_DOUBT_OF_UNFOLLOWED)
         return mark
 
@@ -201,13 +201,17 @@ class Judge:
         withheld = [rule for rule in step.routes if rests_on_zero(work, step, rule)]
         if work.own.exact.leads_to(step, withheld, self.value):
             return NEAR_ZERO
-        if doubts.cannot_be_followed(work, step):
+        if self._cannot_be_followed:
             return _UNFOLLOWED
         ancestors = set().union(*(self.variant.problem.ancestors(step, rule) for rule in step.routes))
         uncarried = {work.marks[name].verdict for name in ancestors - work.astray}
         if not uncarried.isdisjoint(WRONG):
             return _IMPOSSIBLE
         return _UNREAD if Verdict.UNREADABLE in uncarried else _UNEXPLAINED
+
+    @cached_property
+    def _cannot_be_followed(self) -> bool:
+        return doubts.cannot_be_followed(self.work, self.step)
 
     @cached_property
     def _share(self) -> _Share:

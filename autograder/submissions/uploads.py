@@ -34,14 +34,20 @@ def read_own_answers(place: str, data: bytes, text: str, *, titled: bool) -> lis
         return [unusable(place, _OTHER_KIND)]
     if is_page(text):
         return [read_typed(place, html_text(_CANVAS_TITLE.sub("", text, count=1) if titled else text))]
-    try:
-        if is_json(text):
+    if is_json(text):
+        try:
             return [read_saved(place, text)]
-        tables = read_tables(place, data)
-    except AutograderError as error:
-        if is_json(text):
+        except AutograderError as error:
             return [refused(place, error, text)]
+    try:
+        tables = read_tables(place, data)
+    except AutograderError:
         return [read_typed(place, text) if text else unusable(place, _OTHER_KIND)]
+    return _from_tables(place, tables, text)
+
+
+def _from_tables(place: str, tables: list[Table], text: str) -> list[Submission]:
+    """Without a header, the lines or the two columns are read as typed answers."""
     cells = "\n".join(map(as_text, tables))
     if not (found := _under_header(tables)):
         typed = read_typed(place, text or cells)

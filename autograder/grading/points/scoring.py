@@ -78,12 +78,9 @@ def score(
         if given := by_hand.given.get(item):
             mark = _by_hand(mark, given, work)
         elif max_points and (question := _question(mark, doubt, only_scores, is_left_on_paper)):
-            shared = mark.question if question[0] is CaseKind.WRITTEN else ""
-            work.findings.append(
-                Finding(*question, item, mark.answer, work.student, mark.submission, question=shared)
-            )
-        elif max_points and auto.doubt:
-            _report_unsure(work, mark, auto.doubt)
+            _report(work, mark, *question)
+        elif max_points and auto.doubt and not _is_looked_at(work, item):
+            _report(work, mark, CaseKind.UNSURE, auto.doubt)
         if item in comments:
             mark = mark._replace(reason=f"{mark.reason} {escape(comments[item])}".strip())
         marks.append(_with_penalties(exam, mark, answer.attempt if answer else 1))
@@ -169,12 +166,16 @@ def _question(
     return None
 
 
-def _report_unsure(work: Work, mark: ItemMark, doubt: str) -> None:
-    """Unless a person has the answer before them anyway, as part of a misfit or in a request for a regrade."""
-    is_disputed = any(each.item.covers(mark.item) for each in of_kind(work.decisions, Dispute))
-    if not (is_disputed or mark.item.problem in work.doubted):
-        about = mark.item, mark.answer, work.student, mark.submission
-        work.findings.append(Finding(CaseKind.UNSURE, doubt, *about, question=mark.question))
+def _is_looked_at(work: Work, item: Item) -> bool:
+    """Whether a person sees the answer anyway, as part of a misfit or in a request for a regrade."""
+    disputes = of_kind(work.decisions, Dispute)
+    return item.problem in work.doubted or any(each.item.covers(item) for each in disputes)
+
+
+def _report(work: Work, mark: ItemMark, kind: CaseKind, reason: str) -> None:
+    shared = mark.question if kind in (CaseKind.WRITTEN, CaseKind.UNSURE) else ""
+    about = mark.item, mark.answer, work.student, mark.submission
+    work.findings.append(Finding(kind, reason, *about, question=shared))
 
 
 def _with_penalties(exam: Exam, mark: ItemMark, attempt: int) -> ItemMark:
