@@ -1,4 +1,3 @@
-/* Template edition 2 */
 // A formula or table that is wider than its place is marked, so that the style sheet shows that it scrolls, the
 // keyboard can reach it, and it shrinks to fit on paper.
 {

@@ -127,6 +127,15 @@ def open_exam(path: Path) -> "Exam":
     return Exam(open_course(path.parent), path if path.is_file() else path.name)
 
 
+def open_for_documents(path: Path) -> "Exam":
+    """First it says which of the course's templates are outdated, since that may explain an error."""
+    from autograder.course.own_templates import notes_on_outdated
+
+    exam = open_exam(path)
+    say(*notes_on_outdated(exam.course.folders))
+    return exam
+
+
 def say(*messages: str) -> None:
     for message in messages:
         click.echo(message.translate(_CONTROLS), err=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from autograder.cli.app import EXAM, main, open_exam, progress_bar, say_wrote
+from autograder.cli.app import EXAM, main, open_for_documents, progress_bar, say_wrote
 
 
 @main.command()
@@ -25,6 +25,7 @@ def export(path: Path, to: str, count: int, steps: tuple[str, ...]) -> None:
     """
     from autograder.export import export
 
+    exam = open_for_documents(path)
     with progress_bar() as progress:
-        written = export(open_exam(path), to, count, steps=steps, progress=progress)
+        written = export(exam, to, count, steps=steps, progress=progress)
     say_wrote(written.paths, written.notes)

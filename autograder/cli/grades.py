@@ -13,6 +13,7 @@ from autograder.cli.app import (
     formats_option,
     main,
     open_exam,
+    open_for_documents,
     progress_bar,
     say,
     say_wrote,
@@ -93,8 +94,9 @@ def feedback(path: Path, formats: tuple[str, ...]) -> None:
     """
     from autograder import grading
 
+    exam = open_for_documents(path)
     with progress_bar() as progress:
-        written = grading.feedback(open_exam(path), formats, progress=progress)
+        written = grading.feedback(exam, formats, progress=progress)
     say_wrote(written.paths, written.notes, written.unchanged)
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from autograder.cli.app import EXAM, main, open_exam, say_wrote
+from autograder.cli.app import EXAM, main, open_for_documents, say_wrote
 
 
 @main.command()
@@ -14,5 +14,5 @@ def report(path: Path) -> None:
     """
     from autograder import reporting
 
-    written = reporting.report(open_exam(path))
+    written = reporting.report(open_for_documents(path))
     say_wrote(written.paths, written.notes)

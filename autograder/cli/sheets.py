@@ -13,6 +13,7 @@ from autograder.cli.app import (
     formats_option,
     main,
     open_exam,
+    open_for_documents,
     progress_bar,
     say,
     say_wrote,
@@ -80,7 +81,7 @@ def spares(path: Path, sheets: int) -> None:
 def _write(
     path: Path, formats: tuple[str, ...], draft: bool, force: bool, documents: "Writer", *, key: bool
 ) -> None:
-    exam = open_exam(path)
+    exam = open_for_documents(path)
     if "bubbles" in formats:
         from autograder import paper
 

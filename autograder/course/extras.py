@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.course.assessment import Assessment
 from autograder.course.folders import Folders
+from autograder.course.own_templates import Feature, features_of, refuse_lacking, refuse_outdated
 from autograder.course.settings import AssessmentSettings, CourseSettings
 from autograder.course.settings_file import SettingsFile
 from autograder.errors import AutograderError
@@ -29,8 +30,9 @@ def extras_of(folders: Folders, course: CourseSettings, own: AssessmentSettings)
 
 
 def try_extras(course: CourseSettings, assessment: Assessment) -> None:
-    """Read each file, so that a fault in one names its setting and issues nothing."""
+    """Read each file, so that a fault in one names its setting and issues nothing. The templates must show all."""
     extras, file = extras_of(assessment.folders, course, assessment.settings), assessment.file
+    _try_templates(assessment, extras)
     if extras.logo:
         named_in = file if assessment.settings.logo else SettingsFile(assessment.folders.settings)
         _try(named_in, "logo", [extras.logo], lambda: extras.picture)
@@ -46,6 +48,17 @@ def try_instructions(assessment: Assessment) -> None:
         to_html(assessment.settings.instructions)
     except MarkupError as error:
         raise assessment.file.fault(["instructions"], str(error)) from error
+
+
+def _try_templates(assessment: Assessment, extras: Extras) -> None:
+    used = {
+        Feature.LOGO: extras.logo,
+        Feature.COVER: extras.cover_page,
+        Feature.PAGES: extras.formula_sheet or extras.tables or extras.append,
+    }
+    in_problems = features_of(entry.problem for entry in assessment.entries.values())
+    refuse_lacking(assessment.folders, in_problems | {feature for feature in used if used[feature]})
+    refuse_outdated(assessment.folders)
 
 
 def _try(file: SettingsFile, setting: str, paths: list[Path], read: Callable[[], object]) -> None:

@@ -13,7 +13,7 @@ from autograder.authoring import Bank, Problem, Variant, load
 from autograder.authoring.bank import is_document
 from autograder.authoring.summary import Summary
 from autograder.course.folders import Folders
-from autograder.course.own_templates import OURS, refuse_outdated
+from autograder.course.own_templates import OURS, features_of, refuse_lacking
 from autograder.drawing import draw, pin
 from autograder.errors import AutograderError, suggest
 
@@ -41,10 +41,7 @@ class Materials:
     def renderer(self) -> "Renderer":
         from autograder.rendering import Renderer
 
-        if not self.folders.is_course:
-            return Renderer()
-        refuse_outdated(self.folders)
-        return Renderer(self.folders.templates)
+        return Renderer(self.folders.templates if self.folders.is_course else None)
 
     def problem(self, id: str) -> Problem:
         """The problem with this id, or in this file."""
@@ -136,6 +133,7 @@ class Materials:
     ) -> bytes:
         from autograder.rendering import Cover, Document, Mode, Question
 
+        refuse_lacking(self.folders, features_of(variant.problem for variant in variants))
         questions = [Question.alone(variant, number) for number, variant in enumerate(variants, 1)]
         cover = Cover(title or variants[0].problem.id, show_ids=len(variants) > 1)
         return self.renderer.render(

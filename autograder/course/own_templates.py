@@ -1,48 +1,103 @@
-"""Tells whether the templates that a course replaces still fit ours.
+"""What the templates that a course copied from another release lack.
 
-A template names an edition once its earlier copies would fail, or leave something out. A course's copy must name the
-same one. So raise the number when such a template is handed other values, or when others need more from it.
+Ours names an edition in its first line once earlier copies would leave something out. A copy of another edition is
+used with a note, unless the document at hand needs what it lacks.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from enum import StrEnum
 from pathlib import Path
 
 import autograder.templates
 from autograder import files
+from autograder.authoring import Problem
 from autograder.course.folders import Folders
 from autograder.errors import AutograderError
 
 OURS = Path(autograder.templates.__file__).parent
-# These set the look, so a sheet is whole without what they gained.
-_LOOKS = {
-    "base.typ": "prints no logo or cover page, and its text can run into the code that scanning needs",
-    "sheet.css": "has no styles for sketches, boxes in tables, scanned pages or small phones",
+
+
+class Feature(StrEnum):
+    BOXES = "boxes in a table"
+    SKETCHES = "sketches"
+    LOGO = "a logo"
+    COVER = "a cover page"
+    PAGES = "a formula sheet, tables or appended pages"
+
+
+_IN_PROBLEMS = Feature.BOXES, Feature.SKETCHES
+_IN_FEEDBACK = "the rubric's items", "scanned pages"
+# Any other that names an edition is a page or a script that the server can't use.
+_LACKS: dict[str, tuple[str, ...]] = {
+    "base.html": (Feature.BOXES, Feature.LOGO),
+    "base.typ": (Feature.BOXES, Feature.LOGO, Feature.COVER, "room for the code that scanning needs"),
+    "markup.typ": (Feature.BOXES, "pictures", "links to data files"),
+    "sheet.css": ("styles for sketches, boxes in a table, scanned pages and small phones",),
+    "sheet.html": (Feature.SKETCHES, Feature.PAGES),
+    "sheet.js": (Feature.SKETCHES, "support for a shared computer"),
+    "sheet.typ": (
+        "the code without which handwriting can't be scanned",
+        *_IN_PROBLEMS,
+        Feature.COVER,
+        Feature.PAGES,
+    ),
+    "solution.typ": (Feature.BOXES,),
+    "feedback.html": _IN_FEEDBACK,
+    "feedback.typ": _IN_FEEDBACK,
+    "verdicts.txt": ('the verdict "whole"',),
+    "export/canvas_settings.xml": ("a lock at the deadline, after which Canvas shows the answers",),
+    "export/moodle_question.xml": ("pictures and data files in a problem's text",),
+    "export/one_step.html": (Feature.BOXES,),
+    "export/question.html": (Feature.BOXES,),
+    "report/report.html": ("the newer checks",),
 }
-_STEP = f"Start again from our copy in {OURS} and repeat your changes, or delete yours to use ours."
-
-
-def refuse_outdated(folders: Folders, *, for_server: bool = False) -> None:
-    """The server's pages stop only the server."""
-    names = [
-        name
-        for name in _outdated(folders)
-        if name not in _LOOKS and (for_server or not name.startswith("web/"))
-    ]
-    if names:
-        listed = "".join(f"\n  templates/{name}" for name in names)
-        raise AutograderError(
-            f"These templates of the course were made for another release, and no longer fit:{listed}\n"
-            f"{_STEP} Keep its first line, which names its edition."
-        )
+_STEP = f"Start again from our copy in {OURS}, keep its first line and repeat your changes. Or delete yours."
 
 
 def notes_on_outdated(folders: Folders) -> list[str]:
-    return [
-        f"templates/{name} was made for another release, so it {_LOOKS[name]}. {_STEP}"
+    """One note, if any template of a document is from another release."""
+    lines = [
+        f"  templates/{name} lacks {'; '.join(_LACKS[name])}."
         for name in _outdated(folders)
-        if name in _LOOKS
+        if name in _LACKS
     ]
+    heading = "These templates are from another release, and are used as they are:"
+    return ["\n".join([heading, *lines, _STEP])] if lines else []
+
+
+def features_of(problems: Iterable[Problem]) -> set[Feature]:
+    steps = [step for problem in problems for step in problem.steps.values()]
+    found = {
+        Feature.BOXES: any(step.boxed_in for step in steps),
+        Feature.SKETCHES: any(step.axes for step in steps),
+    }
+    return {feature for feature, is_used in found.items() if is_used}
+
+
+def refuse_lacking(folders: Folders, needed: Collection[Feature], *, for_export: bool = False) -> None:
+    lines = [
+        f"templates/{name} is from another release, and can't show {' or '.join(lacking)}."
+        for name in (_outdated(folders) if needed else ())
+        if name.startswith("export/") == for_export
+        and (lacking := [each for each in _LACKS.get(name, ()) if each in needed])
+    ]
+    if lines:
+        raise AutograderError("\n".join([*lines, _STEP]))
+
+
+def refuse_outdated(folders: Folders, *, for_server: bool = False) -> None:
+    """Those with which answers could be lost. Offline, that is one script of a sheet without the other."""
+    outdated = list(_outdated(folders))
+    if for_server:
+        names = [name for name in outdated if name not in _LACKS]
+    else:
+        names = [name for name in outdated if name == "fields.js" and "sheet.js" not in outdated]
+    if names:
+        listed = "".join(f"  templates/{name}\n" for name in names)
+        raise AutograderError(
+            f"These templates are from another release, and no longer work:\n{listed}{_STEP}"
+        )
 
 
 def _outdated(folders: Folders) -> Iterator[str]:

@@ -7,7 +7,6 @@ from itertools import chain, cycle, islice
 from autograder import files
 from autograder.course.exam import Exam
 from autograder.course.extras import try_instructions
-from autograder.course.own_templates import notes_on_outdated
 from autograder.files import Written
 from autograder.issuing.documents import Job
 from autograder.issuing.inputs import digest
@@ -36,7 +35,7 @@ def generate(
         if not draft:
             note_handouts(manifest, current.sheets.values())
         update = Update(manifest, _jobs(exam, Mode.SHEET, current, draft), formats)
-        update.written.notes += current.notes + notes_on_outdated(exam.course.folders)
+        update.written.notes += current.notes
         if "pdf" not in update.formats:
             return update.finish(progress)
         ready = update.run(progress)

@@ -8,6 +8,7 @@ from flask import Blueprint, abort, request
 from markupsafe import Markup
 from werkzeug import Response
 
+from autograder.course.own_templates import notes_on_outdated
 from autograder.errors import counted
 from autograder.grading import Decide
 from autograder.record import cases, current
@@ -52,7 +53,11 @@ def home() -> bytes:
     exams = me.exams()
     rows = [(name, exam, next_step_of(exam)) for name, exam in exams.items()]
     return me.page(
-        "instructor/home.html", rows=rows, faults=me.site.files.faults, size=len(me.course.students())
+        "instructor/home.html",
+        rows=rows,
+        faults=me.site.files.faults,
+        notes=notes_on_outdated(me.course.folders),
+        size=len(me.course.students()),
     )
 
 
