@@ -1,4 +1,4 @@
-{## Template edition 2 #}
+/* Template edition 2 */
 // What the Typst written by autograder.markup needs.
 
 // A function that names a whole module has all of it hashed, for each document.
