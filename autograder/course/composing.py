@@ -33,7 +33,16 @@ def ready(course: Course, name: str) -> Assessment:
 
 def start_from(course: Course, model: Assessment) -> Path:
     """Copy an assessment's file under a name that is free. The copy gets numbers of its own, and is not online."""
-    return files.write(_free_path(course, model.file.path.stem), offline_copy(model.file))
+    name, content = model.file.path.stem, offline_copy(model.file)
+    if not (numbered := re.fullmatch(r"(.*?)([0-9]{1,3})", name)):
+        return files.write(_free_path(course, name), content)
+    # Week 3 is followed by week 4, in the name and in the title.
+    start, old = numbered[1], int(numbered[2])
+    names = ((new, f"{start}{new:0{len(numbered[2])}}") for new in count(old + 1))
+    new, name = next((new, name) for new, name in names if _free_path(course, name).stem == name)
+    draft = Draft(SettingsFile(_free_path(course, name), files.decode(content)))
+    draft.set("title", re.sub(rf"\b0*{old}\b", str(new), model.settings.title, count=1))
+    return files.write(draft.path, draft.file.text.encode())
 
 
 def start(course: Course, title: str, problem: str) -> Path:

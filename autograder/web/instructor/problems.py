@@ -46,7 +46,7 @@ def copy() -> Response:
     text = f"The course now has {path.name}."
     if not form.get("own"):
         return forms.done(text, url_for("instructor.assessment", name=path.stem))
-    text += " Give it a title and dates of its own."
+    text += " Check its title, and give it its dates."
     if model.settings.is_online:
         text += " When its problems are right, tick “Students answer online”."
     return forms.done(text, url_for("settings.of_assessment", name=path.stem))

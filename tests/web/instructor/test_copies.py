@@ -49,6 +49,13 @@ def test_a_copy_of_last_weeks_homework_does_not_open_by_itself(course, web, visi
     web.student().get("/work/quiz-2", 404)
 
 
+def test_a_copy_takes_the_next_free_number(course, visit):
+    for name in "hw08", "hw09":
+        course.write(f"{name}.toml", 'title = "Week 8: 8 crabs"\n[[problem]]\nid = "knn"\n')
+    assert "now has hw10.toml" in visit("/new").send("/new", own="hw08")
+    assert 'title = "Week 10: 8 crabs"' in (course / "hw10.toml").read_text()
+
+
 def test_a_problem_is_started_from_the_bank(course, visit):
     page = visit("/bank?problem=knn")
     assert "small letters, digits and hyphens" in page.send("/own", 400, id="../mine")
