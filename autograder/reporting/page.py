@@ -36,7 +36,7 @@ def report(exam: Exam) -> Written:
     with exam.course.taking_turns():
         server = links.remembered_url(exam.course) or links.remembered_url(exam.course, "local")
         desk = server and f"{server}/instructor/assessments/{quote(exam.name)}/desk"
-        page, notes = render(exam, "report/report.html", desk=desk)
+        page, notes = render(exam, "report/report.html", desk=desk, in_browser=False)
         return Written([exam.write(exam.private / "report.html", page.encode(errors="replace"))], notes)
 
 

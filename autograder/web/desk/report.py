@@ -21,7 +21,11 @@ from autograder.web.notices import Forms
 @pages.get("/assessments/<name>/report")
 def report(name: str) -> bytes:
     me, exam, findings, why_not = caller(), exam_named(name), "", ""
-    values = {"desk": url_for(".overview", name=name), "forms": Forms(me.proof, address_with(), None)}
+    values = {
+        "desk": url_for(".overview", name=name),
+        "forms": Forms(me.proof, address_with(), None),
+        "in_browser": True,
+    }
     try:
         findings = me.wait_for(lambda: me.site.jobs.run(_findings, name, values))
     except AutograderError as error:
