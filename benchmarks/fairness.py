@@ -16,7 +16,6 @@ COLUMNS = [
     "Four digits lose points",
     "Three digits lose over half a step",
     "Slips on 40% cost another step",
-    "They lead to an impossible value",
     "A slip earns full credit",
     "A named mistake earns full credit",
 ]
@@ -33,9 +32,8 @@ def trial(variant: Variant, random: Random) -> list[bool]:
     """Whether each of the columns happened."""
     wrong = {name: slip(variant, name, random) for name in variant.key if random.random() < 0.4}
     slips = {name: value for name, value in wrong.items() if value is not None}
-    work = work_through(variant, random, rounding=0.7, slips=slips)
-    marks = mark(variant, work.texts)
-    impossible = {name for name, value in work.values.items() if not variant.kinds[name].admits(value)}
+    texts = work_through(variant, random, rounding=0.7, slips=slips).texts
+    marks = mark(variant, texts)
     alone = [(name, variant.kinds[name].write(value)) for name, value in slips.items()]
     named = [
         (name, variant.kinds[name].write(value))
@@ -52,8 +50,7 @@ def trial(variant: Variant, random: Random) -> list[bool]:
     return [
         least_credit(variant, random, 4) < 1,
         least_credit(variant, random, 3) < 0.5,
-        any(marks[name].credit < 1 for name in work.texts.keys() - slips.keys() - impossible),
-        bool(impossible),
+        any(marks[name].credit < 1 for name in texts if name not in slips),
         is_credited(alone),
         is_credited(named),
     ]

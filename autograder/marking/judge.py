@@ -9,9 +9,9 @@ from autograder.authoring import Mistake, Rule, Step, Variant, fill
 from autograder.marking import doubts, mistakes
 from autograder.marking.intermediates import ENOUGH_DIGITS, noted
 from autograder.marking.near_zero import rests_on_zero
-from autograder.marking.ranges import Range, nearest, point, widened
+from autograder.marking.ranges import Range, nearest, point
 from autograder.marking.trail import Trail
-from autograder.marking.verdicts import CREDITED, WRONG, Mark, Verdict
+from autograder.marking.verdicts import WRONG, Mark, Verdict
 from autograder.marking.work import Work
 from autograder.markup import escape
 
@@ -28,7 +28,6 @@ _IMPOSSIBLE = "It does not match the key, and it can't follow from an earlier an
 _UNREAD = "It does not match the key, and an earlier answer that it may follow from could not be read."
 _UNEXPLAINED = "It matches neither the key nor your own work."
 _UNFOLLOWED = "It does not match the key, and it could not be worked out from your earlier answers."
-_FOLLOWS_TO_IMPOSSIBLE = "It follows from an earlier answer, but it is an impossible value for this part."
 
 _DOUBT_OF_NEAR = "It is so near that it may come from another valid method, with rounding on the way."
 _DOUBT_OF_UNFOLLOWED = "It may follow from an earlier wrong answer, which the problem can't calculate with."
@@ -74,15 +73,7 @@ class Judge:
         return explained or self._with_doubt(self._unexplained())
 
     def _carried(self, follows: tuple[str, ...]) -> Mark:
-        if self._is_impossible():
-            return Mark(Verdict.INCORRECT, reason=_FOLLOWS_TO_IMPOSSIBLE, follows=follows)
         return Mark(Verdict.FOLLOW_THROUGH, self.follow_through, _FOLLOWS, follows=follows)
-
-    def _is_impossible(self) -> bool:
-        """A positive value may be written as 0.00."""
-        kind, value = self.kind, self.value
-        highest = widened(kind, point(kind, value)).high
-        return not (kind.admits(value) or kind.admits(kind.with_numbers(value, highest)))
 
     def _follows(self, trail: Trail, rules: list[Rule]) -> tuple[str, ...]:
         """The earlier slips from which one of the rules leads to the answer, if there are any."""
@@ -155,10 +146,7 @@ class Judge:
         """Say what can still be told: a general slip, the wrong entries, or why nothing was followed."""
         credit, target, follows = self._share
         if credit and self.kind.matches(self.value, target):
-            if not follows:
-                return _RIGHT_BY_ROUNDING
-            carried = self._carried(follows)
-            return carried._replace(credit=credit) if carried.verdict in CREDITED else carried
+            return self._carried(follows)._replace(credit=credit) if follows else _RIGHT_BY_ROUNDING
         entries = "" if self.is_picked or self.step.condition else self.kind.wrong_entries(self.value, target)
         slip = self._slip()
         if slip or entries:
@@ -171,7 +159,7 @@ class Judge:
 
     def _with_doubt(self, mark: Mark) -> Mark:
         """The mark of an unexplained answer, with a word for a person if it may be too low."""
-        if mark.verdict is not Verdict.INCORRECT or (mark.follows and self._is_impossible()):
+        if mark.verdict is not Verdict.INCORRECT:
             return mark
         if self._is_near():
             return mark._replace(doubt=_DOUBT_OF_NEAR)

@@ -32,6 +32,11 @@ class CaseKind(StrEnum):
     LATE = "late"
     DISPUTE = "dispute"
 
+    @property
+    def holds_back_the_grade(self) -> bool:
+        """The others ask for a second look at a mark, which stands until then."""
+        return self not in (CaseKind.DISPUTE, CaseKind.UNSURE)
+
 
 _SHARED = CaseKind.UNREADABLE, CaseKind.UNSCORED, CaseKind.UNANSWERED, CaseKind.HEADING, CaseKind.CLEARED
 _ABOUT_A_SUBMISSION = CaseKind.UNMATCHED, CaseKind.OUTDATED, CaseKind.REPLACED, CaseKind.POINTS

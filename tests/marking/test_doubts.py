@@ -86,12 +86,7 @@ def test_what_rests_on_a_count_too_large_to_calculate_with_reaches_a_person():
     assert found.doubt and "impossible" not in found.reason
 
 
-@pytest.mark.parametrize(
-    ("mean", "variance", "verdict"),
-    [("3", "1", "follow-through"), ("4", "-6", "incorrect"), ("3.1622", "0.00", "follow-through")],
-)
-def test_an_impossible_value_earns_nothing_though_it_follows(mean, variance, verdict):
+def test_a_slip_costs_only_its_own_step_even_if_it_leads_to_an_impossible_value():
     steps = {"mean": (EXACT, lambda: 2), "variance": (Number(positive=True), lambda mean: 10 - mean**2)}
-    found = marks_of(steps, mean=mean, variance=variance)["variance"]
-    assert (found.verdict, found.credit, found.doubt) == (verdict, verdict != "incorrect", "")
-    assert ("impossible" in found.reason) == (verdict == "incorrect")
+    found = marks_of(steps, mean="4", variance="-6")["variance"]
+    assert (found.verdict, found.credit, found.doubt) == ("follow-through", 1, "")
