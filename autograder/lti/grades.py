@@ -70,8 +70,10 @@ class Due:
     @cached_property
     def _is_outdated(self) -> bool:
         """A longer roster, or code whose change was not accepted, moves nobody's marks."""
-        then = changes.basis(self.exam.record, self.key)
-        return then is None or then != basis(self.exam)._replace(roster=then.roster, code=then.code)
+        then, now = changes.basis(self.exam.record, self.key), basis(self.exam)
+        if then is None:
+            return True
+        return (then.changes, then.merges, then.settings) != (now.changes, now.merges, now.settings)
 
     @cached_property
     def _unmarked(self) -> set[int]:

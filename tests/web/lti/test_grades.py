@@ -155,17 +155,19 @@ def test_a_regrade_spares_a_typed_grade_that_canvas_does_not_report(
     assert platform.grades[user] == regraded and "4 sent" in lms.instructor.text(PAGE)
 
 
-def test_what_is_in_review_excused_or_not_due_is_not_sent(course, lms, platform, quiz):
+def test_an_early_release_sends_0_for_missing_work_but_nothing_in_review_or_excused(
+    course, lms, platform, quiz
+):
     quiz("deadline = 2999-01-01", ANSWERS.replace("102,0.4", "102,no idea at all"))
     course.run("excuse", "quiz.toml", "103", "--reason", "Ill")
     course.run("release", "quiz.toml", "--force")
     lms.send()
-    assert platform.scores == [("ann", 3)]
+    assert platform.scores == [("ann", 3), ("kim2", 0)]
     page = lms.instructor.text(PAGE)
-    assert all(why in page for why in ("awaits review", "Excused", "none is due yet"))
+    assert all(why in page for why in ("awaits review", "Excused"))
     course.run("excuse", "quiz.toml", "007", "--reason", "Ill")
     lms.send()
-    assert platform.grades == {"ann": 25}
+    assert platform.grades == {"ann": 25, "kim2": 0}
 
 
 def test_held_back_feedback_holds_the_grade_too(course, lms, platform, quiz):
@@ -252,3 +254,11 @@ def test_a_waiting_score_does_not_go_to_a_link_that_now_has_another_assessment(c
     platform.columns[0]["tag"] = "second/0"
     lms.send(9999)
     assert platform.scores == []
+
+
+def test_an_upgrade_holds_no_grade_back(course, lms, platform, quiz, monkeypatch):
+    quiz()
+    course.run("release", "quiz.toml", "--force")
+    monkeypatch.setattr("autograder.grading.freshness.program_version", lambda: "99")
+    lms.send()
+    assert ("ann", 3) in platform.scores
