@@ -9,7 +9,7 @@ from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
 from autograder.grading.output.tables import program_version, totals
 from autograder.record import changes, rosters, students
-from autograder.record.cases import Case, CaseKind
+from autograder.record.cases import Case
 from autograder.record.cases import queue as case_queue
 from autograder.record.changes import Basis
 from autograder.record.current import Total
@@ -74,7 +74,7 @@ def final_totals(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Tota
 
 def awaiting_review(exam: Exam, cases: list[Case]) -> list[str]:
     """A sentence on the cases that may still move marks, if there are any."""
-    waiting = sum(case.kind is not CaseKind.DISPUTE for case in cases)
+    waiting = sum(case.kind.holds_back_the_grade for case in cases)
     amount = counted(waiting, "case awaits", "cases await")
     return [f"In {exam.name}, {amount} review. {exam.advice(Remedy.REVIEW)}"] if waiting else []
 

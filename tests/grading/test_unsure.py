@@ -32,3 +32,9 @@ def test_an_answer_whose_regrade_was_turned_down_is_not_asked_about_again(near):
     [dispute] = [case for case in near.cases() if case["kind"] == "dispute"]
     near.run("settle", "quiz.toml", dispute["id"], "--reject", "--reason", "Not close enough.")
     assert [case["students"] for case in near.cases()] == [["102"]]
+
+
+def test_it_stops_neither_the_gradebook_nor_the_release(near):
+    assert "review" not in near.run("gradebook", "quiz.toml", "--to", "xlsx").stderr
+    assert "Released." in near.run("release", "quiz.toml").stderr
+    assert [case["kind"] for case in near.cases()] == ["unsure"]
