@@ -14,7 +14,7 @@ from autograder.paper.pictures import Grey
 
 _GRAMMARS = {"number": NUMBER, "vector": NUMBERS, "interval": NUMBERS}
 _VIEWS = View(0.8, 0.1, is_thinned=True, padded_to=128), View(0.8, 0.1)
-_SURE, _CLEAR = 0.32, 0.85
+_SURE, _CLEAR = 0.26, 0.85
 _FOR_A_POINT = 8  # The recogniser overlooks decimal points far more often than it invents them.
 # What a rival weighs against the best reading. Students slip on signs and points more than on any one digit.
 _OTHER_SIGN, _OTHER_POINT, _OTHER_DIGITS, _NO_NUMBER = 20, 4, 1, 0.1

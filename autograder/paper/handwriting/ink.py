@@ -83,7 +83,8 @@ class Ink:
         _, _, stats, _ = cv2.connectedComponentsWithStats(
             (smooth > paper + 4 + 4 * (grain - paper)).view(np.uint8)
         )
-        return bool((stats[1:, 2:4].max(axis=1) >= 2 * DOTS_PER_MM).any())
+        is_long = (stats[1:, 2:4].max(axis=1) >= 2 * DOTS_PER_MM).any()
+        return bool(is_long or stats[1:, cv2.CC_STAT_AREA].sum() >= 1.6 * DOTS_PER_MM**2)
 
     def shows_print(self, rect: Rect) -> bool:
         """Whether what was printed here can be seen. Under a finger, a fold or glare, neither can writing."""

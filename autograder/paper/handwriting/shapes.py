@@ -44,6 +44,8 @@ class Shape:
             return Doubt.STACKED
         if self._is_struck(text, is_clear):
             return Doubt.STRUCK
+        if not text.startswith("-") and self._starts_with_a_dash():
+            return Doubt.UNCLEAR
         is_list = "," in text or ";" in text
         return Doubt.SEVERAL if self._widest_gap() > (_WIDEST_IN_A_LIST if is_list else _WIDEST_GAP) else None
 
@@ -71,10 +73,15 @@ class Shape:
         widest, extra_loops = self._pieces[:, 2].max(), self._loops() - sum(_LOOPS.get(c, 0) for c in text)
         if extra_loops > 1 or widest > 2.6:
             return True
-        if widest < max(0.7, 0.7 * self._mask.shape[1] / _HEIGHT):
+        if len(self._characters) > 1 and widest < 0.7 * self._mask.shape[1] / _HEIGHT:
             return False
-        longest = 0.905 if is_clear else 0.8 if widest > 1.5 else 0.87
-        return bool((extra_loops > 0 and widest > 1.1) or self._longest_line() > longest)
+        has_loops = extra_loops > 0 and widest > 1.1
+        return bool(has_loops or self._longest_line() > (0.895 if is_clear else 0.75))
+
+    def _starts_with_a_dash(self) -> bool:
+        """The recogniser overlooks a short minus sign."""
+        _, top, width, height = self._pieces[self._pieces[:, 0].argmin()]
+        return bool(height < min(0.3, 1.2 * width) and 0.25 < top + height / 2 < 0.65)
 
     def _longest_line(self) -> float:
         """The share of the ink's width that one nearly straight stroke runs across."""
