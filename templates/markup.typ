@@ -74,7 +74,6 @@
   block(width: 100%, scale(column.width / width * 100%, reflow: true, box(width: width, whole)))
 })
 
-#let unbroken(body, alt: none) = box(equation(alt: alt, body))
 #let tinted(body, colour) = text(fill: rgb(colour), body)
 #let textbf(body) = text(font: "New Computer Modern", weight: "bold", body)
 #let textit(body) = text(font: "New Computer Modern", style: "italic", body)
@@ -123,5 +122,4 @@
 #let evaluated(source) = eval(source, scope: (
   booktabs: booktabs, fitted: fitted, tinted: tinted, textbf: textbf, textit: textit, stacked: stacked,
   boxed: boxed, ruled: ruled, unseen: unseen, pictured: pictured, attached: attached, cell-box: cell-box,
-  unbroken: unbroken,
 ))

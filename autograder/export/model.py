@@ -113,7 +113,7 @@ class Part(NamedTuple):
 
     @property
     def gap(self) -> Markup:
-        """Holds the place of its next field."""
+        """Holds the place of its field in a table."""
         return Markup(f"{GAP}{self.name}{GAP}")
 
     @property

@@ -14,6 +14,7 @@ from autograder import files, parallel
 from autograder.course.assessment import Assessment
 from autograder.course.entry import Entry
 from autograder.course.exam import Exam
+from autograder.course.own_templates import features_of, refuse_lacking
 from autograder.errors import AutograderError, suggest
 from autograder.export.items import LEFT_OUT, Order, make_items, quiz_questions, telling_step
 from autograder.export.model import Change, Format, Group, WrittenItem
@@ -56,6 +57,8 @@ def export(
     Where a question holds only one step, `steps` chooses it, as in "crabs.boundary".
     """
     format, assessment = _format(to), exam.assessment
+    needed = features_of(entry.problem for entry in assessment.entries.values())
+    refuse_lacking(assessment.folders, needed, for_export=True)
     if not 1 <= count <= MAX_VARIANTS:
         raise AutograderError(f"Export from 1 to {MAX_VARIANTS} variants of each problem, not {count}.")
     if steps and not format.one_field:

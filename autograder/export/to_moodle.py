@@ -16,7 +16,7 @@ from autograder.rendering import Renderer, show_points
 
 MAX_WEIGHT = 50_000  # Moodle stores a question's mark with five digits before the point.
 _FOLDER = "@@PLUGINFILE@@/"
-_GAP = re.compile(f"{GAP}(\\w+){GAP}")
+_GAP = re.compile(f"{GAP}(\\w*){GAP}")
 # Moodle takes "{1:" for a gap and "{#1}" for a gap's place. Its maths filter escapes all tags from a "{" to
 # the next "}".
 _MISREAD_BRACE = re.compile(r"\{(?=\d*:|#|[^}<]*(?:<|$))")
@@ -30,9 +30,11 @@ def write_item(renderer: Renderer, item: Item) -> WrittenItem:
         shares += [part.points / len(own) if len(own) > 1 else part.points] * len(own)
     written = map(_gap, fields, whole_weights(shares))
     gaps = {part.name: [next(written) for _ in part.form.fields] for part in item.parts}
+    # The fields below the questions come in order, and those in a table by their step's name.
+    gaps[""] = [gap for part in item.parts if not part.in_shared for gap in gaps[part.name]]
     # A picture inside a gap stays a data URL, which needs no file.
     question, question_files = as_files(
-        fill_template(renderer, "question.html", item=item, folder=_FOLDER), _FOLDER
+        fill_template(renderer, "question.html", item=item, folder=_FOLDER, gap=Markup(2 * GAP)), _FOLDER
     )
     solution, solution_files = as_files(
         fill_template(renderer, "solution.html", item=item, folder=_FOLDER, factor=1), _FOLDER

@@ -19,8 +19,12 @@ def to_html(latex: str, display: bool) -> str:
 
 @lru_cache(maxsize=4096)
 def to_typst(latex: str, display: bool) -> str:
-    # A tagged PDF needs alternative text for each equation.
-    return _fill(latex, display, 1) + f"alt:{typst_string(' '.join(latex.split()))});"
+    return _closed(_fill(latex, display, 1), latex)
+
+
+def _closed(call: str, latex: str) -> str:
+    """A tagged PDF needs alternative text for each equation. A box around it is still open too."""
+    return f"{call}alt:{typst_string(' '.join(latex.split()))}){')' * call.startswith('#box(')};"
 
 
 def _fill(latex: str, display: bool, output: int) -> str:

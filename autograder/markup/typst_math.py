@@ -44,7 +44,7 @@ def write(tree: Element, display: bool) -> str:
                 f"it needs MathML's {what!r}, which PDF sheets cannot show. Write it another way."
             )
     if not display:
-        return f"#{'unbroken' if _is_kept_whole(tree) else 'math.equation'}(${_row(tree, TEXT) or '#none'}$.body,"
+        return f"#{'box(' * _is_kept_whole(tree)}math.equation(${_row(tree, TEXT) or '#none'}$.body,"
     only = tree[0] if len(tree) == 1 else tree
     if only.tag == "mtable" and only.get("displaystyle") == "true" and not _rules(only):
         body = " \\ ".join(_line(row) for row in only)

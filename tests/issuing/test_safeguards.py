@@ -143,6 +143,6 @@ def test_naming_a_problem_to_use_it_twice_adds_only_the_second(answered):
 def test_a_typst_error_is_short_and_names_the_courses_own_templates(course):
     course.crabs()
     ours = (TEMPLATES / "markup.typ").read_text(encoding="utf-8")
-    course.write("templates/markup.typ", ours.replace("unbroken: unbroken,", ""))
+    course.write("templates/markup.typ", ours.replace("#let evaluated", "#let other"))
     said = course.run("generate", "quiz.toml", status=1).stderr
-    assert "unknown variable: unbroken" in said and "markup.typ. Mend it" in said and len(said) < 1000
+    assert "unknown variable: evaluated" in said and "markup.typ. Mend it" in said and len(said) < 1000

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from autograder.markup import MarkupError, formulas, fragments, to_html, to_typst, typst_string
+from autograder.markup import MarkupError, formulas, fragments, to_html, to_typst
 from autograder.markup.errors import Unrenderable
 
 NUMBERS = ["0", "1", "2", "23", "3.5", "7.00", "7.01", "8.25", "0.568021", "1234567", "−4", "-4", "3333"]
@@ -42,7 +42,7 @@ def afresh(markdown, output):
             html, typst = formulas._convert(latex, display)
         except Unrenderable as reason:
             raise reason.naming("formula", latex) from None
-        return html if output == "html" else f"{typst}alt:{typst_string(' '.join(latex.split()))});"
+        return html if output == "html" else formulas._closed(typst, latex)
 
     return fragments._convert(markdown, output, False, write, None)
 
