@@ -159,7 +159,7 @@ class Grader:
         student, findings = gathered.student, self._open_findings(gathered)
         if of_kind(gathered.decisions, Excusal):
             grade = grade._replace(status=Status.EXCUSED)
-        elif grade.marks and any(finding.kind is not CaseKind.DISPUTE for finding in findings):
+        elif grade.marks and any(finding.kind.holds_back_the_grade for finding in findings):
             grade = grade._replace(status=Status.REVIEW)
         if not (old := results.grade_of(self.record, self.key, student.key)):
             is_new = bool(grade.marks or student.standing != Standing.LEFT)

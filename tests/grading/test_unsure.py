@@ -14,7 +14,7 @@ def near(course):
 def test_equal_near_answers_are_one_case(near):
     [case] = near.cases()
     assert (case["kind"], case["item"], case["students"]) == ("unsure", "crabs.variance", ["007", "102"])
-    assert [row["status"] for row in near.grades().values()] == ["review", "review", "graded", "graded"]
+    assert [row["status"] for row in near.grades().values()] == ["graded"] * 4
 
 
 @pytest.mark.parametrize(
