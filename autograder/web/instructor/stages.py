@@ -47,6 +47,10 @@ def _before_answers(exam: Exam) -> NextStep | None:
         return NextStep(Stage.ISSUE, "Draft", advice, "Upload the roster", url_for("roster.show"))
     if settings.is_online and not exam.release and (step := _while_online(exam, has_answers)):
         return step
+    if not is_issued and (settings.attempts or settings.opens) and not settings.is_online:
+        advice = "It is not online. When its problems and dates are right, tick “Students answer online”."
+        address = url_for("settings.of_assessment", name=name)
+        return NextStep(Stage.ISSUE, "Draft", advice, "Put it online", address)
     if not is_issued:
         advice = "Look through a draft, and then issue the sheets. That fixes each student's numbers."
         return NextStep(Stage.ISSUE, "Draft", advice, "Issue the sheets", url_for("sheets.show", name=name))

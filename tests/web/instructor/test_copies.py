@@ -45,6 +45,7 @@ def test_next_years_folder_stands_beside_this_one(course, visit, name):
 def test_a_copy_of_last_weeks_homework_does_not_open_by_itself(course, web, visit):
     course.crabs("attempts = 3")
     assert "tick “Students answer online”" in visit("/new").send("/new", own="quiz")
+    assert "Put it online" in visit("/assessments/quiz-2")
     web.student().get("/work/quiz")
     web.student().get("/work/quiz-2", 404)
 
