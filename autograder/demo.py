@@ -86,7 +86,7 @@ def _sit(exam: Exam, written: Written, progress: Progress) -> None:
 
 
 def _scanned(exam: Exam, on_paper: Answers, progress: Progress) -> bytes:
-    from autograder.paper.handwriting.classes import Sitter, scanned_pile
+    from autograder.paper.handwriting.simulated_class import Sitter, scanned_pile
 
     sitters = []
     for student, answers in on_paper.items():

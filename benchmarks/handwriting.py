@@ -26,9 +26,10 @@ from PIL import Image
 
 from autograder import Course, Exam, generate
 from autograder.paper.handwriting.printed import Box, PrintedSheet
-from autograder.paper.handwriting.readings import Doubt, Reading, WrittenPage
+from autograder.paper.handwriting.results import Doubt, Reading, WrittenPage
 from autograder.paper.handwriting.simulation import STRIKES, Writer
-from autograder.paper.reading import Foreign, PictureJob, ScannedPage, read_picture
+from autograder.paper.prints import Foreign
+from autograder.paper.reading import PictureJob, ScannedPage, read_picture
 from autograder.paper.simulation import Capture
 from autograder.rendering.page_codes import Rect
 
@@ -240,7 +241,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", choices=["tuning", "measuring"], default="measuring")
-    parser.add_argument("--boxes", type=int, default=600, help="of clean writing, and of poor photos")
+    parser.add_argument("--boxes", type=int, default=1200, help="of clean writing, and of poor photos")
     parser.add_argument("--pages", type=int, default=1000, help="for placing")
     parser.add_argument("--students", type=int, default=100, help="for the key presses")
     parser.add_argument("--seed", type=int, default=1)

@@ -24,7 +24,7 @@ from autograder.paper.bubbles.page import DIGITS, NONE, Field, Form, Page
 from autograder.paper.bubbles.printing import lay_out, spelled
 from autograder.paper.bubbles.reading import BubblePage
 from autograder.paper.bubbles.simulation import Hand
-from autograder.paper.gathering import OnRecord
+from autograder.paper.prints import PrintsOnRecord
 from autograder.paper.reading import PictureJob, read_picture
 from autograder.paper.simulation import INKS, Capture
 from autograder.rendering import Mode
@@ -101,7 +101,9 @@ def filled_in(
 
 
 def read_page(path: Path) -> BubblePage | None:
-    found = read_picture(PictureJob(OnRecord(path.with_name("course.db"), "midterm"), path, 0, path.name))
+    found = read_picture(
+        PictureJob(PrintsOnRecord(path.with_name("course.db"), "midterm"), path, 0, path.name)
+    )
     return next((page for page in found if isinstance(page, BubblePage)), None)
 
 

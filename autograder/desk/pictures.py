@@ -10,6 +10,7 @@ from autograder.grading.work.headings import headings_of
 from autograder.record import printed, received
 from autograder.record.items import Item
 from autograder.rendering.page_codes import DOTS_PER_MM, Rect
+from autograder.submissions.submission import WHOLE_PAGE
 
 PAGE = "/page"
 """The name of the picture of a submission's whole page."""
@@ -56,7 +57,7 @@ def pages_around(work: Work, item: Item) -> list[Picture]:
 
 def of_submission(exam: Exam, key: int) -> list[Picture]:
     submission = received.submission(exam.record, key)
-    return [Picture(key, PAGE, "The page")] if submission.scan or "" in submission.images else []
+    return [Picture(key, PAGE, "The page")] if submission.scan or WHOLE_PAGE in submission.images else []
 
 
 def content(exam: Exam, submission: int, name: str) -> tuple[bytes, str] | None:
@@ -69,7 +70,7 @@ def content(exam: Exam, submission: int, name: str) -> tuple[bytes, str] | None:
         return _cropped(
             printed.scan(exam.record, found.scan), Rect(*place).grown(_AROUND_A_BOX)
         ), "image/jpeg"
-    head, _, data = found.images.get("" if name == PAGE else name, "").partition(";base64,")
+    head, _, data = found.images.get(WHOLE_PAGE if name == PAGE else name, "").partition(";base64,")
     return (
         (b64decode(data), head.removeprefix("data:"))
         if head in ("data:image/png", "data:image/jpeg")

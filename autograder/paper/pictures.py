@@ -18,6 +18,7 @@ from autograder.errors import AutograderError
 from autograder.paper import formats
 
 Grey = NDArray[Any]
+Values = NDArray[Any]
 
 MAX_PIXELS = 150_000_000
 ENOUGH = 1600
@@ -62,6 +63,16 @@ def data_url(picture: Grey, scale: float, bits: int) -> str:
     image.putpalette([255 * step // steps for step in range(steps + 1) for _ in "RGB"])
     image.save(content, "PNG", bits=bits, compress_level=4)
     return f"data:image/png;base64,{b64encode(content.getvalue()).decode()}"
+
+
+def preview(picture: Grey) -> str:
+    """A small data URL, for what is looked at and need not be judged."""
+    return data_url(picture, 0.6, 2)
+
+
+def rendered(pdf_page: Any, dpi: float) -> Grey:
+    bitmap = pdf_page.render(scale=dpi / 72, grayscale=True)
+    return np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
 
 
 def jpeg(picture: Grey) -> bytes:
@@ -125,10 +136,9 @@ def _opened(path: Path, name: str) -> Iterator[Any]:
 def _pdf_page(page: Any, side: int) -> Picture:
     if content := _only_jpeg(page):
         return _grey(Image.open(BytesIO(content), formats=["JPEG"]), side)
-    bitmap = page.render(scale=side / max(page.get_size()), grayscale=True)
     images = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
     depths = [image.get_metadata().bits_per_pixel for image in images]
-    return Picture(np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width), set(depths) != {1})
+    return Picture(rendered(page, 72 * side / max(page.get_size())), set(depths) != {1})
 
 
 def _only_jpeg(page: Any) -> bytes | None:

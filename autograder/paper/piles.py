@@ -10,7 +10,8 @@ from autograder import parallel
 from autograder.errors import AutograderError
 from autograder.paper import formats, zips
 from autograder.paper.pictures import count_pages
-from autograder.paper.reading import Fault, Finder, LoosePage, PictureJob, ScannedPage, damaged, read_picture
+from autograder.paper.prints import Finder
+from autograder.paper.reading import Fault, LoosePage, PictureJob, ScannedPage, damaged, read_picture
 from autograder.parallel import Progress, no_progress
 from autograder.submissions.uploaders import uploader_of
 

@@ -1,6 +1,5 @@
 """Reads whatever one scanned picture shows: pages of sheets, bubble pages, or something else."""
 
-from collections.abc import Callable
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +11,12 @@ from autograder.errors import AutograderError
 from autograder.paper import pictures
 from autograder.paper.bubbles.page import DOTS_PER_MM, Page
 from autograder.paper.bubbles.reading import BubblePage, read_bubble_page
-from autograder.paper.handwriting.pages import read_sheet_page
-from autograder.paper.handwriting.printed import PrintedSheet
-from autograder.paper.handwriting.readings import WrittenPage
+from autograder.paper.handwriting.reading import read_sheet_page
+from autograder.paper.handwriting.results import WrittenPage
 from autograder.paper.locating import Located, locate, warp
 from autograder.paper.pictures import Grey, Picture, deepened, even_out
+from autograder.paper.prints import Finder, Foreign
 from autograder.rendering import page_codes
-from autograder.rendering.page_codes import Code
 
 _AGAIN = "Scan it again, flat and whole."
 _LARGE, _SMALL = 0.62, 0.3  # Shares of a picture. Beside a large page there is no room for another.
@@ -51,15 +49,7 @@ class LoosePage(NamedTuple):
         return self.fault.value.format(self.detail)
 
 
-class Foreign(NamedTuple):
-    """A code that is not this assessment's."""
-
-    printed_for: str = "a draft or another course"
-
-
 ScannedPage = WrittenPage | BubblePage | LoosePage
-Finder = Callable[[Code], PrintedSheet | Page | Foreign]
-"""Looks up what was printed with a code. It is pickled for the workers."""
 
 
 class PictureJob(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.paper import formats, zips
-from autograder.paper.extra import has_extra, require_extra
+from autograder.paper.packages import has_extra, require_extra
 from autograder.parallel import Progress, no_progress
 from autograder.record import printed
 from autograder.submissions import Submission
@@ -53,9 +53,10 @@ def read_scans(
         require_extra()
     except AutograderError as error:
         return [Scan(error=f"{name} is a scan, and was not read. {error}") for _, name in files]
-    from autograder.paper.gathering import Gatherer, OnRecord
     from autograder.paper.piles import read_piles
+    from autograder.paper.prints import PrintsOnRecord
+    from autograder.paper.submitting import PileSubmitter
 
-    piles = read_piles(OnRecord(exam.record.path, exam.name), files, progress)
-    gatherer = Gatherer(exam, dry_run)
-    return [gatherer.gather(name, pile) for (_, name), pile in zip(files, piles, strict=True)]
+    piles = read_piles(PrintsOnRecord(exam.record.path, exam.name), files, progress)
+    submitter = PileSubmitter(exam, dry_run)
+    return [submitter.scan_of(name, pile) for (_, name), pile in zip(files, piles, strict=True)]

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from autograder.paper.pictures import Grey
+from autograder.paper.pictures import Grey, rendered
 
 INKS = {"pen": (0.75, 0.92), "pencil": (0.45, 0.65), "light pencil": (0.22, 0.35)}
 """How much of the paper's light each takes away."""
@@ -19,8 +19,7 @@ class Pen:
     """Draws on a page of a PDF. Places are in millimetres, unless `scale` and `origin` are changed."""
 
     def __init__(self, pdf_page: Any, rng: Generator, ink: str = "pen", dpi: int = 200) -> None:
-        bitmap = pdf_page.render(scale=dpi / 72, grayscale=True)
-        self.picture: Grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)
+        self.picture = rendered(pdf_page, dpi)
         self.rng, self.dpi, self.darkness = rng, dpi, rng.uniform(*INKS[ink])
         self.grain = 0.05 if ink == "pen" else 0.25
         self.scale, self.origin = dpi / 25.4, np.array([-0.5, -0.5])

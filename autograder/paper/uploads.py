@@ -8,11 +8,11 @@ from typing import NamedTuple
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
 from autograder.paper import formats
-from autograder.paper.gathering import OnRecord
-from autograder.paper.handwriting.readings import WrittenPage
+from autograder.paper.handwriting.results import WrittenPage
 from autograder.paper.handwriting.submitting import extra_side, submission_of
 from autograder.paper.piles import picture_jobs
-from autograder.paper.reading import Fault, Finder, LoosePage, PictureJob, ScannedPage, read_picture
+from autograder.paper.prints import Finder, PrintsOnRecord
+from autograder.paper.reading import Fault, LoosePage, PictureJob, ScannedPage, read_picture
 from autograder.record import printed
 from autograder.submissions import Submission
 
@@ -29,7 +29,7 @@ class Upload(NamedTuple):
 
 def read_upload(exam: Exam, sheet: str, files: Sequence[tuple[str, bytes]]) -> Upload:
     """`sheet` is the code of the student's own. Each file comes with its name."""
-    upload, find = Upload([], []), OnRecord(exam.record.path, exam.name)
+    upload, find = Upload([], []), PrintsOnRecord(exam.record.path, exam.name)
     jobs: list[PictureJob] = []
     with TemporaryDirectory() as folder:
         for number, (name, content) in enumerate(files):

@@ -5,7 +5,7 @@ import re
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from itertools import accumulate, islice
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -84,7 +84,10 @@ def _with_inner_files(own: list[Member], room: int) -> Iterator[Member]:
     packed = sum(each.part.compress_size for each in zips) + 1
     shares = {each.part: room * each.part.compress_size // packed - each.part.file_size for each in zips}
     for member in own:
-        with _opened(member) if (share := shares.get(member.part, 0)) > 0 else nullcontext([]) as inner:
+        if (share := shares.get(member.part, 0)) <= 0:
+            yield member
+            continue
+        with _opened(member) as inner:
             left = share - _size([each for each in inner if each.is_scan])
             yield from _with_inner_files(inner, left) if inner and left >= 0 else [member]
 

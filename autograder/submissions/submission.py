@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 UNREAD = "?"
 """The text of a scanned answer of which nothing could be read."""
+WHOLE_PAGE = ""
+"""The heading of the picture that shows whose page it is, or why it can't be used."""
 
 
 @dataclass(frozen=True)

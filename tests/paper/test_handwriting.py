@@ -18,14 +18,15 @@ from autograder import Course, Exam, generate, init
 from autograder.paper.handwriting import decoding
 from autograder.paper.handwriting.boxes import likeliest
 from autograder.paper.handwriting.ink import pixels
-from autograder.paper.handwriting.model import characters
 from autograder.paper.handwriting.names import Names
 from autograder.paper.handwriting.printed import PrintedSheet
-from autograder.paper.handwriting.readings import Doubt, Reading, Signature
-from autograder.paper.handwriting.simulation import STRIKES, Writer, written_pages
+from autograder.paper.handwriting.recognizer import characters
+from autograder.paper.handwriting.results import Doubt, Reading, Signature
+from autograder.paper.handwriting.simulation import STRIKES, Writer
 from autograder.paper.pictures import from_jpeg
 from autograder.paper.piles import read_piles
-from autograder.paper.reading import Fault, Foreign
+from autograder.paper.prints import Foreign
+from autograder.paper.reading import Fault
 from autograder.paper.simulation import Capture
 from autograder.rendering import Cover, Renderer
 from autograder.rendering.page_codes import Rect
@@ -177,7 +178,10 @@ def test_light_writing_is_never_taken_for_an_empty_box(quiz):
 
 
 def test_a_formula_goes_to_a_person(quiz):
-    pages = written_pages(quiz.sheet, {"crabs.delta_a": "2x - 3"}, np.random.default_rng(0))
+    writers = [quiz.writer(number + 1) for number in range(len(quiz.sheet.pages))]
+    for writer in writers:
+        writer.answer({"crabs.delta_a": "2x - 3"})
+    pages = [writer.picture for writer in writers]
     answers = {
         item: a for page in quiz.pile(quiz.save("all.pdf", *pages)).pages for item, a in page.answers.items()
     }
@@ -240,7 +244,7 @@ def test_an_extra_page_is_matched_to_its_writer(quiz):
 )
 def test_a_name_must_bear_out_its_id(name, id, first, is_sure):
     names = Names([("S012", "Chloé Moreau"), ("S013", "Ann Lee"), ("S977", "Ann Lea")])
-    match = names.match(Signature(name, id, Rect(0, 0, 1, 1)))
+    match = names.match(Signature(name, id))
     assert (match.ids[0], match.is_sure) == (first, is_sure)
 
 
@@ -343,7 +347,7 @@ def test_the_runtime_is_told_not_to_report_before_it_is_imported(tmp_path):
     (tmp_path / "onnxruntime.py").write_text(
         "import os; print(os.getenv('ORT_DISABLE_TELEMETRY')); os._exit(0)"
     )
-    script = "import autograder.paper.piles, autograder.paper.handwriting.model as m; m.characters()"
+    script = "import autograder.paper.piles, autograder.paper.handwriting.recognizer as m; m.characters()"
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
     result = subprocess.run(
         [sys.executable, "-uc", script], cwd=tmp_path, env=environment, capture_output=True

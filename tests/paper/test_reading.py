@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from autograder.paper.bubbles.page import Page
-from autograder.paper.gathering import OnRecord
+from autograder.paper.prints import PrintsOnRecord
 from autograder.paper.reading import LoosePage, PictureJob, read_picture
 
 ENTERED = {"crabs.prior_a": " 0.400", "crabs.mean_a": "-12.3456", "crabs.mean_b": "-     789"}
@@ -19,7 +19,7 @@ def read(quiz, picture, name="page.jpg"):
 
 def read_all(quiz, picture, name="page.jpg"):
     return read_picture(
-        PictureJob(OnRecord(quiz.course / "course.db", "quiz"), quiz.save(name, picture), 0, name)
+        PictureJob(PrintsOnRecord(quiz.course / "course.db", "quiz"), quiz.save(name, picture), 0, name)
     )
 
 

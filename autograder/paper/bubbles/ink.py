@@ -6,17 +6,14 @@ page's other marks: what is a light pencil's fill on one page is an erasure on a
 
 from enum import Enum
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from autograder.paper.bubbles.page import BORDER, PITCH, RADIUS, WRITING, Column, Page, Panel
-from autograder.paper.pictures import Grey, disc
-
-Values = NDArray[Any]
+from autograder.paper.pictures import Grey, Values, disc
 
 _DRIFT = 8  # How far curled paper may move a frame, in dots.
 _TRACE = 0.05  # Less is empty.

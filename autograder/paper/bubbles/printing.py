@@ -19,7 +19,7 @@ from autograder.paper.bubbles.fields import Asked, Sizes, asked_in
 from autograder.paper.bubbles.identity import class_number, identity_field
 from autograder.paper.bubbles.layout import paginate
 from autograder.paper.bubbles.page import Field, Form, Page, Panel
-from autograder.paper.extra import require_extra
+from autograder.paper.packages import require_extra
 from autograder.parallel import Progress, no_progress
 from autograder.record import printed
 from autograder.record.database import to_json

@@ -9,11 +9,9 @@ from autograder.paper.bubbles.answers import read_field
 from autograder.paper.bubbles.fields import TITLE
 from autograder.paper.bubbles.ink import Seen, examine, shows_pale_print
 from autograder.paper.bubbles.page import Form, Page
-from autograder.paper.pictures import Grey, data_url
+from autograder.paper.pictures import Grey, data_url, preview
 from autograder.submissions import Submission
-
-WHOLE_PAGE = ""
-"""The heading of the picture that shows whose page it is, or why it can't be used."""
+from autograder.submissions.submission import WHOLE_PAGE
 
 
 class BubblePage(NamedTuple):
@@ -45,7 +43,7 @@ def read_bubble_page(
         if field.is_identity:
             identity, who = field.form, reading
             # With the name, as the student wrote it.
-            images[WHOLE_PAGE] = data_url(even[: panels[0].panel.y + panels[0].panel.height + 8], 0.6, 2)
+            images[WHOLE_PAGE] = preview(even[: panels[0].panel.y + panels[0].panel.height + 8])
             continue
         if may_be_misread := not is_faithful or any(each.may_be_crossed for each in panels):
             to_confirm.append(field.item)
@@ -79,4 +77,4 @@ def _crop(even: Grey, panels: list[Seen], *, in_detail: bool) -> str:
     right = max(seen.panel.x + seen.panel.width for seen in panels)
     bottom = max(seen.panel.y + seen.panel.height for seen in panels)
     picture = even[top - TITLE : bottom + 8, left - 8 : right + 8]
-    return data_url(picture, 1, 4) if in_detail else data_url(picture, 0.6, 2)
+    return data_url(picture, 1, 4) if in_detail else preview(picture)

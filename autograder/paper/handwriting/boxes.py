@@ -7,8 +7,8 @@ import re
 from collections import defaultdict
 
 from autograder.paper.handwriting.decoding import NUMBER, NUMBERS, Grammar, decode
-from autograder.paper.handwriting.model import View, recognize
-from autograder.paper.handwriting.readings import Doubt, Reading
+from autograder.paper.handwriting.recognizer import View, recognize
+from autograder.paper.handwriting.results import Doubt, Reading
 from autograder.paper.handwriting.shapes import Shape
 from autograder.paper.pictures import Grey
 

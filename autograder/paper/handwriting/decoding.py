@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autograder.paper.handwriting.model import Probabilities, characters
+from autograder.paper.handwriting.recognizer import Probabilities, characters
 
 _BEAM, _LEAST = 24, 1e-4
 _NOTHING = ""

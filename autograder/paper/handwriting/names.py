@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher, get_close_matches
 from typing import NamedTuple
 
-from autograder.paper.handwriting.readings import Signature
+from autograder.paper.handwriting.results import Signature
 
 _SAME_IN_AN_ID = str.maketrans("olisz", "01152")
 _ALIKE = 0.6

@@ -5,7 +5,7 @@ import numpy as np
 
 from autograder.paper.handwriting.ink import Ink, pixels
 from autograder.paper.handwriting.printed import Options
-from autograder.paper.handwriting.readings import Doubt, Reading
+from autograder.paper.handwriting.results import Doubt, Reading
 from autograder.rendering.page_codes import DOTS_PER_MM, Rect
 
 _MARGIN = 21  # Of the page, in millimetres. A label may run up to it.

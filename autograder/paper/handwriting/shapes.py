@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.paper.handwriting.readings import Doubt
+from autograder.paper.handwriting.results import Doubt
 from autograder.paper.pictures import Grey, disc
 
 _HEIGHT = 40  # Pixels, to which the ink is brought before lines and loops are looked for.

@@ -1,6 +1,6 @@
 """Simulated students write on ordinary sheets, in strokes that are drawn here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import cv2
@@ -10,7 +10,6 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from autograder.paper.handwriting.printed import Options, PrintedSheet
-from autograder.paper.pictures import Grey
 from autograder.paper.simulation import Pen
 from autograder.rendering.page_codes import Rect
 
@@ -113,22 +112,6 @@ class Writer(Pen):
             text = answers.get(options.item, "")
             for value in options.marks.keys() & {text, *text.strip("{}").split(", ")}:
                 self.choose(options, value, "cross" if options.multiple else "tick")
-
-
-def written_pages(
-    sheet: PrintedSheet,
-    answers: Mapping[str, str],
-    rng: Generator,
-    name: str = "",
-    id: str = "",
-    dpi: int = 150,
-) -> Iterator[Grey]:
-    """The sheet's pages with these answers on them, and with the name and id where it asks for them."""
-    for number in range(1, len(sheet.pages) + 1):
-        writer = Writer(sheet, number, rng, dpi=dpi)
-        writer.sign(name, id)
-        writer.answer(answers)
-        yield writer.picture
 
 
 def _glyph(character: str) -> Strokes:

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autograder.course.exam import Exam
-from autograder.paper.bubbles.reading import WHOLE_PAGE
 from autograder.paper.handwriting.names import Names
-from autograder.paper.handwriting.readings import Answer, Doubt, Reading, WrittenPage
-from autograder.paper.pictures import data_url, from_jpeg
+from autograder.paper.handwriting.results import Answer, Doubt, Reading, WrittenPage
+from autograder.paper.pictures import from_jpeg, preview
 from autograder.record import Record, printed
 from autograder.submissions import Submission
-from autograder.submissions.submission import UNREAD
+from autograder.submissions.submission import UNREAD, WHOLE_PAGE
 
 
-class Submitter:
+class WrittenSubmitter:
     def __init__(self, exam: Exam) -> None:
         self.record, self.students = exam.record, {each.id: each for each in exam.course.students()}
         self.names = Names((each.id, each.name) for each in self.students.values())
@@ -100,4 +99,4 @@ def _picture(answer: Answer, page: WrittenPage) -> str:
 
 
 def _whole(jpeg: bytes) -> str:
-    return data_url(from_jpeg(jpeg), 0.7, 2)
+    return preview(from_jpeg(jpeg))

@@ -1,57 +1,31 @@
-"""Joins scanned pages to the record: what was printed with their codes, and who handed them in."""
+"""The pages of a pile as submissions, with their pictures put on record."""
 
-from contextlib import closing
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 
 from autograder.course.exam import Exam
 from autograder.errors import Remedy
 from autograder.paper.bubbles.identity import Identities
-from autograder.paper.bubbles.page import Page
-from autograder.paper.bubbles.reading import WHOLE_PAGE, BubblePage
-from autograder.paper.handwriting.printed import PrintedSheet
-from autograder.paper.handwriting.readings import WrittenPage
-from autograder.paper.handwriting.submitting import Submitter
-from autograder.paper.pictures import data_url, even_out, from_jpeg
+from autograder.paper.bubbles.reading import BubblePage
+from autograder.paper.handwriting.results import WrittenPage
+from autograder.paper.handwriting.submitting import WrittenSubmitter
+from autograder.paper.pictures import even_out, from_jpeg, preview
 from autograder.paper.piles import Pile
-from autograder.paper.reading import Foreign, LoosePage, ScannedPage
+from autograder.paper.reading import LoosePage, ScannedPage
 from autograder.paper.scans import Scan
-from autograder.record import Record, printed
-from autograder.rendering.page_codes import BUBBLES, Code
+from autograder.record import printed
 from autograder.submissions import Submission
+from autograder.submissions.submission import WHOLE_PAGE
 from autograder.submissions.uploaders import uploader_of
 
 _KEY = "filled in with the key, not by a student."
 
 
-@dataclass(frozen=True)
-class OnRecord:
-    """Finds what an assessment printed, in any process."""
-
-    record: Path
-    assessment: str
-
-    def __call__(self, code: Code) -> PrintedSheet | Page | Foreign:
-        with closing(Record(self.record)) as record:
-            found = (printed.find if code.frame == BUBBLES else printed.find_print)(record, code.name)
-        if found is None:
-            return Foreign()
-        assessment, content = found
-        if assessment != self.assessment:
-            return Foreign(assessment)
-        return (
-            Page.from_json(content)
-            if isinstance(content, str)
-            else PrintedSheet.from_pdf(content) or Foreign()
-        )
-
-
-class Gatherer:
+class PileSubmitter:
     def __init__(self, exam: Exam, dry_run: bool) -> None:
         self.record, self.dry_run = exam.record, dry_run
-        self.identities, self.submitter = Identities(exam.course.students()), Submitter(exam)
+        self.identities, self.written = Identities(exam.course.students()), WrittenSubmitter(exam)
 
-    def gather(self, name: str, pile: Pile) -> Scan:
+    def scan_of(self, name: str, pile: Pile) -> Scan:
         scan = Scan(unused_pages=pile.empty_sides, error=pile.error)
         for file, pages in pile.files:
             fronts = {page.front for page in pages if isinstance(page, LoosePage)}
@@ -65,7 +39,7 @@ class Gatherer:
 
     def _submissions(self, pages: list[ScannedPage]) -> list[Submission]:
         handwritten = [page for page in pages if isinstance(page, WrittenPage)]
-        written = {each.place: each for each in self.submitter.submissions(handwritten)}
+        written = {each.place: each for each in self.written.submissions(handwritten)}
         return [
             written[page.place] if isinstance(page, WrittenPage) else self._other(page, written)
             for page in pages
@@ -80,10 +54,10 @@ class Gatherer:
             id = self.identities.find(page.identity, page.submission.identifiers["any"])
             return replace(page.submission, identifiers={"any": id})
         if page.front in written:
-            return self.submitter.back_of(written[page.front], page.place, page.picture)
+            return self.written.back_of(written[page.front], page.place, page.picture)
         if not page.picture:
             return Submission(page.place, fault=page.reason)
-        images = {WHOLE_PAGE: data_url(even_out(from_jpeg(page.picture)), 0.6, 2)}
+        images = {WHOLE_PAGE: preview(even_out(from_jpeg(page.picture)))}
         scan = printed.add_scan(self.record, page.picture)
         return Submission(page.place, images=images, fault=page.reason, scan=scan)
 

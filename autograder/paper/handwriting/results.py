@@ -43,7 +43,6 @@ class Signature(NamedTuple):
 
     name: str
     id: str
-    place: Rect
 
 
 class WrittenPage(NamedTuple):

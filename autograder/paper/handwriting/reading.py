@@ -5,11 +5,12 @@ import numpy as np
 
 from autograder.paper.handwriting.boxes import read_box
 from autograder.paper.handwriting.decoding import free_text
-from autograder.paper.handwriting.ink import Ink, blank_page, flattened, pixels
-from autograder.paper.handwriting.model import View, recognize
+from autograder.paper.handwriting.flattening import blank_page, flattened
+from autograder.paper.handwriting.ink import Ink, pixels
 from autograder.paper.handwriting.options import read_options, rows, strokes_at
 from autograder.paper.handwriting.printed import Box, Places, PrintedSheet
-from autograder.paper.handwriting.readings import Answer, Doubt, Reading, Signature, WrittenPage
+from autograder.paper.handwriting.recognizer import View, recognize
+from autograder.paper.handwriting.results import Answer, Doubt, Reading, Signature, WrittenPage
 from autograder.paper.handwriting.shapes import Shape
 from autograder.paper.pictures import Grey, data_url, jpeg
 from autograder.rendering.page_codes import Frame, Rect
@@ -36,7 +37,7 @@ def read_sheet_page(place: str, upright: Grey, sheet: PrintedSheet, *, has_greys
     answers = _answers(shown, ink, places, in_place)
     in_areas = set().union(*(ink.writing_in(answer.area) for answer in answers.values()))
     elsewhere = set(np.flatnonzero(ink.is_writing).tolist()) - in_place - in_areas
-    signature = Signature(_line(ink, places.name), _line(ink, places.id), _around(lines)) if lines else None
+    signature = Signature(_line(ink, places.name), _line(ink, places.id)) if lines else None
     return WrittenPage(
         place,
         sheet.code.name,
