@@ -4,6 +4,8 @@ A matrix is a sequence of rows. Functions of a covariance-like matrix Σ use its
 entries that were rounded separately do no harm, and raise `Singular` unless it is positive definite.
 
 numpy does the work on matrices, and is imported on first use. Vectors of a few numbers are quicker without it.
+Products and `solve` use plain floats, whose last bits do not depend on the machine's linear algebra library. A draw may
+compare their results with a round limit, so those bits decide which variant a seed gives.
 """
 
 import math

@@ -3,6 +3,7 @@
 import re
 import shlex
 import tomllib
+from collections import Counter
 from contextlib import chdir
 from pathlib import Path
 
@@ -97,9 +98,10 @@ def test_the_python_examples(folder, capsys):
     assert capsys.readouterr().out == "Ann Lee 1/2 of 39\n"
 
 
-def test_the_banks_page_lists_every_problem_and_ready_assessment():
+def test_the_banks_page_counts_every_topic_and_lists_every_ready_assessment():
     page = text("bank.md")
-    assert [p.id for p in Bank().all() if f"| `{p.id}` | {p.title} |" not in page] == []
+    counted = {topic: int(count) for topic, count in re.findall(r"\| `(\w+)` \| (\d+) \|", page)}
+    assert counted == Counter(problem.topic for problem in Bank().all())
     assert [name for name in starters() if f"`{name}`" not in page] == []
 
 
