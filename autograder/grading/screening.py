@@ -35,22 +35,12 @@ class Screening:
         self._refuse_misfits(name, found)
 
     def _refuse_shares(self, name: str, rows: list[Submission]) -> None:
-        """A spreadsheet stores 75% as 0.75, and in an XLS file we can't see which of the two it shows."""
         cells = list(self._scores(Random(0).sample(rows, min(len(rows), _SAMPLE))))
-        could_be_more = [points for points, most in cells if most >= 2]
-        is_all_small = all(points <= 1 for points, _ in cells)
-        if name.lower().endswith(".xls"):
-            is_suspect = any(0 < points < 1 != most for points, most in cells) or (
-                is_all_small and any(could_be_more)
-            )
-            fix = "Save it as XLSX or CSV, which tell a percentage from points."
-        else:
-            is_suspect = is_all_small and sum(0 < each < 1 for each in could_be_more) >= _FEWEST_SHARES
-            fix = "Write points, or a percentage with its sign."
-        if is_suspect:
+        shares = sum(0 < points < 1 for points, most in cells if most >= 2)
+        if shares >= _FEWEST_SHARES and all(points <= 1 for points, _ in cells):
             raise AutograderError(
-                f"{name} was not recorded: its points could be shares, as 0.75 is for 75%. {fix} "
-                f"{self.exam.advice(Remedy.FORCE_IMPORT)}"
+                f"{name} was not recorded: its points could be shares, as 0.75 is for 75%. Write points, or a "
+                f"percentage with its sign. {self.exam.advice(Remedy.FORCE_IMPORT)}"
             )
 
     def _scores(self, rows: list[Submission]) -> Iterator[tuple[Fraction, Fraction]]:

@@ -4,6 +4,8 @@ Calamine reads no number formats, so 75% would come out as 0.75, which is anothe
 """
 
 import re
+from io import StringIO
+from typing import Any
 from xml.etree import ElementTree
 
 _BUILT_IN_FORMATS = {"9", "10"}
@@ -22,7 +24,7 @@ def percent_styles(styles: bytes) -> set[bytes]:
     formats = _BUILT_IN_FORMATS | {
         each.get("numFmtId")
         for each in root.iterfind("{*}numFmts/{*}numFmt")
-        if "%" in _LITERAL.sub("", each.get("formatCode", ""))
+        if _shows_percent(each.get("formatCode", ""))
     }
     cell_styles = enumerate(root.iterfind("{*}cellXfs/{*}xf"))
     return {b"%d" % number for number, style in cell_styles if style.get("numFmtId") in formats}
@@ -44,5 +46,38 @@ def in_ods(content: bytes) -> bytes:
     return _ODS_PERCENTAGE.sub(lambda cell: text % _percentage(cell[1]), content)
 
 
-def _percentage(number: bytes) -> bytes:
+class XlsFormats:
+    """An XLS file is not text that could be rewritten, so its formats are read beside its values."""
+
+    def __init__(self, data: bytes) -> None:
+        import xlrd
+
+        self._book = book = xlrd.open_workbook(
+            file_contents=data,
+            logfile=StringIO(),
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+            ignore_workbook_corruption=True,  # Some web applications write a sloppy container.
+        )
+        formats = {key for key, each in book.format_map.items() if _shows_percent(each.format_str or "")}
+        self._styles = {style.xf_index for style in book.xf_list if style.format_key in formats}
+
+    def rewrite(self, sheet: str, rows: list[list[Any]]) -> None:
+        """The rows are the worksheet's values, from its first cell on."""
+        if not self._styles:
+            return
+        cells = self._book.sheet_by_name(sheet)
+        for y, row in enumerate(rows):
+            for x, value in enumerate(row):
+                if type(value) in (int, float) and cells.cell_xf_index(y, x) in self._styles:
+                    row[x] = _percentage(value).decode()
+        self._book.unload_sheet(sheet)
+
+
+def _shows_percent(format: str) -> bool:
+    return "%" in _LITERAL.sub("", format)
+
+
+def _percentage(number: bytes | float) -> bytes:
     return b"%.15g%%" % (100 * float(number))

@@ -40,6 +40,7 @@ def _sheets(name: str, data: bytes, hidden: Callable[[str], None]) -> Iterator[t
 
     rows = cells = 0
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+        formats = percentages.XlsFormats(data) if data.startswith(_COMPOUND_FILE) else None
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet:
                 continue
@@ -52,6 +53,8 @@ def _sheets(name: str, data: bytes, hidden: Callable[[str], None]) -> Iterator[t
             cells += (last_row + 1) * (last_column + 1)
             check_size(name, rows, cells)
             values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            if formats:
+                formats.rewrite(about.name, values)
             yield about.name, build_rows(name, enumerate((list(map(_text, row)) for row in values), 1))
 
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -243,12 +244,11 @@ def test_a_score_sheet_of_shares_is_refused(course):
     assert state(course) == ("0.75", "graded")
 
 
-@pytest.mark.parametrize("rows", ["007,crabs,0.75,,\n102,crabs,9,,\n", "007,crabs,1,,\n"])
-def test_what_may_be_a_percentage_in_an_xls_file_is_refused(course, rows):
+def test_a_percentage_in_an_xls_file_is_told_from_points(course):
+    """Both cells hold 0.75, and the first shows it as 75%."""
     course.crabs()
-    assert "Save it as XLSX" in course.grade(SCORES + rows, "scores.XLS", status=1).stderr
-    course.grade(SCORES + "007,crabs,7.5,,\n", "scores.XLS")
-    assert state(course) == ("7.5", "graded")
+    course.grade((Path(__file__).parent / "data/scores.xls").read_bytes(), "scores.xls")
+    assert [course.points()[student] for student in ("007", "102")] == ["9", "0.75"]
 
 
 def test_points_leave_a_student_whose_id_is_corrected_in_the_score_sheet(course):

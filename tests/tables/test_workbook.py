@@ -129,6 +129,12 @@ def test_a_percentage_keeps_its_sign_and_all_its_digits(shown_as, text):
     assert read_tables("t.xlsx", data.getvalue())[0].rows[0].cells == (text, "n/a", text, "0.5")
 
 
+def test_a_percentage_in_xls():
+    """The cells have the formats 0%, 0.00%, 0.0 %, 0"%", 0% and General."""
+    (table,) = read_tables("t.xls", (DATA / "percentages.xls").read_bytes())
+    assert table.rows[0].cells == ("", "30.5%", "7.25%", "100%", "0.0725", "n/a", "0.5")
+
+
 def test_a_percentage_in_ods():
     value = 'office:value-type="percentage" office:value="0.75"'
     cell = f"<table:table-cell {value}><text:p>75 %</text:p></table:table-cell>"
