@@ -123,8 +123,7 @@ def is_document(path: Path) -> bool:
 
 def fingerprint(problem: Problem) -> str:
     """Changes with any code or file that could move a mark: the problem's, the solvers' and the marker's."""
-    source = problem.path.read_bytes() if problem.path else b""
-    return hashlib.sha256(_shared_code() + source + "".join(problem.files.values()).encode()).hexdigest()[:16]
+    return hashlib.sha256(_shared_code() + problem.digest.encode()).hexdigest()[:16]
 
 
 @cache
@@ -143,6 +142,7 @@ def _execute(path: Path, source: bytes, files: tuple[tuple[str, str], ...], topi
     sys.modules[module.__name__] = module  # Dataclasses look their module up there.
     problem = read_document(path, module) if is_document(path) else _run(path, source, module)
     problem.path, problem.files, problem.topic = path, dict(files), topic
+    problem.digest = hashlib.sha256(source + "".join(problem.files.values()).encode()).hexdigest()[:16]
     problem.validate()
     return problem
 

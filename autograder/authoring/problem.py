@@ -155,6 +155,8 @@ class Problem:
         self.path: Path | None = None
         self.files: dict[str, str] = {}
         """A digest of each picture and data file that a document names, by its path from there."""
+        self.digest = ""
+        """Of its file and those files as they were loaded. They may have been edited since."""
         self.topic = ""
         self._needs: dict[tuple[tuple[str, ...], str], tuple[str, ...]] = {}
         self._between: dict[tuple[Step, Rule], list[Rule]] = {}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from autograder.course import links
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError
-from autograder.grading.freshness import final_totals
+from autograder.grading.freshness import check_final
 from autograder.grading.holds import holds
 from autograder.grading.output.marked_sheets import feedback_jobs
 from autograder.grading.output.tables import recorded
@@ -71,7 +71,8 @@ def personal_links(exam: Exam, students: Sequence[Student], force: bool) -> Cont
 
 
 def feedback(exam: Exam, students: Sequence[Student], force: bool) -> Contents:
-    notes, grades = final_totals(exam, force=force)[1], recorded(exam)[0]
+    grades, _ = recorded(exam)
+    notes = check_final(exam, force=force)
     found = Contents(lacking={student.key: "no result" for student in students}, notes=notes)
     found.lacking |= {s.key: "excused" for s, grade in grades.items() if grade.status == Status.EXCUSED}
     held = {} if force else holds(exam)

@@ -1,10 +1,6 @@
 """Whether the marks on record are up to date, and fit to leave the course as grades or feedback."""
 
-from functools import lru_cache
-from hashlib import sha256
-
 from autograder.authoring.bank import BANK
-from autograder.course.entry import Entry
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy, counted
 from autograder.grading.output.tables import program_version, totals
@@ -66,10 +62,15 @@ def outdated(exam: Exam) -> list[str]:
 
 def final_totals(exam: Exam, *, force: bool = False) -> tuple[dict[Student, Total], list[str]]:
     """The recorded totals, unless they may still change. With `force`, the reasons come back as notes."""
-    found, doubts = totals(exam), outdated(exam) + awaiting_review(exam, case_queue(exam.record, exam.key))
+    return totals(exam), check_final(exam, force=force)
+
+
+def check_final(exam: Exam, *, force: bool = False) -> list[str]:
+    """Stop if the recorded marks may still change, unless `force` is set. It returns what their user should know."""
+    doubts = outdated(exam) + awaiting_review(exam, case_queue(exam.record, exam.key))
     if doubts and not force:
         raise AutograderError("\n".join([*doubts, exam.advice(Remedy.FORCE_MARKS)]))
-    return found, doubts + _from_other_release(exam)
+    return doubts + _from_other_release(exam)
 
 
 def awaiting_review(exam: Exam, cases: list[Case]) -> list[str]:
@@ -94,15 +95,8 @@ def _own_problems(exam: Exam) -> str:
         entries = exam.assessment.entries.values() if any(exam.course.folders.problems.glob("*")) else ()
     except AutograderError:  # They loaded when the marks were worked out.
         return "broken"
-    return "".join(map(_own_files, entries))
-
-
-@lru_cache(maxsize=1024)
-def _own_files(entry: Entry) -> str:
-    path, beside = entry.authored.path, "".join(entry.authored.files.values())
-    if path is None or path.is_relative_to(BANK):
-        return ""
-    return sha256(path.read_bytes() + beside.encode()).hexdigest()[:16]
+    problems = (entry.authored for entry in entries)
+    return "".join(each.digest for each in problems if each.path and not each.path.is_relative_to(BANK))
 
 
 def _settings(exam: Exam) -> str:

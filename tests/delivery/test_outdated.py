@@ -2,6 +2,8 @@
 
 import pytest
 
+from autograder.grading import run
+
 PROBLEM = """
 from autograder import Number, Problem
 
@@ -50,6 +52,19 @@ def test_a_changed_problem_stops_all_that_hands_out_marks(wrong_key, mended):
         assert "older than its problems" in wrong_key.run(*command, status=1).stderr
     assert "older than its problems" in wrong_key.run("report", "quiz.toml").stderr
     assert "older than its problems" in (wrong_key / "private/quiz/report.html").read_text("utf-8")
+
+
+def test_a_key_that_is_mended_while_files_are_read_is_noticed(wrong_key, monkeypatch):
+    import_files = run.import_files
+
+    def mending(exam, *arguments, **options):
+        assert exam.assessment.entries
+        wrong_key.write("problems/triple.py", PROBLEM.format(id="triple", solver="3 * x"))
+        return import_files(exam, *arguments, **options)
+
+    monkeypatch.setattr(run, "import_files", mending)
+    wrong_key.grade("student,1a\n102,6\n", "more.csv")
+    assert "older than its problems" in wrong_key.run(*COMMANDS[0], status=1).stderr
 
 
 def test_grading_lifts_that(wrong_key):
