@@ -10,6 +10,7 @@ from autograder.course.assessment import Assessment
 from autograder.course.entry import Entry, tolerance_in
 from autograder.course.exam import Exam
 from autograder.errors import AutograderError, Remedy
+from autograder.markup import plain_text
 from autograder.record.issued import Sheet, Slot, Stored, VariantId
 from autograder.record.students import Student
 from autograder.rendering import (
@@ -69,6 +70,10 @@ class Job:
     def render(self, format: str) -> bytes:
         return self.assessment.materials.renderer.render(self.document(), format)
 
+    def html(self, template: str, values: Mapping[str, Any]) -> str:
+        """In a template that extends its mode's."""
+        return self.assessment.materials.renderer.html(self.document(), template, **values)
+
     def question(self, place: int, solved: bool) -> Question:
         slot, stored, code = self.slots[place]
         entry = self.assessment.entries[slot.name]
@@ -110,11 +115,21 @@ def key_changes(entry: Entry, stored: Stored, variant: Variant) -> list[str]:
         tolerances = tolerance_in(frozen["specs"][name]), tolerance_in(kind.spec())
         if not _same(variant, name, old, new := kind.dump(key)):
             lacking = name in variant.options and variant.right_option(name) is None
-            changes.append(f"{name}: {old} → {new}{', which no option offers' * lacking}")
+            then, now = _in_words(frozen["specs"][name], old), _in_words(kind.spec(), new)
+            changes.append(f"{name}: {then} → {now}{', which no option offers' * lacking}")
         elif tolerances[0] != tolerances[1] and not entry.step(name).tolerance:
             shown = (f"{setting} = {value}" for each in tolerances for setting, value in each.items())
             changes.append(f"{name}: {' → '.join(shown)}")
     return changes
+
+
+def _in_words(spec: Mapping[str, Any], key: Any) -> str:
+    """An option's name may be on no sheet, and each sheet has its own letters, so its statement stands for it."""
+    if "options" not in spec:
+        return str(key)
+    statements = spec.get("statements", {})
+    names = [key] if isinstance(key, str) else key
+    return ", ".join(f"“{plain_text(statements.get(name, name))}”" for name in names) or "none"
 
 
 def _same(variant: Variant, name: str, old: Any, new: Any) -> bool:

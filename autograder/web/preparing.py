@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
 from time import sleep
-from typing import Any
 
 from autograder.course.exam import Exam
 from autograder.course.extras import try_extras
@@ -82,10 +81,6 @@ def sheet_page(served: Served, sitting: Sitting, *, at_once: bool = False) -> "F
     return page
 
 
-def render_html(job: Job, template: str, values: dict[str, Any]) -> str:
-    return job.assessment.materials.renderer.html(job.document(), template, **values)
-
-
 def keep_prepared(site: Site) -> None:
     """Follow the course's files and its roster until the site closes."""
     prepared: dict[str, object] = {}
@@ -147,6 +142,5 @@ def _prepare(site: Site, served: Served, exam: Exam) -> None:
 
 
 def _compressed_sheet(job: Job) -> bytes:
-    return zlib.compress(
-        render_html(job, "web/sheet.html", {"settings": job.assessment.settings}).encode(errors="replace")
-    )
+    page = job.html("web/sheet.html", {"settings": job.assessment.settings})
+    return zlib.compress(page.encode(errors="replace"))

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from markupsafe import escape
 
 from autograder import markup
-from autograder.answers import Choice, Kind, Question, Selection, Unreadable, from_spec, is_blank
+from autograder.answers import Kind, Question, Unreadable, WithOptions, from_spec, is_blank
 from autograder.record.database import to_json
 from autograder.record.items import Item
 from autograder.web.course_files import Served
@@ -31,9 +31,7 @@ def typed_kinds(name: str, frozen: Mapping[str, Any]) -> dict[Item, Kind[Any]]:
         if step not in frozen["options"]
     }
     return {
-        item: kind
-        for item, kind in kinds.items()
-        if not (kind.needs_person or isinstance(kind, Choice | Selection))
+        item: kind for item, kind in kinds.items() if not (kind.needs_person or isinstance(kind, WithOptions))
     }
 
 

@@ -221,6 +221,11 @@ class Sitting:
         }
 
     @property
+    def would_be_cut_off(self) -> bool:
+        """Whether a release would end the student's answering."""
+        return self.phase in (Phase.READY, Phase.OPEN) and not self.extensions
+
+    @property
     def takes_photos(self) -> bool:
         """A check must answer at once, so with attempts no answer can wait for a person to read it."""
         return self.exam.settings.photos and not self.exam.settings.attempts and _can_read_photos()

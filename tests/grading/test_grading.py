@@ -343,6 +343,15 @@ def own(course):
     return course
 
 
+def test_a_moved_tick_is_told_in_the_words_of_the_options(course):
+    text = "# Centres\n\n## Which resists outliers?\n\n- {}\n- [ ] The range\n"
+    course.write("problems/centres.md", text.format("[x] The mean\n- [ ] The median"))
+    course.write("quiz.toml", 'title = "Quiz"\n[[problem]]\nid = "centres"')
+    course.run("generate", "quiz.toml", "--format", "html")
+    course.write("problems/centres.md", text.format("[ ] The mean\n- [x] The median"))
+    assert "q1: “The mean” → “The median”" in course.grade("student,1a\n007,A\n", status=1).stderr
+
+
 def test_a_fixed_key_moves_marks_only_once_accepted_and_hand_marks_survive(own):
     own.write("problems/own.py", OWN.format("2 * x", 2))
     message = own.grade("student,1a\n104,20\n", "more.csv", status=1).stderr

@@ -30,7 +30,6 @@ from autograder.web.desk.frame import (
 )
 from autograder.web.guard import for_markers
 from autograder.web.marks import marked_job
-from autograder.web.preparing import render_html
 
 ANSWER = f"{DESK}/students/<int:key>/<item>"
 _COMMENTS_OFFERED = 50
@@ -119,7 +118,7 @@ def _as_returned(shown: Answer) -> Markup:
         return Markup()
     job = replace(job, cover=replace(job.cover, script=own))
     values = {"in_question": shown.item}
-    return Markup(caller().in_worker(render_html, job, "web/desk/returned.html", values))
+    return Markup(caller().in_worker(job.html, "web/desk/returned.html", values))
 
 
 def _is_by_sheet() -> bool:

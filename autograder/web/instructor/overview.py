@@ -23,7 +23,6 @@ from autograder.web.instructor.histogram import histogram
 from autograder.web.instructor.stages import next_step_of
 from autograder.web.listing import Listing
 from autograder.web.marks import marked_job, release_marks
-from autograder.web.preparing import render_html
 from autograder.web.sitting import Phase, Sitting, sittings_of_class
 
 _MAX_MINUTES = 10**5
@@ -86,7 +85,7 @@ def assessment(name: str) -> bytes:
         students=[each.student for each in sittings],
         extended=[each for each in sittings if each.extensions],
         counts=Counter(row.standing for row in rows),
-        answering=sum(each.phase in (Phase.READY, Phase.OPEN) and not each.extensions for each in sittings),
+        answering=sum(each.would_be_cut_off for each in sittings),
         results=len(shares),
         mean=fmean(shares) if shares else None,
         median=median(shares) if shares else None,
@@ -104,7 +103,7 @@ def marked_sheet(name: str, key: int) -> bytes:
     student = me.course.directory().students.get(key) or abort(404)
     job = marked_job(exam, student) or abort(404, f"{student} has no result.")
     values = {"layout": "web/questions_only.html"}
-    marked = me.in_worker(render_html, job, "web/feedback.html", values)
+    marked = me.in_worker(job.html, "web/feedback.html", values)
     return me.page("staff/feedback.html", exam=exam, marked=Markup(marked), who=student, cover=job.cover)
 
 

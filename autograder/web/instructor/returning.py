@@ -15,7 +15,7 @@ from autograder.web.caller import caller
 from autograder.web.deciding import exam_named
 from autograder.web.instructor import tasks
 from autograder.web.instructor.outcomes import Outcome, downloads
-from autograder.web.sitting import Phase, sittings_of_class
+from autograder.web.sitting import sittings_of_class
 
 PACKINGS = {"": "A file for each student", "canvas": "A zip for Canvas", "moodle": "A zip for Moodle"}
 
@@ -31,7 +31,7 @@ def show(name: str) -> bytes:
         exam=exam,
         name=name,
         is_graded=grading.is_graded(exam),
-        answering=sum(each.phase in (Phase.READY, Phase.OPEN) and not each.extensions for each in sittings),
+        answering=sum(each.would_be_cut_off for each in sittings),
         packings=PACKINGS,
         tasks=tasks.recent(name, pages.name),
     )

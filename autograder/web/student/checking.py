@@ -20,7 +20,6 @@ from autograder.rendering import Marked, Mode
 from autograder.web.caller import caller
 from autograder.web.course_files import Served
 from autograder.web.marks import regrade
-from autograder.web.preparing import render_html
 from autograder.web.readings import reading_on
 from autograder.web.sitting import Sitting
 from autograder.web.student.finding import find, missing, pages, sent, sitting_of
@@ -92,7 +91,7 @@ def solution(name: str, problem: str) -> bytes | Response:
             (each for each in outcome.attempts.get(problem, ()) if each.check == tries.checks[-1]), None
         )
         job = _solution_job(tries, last)
-        html = me.in_worker(render_html, job, "web/solution.html", {"marked": bool(last)})
+        html = me.in_worker(job.html, "web/solution.html", {"marked": bool(last)})
     about = {"name": name, "problem": problem, "number": tries.slot.number, "solution": Markup(html)}
     return me.page("solved.html", sitting=sitting, **about)
 

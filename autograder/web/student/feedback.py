@@ -17,7 +17,6 @@ from autograder.web.caller import address_with, caller
 from autograder.web.course_files import Served
 from autograder.web.marks import grade_of, mark_at_once, marked_job, regrade
 from autograder.web.notices import Forms
-from autograder.web.preparing import render_html
 from autograder.web.sitting import Sitting
 from autograder.web.student.finding import download, find, missing, pages, rendered_pdf
 
@@ -75,7 +74,7 @@ def feedback_page(name: str, served: Served, sitting: Sitting) -> bytes | None:
         "pending": _pending(sitting),
         "longest": MAX_EXPLANATION,
     }
-    marked = me.in_worker(render_html, job, "web/feedback.html", values)
+    marked = me.in_worker(job.html, "web/feedback.html", values)
     return me.page("marked.html", name=name, sitting=sitting, marked=Markup(marked))
 
 
