@@ -1,6 +1,6 @@
 """Writes an assessment as pools of variants, from which an LMS draws and which it marks."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
@@ -63,30 +63,11 @@ def export(
         raise AutograderError(f"Export from 1 to {MAX_VARIANTS} variants of each problem, not {count}.")
     if steps and not format.one_field:
         raise AutograderError(f"{to.capitalize()} asks every step, so there is none to choose.")
-    asked = _steps_to_ask(exam, steps) if format.one_field else {}
-
-    # A student who drew twice from one group could get the same problem twice.
-    slots = [pool.members[first :: pool.pick] for pool in assessment.pools for first in range(pool.pick)]
-    slots = [required for members in slots if (required := [each for each in members if each.required])]
     changes: dict[Change, None] = {}
-    plans: list[_Plan] = []
-    for members in slots:
-        is_open = format.one_field and not any(step.startswith(f"{members[0].name}.") for step in steps)
-        if is_open and len(members) == 1 and (questions := _quiz(exam, members[0], count, changes)):
-            plans += questions
-        else:
-            plans.append(_plan(exam, members, count, asked, changes))
+    plans = list(_plans(exam, format, count, steps, changes))
     jobs = [(assessment, format, order) for plan in plans for order in plan.orders]
     items = _noting(changes, parallel.run_batches(_write, jobs, "Exporting", progress, _FEW))
-    groups = [
-        Group(
-            f"g{exam.code('export', *plan.names)}",
-            f"{_numbered(number, len(plans))} {' or '.join(plan.names)}"[:200],
-            plan.points,
-            islice(items, len(plan.orders)),
-        )
-        for number, plan in enumerate(plans, 1)
-    ]
+    groups = [_group(exam, plan, _numbered(n, len(plans)), items) for n, plan in enumerate(plans, 1)]
     path = exam.private / format.file_name
     with (
         exam.course.taking_turns(),
@@ -98,6 +79,28 @@ def export(
     return Written(
         [path], [*_listed([*changes, *_changed_settings(exam, format)]), *format.advice(exam, groups)]
     )
+
+
+def _plans(
+    exam: Exam, format: Format, count: int, steps: Sequence[str], changes: dict[Change, None]
+) -> Iterator[_Plan]:
+    asked = _steps_to_ask(exam, steps) if format.one_field else {}
+    for members in _slots(exam.assessment):
+        may_split = format.one_field and not any(step.startswith(f"{members[0].name}.") for step in steps)
+        questions = _quiz(exam, members[0], count, changes) if may_split and len(members) == 1 else []
+        yield from questions or [_plan(exam, members, count, asked, changes)]
+
+
+def _slots(assessment: Assessment) -> list[list[Entry]]:
+    """A pool is split, since a student who drew twice from one group could get the same problem twice."""
+    slots = [pool.members[first :: pool.pick] for pool in assessment.pools for first in range(pool.pick)]
+    return [required for members in slots if (required := [each for each in members if each.required])]
+
+
+def _group(exam: Exam, plan: _Plan, number: str, items: Iterator[WrittenItem]) -> Group:
+    """It takes its share of the items as they are written."""
+    name = f"{number} {' or '.join(plan.names)}"[:200]
+    return Group(f"g{exam.code('export', *plan.names)}", name, plan.points, islice(items, len(plan.orders)))
 
 
 def _plan(

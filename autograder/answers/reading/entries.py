@@ -135,9 +135,8 @@ def _orders(own: Sequence[set[str]], items: Sequence[str]) -> Iterator[Order]:
     named = [[at for term in item for at, label in enumerate(own) if term in label] for item in spelled]
     for start in range(len(items) - len(own) + 1):
         first, *others = named[start : start + len(own)]
-        if first and all(
-            others
-        ):  # The first item also holds the start of the sentence, and the last its end.
+        if first and all(others):
+            # The first item also holds the start of the sentence, and the last its end.
             order = (first[-1], *(item[0] for item in others))
             if len(set(order)) == len(own):
                 yield order
@@ -161,9 +160,8 @@ def _counted(own: Sequence[set[str]], *, lettered: bool) -> Order | None:
     """The order of labels that count from 0, 1 or A, or that are a matrix's indices."""
     size = len(own)
     runs = [list(map(str, range(start, start + size))) for start in (0, 1)]
-    runs += (
-        [list(ascii_uppercase[:size])] if lettered else []
-    )  # Small letters may be a line's, in either order.
+    if lettered:  # Small letters may be a line's, in either order.
+        runs.append(list(ascii_uppercase[:size]))
     for height in range(2, size):
         runs.append([f"{i + 1}{j + 1}" for i, j in product(range(height), range(size // height))])
     return next((order for run in runs if len(run) == size for order in _orders(own, run)), None)

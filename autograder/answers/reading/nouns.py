@@ -24,9 +24,8 @@ _ENDS_THE_PHRASE = regex(
 _CHANGES_THE_MEANING = regex(
     rf"{DOUBT.pattern}|{NEGATION.pattern}|{NUMBER_WORD}|(?:no|non|percent|half|halves|other)\b"
 )
-_MULTIPLIER = regex(
-    r"\b(?:hundred|thousand|[mb]illion|dozen|square|cubic|per)s?\b"
-)  # The noun alone differs.
+# Without one of these, the noun means something else.
+_MULTIPLIER = regex(r"\b(?:hundred|thousand|[mb]illion|dozen|square|cubic|per)s?\b")
 _SHARE = regex(r"/|\b(?:out of|over)\b")  # "2 out of 40 crabs" counts 2, but would be read as 0.05.
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from inspect import Parameter, Signature
 from typing import Any
 
-from autograder.answers import Choice, Kind, Selection, Written
+from autograder.answers import Kind, WithOptions, Written
 from autograder.authoring.boxes import box_labels
 from autograder.authoring.documents.calls import Call, call_in
 from autograder.authoring.documents.fixed import Fixed, fixed_answer, refuse_second_answer
@@ -142,7 +142,7 @@ class Question:
                 self.section.number, f"Write the name #{name} in letters, digits and underscores."
             )
         kind: Kind[Any] | Rule = fixed.kind
-        if isinstance(options := fixed.kind, Choice | Selection):
+        if isinstance(options := fixed.kind, WithOptions):
             texts = dict(options.statements)
             if any(map(names_in, texts.values())):
                 kind = self._filling(name, texts, lambda filled: type(options)(filled, options.why))
