@@ -244,7 +244,7 @@ def test_the_desk_pictures_a_scan_and_offers_only_what_can_settle_it(course, pri
         lost, unusable = (client.get(f"{desk}/cases/{cases[kind]}").text for kind in ("missing", "unmatched"))
         doubtful = client.get(f"{desk}/questions/crabs.mean_a/next", follow_redirects=True).text
         pictures = [client.get(re.search(r'<img src="(.*?)"', page)[1]) for page in (unusable, doubtful)]
-    assert "A page that was not scanned" in lost
+    assert "Something that the scans lack" in lost
     assert "Leave those answers blank" in lost
     assert all(each.mimetype.startswith("image/") for each in pictures) and "The picture says" in doubtful
     assert 'value="assign"' not in lost + unusable
