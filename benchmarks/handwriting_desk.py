@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from common import course_of, write_answers
 
 from autograder import Course, Decide, Exam, grade
-from autograder.answers import Choice, Number, Selection
+from autograder.answers import Number, WithOptions
 from autograder.desk import Answer, Judgement, Script, progress, settle
 from autograder.grading import mark_students
 from autograder.record import received, waiting
@@ -62,7 +62,7 @@ def _hand_in(exam: Exam, scripts: list[Script], rates: Counter[str]) -> None:
 def _reading(answer: Answer, rates: Counter[str], random: Random) -> tuple[str, bool]:
     """Choices are taken to be read rightly."""
     text = answer.text
-    if not text or isinstance(answer.kind, Choice | Selection):
+    if not text or isinstance(answer.kind, WithOptions):
         return text, True
     if not isinstance(answer.kind, Number):
         return UNREAD, False

@@ -339,7 +339,7 @@ def test_a_point_too_pale_for_a_stroke_is_not_lost(quiz):
     end = whole.x + whole.width
     writer.put(writer.strokes("5"), Rect(end + 2.5, whole.y, 6.5, whole.height), whole.height)
     low = whole.y + whole.height - 0.3
-    writer.draw([np.array([(end + 1.5, low), (end + 1.7, low)])], 0.7, share=0.4)
+    writer.draw([np.array([(end + 1.5, low), (end + 1.7, low)])], 0.7, share=0.25)
     assert quiz.read(scan(writer, noise=1)).answers[box.item].reading == Reading("13.5")
 
 
