@@ -41,4 +41,4 @@
 
 {% block score %}{{ question.earned }} + " of " + points({{ question.points }}){% endblock %}
 
-{% block mark %}marked({{ names[p.mark.verdict] }}, {{ p.mark.standing }}, {{ p.mark.points and p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, {{ p.mark.read_as }}, explained({{ p.mark.rubric }}, {{ p.mark.reason }}), {{ p.mark.image }}, {{ p.mark.is_scanned }}){% if p.mark.drawing %} + {{ p.mark.drawing }}{% endif %}{% endblock %}
+{% block mark %}marked({{ names[p.mark.verdict] if p.mark.points else "Marked with the whole problem" }}, {{ p.mark.standing }}, {{ p.mark.points and p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, {{ p.mark.read_as }}, explained({{ p.mark.rubric }}, {{ p.mark.reason }}), {{ p.mark.image }}, {{ p.mark.is_scanned }}){% if p.mark.drawing %} + {{ p.mark.drawing }}{% endif %}{% endblock %}

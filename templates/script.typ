@@ -44,7 +44,7 @@
 #marked-page({{ page.caption }}, {{ page.url }}, {{ page.size }}, (
 {% for box in page.boxes %}
 {% set p = box.part %}
-  ({{ box.place }}, {{ p.label }}, {{ names[p.mark.verdict] }}, {{ p.mark.standing }}, {{ p.mark.points and p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, explained({{ p.mark.rubric }}, {{ p.mark.reason }})),
+  ({{ box.place }}, {{ p.label }}, {{ names[p.mark.verdict] if p.mark.points else "Marked with the whole problem" }}, {{ p.mark.standing }}, {{ p.mark.points and p.mark.points ~ " of " ~ p.points }}, {{ p.mark.answer }}, explained({{ p.mark.rubric }}, {{ p.mark.reason }})),
 {% endfor %}
 ))
 #pagebreak(weak: true)

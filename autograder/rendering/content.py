@@ -266,7 +266,7 @@ def _mark(setter: Typesetter, question: Question, step: Step, marked: Marked) ->
         "image": marked.image,
         "is_scanned": marked.is_scanned,
         "drawing": drawing,
-        "verdict": "whole" if marked.of_whole else marked.verdict,
+        "verdict": marked.verdict,
         "standing": "full" if full else "partial" if marked.points else "none",
         "points": "" if marked.of_whole else show_points(marked.points),
         "reason": setter.inline(setter.drawable(marked.reason)),

@@ -33,6 +33,18 @@ def test_its_documents_are_written_with_a_note(old, command, stem, words):
         assert words in " ".join(text.split()) and "plausible as the mean" in " ".join(text.split())
 
 
+def test_a_problem_that_is_marked_as_a_whole_and_the_report_are_shown(old):
+    old.run("mark", "quiz", 3, "--student", "103", "--item", "1", "--reason", "For the method")
+    old.run("feedback", "quiz", "--format", "html")
+    assert "Marked by hand" in (old / "private/quiz/feedback/103.html").read_text(encoding="utf-8")
+    old.run("report", "quiz")
+    assert "await review" in (old / "private/quiz/report.html").read_text(encoding="utf-8")
+    shutil.rmtree(old / "templates")
+    old.run("feedback", "quiz", "--format", "html", "--format", "pdf")
+    assert "with the whole problem" in (old / "private/quiz/feedback/103.html").read_text(encoding="utf-8")
+    assert "whole problem" in PdfReader(old / "private/quiz/feedback/103.pdf").pages[0].extract_text()
+
+
 def test_its_exports_have_the_fields_that_ours_have(old):
     def gaps():
         old.run("export", "quiz", "--to", "moodle", "-n", 2)
