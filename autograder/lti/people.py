@@ -10,6 +10,7 @@ from autograder.lti.messages import Launch
 from autograder.lti.services import Services
 from autograder.lti.tool import Tool
 from autograder.record import lms, staff, students
+from autograder.record.database import Record
 from autograder.record.lms import LmsCourse, LmsRole, Member
 from autograder.record.staff import Role, Staff
 from autograder.record.students import Standing, Student
@@ -40,8 +41,16 @@ def fetch_roster(tool: Tool, lms_course: LmsCourse) -> None:
         for member in changed:
             if member.listed_as is LmsRole.STUDENT and member.student and not before[member.user].listed_as:
                 set_standing(tool.course, member.student, Standing.ENROLLED)
+        _sign_out(record, {each.staff for each in changed if not each.listed_as})
         matching.match(tool.course, lms_course, (after[u] for u in people if matching.is_unmatched(after[u])))
         lms.note_roster(record, lms_course.key)
+
+
+def _sign_out(record: Record, gone: set[int | None]) -> None:
+    """Staff whom the roster no longer lists must come through the LMS again. The first instructor's link stays."""
+    for member in staff.load(record):
+        if member.key in gone and member != staff.first_instructor(record):
+            staff.renew_token(record, member)
 
 
 def unlisted(course: Course, lms_courses: list[LmsCourse]) -> list[Student]:

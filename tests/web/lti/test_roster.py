@@ -112,3 +112,14 @@ def test_a_namesake_with_an_id_of_their_own_is_a_new_student(lms, web, platform)
     platform.people["kim3"] = "student", "Alex Kim", "105", ""
     lms.launch("kim3")
     assert ids(web)[4:] == ["105"]
+
+
+def test_an_assistant_who_left_the_lms_is_signed_out(lms, platform):
+    lms.connect()
+    assistant = lms.launch("a")
+    fetch(lms)
+    assistant.get("/instructor/marking")
+    del platform.people["a"]
+    fetch(lms)
+    assistant.get("/instructor/marking", 403)
+    lms.instructor.get("/instructor/")
