@@ -49,8 +49,7 @@ def grade(path: Path, files: tuple[Path, ...], dry_run: bool, accept_changes: bo
         )
     imported = graded.imported
     if files:
-        amount = f"{counted(imported.submissions, 'submission')} from {counted(imported.files, 'file')}"
-        say(f"{'Read' if dry_run else 'Recorded'} {amount}.")
+        say(f"{'Read' if dry_run else 'Recorded'} {imported.amount}.")
     say(*imported.notes)
     summarize(exam, graded)
     say(*(f"Error: {error}" for error in imported.errors))

@@ -28,6 +28,16 @@ class Imported:
     submissions: int = 0
     notes: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    pages: int = 0
+    """Those of the submissions that are scanned pages."""
+
+    @property
+    def amount(self) -> str:
+        """As in "2 submissions and 21 scanned pages from 3 files"."""
+        typed = self.submissions - self.pages
+        sorts = [counted(typed, "submission")] if typed or not self.pages else []
+        sorts += [counted(self.pages, "scanned page")] if self.pages else []
+        return f"{' and '.join(sorts)} from {counted(self.files, 'file')}"
 
 
 @dataclass
@@ -119,6 +129,7 @@ class _Batch:
                 f"{counted(self.repeated, 'file')} had been imported before, which changes nothing."
             )
         result.files, result.submissions = len(self.new), sum(len(file.found) for file in self.new.values())
+        result.pages = sum(bool(each.page or each.extra) for file in self.new.values() for each in file.found)
         revised = {digest: self._revised_by(file) for digest, file in self.new.items()}
         with record.transaction():
             assessment = self.exam.register()

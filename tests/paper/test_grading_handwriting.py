@@ -1,3 +1,4 @@
+import re
 import sys
 from io import BytesIO
 from unittest.mock import patch
@@ -115,8 +116,8 @@ def test_a_zip_may_mix_scans_with_typed_answers(course):
     with ZipFile(course / "all.zip", "w") as archive:
         archive.write(course / scanned(course, "a.pdf", *script(course, "007")), "a.pdf")
         archive.writestr("typed.csv", "student,item,answer\n102,crabs.mean_a,2\n")
-    for _ in range(2):
-        course.run("grade", "quiz.toml", "all.zip")
+    for recorded in r"1 submission and \d scanned pages? from 1 file", "0 submissions":
+        assert re.search(f"Recorded {recorded}", course.run("grade", "quiz.toml", "all.zip").stderr)
         assert verdicts(course, "007", "mean_a") == verdicts(course, "102", "mean_a") == ["correct"]
         assert course.cases() == []
 

@@ -116,9 +116,7 @@ def grade_upload(
     graded = grading.grade(
         exam, paths, dry_run=dry_run, accept_changes=accept_changes, force=force, progress=progress
     )
-    amount = (
-        f"{counted(graded.imported.submissions, 'submission')} from {counted(graded.imported.files, 'file')}"
-    )
+    amount = graded.imported.amount
     if not dry_run:
         return _told(graded, f"Recorded {amount}.")
     outcome = _told(graded, f"Read {amount}. This was a trial, so nothing is recorded.")
