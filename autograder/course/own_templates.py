@@ -45,7 +45,7 @@ _LACKS: dict[str, tuple[str, ...]] = {
     "solution.typ": (Feature.BOXES,),
     "feedback.html": _IN_FEEDBACK,
     "feedback.typ": _IN_FEEDBACK,
-    "export/canvas_settings.xml": ("a lock at the deadline, after which Canvas shows the answers",),
+    "export/canvas_settings.xml": ("the settings that keep Canvas from showing solutions too early",),
     "export/moodle_question.xml": ("pictures and data files in a problem's text",),
     "export/one_step.html": (Feature.BOXES,),
     "export/question.html": (Feature.BOXES,),

@@ -100,7 +100,7 @@ def package(renderer: Renderer, exam: Exam, groups: list[Group]) -> list[bytes]:
 def advice(exam: Exam, groups: list[Group]) -> list[str]:
     return [
         "Import the file under Settings, Import Course Content, as a QTI .zip file. The quiz arrives "
-        "unpublished. Students who may see their responses also see the worked solution."
+        "unpublished. Once everyone is done, tick “Let Students See Their Quiz Responses” to show the solutions."
     ]
 
 

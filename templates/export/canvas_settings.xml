@@ -18,6 +18,8 @@
 <points_possible>{{ points(groups | sum(attribute="points")) }}</points_possible>
 <allowed_attempts>1</allowed_attempts>
 <shuffle_answers>false</shuffle_answers>
+{# Canvas shows the worked solution with a response, even before it shows the correct answers. #}
+<hide_results>always</hide_results>
 <show_correct_answers>true</show_correct_answers>
 <available>false</available>
 </quiz>

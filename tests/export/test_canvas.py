@@ -113,6 +113,7 @@ def test_settings_are_in_a_folder_named_as_the_quiz(export):
     assert unescape(meta["description"]) == r'<p>Let <span class="unbroken">\(x < 1\).</span></p>'
     assert (meta["unlock_at"], meta["due_at"]) == ("2027-03-01T05:00:00+00:00", "2027-03-15T03:59:59+00:00")
     assert meta["lock_at"] == meta["show_correct_answers_at"] == meta["due_at"]
+    assert meta["hide_results"] == "always"
     assert (meta["time_limit"], meta["points_possible"], meta["available"]) == ("50", "12", "false")
     assert "set them in the LMS: late_penalty." in export.said
 
