@@ -54,7 +54,8 @@ class Directory:
 
     def find_as_shown(self, text: str) -> Student:
         """As `find`, which also takes a student as lists show them: 'Ann Lee (007)'."""
-        return next((each for each in self.enrolled() if str(each) == text), None) or self.find(text)
+        shown = (each for each in self.students.values() if str(each) == text)
+        return self.person(next(shown, None) or self.find(text))
 
     def enrolled(self) -> list[Student]:
         """The class, in the roster's order."""

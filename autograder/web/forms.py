@@ -50,10 +50,8 @@ def about(box: str) -> Iterator[None]:
 
 def student_in(box: str) -> Student:
     """The student whom a box names, by an identifier or as lists show them."""
-    directory, text = caller().course.directory(), request.form.get(box, "").strip()
     with about(box):
-        shown = (each for each in directory.students.values() if str(each) == text)
-        return directory.person(next(shown, None) or directory.find(text))
+        return caller().course.directory().find_as_shown(request.form.get(box, "").strip())
 
 
 def done(

@@ -127,9 +127,7 @@ def release(name: str) -> Response:
 
 @pages.post("/assessments/<name>/extend")
 def extend(name: str) -> Response:
-    me, form = caller(), request.form
-    with forms.about("student"):
-        student = me.course.directory().find_as_shown(form.get("student", ""))
+    form, student = request.form, forms.student_in("student")
     minutes = form.get("minutes", type=int) if form.get("minutes") else 0
     if minutes is None or not 0 <= minutes <= _MAX_MINUTES:
         raise forms.Refused("Give the extra time as a whole number of minutes.", "minutes")
@@ -142,7 +140,7 @@ def extend(name: str) -> Response:
                 f"{student} got an extension meanwhile. Grant yours again if it is to be on top."
             )
         with forms.about("until"):
-            by.extend(student, until=until, minutes=minutes, reason=reason, after=me.site.clock())
+            by.extend(student, until=until, minutes=minutes, reason=reason, after=caller().site.clock())
         return f"{student} has an extension."
 
     return decide(name, grant)
