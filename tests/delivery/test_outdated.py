@@ -2,7 +2,10 @@
 
 import pytest
 
+from autograder import Course, Decide, Exam
+from autograder.authoring.bank import Bank
 from autograder.grading import run
+from autograder.record import changes
 
 PROBLEM = """
 from autograder import Number, Problem
@@ -85,3 +88,30 @@ def test_a_mended_copy_of_a_bank_problem_is_noticed(course):
     course.grade("student,1a\n007,0.4\n")
     course.write("problems/crabs.py", PROBLEM.format(id="lda-crabs", solver="x"))
     assert "older than its problems" in course.run(*COMMANDS[0], status=1).stderr
+
+
+def test_an_upgrade_that_changes_a_bank_problem_outdates_nothing(wrong_key, monkeypatch):
+    wrong_key.write("quiz.toml", (wrong_key / "quiz.toml").read_text() + '[[problem]]\nid = "lda-crabs"\n')
+    wrong_key.run("generate", "quiz.toml", "--format", "html", "--force")
+    wrong_key.grade("student,1a,2a\n007,6,0.4\n", "more.csv")
+    monkeypatch.setattr(Bank()["lda-crabs"], "digest", "another")
+    assert "older" not in wrong_key.run(*COMMANDS[0], "--force").stderr
+
+
+def test_the_marks_of_an_assessment_whose_file_is_gone_still_count(wrong_key):
+    (wrong_key / "quiz.toml").unlink()
+    assert "older" not in wrong_key.run("term").stderr
+    assert wrong_key.rows("private/term.csv")[0]["percent"] == "0"
+
+
+def test_a_decision_about_everyone_outdates_the_marks(wrong_key):
+    with Course(wrong_key.path) as course:
+        Decide(Exam(course, "quiz.toml")).drop("triple", "The key is wrong.")
+    assert "older than its submissions, decisions" in wrong_key.run(*COMMANDS[0], status=1).stderr
+
+
+def test_marks_from_before_problems_had_a_digest_are_not_outdated(wrong_key):
+    with Course(wrong_key.path) as course, course.record.transaction():
+        key = Exam(course, "quiz.toml").key
+        changes.set_basis(course.record, key, changes.basis(course.record, key)._replace(own_problems=None))
+    assert "older" not in wrong_key.run(*COMMANDS[0]).stderr

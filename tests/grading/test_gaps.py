@@ -2,6 +2,10 @@
 
 import pytest
 
+from autograder import Course, Exam
+from autograder.record import issued, received
+from autograder.submissions import Submission
+
 TWO = """\
 title = "Quiz"
 [[problem]]
@@ -77,3 +81,62 @@ def test_one_part_that_a_large_table_lacks_is_a_case_too(course, students, misse
     rows = "".join(f'{row["student"]},{row["item"]},"{row["answer"]}"\n' for row in key)
     course.grade(f"student,item,answer\n{rows}")
     assert [case["item"] for case in course.cases()] == missed
+
+
+def test_a_problem_with_one_part_marked_by_hand_is_not_called_unanswered(two):
+    two.grade("student,1a\n007,0.4\n")
+    two.run("mark", "quiz.toml", "100%", "--student", "007", "--item", "2a", "--reason", "It was on paper.")
+    assert cases(two) == []
+
+
+def add_problem(course):
+    """A second problem, of one part, after the sheets were issued."""
+    course.write("problems/sum.md", "# Sum\n\n## What is 1 + 1?\n\nAnswer: 2\n")
+    course.write("quiz.toml", (course / "quiz.toml").read_text() + '[[problem]]\nid = "sum"\n')
+    course.run("generate", "quiz.toml", "--format", "html", "--force")
+
+
+def hand_in(course, edition):
+    """Ann answers 1a on the first (0) or second (1) edition of her sheet, or does not say on which."""
+    with Course(course.path) as opened:
+        exam, key = Exam(opened, "quiz.toml"), opened.directory().find("007").key
+        sheets = issued.sheets_of(exam.record, exam.key, issued.student_holder(key))
+        code = "" if edition is None else sheets[edition].code
+        found = Submission("answers", answers={"crabs.prior_a": "0.4"}, sheet=code)
+        with exam.record.transaction():
+            received.add_online(exam.record, exam.key, key, found)
+    course.run("grade", "quiz.toml")
+
+
+@pytest.mark.parametrize(("editions", "missed"), [([0], ["sum"]), ([1], []), ([0, 1], []), ([None], [])])
+def test_an_added_problem_is_a_case_unless_the_student_had_a_sheet_with_it(course, editions, missed):
+    course.crabs()
+    add_problem(course)
+    for edition in editions:
+        hand_in(course, edition)
+    assert [case["item"] for case in course.cases()] == missed
+
+
+def test_that_case_goes_when_the_problem_is_taken_out_again(course):
+    course.crabs()
+    without = (course / "quiz.toml").read_text()
+    add_problem(course)
+    hand_in(course, 0)
+    course.write("quiz.toml", without)
+    course.run("grade", "quiz.toml")
+    assert cases(course) == []
+
+
+@pytest.mark.parametrize(
+    ("is_added_first", "words"), [(True, "never have seen"), (False, "Nobody in this file")]
+)
+def test_a_table_that_lacks_an_added_problem_says_why(course, is_added_first, words):
+    course.crabs()
+    if is_added_first:
+        add_problem(course)
+    course.grade("student,1a\n007,0.4\n")
+    if not is_added_first:
+        add_problem(course)
+        course.run("grade", "quiz.toml")
+    [case] = course.cases()
+    assert case["item"] == "sum" and words in case["reason"]

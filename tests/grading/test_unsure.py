@@ -30,6 +30,7 @@ def test_one_decision_settles_it(near, decision, points):
 def test_an_answer_whose_regrade_was_turned_down_is_not_asked_about_again(near):
     near.run("dispute", "quiz.toml", "007", "1e", "--reason", "It is close.")
     [dispute] = [case for case in near.cases() if case["kind"] == "dispute"]
+    assert near.grades()["007"]["status"] == "graded"
     near.run("settle", "quiz.toml", dispute["id"], "--reject", "--reason", "Not close enough.")
     assert [case["students"] for case in near.cases()] == [["102"]]
 

@@ -34,6 +34,7 @@ def test_the_shortcut_for_a_sum_of_squares_with_a_rounded_mean_reaches_a_person(
     ("kind", "key", "text", "is_unsure"),
     [
         (THOUSANDTHS, 50, "50.500", True),
+        (THOUSANDTHS, 30, "30.300", True),
         (THOUSANDTHS, 50, "49.499", False),
         (THOUSANDTHS, 0.05, "0.052", True),
         (THOUSANDTHS, 0.05, "0.053", False),
@@ -73,7 +74,8 @@ def test_so_does_a_step_beyond_a_blank_one_that_it_breaks():
         assert p < 0.95
         return -log(1 - p)
 
-    assert marks_of(LOSS | {"loss": (THOUSANDTHS, solver)}, p="0.999", high="yes")["high"].doubt
+    steps = LOSS | {"loss": (THOUSANDTHS, solver), "high": (LOSS["high"][0], lambda p, loss: loss > 5 * p)}
+    assert marks_of(steps, p="0.999", high="yes")["high"].doubt
 
 
 def test_nobody_is_asked_where_follow_through_earns_nothing():
@@ -84,6 +86,12 @@ def test_what_rests_on_a_count_too_large_to_calculate_with_reaches_a_person():
     steps = {"n": (EXACT, lambda: 4), "total": (EXACT, lambda n: sum(range(int(n) + 1)))}
     found = marks_of(steps, n="1000000000000", total="500000000000500000000000")["total"]
     assert found.doubt and "impossible" not in found.reason
+
+
+def test_nobody_is_asked_if_it_also_rests_on_an_impossible_value():
+    steps = {"n": (EXACT, lambda: 4), "p": LOSS["p"], "mean": (THOUSANDTHS, lambda n, p: n * p)}
+    found = marks_of(steps, n="1000000000000", p="1.200", mean="7")["mean"]
+    assert not found.doubt and "impossible" in found.reason
 
 
 def test_a_slip_costs_only_its_own_step_even_if_it_leads_to_an_impossible_value():

@@ -287,3 +287,16 @@ def test_a_student_without_work_is_marked_on_a_blank_sheet(course, web, version)
     course.run("grade", "quiz.toml")
     grade = course.grades()["102"]
     assert (grade["status"], grade["points"], grade.get("version", "")) == ("graded", "1.5", version)
+
+
+def test_a_blank_sheet_is_not_for_a_student_who_has_work(course, web):
+    set_up(course, {"007": ["10", "11", ""]})
+    with pytest.raises(AutograderError, match="has work in quiz already"):
+        Decide(Exam(web.course, "quiz.toml")).start_blank_sheet("007")
+
+
+def test_a_blank_sheet_can_be_the_first_work_of_an_assessment(course, web):
+    course.crabs()
+    Decide(Exam(web.course, "quiz.toml")).start_blank_sheet("007")
+    course.run("grade", "quiz.toml")
+    assert [course.grades()[id]["status"] for id in ("007", "102")] == ["graded", "missing"]
