@@ -135,7 +135,7 @@ def test_versions_have_one_sheet_and_one_solution_each(course):
         "grade", "quiz.toml", course.write("a.csv", f"student,version,2a\n007,b,{odds}\n102,,{odds}\n")
     )
     assert (course.grades()["007"]["points"], course.grades()["007"]["version"]) == ("1", "B")
-    [case] = course.rows("private/quiz/review.csv")
+    [case] = [case for case in course.rows("private/quiz/review.csv") if case["kind"] == "unmatched"]
     assert "which version" in case["reason"]
     course.run("assign", "quiz.toml", case["case"], "--version", "B")
     assert course.grades()["102"]["points"] == "1"
