@@ -1,4 +1,4 @@
-"""What waits once an unclear answer has been given points without being read."""
+"""What waits once a machine's reading has been given points without being confirmed."""
 
 import pytest
 
@@ -13,6 +13,6 @@ from tests.web.desk_course import scan
 def test_a_later_answer_waits_unless_it_is_right_by_the_key(course, mean_b, variance, waits):
     course.crabs()
     readings = {"crabs.mean_a": "2.5", "crabs.mean_b": mean_b, "crabs.variance": variance}
-    scan(course, "007", readings, doubts=["crabs.mean_a"])
+    scan(course, "007", readings, to_confirm=["crabs.mean_a"])
     course.run("mark", "quiz.toml", "0", "--case", course.cases()[0]["id"], "--reason", "Wrong")
     assert [case["item"] for case in course.cases()] == ["crabs.variance"] * waits

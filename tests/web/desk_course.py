@@ -56,7 +56,7 @@ def set_up(course, answers, *, pinned=True, settings="", dated=""):
     course.grade("\n".join(["Timestamp," * bool(dated) + "student,1a,1b,1c", *rows]))
 
 
-def scan(course, student, readings, doubts):
+def scan(course, student, readings, doubts=(), **more):
     """Put a scanned page on record, with a picture of each box."""
     with Course(course.path) as opened:
         exam = Exam(opened, "quiz.toml")
@@ -64,7 +64,9 @@ def scan(course, student, readings, doubts):
         sheet = issued.sheets(exam.record, exam.key)[issued.student_holder(key)][-1]
         images = {item: _picture(text) for item, text in readings.items()}
         reasons = dict.fromkeys(doubts, "The writing is unclear.")
-        found = Submission("scan.pdf", answers=readings, sheet=sheet.code, images=images, doubts=reasons)
+        found = Submission(
+            "scan.pdf", answers=readings, sheet=sheet.code, images=images, doubts=reasons, **more
+        )
         with exam.record.transaction():
             received.add_online(exam.record, exam.key, key, found)
         grade(exam)
