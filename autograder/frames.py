@@ -49,7 +49,7 @@ def items_frame(exam: Exam) -> "DataFrame":
             item.discrimination,
             *map(item.share, verdicts),
         ]
-        for item in Analysis([scripts.without_readings(*each) for each in recorded(exam)[0].items()]).items
+        for item in Analysis(scripts.load(exam, tables.totals(exam))).items
     )
     return _frame(
         ["item", "label", "students", *measures], rows, {"students": int} | dict.fromkeys(measures, float)

@@ -7,7 +7,6 @@ without replacement, for six problems chosen at random, of which one is pinned.
 """
 
 import argparse
-import json
 import time
 import tracemalloc
 from collections import Counter
@@ -23,19 +22,24 @@ from typing import Any, NamedTuple
 from common import course_of, machine, run, write_answers
 from scipy.stats import beta
 
-from autograder import Bank, Course, Exam, draw, recorded
+from autograder import Bank, Course, Exam, draw
 from autograder.answers import Kind, plain
 from autograder.authoring import Problem, ProblemError, Variant
 from autograder.authoring.rule import Rule
 from autograder.drawing import mistaken_values
+from autograder.grading.output.tables import totals
 from autograder.marking import mark
+from autograder.marking.fit import numbers_of
+from autograder.marking.rarity import Rounded, to_numerals
 from autograder.problem_checks import slip, work_through
+from autograder.record.database import to_json
+from autograder.record.issued import Stored
 from autograder.record.items import Item
-from autograder.record.results import ItemMark
+from autograder.record.results import ItemMark, by_field
 from autograder.record.students import Student
 from autograder.reporting import copying, keys, scripts
 from autograder.reporting.items import Analysis
-from autograder.reporting.scripts import Reading, Script
+from autograder.reporting.scripts import Script
 
 # The search was tuned on other problems and seeds.
 PROBLEMS = [
@@ -69,7 +73,11 @@ class Attempt(NamedTuple):
     variant: Variant
     texts: Mapping[str, str]
     marks: dict[Item, ItemMark]
-    readings: dict[Item, Reading]
+    stored: Stored
+
+    @property
+    def numeric(self) -> list[Item]:
+        return [item for item, each in self.marks.items() if each.rounded_key]
 
 
 Stock = dict[Habits, list[Attempt]]
@@ -116,21 +124,18 @@ def misread(variant: Variant, random: Random) -> Variant:
 
 
 def marked(variant: Variant, texts: Mapping[str, str]) -> Attempt:
-    problem, marks = variant.problem, {}
-    for step, result in mark(variant, texts).items():
+    problem, marks, results = variant.problem, {}, mark(variant, texts)
+    stored = Stored("", to_json(variant.freeze()))
+    numbers = numbers_of(stored.frozen, results)
+    for step, result in results.items():
         item, most = Item.of(problem.id, step), Fraction(problem.steps[step].points)
         read_as = "" if result.value is None else plain(variant.kinds[step], result.value)
+        key, written = map(to_numerals, numbers.get(step, Rounded()))
         marks[item] = ItemMark(
             item, "", texts.get(step, ""), read_as, result.verdict, result.credit * most, most, "",
-            result.mistake, None, None, "", 0, "",
+            result.mistake, None, None, "", 0, "", rounded_key=key, rounded_answer=written,
         )  # fmt: skip
-    frozen = json.loads(json.dumps(variant.freeze()))
-    return Attempt(
-        variant,
-        texts,
-        marks,
-        dict(scripts.readings(problem.id, frozen, {item: each.read_as for item, each in marks.items()})),
-    )
+    return Attempt(variant, texts, marks, stored)
 
 
 def stock(problem: Problem, size: int, random: Random, fixed: Variant | None = None) -> Stock:
@@ -154,7 +159,7 @@ class School:
             ]
             for problem in problems
         }
-        numeric = {id: len(own[SORTS[0]][0].readings) for id, own in self.own.items()}
+        numeric = {id: len(own[SORTS[0]][0].numeric) for id, own in self.own.items()}
         self.pairs = [pair for pair in combinations(ids, 2) if sum(numeric[id] for id in pair) == 8]
 
     def sit(self, students: int, first: Sequence[str], versions: bool) -> list[dict[str, Attempt]]:
@@ -175,8 +180,9 @@ def as_scripts(sheets: Sequence[Mapping[str, Attempt]], versions: bool) -> list[
         Script(
             Student(index, str(index), "", "", "", "", "", index),
             str(index % VERSIONS) if versions else "",
-            {item: each for attempt in sheet.values() for item, each in attempt.marks.items()},
-            {item: each for attempt in sheet.values() for item, each in attempt.readings.items()},
+            by_field(marks := [each for attempt in sheet.values() for each in attempt.marks.values()]),
+            marks.copy,
+            {id: attempt.stored for id, attempt in sheet.items()}.copy,
         )
         for index, sheet in enumerate(sheets)
     ]
@@ -192,7 +198,12 @@ def copiers_found(school: School, students: int, versions: bool) -> Iterator[boo
         source = next(
             index
             for index in order
-            if all(reading.written for id in pair for reading in sheets[index][id].readings.values())
+            if all(
+                each.rounded_answer
+                for id in pair
+                for each in sheets[index][id].marks.values()
+                if each.rounded_key
+            )
             and not (versions and index % VERSIONS == copier % VERSIONS)
         )
         order.remove(source)
@@ -225,9 +236,9 @@ def wrong_key_found(school: School, students: int) -> bool:
     while True:
         id = random.choice(list(school.own))
         sheets = school.sit(students, [id], False)
-        item, reading = random.choice(list(sheets[0][id].readings.items()))
+        item = random.choice(sheets[0][id].numeric)
         problem, name = copy(sheets[0][id].variant.problem), Item(item).step
-        rule = Faulty(problem.steps[name].rule, reading.kind, *random.choice(FAULTS))
+        rule = Faulty(problem.steps[name].rule, sheets[0][id].variant.kinds[name], *random.choice(FAULTS))
         problem.steps = problem.steps | {name: replace(problem.steps[name], rule=rule, other_routes=[])}
         with suppress(ProblemError):  # A fault that breaks the solver never reaches a class.
             for sheet in sheets:
@@ -268,7 +279,7 @@ def cost(students: int) -> dict[str, float]:
         whole = run(folder, "report", "midterm.toml")
         with Course(folder) as course:
             exam = Exam(course, "midterm")
-            grades, seconds = recorded(exam)[0], []
+            grades, seconds = totals(exam), []
             for _ in range(3):
                 start = time.process_time()
                 copying.search(scripts.load(exam, grades))

@@ -12,8 +12,8 @@ from autograder.course.exam import Exam
 from autograder.gradebook.columns import title_of
 from autograder.gradebook.missing import overdue
 from autograder.gradebook.term_grades import Term
-from autograder.record.current import Total
-from autograder.record.results import Status, latest
+from autograder.record.current import Total, points_and_answers
+from autograder.record.results import Status, grade_of
 from autograder.record.students import Standing, Student
 from autograder.rendering import show_points
 
@@ -76,16 +76,29 @@ def _owed(exam: Exam, grades: Mapping[int, Total], students: Sequence[Student]) 
 
 
 def _item_rows(exam: Exam, totals: Mapping[Student, Total]) -> Iterator[list[Cell]]:
-    grades = latest(exam.record, exam.key)
-    items = list(dict.fromkeys(mark.item for student in totals for mark in grades[student.key].marks))
+    items, marks = _items_and_marks(exam, totals)
     answers = (f"{item} answer" for item in items)
     yield [*_WHO, "Status", "Points", "Out of", "Days late", "Version", *items, *answers]
     for student, total in totals.items():
-        marks = list(map({mark.item: mark for mark in grades[student.key].marks}.get, items))
+        own = [marks[student.key].get(item, (None, None)) for item in items]
         yield [
             *_who(student), total.status, total.points, total.max_points, total.days_late, total.version,
-            *[mark.points if mark else None for mark in marks], *[mark.answer if mark else None for mark in marks],
+            *[points for points, _ in own], *[answer for _, answer in own],
         ]  # fmt: skip
+
+
+def _items_and_marks(
+    exam: Exam, totals: Mapping[Student, Total]
+) -> tuple[list[str], dict[int, dict[str, tuple[Fraction, str]]]]:
+    """A grade is opened only for what the rows lack: the order of the items, and an excused student's marks."""
+    marks, items = points_and_answers(exam.record, exam.key), dict[str, None]()
+    for student, total in totals.items():
+        own = marks.setdefault(student.key, {})
+        is_known = own and own.keys() <= items.keys()
+        if total.has_marks and not is_known and (grade := grade_of(exam.record, exam.key, student.key)):
+            own |= {mark.item: (mark.points, mark.answer) for mark in grade.marks}
+            items |= dict.fromkeys(mark.item for mark in grade.marks)
+    return list(items), marks
 
 
 def _who(student: Student) -> list[Cell]:
@@ -96,16 +109,15 @@ def _add_sheet(book: Any, name: str, rows: Iterable[Sequence[Cell]]) -> None:
     sheet, table = book.add_worksheet(name), list(rows)
     # In a cell formatted as text, a formula stays text even when someone edits it.
     text, bold = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
-    widths = [0] * len(table[0])
     for row, cells in enumerate(table):
         for column, cell in enumerate(cells):
             if isinstance(cell, str):
                 if cell:
                     sheet.write_string(row, column, _as_text(cell), text if row else bold)
-                    widths[column] = max(widths[column], len(cell))
             elif cell is not None:
                 sheet.write_number(row, column, _rounded(cell.as_integer_ratio()))
-    for column, longest in enumerate(widths):
+    for column, own in enumerate(zip(*table, strict=True)):
+        longest = max([len(cell) for cell in own if isinstance(cell, str)])
         sheet.set_column(column, column, min(longest + 4, 40))
     sheet.freeze_panes(1, 2)
     sheet.autofilter(0, 0, len(table) - 1, len(table[0]) - 1)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from autograder.authoring import Frozen
 from autograder.marking.key_index import KeyIndex, Token, key_tokens, lettered_options
-from autograder.marking.rarity import numeric_kind, rounded
+from autograder.marking.rarity import Rounded, numeric_keys, rounded
 from autograder.marking.verdicts import Mark, Verdict
 
 _FREE_MISSES = 2
@@ -94,16 +94,31 @@ class Fit(NamedTuple):
         return not self.shows_own_numbers or (self.other is not None and problem in self.other.problems)
 
 
+def numbers_of(frozen: Frozen, marks: Mapping[str, Mark]) -> dict[str, Rounded]:
+    """Those of each numeric step."""
+    found = {}
+    for step, kind, key in numeric_keys(frozen):
+        if (value := marks[step].value) is None:
+            found[step] = Rounded(key)
+        else:
+            found[step] = Rounded(key, key if kind.numbers(value) == key else rounded(kind, value))
+    return found
+
+
 def evidence(
-    problem: str, frozen: Frozen, texts: Mapping[str, str], marks: Mapping[str, Mark]
+    problem: str,
+    frozen: Frozen,
+    texts: Mapping[str, str],
+    marks: Mapping[str, Mark],
+    numbers: Mapping[str, Rounded] | None = None,
 ) -> list[Evidence]:
-    """What one marked problem says about whose sheet it was worked on."""
-    keys, parts, found = key_tokens(frozen), list(frozen["specs"]), []
-    lettered = lettered_options(frozen)
+    """What one marked problem says about whose sheet it was worked on. Give `numbers_of` it, if at hand."""
+    numbers = numbers or numbers_of(frozen, marks)
+    keys = key_tokens(frozen, {step: each.key for step, each in numbers.items()})
+    parts, lettered, found = list(frozen["specs"]), lettered_options(frozen), []
     for step in keys:
-        if step not in lettered and (value := marks[step].value) is not None:
-            kind = numeric_kind(frozen, step)
-            readings = [rounded(kind, value)]
+        if step not in lettered and marks[step].value is not None:
+            readings = [numbers[step].written]
             with suppress(ValueError):  # Another sheet may ask for more digits here.
                 readings.append((float(texts[step]),))
             written = tuple(Token.of_numbers(parts.index(step), each) for each in dict.fromkeys(readings))

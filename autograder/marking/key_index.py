@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
@@ -97,17 +97,18 @@ def entries_of(variants: Iterable[OnSheet | tuple[int, Frozen]]) -> set[int]:
     """What an index holds for these. All of a sheet's variants must come at once."""
     entries: set[int] = set()
     for sheet, frozen, is_repeated in starmap(OnSheet, variants):
-        hashes = 0, *(token.hash for token in key_tokens(frozen).values())
+        keys = {step: key for step, _, key in numeric_keys(frozen)}
+        hashes = 0, *(token.hash for token in key_tokens(frozen, keys).values())
         entries.update([(each | is_repeated) << _SHEET_BITS | sheet for each in hashes])
     return entries
 
 
-def key_tokens(frozen: Frozen) -> dict[str, Token]:
-    """The keys that can tell this variant from others, by step: numbers, and the letters of options."""
+def key_tokens(frozen: Frozen, keys: Mapping[str, Numbers]) -> dict[str, Token]:
+    """The keys that can tell this variant from others, by step: its rounded `keys`, and the letters of options."""
     parts = list(frozen["specs"])
     tokens = {
         step: Token.of_numbers(parts.index(step), numbers)
-        for step, _, _, numbers in (() if frozen.get("pinned") else numeric_keys(frozen))
+        for step, numbers in (() if frozen.get("pinned") else keys.items())
     }
     for step, options in lettered_options(frozen).items():
         for letter, option in zip(ascii_uppercase, options, strict=False):

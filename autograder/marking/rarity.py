@@ -4,15 +4,24 @@ from ast import literal_eval
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.answers import Kind, Numeric, from_spec
 from autograder.answers.specs import KINDS
 from autograder.authoring import Frozen
 
 Numbers = tuple[float, ...]
+Numerals = str
+"""The same as one text, which is equal for equal numbers. A class's worth of them loads several times as fast."""
 
 _NUMERIC = {name for name, kind in KINDS.items() if issubclass(kind, Numeric)}
+
+
+class Rounded(NamedTuple):
+    """The numbers in a step's key and in its answer, rounded as the sheet asks. Either may have none."""
+
+    key: Numbers = ()
+    written: Numbers = ()
 
 
 def chance(holders: int, sheets: int, guessed: float) -> float:
@@ -30,17 +39,24 @@ def by_digits(value: Numbers) -> float:
     return max(10.0**-digits, 1e-12)
 
 
-def numeric_keys(frozen: Frozen) -> Iterator[tuple[str, Numeric[Any], Any, Numbers]]:
-    """Each step with its kind, its key and that key's rounded numbers.
+def numeric_keys(frozen: Frozen) -> Iterator[tuple[str, Numeric[Any], Numbers]]:
+    """Each step with its kind and its key's rounded numbers.
 
     Multiple choice is left out: its numbers were printed on the sheet, not worked out.
     """
     for step, spec in frozen["specs"].items():
         if spec["kind"] in _NUMERIC and step not in frozen["options"]:
             kind = numeric_kind(frozen, step)
-            key = kind.value(frozen["key"][step])
-            if numbers := rounded(kind, key):
-                yield step, kind, key, numbers
+            if numbers := rounded(kind, kind.value(frozen["key"][step])):
+                yield step, kind, numbers
+
+
+def to_numerals(numbers: Numbers) -> Numerals:
+    return " ".join(map(repr, numbers))
+
+
+def from_numerals(numerals: Numerals) -> Numbers:
+    return tuple(map(float, numerals.split()))
 
 
 def rounded(kind: Numeric[Any], value: Any) -> Numbers:

@@ -1,5 +1,6 @@
 """The newest grades again, as rows that a page can search and count without opening each grade."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -96,6 +97,15 @@ def with_same_question(record: Record, assessment: int | None, student: int, ite
     """The marks of all who had this student's very question, and seem to have written the same."""
     own = "SELECT likeness FROM marks WHERE assessment = ?1 AND item = ?2 AND student = ?3 AND likeness != ''"
     return _rows(record, f"assessment = ?1 AND item = ?2 AND likeness = ({own})", assessment, item, student)
+
+
+def points_and_answers(record: Record, assessment: int | None) -> dict[int, dict[str, tuple[Fraction, str]]]:
+    """By student and item, in no particular order. Those without a result have none."""
+    found: dict[int, dict[str, tuple[Fraction, str]]] = defaultdict(dict)
+    sql = "SELECT student, item, points, answer FROM marks WHERE assessment = ?"
+    for student, item, points, answer in record.rows(sql, assessment):
+        found[student][item] = _fraction(points), answer
+    return found
 
 
 def credited_scans(record: Record, assessment: int | None) -> set[tuple[int, Item]]:

@@ -52,6 +52,13 @@ class ItemMark(NamedTuple):
     """Equal for students with the same numbers, the same key and the same errors on the way here."""
     rubric: tuple[tuple[str, str], ...] = ()
     """The items of the rubric that applied: their points with a sign, and their words in Markdown."""
+    rounded_key: str | None = None
+    """The key's numbers, for the class report. None if marking did not round them, as in a blank problem."""
+    rounded_answer: str = ""
+
+
+MarkColumns = Mapping[str, Sequence[Any]]
+"""One student's marks by the fields of `ItemMark`, with the values as JSON has them. Format 1 has fewer fields."""
 
 
 class Move(NamedTuple):
@@ -133,12 +140,16 @@ class Grade(NamedTuple):
 
 def latest(record: Record, assessment: int | None, student: int | None = None) -> dict[int, Grade]:
     """Each student's current grade, or just this one's."""
-    sql = "SELECT max(run), data FROM grades JOIN runs ON run = key WHERE assessment = ?"
+    return {key: unpacked(data) for key, data in latest_packed(record, assessment, student).items()}
+
+
+def latest_packed(record: Record, assessment: int | None, student: int | None = None) -> dict[int, bytes]:
+    sql = "SELECT max(run), student, data FROM grades JOIN runs ON run = key WHERE assessment = ?"
     if student is None:
         rows = record.rows(f"{sql} GROUP BY student", assessment)
     else:
         rows = record.rows(f"{sql} AND student = ? GROUP BY student", assessment, student)
-    return {grade.student: grade for grade in (_grade(data) for _, data in rows)}
+    return {key: data for _, key, data in rows}
 
 
 def grade_of(record: Record, assessment: int | None, student: int) -> Grade | None:
@@ -149,7 +160,7 @@ def history(record: Record, assessment: int | None, student: int) -> list[tuple[
     sql = (
         "SELECT at, data FROM grades JOIN runs ON run = key WHERE assessment = ? AND student = ? ORDER BY run"
     )
-    return [(at, _grade(data)) for at, data in record.rows(sql, assessment, student)]
+    return [(at, unpacked(data)) for at, data in record.rows(sql, assessment, student)]
 
 
 def add_run(record: Record, assessment: int, changed: Sequence[Grade]) -> None:
@@ -164,13 +175,23 @@ def packed(grade: object) -> bytes:
     return zlib.compress(json.dumps(grade, default=str, separators=(",", ":")).encode(), 1)
 
 
-def _grade(data: bytes) -> Grade:
+def unpacked(data: bytes) -> Grade:
+    grade, marks = in_columns(data)
+    return grade._replace(marks=_marks(marks)) if marks else grade
+
+
+def in_columns(data: bytes) -> tuple[Grade, MarkColumns]:
+    """A packed grade without its marks, and those apart. For a whole class, this saves making each an object."""
     student, status, sheet, version, most, marks, grounds, moves, *rest = json.loads(zlib.decompress(data))
-    marks = _marks(marks) if marks else []
     moves = [Move(Item.named(item), _fraction(old), _fraction(new), *why) for item, old, new, *why in moves]
     grounds = {problem: Grounds(*digests) for problem, digests in grounds.items()}
     attempted = {name: Attempted(at, _fraction(best)) for own in rest for name, (at, best) in own.items()}
-    return Grade(student, Status(status), sheet, version, _fraction(most), marks, grounds, moves, attempted)
+    grade = Grade(student, Status(status), sheet, version, _fraction(most), [], grounds, moves, attempted)
+    return grade, by_field(marks)
+
+
+def by_field(marks: Iterable[Sequence[Any]]) -> MarkColumns:
+    return dict(zip(ItemMark._fields, zip(*marks, strict=True), strict=False))
 
 
 def _rubric(items: list[list[str]]) -> tuple[tuple[str, ...], ...]:
@@ -185,9 +206,7 @@ _FROM_JSON: dict[str, Callable[[Any], object]] = {
 }  # fmt: skip
 
 
-def _marks(rows: list[list[Any]]) -> list[ItemMark]:
-    """Converted a field at a time, which is twice as fast as a mark at a time. Format 1 has fewer fields."""
-    columns = zip(ItemMark._fields, zip(*rows, strict=True), strict=False)
-    return list(
-        map(ItemMark, *(map(_FROM_JSON[name], own) if name in _FROM_JSON else own for name, own in columns))
-    )
+def _marks(columns: MarkColumns) -> list[ItemMark]:
+    """Converted a field at a time, which is twice as fast as a mark at a time."""
+    converted = (map(_FROM_JSON[name], own) if name in _FROM_JSON else own for name, own in columns.items())
+    return list(map(ItemMark, *converted))

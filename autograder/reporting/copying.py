@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from autograder.marking import Verdict
-from autograder.marking.rarity import Numbers, by_digits
+from autograder.marking.rarity import Numerals
 from autograder.record.items import Item
-from autograder.reporting.holders import Column, Tally
-from autograder.reporting.scripts import Script, outcome
+from autograder.reporting.holders import Column, Tally, guessed
+from autograder.reporting.scripts import Script
 
 _FALSE_ALARMS = 0.01
 """The share of honest classes in which anyone may be listed."""
@@ -55,12 +55,12 @@ def search(scripts: Sequence[Script]) -> list[Match]:
     return list(found.values())
 
 
-def unexplained(script: Script) -> dict[Item, Numbers]:
+def unexplained(script: Script) -> dict[Item, Numerals]:
     """Wrong answers that no earlier answer, named mistake or common slip accounts for, each value once."""
-    items: dict[Numbers, Item] = {}
-    for item, reading in script.readings.items():
-        if reading.written and outcome(script.marks[item]) == Verdict.INCORRECT:
-            items.setdefault(reading.written, item)
+    items: dict[Numerals, Item] = {}
+    for item, score in script.scores.items():
+        if score.outcome == Verdict.INCORRECT and item in script.written:
+            items.setdefault(script.written[item], item)
     return {item: value for value, item in items.items()}
 
 
@@ -91,7 +91,7 @@ class _Search:
         """Those whose shared values would reach the threshold if nothing spoke against them."""
         sums = np.zeros(len(self.scripts))
         for item, value in self.wrong[script].items():
-            column, key = self.column(item), script.readings[item].key
+            column, key = self.column(item), script.keys[item]
             sums[column.others(column.right_for, value, key)] -= log(column.chance_right(value))
             sums[column.others(column.wrong_from, value, key)] -= log(column.chance_wrong(value))
         return [self.scripts[index] for index in np.flatnonzero(sums >= self.threshold - _SLACK).tolist()]
@@ -100,9 +100,8 @@ class _Search:
         clues: dict[str, list[Clue]] = defaultdict(list)
         misses: dict[str, int] = defaultdict(int)
         for item, value in self.wrong[script].items():
-            there = other.readings.get(item)
             # With the same key, the same mistake gives the same answer.
-            if there and there.key != script.readings[item].key:
+            if item in other.keys and other.keys[item] != script.keys[item]:
                 clue = self._clue(item, value, other)
                 clues[item.problem] += [clue] if clue else []
                 misses[item.problem] += not clue
@@ -113,17 +112,17 @@ class _Search:
             weight += log(1 - _COPIES_PROBLEM + _COPIES_PROBLEM * exp(min(fit, 700)))
         return Match(script, other, [clue for own in clues.values() for clue in own], weight)
 
-    def _clue(self, item: Item, value: Numbers, other: Script) -> Clue | None:
-        column, there = self.column(item), other.readings[item]
+    def _clue(self, item: Item, value: Numerals, other: Script) -> Clue | None:
+        column, key = self.column(item), other.keys[item]
         if self.versions:
             # A version's key is no random draw. What counts is how readily a student arrives at it.
             chance = max(
-                len(column.wrong_from.get(value, ())) / (len(self.scripts) + 100), 3 * by_digits(value)
+                len(column.wrong_from.get(value, ())) / (len(self.scripts) + 100), 3 * guessed(value)
             )
-            return Clue(item, True, chance) if value == there.key else None
-        if value not in (there.key, there.written):
+            return Clue(item, True, chance) if value == key else None
+        if value not in (key, other.written.get(item)):
             return None
-        if value == there.key or outcome(other.marks[item]) == Verdict.CORRECT:
+        if value == key or other.scores[item].outcome == Verdict.CORRECT:
             return Clue(item, True, column.chance_right(value))
         return Clue(item, False, column.chance_wrong(value))
 
@@ -133,7 +132,7 @@ class _Search:
         if len(clues) < 2 or self.versions:
             return rarity
         items = tuple(clue.item for clue in clues)
-        keys = tuple(other.readings[item].key for item in items)
+        keys = tuple(other.keys[item] for item in items)
         together = self.joint(items).chance(keys, unseen_pairs=0)
         return min(rarity, -log(together * _MISREADS)) if together else rarity
 
@@ -141,5 +140,5 @@ class _Search:
         return Column(item, self.scripts, {own[item] for own in self.wrong.values() if item in own})
 
     def _joint(self, items: tuple[Item, ...]) -> Tally:
-        sat = (script.readings for script in self.scripts if script.readings.keys() >= set(items))
-        return Tally(tuple(readings[item].key for item in items) for readings in sat)
+        sat = (script.keys for script in self.scripts if script.keys.keys() >= set(items))
+        return Tally(tuple(keys[item] for item in items) for keys in sat)

@@ -7,16 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.marking import Verdict
-from autograder.marking.rarity import Numbers, by_digits, chance
+from autograder.marking.rarity import Numerals, by_digits, chance, from_numerals
 from autograder.record.items import Item
-from autograder.reporting.scripts import Script, outcome
+from autograder.reporting.scripts import Script
 
-Holders = dict[Numbers, NDArray[np.int_]]
+Holders = dict[Numerals, NDArray[np.int_]]
 """Their places in the class."""
 
 _NOBODY = np.array([], dtype=int)
 _UNSEEN_WRONG = 20
 """Added to the count of an item's wrong answers: two alike out of two are not everybody's."""
+
+
+def guessed(value: Numerals) -> float:
+    """The chance of arriving at it without any sheet."""
+    return by_digits(from_numerals(value))
 
 
 class Tally:
@@ -38,18 +43,17 @@ class Tally:
 class Column:
     """One item across the class: whose sheet each of the `sought` values is right for, and who wrote it in error."""
 
-    def __init__(self, item: Item, scripts: Sequence[Script], sought: Container[Numbers]) -> None:
-        right_for: dict[Numbers, list[int]] = defaultdict(list)
-        wrong_from: dict[Numbers, list[int]] = defaultdict(list)
+    def __init__(self, item: Item, scripts: Sequence[Script], sought: Container[Numerals]) -> None:
+        right_for: dict[Numerals, list[int]] = defaultdict(list)
+        wrong_from: dict[Numerals, list[int]] = defaultdict(list)
         self.wrong, keys = 0, {}
         for place, script in enumerate(scripts):
-            if reading := script.readings.get(item):
-                _, _, key, written = reading
-                keys[place] = key
+            if key := script.keys.get(item):
+                keys[place], written = key, script.written.get(item)
                 if key in sought:
                     right_for[key].append(place)
                 if written and written != key:
-                    is_right = outcome(script.marks[item]) == Verdict.CORRECT
+                    is_right = script.scores[item].outcome == Verdict.CORRECT
                     self.wrong += not is_right
                     if written in sought:
                         (right_for if is_right else wrong_from)[written].append(place)
@@ -60,16 +64,16 @@ class Column:
         self._codes = np.full(len(scripts), -1)
         self._codes[list(keys)] = [self._code[key] for key in keys.values()]
 
-    def others(self, holders: Holders, value: Numbers, key: Numbers) -> NDArray[np.int_]:
+    def others(self, holders: Holders, value: Numerals, key: Numerals) -> NDArray[np.int_]:
         """The places in the class of the value's holders, but for those who have this key."""
         found = holders.get(value, _NOBODY)
         return found.compress(self._codes[found] != self._code[key])
 
-    def chance_right(self, value: Numbers) -> float:
+    def chance_right(self, value: Numerals) -> float:
         holders = len(self.right_for.get(value, ()))
         seen_once = 0 if holders > 1 else self.keys.chance(value)
-        return chance(holders, self.keys.total, max(seen_once, by_digits(value)))
+        return chance(holders, self.keys.total, max(seen_once, guessed(value)))
 
-    def chance_wrong(self, value: Numbers) -> float:
+    def chance_wrong(self, value: Numerals) -> float:
         """Among wrong answers only, since a student who errs once tends to err again."""
-        return max(len(self.wrong_from.get(value, ())) / (self.wrong + _UNSEEN_WRONG), by_digits(value))
+        return max(len(self.wrong_from.get(value, ())) / (self.wrong + _UNSEEN_WRONG), guessed(value))

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from autograder.grading.points.scoring import DROPPED
 from autograder.marking import Verdict
 from autograder.record.items import Item
-from autograder.record.results import ItemMark
 from autograder.reporting import measures
 from autograder.reporting.measures import Floats
-from autograder.reporting.scripts import Script, earned_and_worth
+from autograder.reporting.scores import NOT_SAT, Score
+from autograder.reporting.scripts import Script
 
 
 class Mistake(NamedTuple):
@@ -33,6 +33,10 @@ class Points(NamedTuple):
 
     earned: Floats
     worth: Floats
+
+    @classmethod
+    def of(cls, scores: Sequence[Score]) -> "Points":
+        return cls(np.array([each.earned for each in scores]), np.array([each.worth for each in scores]))
 
     @classmethod
     def added(cls, parts: Iterable["Points"]) -> "Points":
@@ -53,21 +57,17 @@ class Points(NamedTuple):
 
 @dataclass(eq=False)
 class ItemAnalysis:
-    """`scripts`, `credits` and `rests` leave out those who await a person, and everyone if the item doesn't count.
+    """The fields after `marks` leave out those who await a person, and everyone if the item doesn't count.
 
     A rest is the student's share of the points elsewhere, or NaN if nothing else counts.
     """
 
     name: Item
-    marks: list[ItemMark]
+    marks: list[Score]
     scripts: list[Script]
+    responses: list[Score]
     credits: Floats
     rests: Floats
-
-    @cached_property
-    def responses(self) -> list[ItemMark]:
-        """The marks of `scripts`."""
-        return [script.marks[self.name] for script in self.scripts]
 
     @cached_property
     def label(self) -> str:
@@ -128,9 +128,10 @@ class Analysis:
     """
 
     def __init__(self, scripts: Sequence[Script]) -> None:
-        marks, of_item = _by_item(scripts)
+        scores = _by_item(scripts)
+        of_item = {item: Points.of(own) for item, own in scores.items()}
         steps: dict[Item, list[Item]] = defaultdict(list)
-        for item in marks:
+        for item in scores:
             steps[item.problem].append(item)
         of_problem = {name: Points.added(of_item[item] for item in own) for name, own in steps.items()}
         self.by_problem = bool(np.any(sum(each.counts for each in of_problem.values()) > 1))
@@ -139,8 +140,9 @@ class Analysis:
 
         def analysed(item: Item) -> ItemAnalysis:
             own, rest = of_item[item], whole.without(parts[item.problem if self.by_problem else item])
-            counted = list(compress(scripts, own.counts.tolist()))
-            return ItemAnalysis(item, marks[item], counted, own.shares[own.counts], rest.shares[own.counts])
+            marks, counts = [each for each in scores[item] if each is not NOT_SAT], own.counts.tolist()
+            counted = list(compress(scripts, counts)), list(compress(scores[item], counts))
+            return ItemAnalysis(item, marks, *counted, own.shares[own.counts], rest.shares[own.counts])
 
         self.problems: dict[str, Problem] = {
             name: Problem(name, {item: analysed(item) for item in own}, _shares(scripts, of_problem[name]))
@@ -154,14 +156,13 @@ class Analysis:
         return [item for problem in self.problems.values() for item in problem.items.values()]
 
 
-def _by_item(scripts: Sequence[Script]) -> tuple[dict[Item, list[ItemMark]], dict[Item, Points]]:
-    marks: dict[Item, list[ItemMark]] = defaultdict(list)
-    numbers: dict[Item, list[tuple[float, float]]] = defaultdict(lambda: [(0.0, 0.0)] * len(scripts))
+def _by_item(scripts: Sequence[Script]) -> dict[Item, list[Score]]:
+    """With a place for each student in the class."""
+    scores: dict[Item, list[Score]] = defaultdict(lambda: [NOT_SAT] * len(scripts))
     for place, script in enumerate(scripts):
-        for item, mark in script.marks.items():
-            marks[item].append(mark)
-            numbers[item][place] = earned_and_worth(mark)
-    return marks, {item: Points(*map(np.array, zip(*own, strict=True))) for item, own in numbers.items()}
+        for item, score in script.scores.items():
+            scores[item][place] = score
+    return scores
 
 
 def _shares(scripts: Sequence[Script], points: Points) -> dict[Script, float]:

@@ -17,7 +17,7 @@ from autograder.markup import plain_text
 from autograder.reporting import measures
 from autograder.reporting.items import ItemAnalysis
 from autograder.reporting.measures import Floats
-from autograder.reporting.scripts import Reading, outcome
+from autograder.reporting.scripts import Reading
 
 _HARDLY_ANYONE = 0.2
 _NEARLY_ALL = 0.8
@@ -43,7 +43,7 @@ def doubts(items: Iterable[ItemAnalysis]) -> list[Doubt]:
 
 
 def _signs(item: ItemAnalysis) -> Iterator[str]:
-    outcomes = [outcome(mark) if mark.answer else "" for mark in item.responses]
+    outcomes = [score.outcome if score.is_answered else "" for score in item.responses]
     answered = np.array([each in _ANSWERED for each in outcomes], dtype=bool)
     is_wrong = np.array([each in WRONG for each in outcomes], dtype=bool)
     everyone, wrong = int(answered.sum()), np.flatnonzero(is_wrong)
@@ -98,8 +98,8 @@ def _strong_students_fail(is_wrong: NDArray[np.bool_], rests: Floats) -> str:
 
 def _commonest_option(item: ItemAnalysis, wrong: Places) -> tuple[int, str]:
     """Among wrong answers that are not numbers."""
-    scripts = (item.scripts[place] for place in wrong if item.name not in item.scripts[place].readings)
-    picks = Counter(each.picks.get(item.name) or each.marks[item.name].read_as for each in scripts)
+    scripts = (item.scripts[place] for place in wrong if item.name not in item.scripts[place].keys)
+    picks = Counter(each.answer_in_words(item.name) for each in scripts)
     return max(
         ((count, f"answered “{plain_text(words)}”") for words, count in picks.items() if words),
         default=(0, ""),
@@ -109,7 +109,7 @@ def _commonest_option(item: ItemAnalysis, wrong: Places) -> tuple[int, str]:
 def _pattern(item: ItemAnalysis, wrong: Places) -> tuple[int, str]:
     """What most of the wrong answers without a named mistake have in common, and how many they are."""
     unnamed = (item.scripts[place] for place in wrong if not item.responses[place].mistake)
-    readings = [each for script in unnamed if (each := script.readings.get(item.name)) and each.written]
+    readings = [script.reading(item.name) for script in unnamed if item.name in script.written]
     return max(_patterns(readings), key=lambda pattern: pattern[0], default=(0, ""))
 
 

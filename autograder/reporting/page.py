@@ -18,8 +18,9 @@ from autograder.errors import AutograderError, Remedy, counted
 from autograder.figures import Plot
 from autograder.files import Written
 from autograder.grading.freshness import outdated
-from autograder.grading.output.tables import recorded
-from autograder.marking.rarity import Numbers
+from autograder.grading.output import tables
+from autograder.marking.rarity import Numerals
+from autograder.record import cases
 from autograder.reporting import copying, groups, keys, measures, scripts
 from autograder.reporting.items import Analysis, ItemAnalysis
 from autograder.reporting.scripts import Script
@@ -42,9 +43,9 @@ def report(exam: Exam) -> Written:
 
 def render(exam: Exam, template: str, **values: Any) -> tuple[str, list[str]]:
     """The findings in this template, and a sentence on each that needs attention."""
-    grades, cases = recorded(exam)
+    grades = tables.totals(exam)
     everyone = scripts.load(exam, grades)
-    if not any(script.marks for script in everyone):
+    if not any(script.scores for script in everyone):
         raise AutograderError(f"Nobody has a result in {exam.name} yet. {exam.advice(Remedy.GRADE_FILES)}")
     totals = {
         script: float(points / grade.max_points)
@@ -60,7 +61,7 @@ def render(exam: Exam, template: str, **values: Any) -> tuple[str, list[str]]:
         title=settings.title if settings else exam.name,
         file=exam.path.name,
         statuses=Counter(grade.status for grade in grades.values()),
-        cases=len(cases),
+        cases=len(cases.queue(exam.record, exam.key)),
         outdated=(stale := outdated(exam)),
         see_review=exam.advice(Remedy.REVIEW),
         markdown=lambda text: Markup(markup.to_html(text)),
@@ -92,7 +93,7 @@ def _findings(
         "doubts": keys.doubts(analysis.items),
         "unanswered": [item for item in analysis.items if item.unanswered],
         "matches": copying.search(everyone),
-        "has_answers": any(mark.answer for script in everyone for mark in script.marks.values()),
+        "has_answers": any(each.is_answered for script in everyone for each in script.scores.values()),
         "has_own_numbers": _numbers_differ(everyone),
         "fewest": measures.FEWEST,
     }
@@ -137,12 +138,8 @@ def _item_plot(items: Sequence[ItemAnalysis]) -> Plot | None:
 
 
 def _numbers_differ(everyone: Sequence[Script]) -> bool:
-    first: dict[str, Numbers] = {}
-    return any(
-        first.setdefault(item, reading.key) != reading.key
-        for script in everyone
-        for item, reading in script.readings.items()
-    )
+    first: dict[str, Numerals] = {}
+    return any(first.setdefault(item, key) != key for script in everyone for item, key in script.keys.items())
 
 
 def _notes(findings: Mapping[str, Any]) -> list[str]:

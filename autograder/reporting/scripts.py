@@ -1,31 +1,34 @@
 """Each student's marks beside the keys that they were issued. All of it comes from the record."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from fractions import Fraction
-from math import isfinite
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from itertools import compress
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-from autograder import parallel
 from autograder.answers import Numeric, Unreadable
 from autograder.authoring import Frozen
 from autograder.course.exam import Exam
-from autograder.grading.points.scoring import BY_HAND
-from autograder.marking import Verdict
-from autograder.marking.rarity import Numbers, numeric_keys, rounded
-from autograder.record import issued
-from autograder.record.issued import Stored
+from autograder.marking.rarity import (
+    Numbers,
+    Numerals,
+    from_numerals,
+    numeric_keys,
+    numeric_kind,
+    rounded,
+    to_numerals,
+)
+from autograder.record import issued, results
+from autograder.record.issued import Sheet, Stored
 from autograder.record.items import Item
-from autograder.record.results import Grade, ItemMark
+from autograder.record.results import ItemMark, MarkColumns
 from autograder.record.students import Student
-
-_FEW = 600  # Sheets that are read in less time than workers take to start.
-_AWAITS_A_PERSON = {Verdict.REVIEW, Verdict.UNREADABLE}
+from autograder.reporting.scores import scores
 
 
 class Reading(NamedTuple):
-    """The numbers in an item's key and in its answer, if there is one, both rounded as the sheet asks."""
+    """An item's rounded numbers, with what it takes to write them or to judge their rounding."""
 
     kind: Numeric[Any]
     frozen_key: Any
@@ -37,99 +40,109 @@ class Reading(NamedTuple):
         return self.kind.value(self.frozen_key)
 
 
-@dataclass(eq=False)
 class Script:
-    """A student's sheet. It has no marks if they have no result, and readings only for numeric items."""
+    """A student's sheet. It has no marks if they have no result.
 
-    student: Student
-    version: str
-    marks: dict[Item, ItemMark]
-    readings: dict[Item, Reading] = field(default_factory=dict)
-    picks: dict[Item, str] = field(default_factory=dict)
-    """The words of the options that were picked by letter, since each sheet has its own order."""
+    `scores`, `keys` and `written` serve for the whole class. All else opens the grade or the variants, which is slow.
+    """
+
+    def __init__(
+        self,
+        student: Student,
+        version: str,
+        columns: MarkColumns,
+        load_marks: Callable[[], Iterable[ItemMark]] = list,
+        load_variants: Callable[[], Mapping[str, Stored]] = dict,
+    ) -> None:
+        self.student, self.version = student, version
+        self._load_marks, self._load_variants = load_marks, load_variants
+        items = list(map(Item.named, columns.get("item", ())))
+        self.scores = dict(zip(items, scores(columns), strict=True)) if items else {}
+        keys, written = columns.get("rounded_key", [None] * len(items)), columns.get("rounded_answer", ())
+        self._keys, self._written = _filled(items, keys), _filled(items, written)
+        self._unrounded = {item.problem for item, key in zip(items, keys, strict=True) if key is None}
+
+    @cached_property
+    def keys(self) -> dict[Item, Numerals]:
+        """The rounded keys of the numeric items."""
+        return self._keys | {item: key for item, key, _ in self._rounded_late}
+
+    @cached_property
+    def written(self) -> dict[Item, Numerals]:
+        """The rounded answers to them, where there are any."""
+        return self._written | {item: written for item, _, written in self._rounded_late if written}
+
+    @cached_property
+    def marks(self) -> dict[Item, ItemMark]:
+        return {mark.item: mark for mark in self._load_marks()} if self.scores else {}
+
+    @cached_property
+    def readings(self) -> dict[Item, Reading]:
+        return {item: self.reading(item) for item in self.keys}
+
+    def reading(self, item: Item) -> Reading:
+        frozen = _opened(self._variants[item.problem])
+        numbers = from_numerals(self.keys[item]), from_numerals(self.written.get(item, ""))
+        return Reading(numeric_kind(frozen, item.step), frozen["key"][item.step], *numbers)
+
+    def answer_in_words(self, item: Item) -> str:
+        """As it was read, but with each letter replaced by its option, since each sheet has its own order."""
+        frozen, text = _opened(self._variants[item.problem]), self.marks[item].read_as
+        letters, options = (
+            text.split(", "),
+            zip(ascii_uppercase, frozen["orders"].get(item.step, ()), strict=False),
+        )
+        picked = [
+            frozen["specs"][item.step]["statements"][name] for letter, name in options if letter in letters
+        ]
+        return "; ".join(sorted(picked)) or text
+
+    @cached_property
+    def _variants(self) -> Mapping[str, Stored]:
+        return self._load_variants()
+
+    @cached_property
+    def _rounded_late(self) -> list[tuple[Item, Numerals, Numerals]]:
+        """The keys and answers that marking did not round, each after its item."""
+        problems = self._unrounded if self.scores else self._variants
+        return [each for name in problems for each in self._round(name)]
+
+    def _round(self, problem: str) -> Iterator[tuple[Item, Numerals, Numerals]]:
+        for step, kind, key in numeric_keys(_opened(self._variants[problem])):
+            item, written = Item.of(problem, step), Numbers()
+            if item in self.scores and self.scores[item].is_answered and (text := self.marks[item].read_as):
+                with suppress(Unreadable):  # Written out in full, a value can pass a limit on length.
+                    written = rounded(kind, kind.read(text))
+            yield item, to_numerals(key), to_numerals(written)
 
 
-def without_readings(student: Student, grade: Grade) -> Script:
-    """Enough for all that is about points."""
-    marks = {mark.item: mark for mark in grade.marks} if grade.has_result else {}
-    return Script(student, grade.version, marks)
-
-
-def load(exam: Exam, grades: Mapping[Student, Grade]) -> list[Script]:
-    history, variants = issued.sheets(exam.record, exam.key), issued.variants(exam.record, exam.key)
+def load(exam: Exam, students: Iterable[Student]) -> list[Script]:
+    """Those of these students, who must have a grade on record, if they have a sheet."""
+    history, packed = issued.sheets(exam.record, exam.key), results.latest_packed(exam.record, exam.key)
     by_code = {sheet.code: sheet for own in history.values() for sheet in own}
     by_holder = {holder: own[-1] for holder, own in history.items()}
-    scripts, jobs = [], []
-    for student, grade in grades.items():
+    scripts = []
+    for student in students:
+        grade, columns = results.in_columns(data := packed[student.key])
         if sheet := by_code.get(grade.sheet) or by_holder.get(issued.student_holder(student.key)):
-            scripts.append(script := without_readings(student, grade))
-            slots = (sheet.with_generations(grade.generations) if grade.attempted else sheet).slots
-            problems = {slot.name: variants[sheet.variant_id(slot)] for slot in slots}
-            jobs.append((problems, {item: mark.read_as for item, mark in script.marks.items()}))
-    for script, own in zip(scripts, parallel.run(_read_sheet, jobs, "Reading", few=_FEW), strict=True):
-        script.readings, script.picks = own
+            loaders = partial(_marks, data), partial(_variants, exam, sheet, grade.generations)
+            scripts.append(Script(student, grade.version, columns if grade.has_result else {}, *loaders))
     return scripts
 
 
-def _read_sheet(
-    job: tuple[Mapping[str, Stored], Mapping[Item, str]],
-) -> tuple[dict[Item, Reading], dict[Item, str]]:
-    problems, texts = job
-    numbers, picks = dict[Item, Reading](), dict[Item, str]()
-    for name, stored in problems.items():
-        numbers.update(readings(name, frozen := stored.frozen, texts))
-        picks.update(_picks(name, frozen, texts))
-    return numbers, picks
+def _filled(items: list[Item], values: Sequence[Any]) -> dict[Item, Numerals]:
+    return dict(compress(zip(items, values, strict=False), values))
 
 
-def _picks(problem: str, frozen: Frozen, texts: Mapping[Item, str]) -> Iterator[tuple[Item, str]]:
-    for step, order in frozen["orders"].items():
-        if text := texts.get(item := Item.of(problem, step)):
-            letters, words = text.split(", "), frozen["specs"][step]["statements"]
-            picked = [
-                words[name] for letter, name in zip(ascii_uppercase, order, strict=False) if letter in letters
-            ]
-            yield item, "; ".join(sorted(picked))
+def _marks(data: bytes) -> list[ItemMark]:
+    return results.unpacked(data).marks
 
 
-def readings(problem: str, frozen: Frozen, texts: Mapping[Item, str]) -> Iterator[tuple[Item, Reading]]:
-    """`texts` are the answers as they were read."""
-    for step, kind, solution, key in numeric_keys(frozen):
-        item = Item.of(problem, step)
-        text = texts.get(item)
-        yield item, Reading(kind, frozen["key"][step], key, _read(text, kind, solution, key) if text else ())
+def _variants(exam: Exam, sheet: Sheet, generations: Mapping[str, int]) -> dict[str, Stored]:
+    found = issued.variants(exam.record, exam.key, sheet.holder)
+    return {slot.name: found[sheet.variant_id(slot)] for slot in sheet.with_generations(generations).slots}
 
 
-def outcome(mark: ItemMark) -> str:
-    """The automatic verdict, unless a person gave full marks."""
-    if mark.verdict != BY_HAND:
-        return mark.verdict
-    return Verdict.CORRECT if mark.points == mark.max_points else mark.automatic.split()[0]
-
-
-def earned_and_worth(mark: ItemMark) -> tuple[float, float]:
-    """The points before any late penalty, and the most. Both are 0 if the item awaits a person."""
-    if mark.verdict in _AWAITS_A_PERSON:
-        return 0, 0
-    points = mark.points
-    if mark.days_late and mark.verdict != BY_HAND:
-        points = Fraction(mark.automatic.split()[1]) * mark.max_points
-    (earned, earned_in), (worth, worth_in) = points.as_integer_ratio(), mark.max_points.as_integer_ratio()
-    return earned / earned_in, worth / worth_in
-
-
-def _read(text: str, kind: Numeric[Any], solution: Any, key: Numbers) -> Numbers:
-    """Most answers are as many plain numbers as the key has, and need no parser."""
-    if len(numbers := _plain_numbers(text)) == len(key) and isfinite(sum(numbers)):
-        return key if numbers == key else rounded(kind, kind.with_numbers(solution, numbers))
-    try:
-        return rounded(kind, kind.read(text))
-    except Unreadable:  # Written out in full, a value can pass a limit on length.
-        return ()
-
-
-def _plain_numbers(text: str) -> Numbers:
-    try:
-        return tuple(map(float, text.strip("[()]").split(",")))
-    except ValueError:
-        return ()
+@lru_cache(maxsize=256)
+def _opened(stored: Stored) -> Frozen:
+    return stored.frozen

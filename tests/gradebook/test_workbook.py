@@ -57,3 +57,16 @@ def test_a_release_before_the_deadline_makes_missing_work_due_unless_an_extensio
     folder.run("gradebook", "hw1.toml", "--to", "xlsx")
     _, *rows = load_workbook(folder / "private/hw1/gradebook.xlsx")["Overview"].values
     assert [row[4:7] for row in rows] == [(5, 10, 50), (0, 10, 0), (None, None, None)]
+
+
+def test_items_stand_in_the_order_of_the_sheet_and_an_excused_students_answers_stay(course):
+    course.crabs()
+    rows = [["student", "item", "answer"], ["007", "1a", "0.5"], ["102", "1a", "0.25"], ["103", "1a", "0.4"]]
+    course.run("grade", "quiz.toml", course.write("answers.csv", "\n".join(map(",".join, rows))))
+    course.run("excuse", "quiz.toml", "102")
+    items = [item for student, item in course.marks() if student == "007"]
+    course.run("gradebook", "quiz.toml", "--to", "xlsx", "--force")
+    header, *cells = load_workbook(course / "private/quiz/gradebook.xlsx")["1 quiz"].values
+    assert list(header[8 : 8 + len(items)]) == items != sorted(items)
+    answers = {row[0]: row[header.index(f"{items[0]} answer")] for row in cells}
+    assert [answers[student] for student, _, _ in rows[1:]] == ["0.5", "0.25", "0.4"]

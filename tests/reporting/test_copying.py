@@ -1,15 +1,13 @@
 from fractions import Fraction
 from random import Random
 
-from autograder import Number
 from autograder.record.items import Item
-from autograder.record.results import ItemMark
+from autograder.record.results import ItemMark, by_field
 from autograder.record.students import Student
 from autograder.reporting import copying
-from autograder.reporting.scripts import Reading, Script
+from autograder.reporting.scripts import Script
 
 ITEMS = [Item.of(problem, step) for problem in "pqr" for step in "abcd"]
-KIND = Number(decimals=2)
 
 
 def numbers(random, items=ITEMS):
@@ -18,14 +16,13 @@ def numbers(random, items=ITEMS):
 
 def script(key, written=None, verdict="incorrect", version=""):
     """Right throughout, but for what is in `written`."""
-    marks, readings = {}, {}
+    marks = {}
     for item, value in (key | (written or {})).items():
         outcome = "correct" if value == key[item] else verdict
         marks[item] = ItemMark(
             item, "", str(value), "", outcome, Fraction(0), Fraction(1), "", "", None, None, "", 0, ""
-        )
-        readings[item] = Reading(KIND, key[item], (key[item],), (value,))
-    return Script(Student(0, "", "", "", "", "", "", 0), version, marks, readings)
+        )._replace(rounded_key=str(key[item]), rounded_answer=str(value))
+    return Script(Student(0, "", "", "", "", "", "", 0), version, by_field(marks.values()))
 
 
 def honest(random, students=100, fixed=None):
@@ -34,7 +31,7 @@ def honest(random, students=100, fixed=None):
 
 
 def written(source, items):
-    return {item: source.readings[item].written[0] for item in items}
+    return {item: float(source.written[item]) for item in items}
 
 
 def pairs(scripts):
@@ -49,7 +46,7 @@ def test_copying_two_problems_is_found_with_its_evidence():
     (match,) = copying.search([*everyone, copier])
     assert (match.script, match.other) == (copier, source)
     assert {clue.item: clue.is_right_there for clue in match.clues} == {
-        item: source.marks[item].verdict == "correct" for item in ITEMS[:8]
+        item: source.scores[item].verdict == "correct" for item in ITEMS[:8]
     }
 
 

@@ -7,14 +7,16 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from autograder import parallel
-from autograder.answers import Choice, Selection, plain
-from autograder.authoring import Variant
+from autograder.answers import Bound, Choice, Selection, plain
+from autograder.answers.specs import to_spec
+from autograder.authoring import Frozen, Variant
 from autograder.course.assessment import Assessment
 from autograder.course.exam import Exam
 from autograder.grading.points import sameness
 from autograder.grading.work.counting import Work
 from autograder.marking import Mark, Verdict, mark
-from autograder.marking.fit import Evidence, evidence
+from autograder.marking.fit import Evidence, evidence, numbers_of
+from autograder.marking.rarity import Numerals, Rounded, to_numerals
 from autograder.marking.verdicts import WRONG
 from autograder.record import issued
 from autograder.record.issued import Stored
@@ -24,6 +26,7 @@ from autograder.record.results import Grounds
 Texts = Mapping[str, Mapping[str, str]]
 """By problem and step."""
 _Problems = list[tuple[str, Stored, Mapping[str, str]]]
+_NO_NUMBERS = Rounded()
 
 
 class StepMark(NamedTuple):
@@ -43,6 +46,8 @@ class StepMark(NamedTuple):
     question: str = ""
     doubt: str = ""
     """Why a person should check the mark."""
+    rounded_key: Numerals | None = None
+    rounded_answer: Numerals = ""
 
 
 class Marked(NamedTuple):
@@ -135,24 +140,41 @@ def _mark(
 ) -> Marked:
     marks, marked, options = {}, [], assessment.settings.marking
     for name, stored, answers in problems:
-        variant = assessment.entries[name].thaw(frozen := stored.frozen)
+        entry = assessment.entries[name]
+        variant = entry.thaw(frozen := stored.frozen)
         results = mark(variant, answers, follow_through, options=options)
-        marked.append((name, frozen, answers, results))
+        today = frozen if stored.fingerprint == entry.fingerprint else _with_todays_key(frozen, variant)
+        marked.append((name, today, answers, results, numbers := numbers_of(today, results)))
         asked = sameness.questions(variant.problem, frozen, answers, results)
         for step, result in results.items():
-            marks[Item.of(name, step)] = _step_mark(variant, step, result, asked.get(step, ""))
+            own = numbers.get(step, _NO_NUMBERS)
+            marks[Item.of(name, step)] = _step_mark(variant, step, result, asked.get(step, ""), own)
     with_evidence = with_evidence or any(each.verdict in WRONG for each in marks.values())
     return Marked(marks, [each for problem in marked if with_evidence for each in evidence(*problem)])
 
 
-def _step_mark(variant: Variant, step: str, result: Mark, question: str) -> StepMark:
+def _with_todays_key(frozen: Frozen, variant: Variant) -> Frozen:
+    """Changed code may have moved a key or changed its kind, and the marks are for the new one."""
+    kinds, specs = variant.kinds, frozen["specs"].items()
+    return {
+        **frozen,
+        "key": variant.dumped_key(),
+        "specs": {
+            step: old if old["kind"] == kinds[step].name else to_spec(kinds[step]) for step, old in specs
+        },
+    }
+
+
+def _step_mark(variant: Variant, step: str, result: Mark, question: str, numbers: Rounded) -> StepMark:
     kind = variant.kinds[step]
     read_as = "" if result.value is None else plain(kind, result.value)
     is_choice = step in variant.options or isinstance(kind, Choice | Selection)
     told = result.verdict.value, result.credit, result.reason, result.mistake
     return StepMark(
-        *told, read_as, result.follows, result.reason_holds_key, is_choice, question, result.doubt
-    )
+        *told, read_as, result.follows, result.reason_holds_key, is_choice, question, result.doubt,
+        to_numerals(numbers.key),
+        "" if isinstance(result.value, Bound) else to_numerals(numbers.written),
+    )  # fmt: skip
 
 
 def digest(value: object) -> str:

@@ -102,6 +102,7 @@ def _automatic(
         answer.placed.key if answer else None, reading.key if reading else None, "",
         answer.days_late if answer else 0, intern(f"{auto.verdict} {auto.credit}"),
         question=auto.question if answer and item not in answer.placed.images else "",
+        rounded_key=auto.rounded_key, rounded_answer=auto.rounded_answer,
     )  # fmt: skip
 
 
