@@ -6,7 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from autograder.answers import Choice, Interval, Kind, Matrix, Number, Selection, Set, Vector, rounding
+from autograder.answers import (
+    Choice,
+    Interval,
+    Kind,
+    Matrix,
+    Number,
+    Selection,
+    Set,
+    Vector,
+    WithOptions,
+    rounding,
+)
 from autograder.paper.bubbles.page import DIGITS, NONE, PITCH, WIDTH, WRITING, Column, Field, Form, Panel
 from autograder.rendering import Question
 
@@ -103,7 +114,7 @@ class Sizes:
                 for down, right in [divmod(index, self.across)]
             ]
             return Field(item, label, Form.NUMBERS, pattern, panels)
-        if isinstance(kind, Choice | Selection | Set):
+        if isinstance(kind, WithOptions | Set):
             names = list(kind.universe) if isinstance(kind, Set) else [typed for typed, _ in kind.entries]
             if isinstance(kind, Choice):
                 return Field(item, label, Form.ONE, "#", [self._options(names, "fill one")])

@@ -122,4 +122,4 @@ def test_an_assistant_who_left_the_lms_is_signed_out(lms, platform):
     del platform.people["a"]
     fetch(lms)
     assistant.get("/instructor/marking", 403)
-    lms.instructor.get("/instructor/")
+    lms.instructor.get("/instructor/marking")
