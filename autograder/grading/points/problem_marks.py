@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from autograder import parallel
-from autograder.answers import Bound, Choice, Selection, plain
+from autograder.answers import Bound, WithOptions, plain
 from autograder.answers.specs import to_spec
 from autograder.authoring import Frozen, Variant
 from autograder.course.assessment import Assessment
@@ -168,7 +168,7 @@ def _with_todays_key(frozen: Frozen, variant: Variant) -> Frozen:
 def _step_mark(variant: Variant, step: str, result: Mark, question: str, numbers: Rounded) -> StepMark:
     kind = variant.kinds[step]
     read_as = "" if result.value is None else plain(kind, result.value)
-    is_choice = step in variant.options or isinstance(kind, Choice | Selection)
+    is_choice = step in variant.options or isinstance(kind, WithOptions)
     told = result.verdict.value, result.credit, result.reason, result.mistake
     return StepMark(
         *told, read_as, result.follows, result.reason_holds_key, is_choice, question, result.doubt,
