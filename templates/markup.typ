@@ -11,10 +11,10 @@
 #show quote: set block(above: 1.2em, below: 1.2em)
 #show raw.where(block: true): set block(inset: (left: 1em))
 
-// A column of prose can wrap, but numbers can't: where even so the columns would not fit, the type shrinks.
+// A column of prose can wrap, but numbers can't. Where the columns could run into each other, the type shrinks.
 #let shrunk(count, cells, room, body) = {
   let (prose, insets) = (7 * text.size, 1.2 * text.size)
-  if count * (prose + insets) <= room { return body }
+  if count * prose <= room { return body }
   let columns = array.zip(..cells.chunks(count))
   let needed = columns.map(column => min(measure(stack(..column)).width, prose) + insets).sum()
   set text(size: min(1, 0.99 * room / needed) * 1em)

@@ -17,8 +17,9 @@ from autograder.export.model import Blank, Change, File, Form, Item, Part, Pictu
 from autograder.export.typesetting import printable
 from autograder.marking import Trail
 from autograder.rendering import Mode, Question
-from autograder.rendering.content import Content, contents_of, shared_question
+from autograder.rendering.content import contents_of, shared_question
 from autograder.rendering.document import add_points
+from autograder.rendering.pieces import Content
 from autograder.rendering.typesetter import Typesetter
 
 MAX_TYPED_DIGITS = 8

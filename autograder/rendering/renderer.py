@@ -19,10 +19,11 @@ from autograder import markup
 from autograder.errors import AutograderError
 from autograder.files import read_text
 from autograder.rendering.appending import fill_last_pages
-from autograder.rendering.content import Content, content_of, contents_of, data_file_name
+from autograder.rendering.content import content_of, contents_of, data_file_name
 from autograder.rendering.document import Cover, Document, Mode, Question, add_points, show_points
 from autograder.rendering.page_codes import SHEETS, with_code
 from autograder.rendering.pdf import TypesettingError, can_draw, compile_pdf, drawable
+from autograder.rendering.pieces import Content
 from autograder.rendering.scripts import script_content
 from autograder.rendering.typesetter import HtmlEmbedder, Typesetter, TypstEmbedder
 

@@ -50,7 +50,7 @@ def test_its_exports_have_the_fields_that_ours_have(old):
         old.run("export", "quiz", "--to", "moodle", "-n", 2)
         return re.findall(r"\{\d+:[^}]*\}", (old / "private/quiz/moodle.xml").read_text(encoding="utf-8"))
 
-    assert "lacks a lock" in old.run("export", "quiz", "--to", "canvas", "-n", 2).stderr
+    assert "lacks the settings" in old.run("export", "quiz", "--to", "canvas", "-n", 2).stderr
     with_copies = gaps()
     shutil.rmtree(old / "templates")
     assert with_copies == gaps() != []

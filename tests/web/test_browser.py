@@ -167,7 +167,7 @@ def test_from_the_link_to_a_settled_dispute_by_keyboard(course, serve, context, 
     desk.keyboard.press("Escape")
     desk.keyboard.press("f")
     expect(desk.get_by_text("No answer waits")).to_be_visible()
-    desk.get_by_text("Class report").click()
+    desk.get_by_text("Class report", exact=True).click()
     expect(desk.get_by_role("heading", level=1)).to_contain_text("Quiz")
     page.reload()
     expect(page.locator(".score")).to_have_text("3 of 12 points")
@@ -270,7 +270,7 @@ def test_the_offline_sheet_is_typed_reloaded_saved_and_graded(course, context, a
     assert verdicts(course) == ["correct"] * 4 + ["review"]
     assert not [url for url in asked if url.startswith("http")]
 
-    page.evaluate("localStorage.clear()")
+    page.evaluate("localStorage.clear(), sessionStorage.clear()")
     page.reload()
     expect(page.locator("#status")).to_contain_text("0 of 5")
     page.locator("#file").set_input_files(file)

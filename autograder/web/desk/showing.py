@@ -9,7 +9,8 @@ from autograder.answers import Unreadable, is_blank
 from autograder.authoring import fill
 from autograder.desk import Answer
 from autograder.rendering import Mode, Question
-from autograder.rendering.content import Content, content_of, shared_question, sketched
+from autograder.rendering.content import content_of, shared_question
+from autograder.rendering.pieces import Content, sketched
 from autograder.rendering.typesetter import Typesetter
 
 
