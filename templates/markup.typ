@@ -118,7 +118,7 @@
 #let cell-box(..part) = [#metadata(part.pos())<cell-box>]
 
 // Typst reuses what it set for the last student only if the source has the same shape. A string is one
-// token whatever it holds, so texts and lists arrive as strings.
+// token whatever it holds, so texts arrive as strings.
 #let evaluated(source) = eval(source, scope: (
   booktabs: booktabs, fitted: fitted, tinted: tinted, textbf: textbf, textit: textit, stacked: stacked,
   boxed: boxed, ruled: ruled, unseen: unseen, pictured: pictured, attached: attached, cell-box: cell-box,

@@ -197,29 +197,19 @@ def _typst_value(value: Any) -> str:
     """Whatever a Typst template prints becomes a literal, so that nobody's text can become code."""
     if isinstance(value, str):
         return _typst_text(value)
-    return _evaluated(value) if value and isinstance(value, list | tuple | dict) else _typst_literal(value)
+    if isinstance(value, list | tuple):
+        return f"({''.join([f'{_typst_value(member)},' for member in value])})"
+    if isinstance(value, dict):
+        return f"({','.join([f'{name}:{_typst_value(member)}' for name, member in value.items()])})"
+    return "none" if value is None else str(value).lower()
 
 
 @lru_cache(maxsize=1024, typed=True)
 def _typst_text(text: str) -> str:
-    return _evaluated(text) if isinstance(text, Markup) else _typst_literal(text)
-
-
-def _evaluated(value: Any) -> str:
-    """A value whose literal varies in shape, as one string. templates/markup.typ says why."""
-    return f"evaluated({markup.typst_string(_typst_literal(value))})"
-
-
-def _typst_literal(value: Any) -> str:
-    if isinstance(value, Markup):
-        return f"[{value}]" if value else "none"
-    if isinstance(value, str):
-        return markup.typst_string(value)
-    if isinstance(value, list | tuple):
-        return f"({''.join(f'{_typst_literal(member)},' for member in value)})"
-    if isinstance(value, dict):
-        return f"({','.join(f'{name}:{_typst_literal(member)}' for name, member in value.items())})"
-    return "none" if value is None else str(value).lower()
+    """Markup varies in shape, so it arrives as one string too. templates/markup.typ says why."""
+    if not isinstance(text, Markup):
+        return markup.typst_string(text)
+    return f"evaluated({markup.typst_string(f'[{text}]' if text else 'none')})"
 
 
 @contextmanager
