@@ -1,5 +1,6 @@
 """For growth.py: the commands, in the order in which a course uses them. No mail is sent."""
 
+import re
 import shlex
 from collections import defaultdict
 from pathlib import Path
@@ -16,6 +17,7 @@ from autograder.tables import write_csv
 PRACTICE = "lda-crabs"
 ONLINE = 2
 """The first students hand in nothing here, and answer on the server later."""
+_HEDGE = "or so?"
 _SETTINGS = """
 [[category]]
 name = "All"
@@ -73,7 +75,7 @@ class Commands:
             self.on_exam(command)
 
     def decide(self) -> None:
-        first, second = self._cases(CaseKind.UNREADABLE)[:2]
+        first, second = self._cases(CaseKind.UNREADABLE, _HEDGE)[:2]
         self.on_exam("read-as", f"1 --case {first}")
         self.on_exam("dismiss", second)
         self.on_exam("assign", f"{self._cases(CaseKind.UNMATCHED)[0]} --student {student_id(ONLINE)}")
@@ -138,17 +140,18 @@ class Commands:
             archive.writestr("auditor_999_89999_answers.txt", "1a: A")
             for each in students:
                 own, user = answers[each.id], each.identifier("lms_id")
-                unsure = {max(own): f"{each.key} or so?"} if each.key % 10 == 0 else {}
+                decimals = [item for item, text in own.items() if re.fullmatch(r"\d+\.\d+", text)]
+                hedged = {item: f"{each.key} {_HEDGE}" for item in decimals[-1:] if each.key % 10 == 0}
                 name = each.sort_name.replace(", ", "").lower()
-                table = write_csv(["item", "answer"], (own | unsure).items())
+                table = write_csv(["item", "answer"], (own | hedged).items())
                 archive.writestr(f"{name}_{user}_{90_000 + each.key}_answers.csv", table)
 
-    def _cases(self, kind: CaseKind) -> list[str]:
+    def _cases(self, kind: CaseKind, text: str = "") -> list[str]:
         with Course(self.folder) as course:
             return [
                 each.id
                 for each in cases.queue(course.record, Exam(course, self.assessment).key)
-                if each.kind is kind
+                if each.kind is kind and text in each.text
             ]
 
     def _last_decision(self) -> int:
