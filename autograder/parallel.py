@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import traceback
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
@@ -85,6 +86,8 @@ def _in_fresh_processes(function: Callable[[Job], Result], jobs: Sequence[Job]) 
     # stop by themselves when the caller is killed.
     import loky
 
+    # An idle worker may stop just as a job arrives. loky starts another, so nothing is amiss.
+    warnings.filterwarnings("ignore", "A worker stopped while", module="loky")
     workers = min(loky.cpu_count(), MAX_WORKERS)
     pool = loky.get_reusable_executor(workers, timeout=5, env=ONE_THREAD)
     waiting: deque[Any] = deque()
