@@ -54,8 +54,8 @@ class Directory:
 
     def find_as_shown(self, text: str) -> Student:
         """As `find`, which also takes a student as lists show them: 'Ann Lee (007)'."""
-        shown = (each for each in self.students.values() if str(each) == text)
-        return self.person(next(shown, None) or self.find(text))
+        exact = self._distinct(each for each in self.students.values() if text in (each.id, str(each)))
+        return self.person(exact[0]) if len(exact) == 1 else self.find(text)
 
     def enrolled(self) -> list[Student]:
         """The class, in the roster's order."""
