@@ -75,7 +75,7 @@ def read_picture(job: PictureJob) -> list[ScannedPage]:
     count = len(pages) + unknown
     places = [f"{job.place}, part {n + 1}" for n in range(count)] if count > 1 else [job.place]
     found = [_read(job.find, place, picture, page) for place, page in zip(places, pages, strict=False)]
-    return found + [_loose(places[-1], Fault.NO_CODE, picture.grey)] * unknown
+    return [*found, _loose(places[-1], Fault.NO_CODE, picture.grey)] if unknown else found
 
 
 def damaged(place: str, error: AutograderError) -> LoosePage:
