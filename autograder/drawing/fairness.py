@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.answers import Kind
 from autograder.authoring import Mistake, Step, Variant, blaming
 from autograder.marking import Trail, covers
 from autograder.marking.ranges import merged, point, widened
+
+
+class Flaw(NamedTuple):
+    step: Step
+    words: str
 
 
 def honest_trail(variant: Variant) -> Trail:
@@ -41,14 +46,17 @@ def flaws(variant: Variant) -> Iterator[str]:
     return (flaw for step in variant.problem.steps.values() for flaw in _flaws_of(honest, step))
 
 
-def first_flaws(variants: Sequence[Variant]) -> list[str]:
-    """For variants of one problem, the first flaw of each, or nothing."""
-    trails, found = list(map(honest_trail, variants)), [""] * len(variants)
+def first_flaws(variants: Sequence[Variant]) -> list[Flaw | None]:
+    """For variants of one problem, the first flaw of each."""
+    trails, found = list(map(honest_trail, variants)), list[Flaw | None]([None] * len(variants))
     for step in variants[0].problem.steps.values():
-        found = [
-            flaw or next(_flaws_of(honest, step), "") for honest, flaw in zip(trails, found, strict=True)
-        ]
+        found = [flaw or _first_flaw(honest, step) for honest, flaw in zip(trails, found, strict=True)]
     return found
+
+
+def _first_flaw(honest: Trail, step: Step) -> Flaw | None:
+    words = next(_flaws_of(honest, step), "")
+    return Flaw(step, words) if words else None
 
 
 def _flaws_of(honest: Trail, step: Step) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from autograder.authoring import Given, Problem, ProblemError, Reject, Variant, blaming
 from autograder.authoring.forms import plain
 from autograder.authoring.problem import MAX_ATTEMPTS
-from autograder.drawing.fairness import first_flaws
+from autograder.drawing.fairness import Flaw, first_flaws
 from autograder.errors import AutograderError, suggest
 from autograder.time_limit import OutOfTime, time_limit
 
@@ -37,20 +37,21 @@ def draw_all(problem: Problem, seeds: Sequence[int]) -> list[Variant]:
 def _fair_variants(problem: Problem, seeds: Sequence[int]) -> list[Variant]:
     generators, fair = list(map(_generator, seeds)), []
     for seed, rng, (variant, flaw) in zip(seeds, generators, _attempts(problem, generators), strict=True):
-        refusals: list[str] = []
+        refusals: list[Flaw] = []
         while flaw:
             refusals.append(flaw)
             if len(refusals) > MAX_ATTEMPTS // 10:
+                step, words = max(refusals, key=refusals.count)
                 raise ProblemError(
-                    f"{problem.path}: no fair variant of {problem.id} was found. Most often, "
-                    f"{max(refusals, key=refusals.count)}. Change the draw, or ask for more digits in earlier steps."
+                    f"{problem.path}, line {step.rule.line}: no fair variant of {problem.id} was found. Most often, "
+                    f"{words}. Change the draw, or ask for more digits in earlier steps."
                 )
             [(variant, flaw)] = _attempts(problem, [rng])
         fair.append(_shuffled(variant, seed))
     return fair
 
 
-def _attempts(problem: Problem, generators: Sequence["Generator"]) -> Iterator[tuple[Variant, str]]:
+def _attempts(problem: Problem, generators: Sequence["Generator"]) -> Iterator[tuple[Variant, Flaw | None]]:
     """A variant from each generator, with its first flaw if it has one."""
     givens = [_draw_given(problem, rng) for rng in generators]
     variants = [Variant(problem, given) for given in givens]

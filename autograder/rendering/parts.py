@@ -52,13 +52,8 @@ class Part:
             part.content["mark"] = _mark(part.setter, part.question, part.step)
 
     def _ask(self) -> None:
-        setter, question, variant, step, name = (
-            self.setter,
-            self.question,
-            self.variant,
-            self.step,
-            self.step.name,
-        )
+        setter, question, step = self.setter, self.question, self.step
+        variant, name = self.variant, step.name
         text, is_bonus = public_text(variant, step.ask, f"The question of {name}"), name in question.bonus
         ask = typeset(setter.block, step.ask, _as_bonus(text) if is_bonus else text)
         if step.question_figures and not step.boxed_in:

@@ -367,3 +367,9 @@ def test_an_option_about_the_others_stays_last(document):
     orders = {draw(problem, seed).kinds["q1"].options for seed in range(20)}
     assert len(orders) > 1
     assert {order[-1] for order in orders} == {"b"}
+
+
+def test_a_draw_that_is_never_fair_names_the_line_of_its_step(document):
+    cell = "```{python}", "half = step(2, Number())", 'same = mistake(2, "No.")', "```"
+    with pytest.raises(AutograderError, match=r"mine\.md, line 4: no fair variant"):
+        draw(document("## Halve 4.", *cell), 0)
