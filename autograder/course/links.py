@@ -30,8 +30,11 @@ def token(course: Course, person: Student | Staff) -> str:
 
 def owner(course: Course, token: str) -> Student | Staff | None:
     """The person whose token it is. None if it is made up or revoked."""
-    if records := student_records(course, token):
-        return records[0]
+    records = student_records(course, token)
+    return records[0] if records else staff_member(course, token)
+
+
+def staff_member(course: Course, token: str) -> Staff | None:
     return staff.with_token(course.record, token) if _TOKEN.fullmatch(token) else None
 
 

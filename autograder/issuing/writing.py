@@ -1,7 +1,6 @@
 """Brings a folder of documents up to date, on all cores. What is unchanged is not rendered again."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -104,12 +103,10 @@ def _write(tasks: Sequence[_Task]) -> list[Made]:
     renderer = tasks[0].job.assessment.materials.renderer
     documents = documents_of([task.job for task in tasks])
     try:
-        rendered = {
-            format: renderer.render_all(
-                compress(documents, [format in task.formats for task in tasks]), format
-            )
-            for format in FORMATS
-        }
+        rendered = {}
+        for format in FORMATS:
+            wanted = [each for each, task in zip(documents, tasks, strict=True) if format in task.formats]
+            rendered[format] = renderer.render_all(wanted, format)
     except ProblemError as error:
         if len(tasks) > 1:
             return [made for task in tasks for made in _write([task])]

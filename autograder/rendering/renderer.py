@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, MutableMapping, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -69,9 +69,8 @@ class Renderer:
     def render(self, document: Document, format: str) -> bytes:
         return next(self.render_all([document], format))
 
-    def render_all(self, given: Iterable[Document], format: str) -> Iterator[bytes]:
+    def render_all(self, documents: Sequence[Document], format: str) -> Iterator[bytes]:
         """Stage by stage, which is quicker than one document after another. Only one file is in memory at a time."""
-        documents = list(given)
         if format == "html":
             filled = zip(documents, _values(self.html_setter, documents), strict=True)
             return (self.page(f"{document.mode}.html", **values) for document, values in filled)

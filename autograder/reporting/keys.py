@@ -62,8 +62,10 @@ def _signs(item: ItemAnalysis) -> Iterator[str]:
 
 def _rival(item: ItemAnalysis, wrong: Places, right: int) -> str:
     rivals = [(each.students, f"made the named mistake {each.name}") for each in item.mistakes[:1]]
-    option = _commonest_option(item, wrong) if len(wrong) > right else (0, "")
-    rivals += [option, _pattern(item, wrong)] if len(wrong) > right else []
+    option = 0, ""
+    if len(wrong) > right:
+        option = _commonest_option(item, wrong)
+        rivals += [option, _pattern(item, wrong)]
     count, what = max(rivals, key=lambda rival: rival[0], default=(0, ""))
     # A small class can pass no test, and yet nearly all of it may pick one option.
     is_nearly_all = option[0] >= max(measures.FEWEST, _NEARLY_ALL * (right + len(wrong)))

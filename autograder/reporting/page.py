@@ -61,7 +61,7 @@ def render(exam: Exam, template: str, **values: Any) -> tuple[str, list[str]]:
         title=settings.title if settings else exam.name,
         file=exam.path.name,
         statuses=Counter(grade.status for grade in grades.values()),
-        cases=len(cases.queue(exam.record, exam.key)),
+        cases=cases.count(exam.record, exam.key),
         outdated=(stale := outdated(exam)),
         see_review=exam.advice(Remedy.REVIEW),
         markdown=lambda text: Markup(markup.to_html(text)),

@@ -59,7 +59,7 @@ class Caller:
         records = links.student_records(self.course, token)
         if records and records[0].standing != Standing.LEFT:
             self.role, self.token, self.records = "student", token, records
-        elif isinstance(person := links.owner(self.course, token), Staff):
+        elif person := links.staff_member(self.course, token):
             self.role, self.token, self.staff = "staff", token, person
         return self.role
 

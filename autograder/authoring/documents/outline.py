@@ -90,9 +90,8 @@ def _settings(lines: list[Line]) -> tuple[dict[str, Any], list[Line]]:
         return {}, lines
     for place, line in enumerate(written[1:], 1):
         if line.text.strip() == "---":
-            return dict(_setting(each) for each in written[1:place] if each.text[0] != "#"), lines[
-                line.number :
-            ]
+            settings = dict(_setting(each) for each in written[1:place] if each.text[0] != "#")
+            return settings, lines[line.number :]
     raise LineError(written[0].number, "The settings are not closed. End them with a line of ---.")
 
 

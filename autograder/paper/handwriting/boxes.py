@@ -61,7 +61,8 @@ def likeliest(views: list[dict[str, float]]) -> tuple[str, float]:
 def _favouring_points(texts: dict[str, float]) -> dict[str, float]:
     """The probabilities keep their sum."""
     weights = {t: own * (_FOR_A_POINT if re.search(r"\d\.\d", t) else 1) for t, own in texts.items() if own}
-    return {text: weight * sum(texts.values()) / sum(weights.values()) for text, weight in weights.items()}
+    before, after = sum(texts.values()), sum(weights.values())
+    return {text: weight * before / after for text, weight in weights.items()}
 
 
 def _weight(rival: str, best: str) -> float:
